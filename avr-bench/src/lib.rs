@@ -1,0 +1,1 @@
+//! Builds AVR firmware and counts its cycles in simavr.

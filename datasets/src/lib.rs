@@ -1,0 +1,1 @@
+//! Seeded board generators, and readers and writers of position files.

@@ -1,0 +1,1 @@
+//! Measures firmware for `avr`, `demo` and the AVR class of a contest.

@@ -1,0 +1,1 @@
+//! Times solvers and programs for `bench` and `compare`.

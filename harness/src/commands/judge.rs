@@ -1,0 +1,11 @@
+use anyhow::{Result, bail};
+
+use super::Outcome;
+
+/// Not available yet.
+#[derive(clap::Args)]
+pub(super) struct Args {}
+
+pub(super) fn run(_: Args) -> Result<Outcome> {
+    bail!("`judge` is not available yet")
+}

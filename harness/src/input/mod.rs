@@ -1,0 +1,1 @@
+//! Opens the dataset that a command names.

@@ -1,0 +1,40 @@
+//! Flags that mean the same in every command.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use boardjudge_solvers::Rules;
+
+use crate::output::RunFolder;
+
+#[derive(clap::Args, Clone, Copy)]
+pub(crate) struct RulesOption {
+    /// The rules: literal, challenge, strict or standard
+    #[arg(long, value_name = "PRESET", default_value_t)]
+    pub(crate) rules: Rules,
+}
+
+#[derive(clap::Args, Clone)]
+pub(crate) struct RunOptions {
+    /// The folder for the record and its reports
+    #[arg(long, value_name = "RUN")]
+    pub(crate) out: Option<PathBuf>,
+    /// Replace the results already in that folder
+    #[arg(long)]
+    pub(crate) force: bool,
+    /// Print JSON instead of tables
+    #[arg(long)]
+    pub(crate) json: bool,
+}
+
+impl RunOptions {
+    /// The folder named by `--out`, or else the next free `runs/COMMAND-N`.
+    pub(crate) fn folder_or_next(&self, command: &str) -> Result<RunFolder> {
+        self.folder()?.map_or_else(|| RunFolder::next(command), Ok)
+    }
+
+    /// The folder named by `--out`, for commands that otherwise write nothing.
+    pub(crate) fn folder(&self) -> Result<Option<RunFolder>> {
+        self.out.as_deref().map(|path| RunFolder::claim(path, self.force)).transpose()
+    }
+}

@@ -1,0 +1,1 @@
+//! Run folders: saving a record with its reports, and opening it again.

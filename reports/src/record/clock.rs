@@ -1,0 +1,19 @@
+//! Four clocks, four types, so that one is never ranked against another.
+
+use serde::{Deserialize, Serialize};
+
+/// Nanoseconds, as an entry's own time line states them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct ClaimedTime(pub u64);
+
+/// Nanoseconds from the start of a program to the end of its last process, on the supervisor's clock.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct ProcessTime(pub u64);
+
+/// Nanoseconds around a solver's call, inside the harness.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct InProcessTime(pub u64);
+
+/// Clock cycles of a simulated AVR.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Cycles(pub u64);

@@ -1,0 +1,56 @@
+//! Medians, and intervals for them that assume nothing about the shape of timing noise.
+
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{RngCore, SeedableRng};
+
+const RESAMPLES: usize = 1000;
+
+/// A value with its 95% interval.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Estimate {
+    /// The best single figure.
+    pub value: f64,
+    /// The lower end of the interval.
+    pub low: f64,
+    /// The upper end of the interval.
+    pub high: f64,
+}
+
+impl Estimate {
+    /// Applies an increasing function to all three figures.
+    #[must_use]
+    pub fn map(self, f: impl Fn(f64) -> f64) -> Self {
+        Self { value: f(self.value), low: f(self.low), high: f(self.high) }
+    }
+}
+
+/// The median with a bootstrap interval. The resampling has a fixed seed, so a record always gives the same report.
+pub fn median(samples: &[f64]) -> Option<Estimate> {
+    if samples.is_empty() {
+        return None;
+    }
+    let mut rng = ChaCha8Rng::seed_from_u64(0);
+    let mut drawn = samples.to_vec();
+    let value = middle(&mut drawn);
+    let mut medians: Vec<f64> = (0..RESAMPLES)
+        .map(|_| {
+            drawn.fill_with(|| samples[rng.next_u32() as usize % samples.len()]);
+            middle(&mut drawn)
+        })
+        .collect();
+    medians.sort_by(f64::total_cmp);
+    let tail = RESAMPLES / 40;
+    Some(Estimate { value, low: medians[tail], high: medians[RESAMPLES - 1 - tail] })
+}
+
+/// How many times as long `new` takes as `old`, from the rounds that both ran: the median of the log ratios.
+pub fn paired_ratio(old: &[f64], new: &[f64]) -> Option<Estimate> {
+    let logs: Vec<f64> = old.iter().zip(new).map(|(old, new)| (new.max(1.0) / old.max(1.0)).ln()).collect();
+    median(&logs).map(|estimate| estimate.map(f64::exp))
+}
+
+fn middle(values: &mut [f64]) -> f64 {
+    let even = values.len().is_multiple_of(2);
+    let (below, &mut upper, _) = values.select_nth_unstable_by(values.len() / 2, f64::total_cmp);
+    if even { below.iter().copied().fold(f64::MIN, f64::max).midpoint(upper) } else { upper }
+}
