@@ -1,0 +1,3 @@
+//! The crate, used through its public interface.
+
+mod reference;
