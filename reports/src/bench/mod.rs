@@ -1,7 +1,5 @@
 //! The benchmark part of a run, and its reports.
 
-use serde::{Deserialize, Serialize};
+mod record;
 
-/// What `bench` measured.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Bench {}
+pub use record::{Bench, Case, Control, Failure, Role, Samples, Series, Wrong};
