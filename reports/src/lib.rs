@@ -2,5 +2,10 @@
 
 pub mod avr;
 pub mod bench;
+pub mod document;
+mod method;
+pub mod publish;
 pub mod record;
 pub mod statistics;
+pub mod text;
+pub mod units;

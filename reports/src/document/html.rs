@@ -1,0 +1,60 @@
+//! The page: one file that makes no request.
+
+use askama::Template;
+
+use super::table::Gauge;
+use super::{Block, Cell, Column, Document, Tone};
+
+#[derive(Template)]
+#[template(path = "page.html", whitespace = "suppress")]
+struct Page<'a> {
+    document: &'a Document,
+}
+
+impl Document {
+    /// The whole document as a self-contained page.
+    pub fn html(&self) -> String {
+        format!("{}\n", Page { document: self })
+    }
+}
+
+impl Column {
+    fn classes(&self) -> &'static str {
+        match (self.numeric, self.minor) {
+            (true, true) => "number minor",
+            (true, false) => "number",
+            (false, true) => "text minor",
+            (false, false) => "text",
+        }
+    }
+}
+
+impl Cell {
+    fn tone_class(&self) -> Option<&'static str> {
+        self.tone.map(|tone| match tone {
+            Tone::Good => "good",
+            Tone::Doubtful => "doubtful",
+            Tone::Bad => "bad",
+            Tone::Quiet => "quiet",
+            Tone::Strong => "strong",
+        })
+    }
+}
+
+impl Gauge {
+    /// Drawn as SVG, since browsers leave backgrounds out of print.
+    fn markup(self) -> String {
+        let span = |class: &str, from: f64, to: f64, height: u32| {
+            let (x, y, width) = (from * 100.0, (10 - height) / 2, (to - from).max(0.0) * 100.0);
+            format!(r#"<rect class="{class}" x="{x:.1}%" y="{y}" width="{width:.1}%" height="{height}" rx="2"/>"#)
+        };
+        let shapes = match self {
+            Self::Bar(value) => span("track", 0.0, 1.0, 6) + &span("filled", 0.0, value, 6),
+            Self::Interval { low, value, high } => {
+                let dot = format!(r#"<circle cx="{:.1}%" cy="5" r="3"/>"#, value * 100.0);
+                span("track", 0.0, 1.0, 2) + &span("range", low, high, 10) + &dot
+            }
+        };
+        format!(r#"<svg class="gauge" aria-hidden="true">{shapes}</svg>"#)
+    }
+}

@@ -1,0 +1,175 @@
+//! One model of a report, rendered for the terminal, as Markdown and as a page.
+//!
+//! Every string given to it is plain text, and each renderer keeps it so.
+
+mod chart;
+mod csv;
+mod html;
+mod markdown;
+mod table;
+mod terminal;
+
+pub use chart::{Axis, Chart};
+pub use table::{Cell, Column, Table, Tone};
+
+use crate::text::{visible, visible_lines};
+
+/// A title and what follows it.
+#[derive(Clone, Debug, Default)]
+pub struct Document {
+    title: String,
+    subtitle: String,
+    navigation: Vec<Link>,
+    blocks: Vec<Block>,
+    /// How many of the blocks the terminal and Markdown show, if not all.
+    summary: Option<usize>,
+}
+
+#[derive(Clone, Debug)]
+enum Block {
+    Heading(String),
+    Paragraph(String),
+    Warning(String),
+    List(Vec<String>),
+    Facts(Vec<(String, String)>),
+    Preformatted(String),
+    Table(Table),
+    Highlights(Vec<Highlight>),
+    Links(Vec<Link>),
+    Figures(Vec<Figure>),
+}
+
+/// A figure set large at the top of a page.
+#[derive(Clone, Debug)]
+struct Highlight {
+    label: String,
+    value: String,
+    note: String,
+}
+
+#[derive(Clone, Debug)]
+struct Link {
+    label: String,
+    target: String,
+    note: String,
+}
+
+/// A drawing with its caption.
+#[derive(Clone, Debug)]
+struct Figure {
+    /// Markup that this module made.
+    drawing: String,
+    title: String,
+    lines: Vec<String>,
+}
+
+impl Document {
+    /// A document with nothing under its title. An empty title is not printed.
+    pub fn new(title: impl AsRef<str>) -> Self {
+        Self { title: visible(title.as_ref()), ..Self::default() }
+    }
+
+    /// Sets the line under the title.
+    pub fn subtitle(&mut self, text: impl AsRef<str>) -> &mut Self {
+        self.subtitle = visible(text.as_ref());
+        self
+    }
+
+    /// Starts a section.
+    pub fn heading(&mut self, text: impl AsRef<str>) -> &mut Self {
+        self.push(Block::Heading(visible(text.as_ref())))
+    }
+
+    /// Adds a paragraph.
+    pub fn paragraph(&mut self, text: impl AsRef<str>) -> &mut Self {
+        self.push(Block::Paragraph(visible(text.as_ref())))
+    }
+
+    /// Adds something that a reader must not miss.
+    pub fn warning(&mut self, text: impl AsRef<str>) -> &mut Self {
+        self.push(Block::Warning(visible(text.as_ref())))
+    }
+
+    /// Adds a bulleted list, unless it is empty.
+    pub fn list(&mut self, items: impl IntoIterator<Item = impl AsRef<str>>) -> &mut Self {
+        let items: Vec<String> = items.into_iter().map(|item| visible(item.as_ref())).collect();
+        if items.is_empty() { self } else { self.push(Block::List(items)) }
+    }
+
+    /// Adds labelled values.
+    pub fn facts(&mut self, facts: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)>) -> &mut Self {
+        let facts = facts.into_iter().map(|(label, value)| (visible(label.as_ref()), visible(value.as_ref())));
+        self.push(Block::Facts(facts.collect()))
+    }
+
+    /// Adds text whose lines and spaces are kept, such as a log.
+    pub fn preformatted(&mut self, text: impl AsRef<str>) -> &mut Self {
+        self.push(Block::Preformatted(visible_lines(text.as_ref())))
+    }
+
+    /// Adds a table.
+    pub fn table(&mut self, table: Table) -> &mut Self {
+        self.push(Block::Table(table))
+    }
+
+    /// Adds a row of large figures to the page alone, each as label, value and note.
+    pub fn highlights(&mut self, figures: impl IntoIterator<Item = [String; 3]>) -> &mut Self {
+        let figures = figures.into_iter().map(|texts| {
+            let [label, value, note] = texts.map(|text| visible(&text));
+            Highlight { label, value, note }
+        });
+        self.push(Block::Highlights(figures.collect()))
+    }
+
+    /// Adds a chart to the page alone.
+    pub fn chart(&mut self, chart: &Chart, caption: impl AsRef<str>) -> &mut Self {
+        let caption = caption.as_ref();
+        let figure = Figure { drawing: chart.markup(caption), title: String::new(), lines: vec![visible(caption)] };
+        self.push(Block::Figures(vec![figure]))
+    }
+
+    /// Ends what the terminal and Markdown show. Whatever is added later is on the page alone.
+    pub fn end_summary(&mut self) -> &mut Self {
+        self.summary.get_or_insert(self.blocks.len());
+        self
+    }
+
+    /// Adds cards that lead to other files, each as label, relative path and note.
+    pub fn links(&mut self, links: impl IntoIterator<Item = [String; 3]>) -> &mut Self {
+        let links = links.into_iter().map(|[label, target, note]| Link::new(&label, &target, &note));
+        self.push(Block::Links(links.collect()))
+    }
+
+    /// Adds a link to the bar above the title.
+    pub fn navigate_to(&mut self, label: &str, target: &str) -> &mut Self {
+        self.navigation.push(Link::new(label, target, ""));
+        self
+    }
+
+    fn push(&mut self, block: Block) -> &mut Self {
+        self.blocks.push(block);
+        self
+    }
+
+    fn summary(&self) -> &[Block] {
+        &self.blocks[..self.summary.unwrap_or(self.blocks.len())]
+    }
+}
+
+impl Link {
+    fn new(label: &str, target: &str, note: &str) -> Self {
+        Self { label: visible(label), target: target.to_owned(), note: visible(note) }
+    }
+}
+
+/// What one part of a run has to show.
+#[derive(Clone, Debug, Default)]
+pub struct Report {
+    /// Printed, and saved as a page and as Markdown.
+    pub document: Document,
+    /// Further files, such as CSV, each as name and content.
+    pub files: Vec<(String, String)>,
+}
+
+#[cfg(test)]
+mod tests;
