@@ -8,7 +8,9 @@ mod options;
 mod output;
 mod provenance;
 mod results;
+mod sandbox;
 mod terminal;
+mod tree;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;
@@ -16,7 +18,12 @@ use std::process::ExitCode;
 use clap::Parser;
 
 fn main() -> ExitCode {
-    match commands::Cli::parse().run() {
+    let outcome = if std::env::args_os().nth(1).is_some_and(|first| first == sandbox::supervisor::COMMAND) {
+        sandbox::supervisor::main().map(|()| commands::Outcome::Done)
+    } else {
+        commands::Cli::parse().run()
+    };
+    match outcome {
         Ok(commands::Outcome::Done) => ExitCode::SUCCESS,
         Ok(commands::Outcome::GateFailed) => ExitCode::from(1),
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,

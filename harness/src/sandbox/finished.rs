@@ -1,0 +1,103 @@
+//! What a job left behind. Its output stays in a temporary file until it is asked for.
+
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+use std::os::unix::fs::{FileExt, OpenOptionsExt};
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use boardjudge_reports::record::ProcessTime;
+
+use super::protocol::{Ending, Output, Report};
+
+/// Enough for a compiler's complaint or a stack trace.
+const LAST_WORDS_BYTES: u64 = 4000;
+
+pub(crate) struct Finished {
+    pub(crate) ending: Ending,
+    pub(crate) time: ProcessTime,
+    pub(crate) peak_memory_bytes: u64,
+    /// How many processes were still there when the first one exited, and were ended with it.
+    pub(crate) left_running: usize,
+    /// Each output with its offset in `archive`.
+    outputs: Vec<(Output, u64)>,
+    archive: File,
+}
+
+impl Finished {
+    pub(super) fn read(mut archive: File) -> Result<Self> {
+        archive.rewind()?;
+        let mut line = String::new();
+        let mut end = BufReader::new(&archive).read_line(&mut line)? as u64;
+        let Report { ending, time, peak_memory_bytes, left_running, outputs } =
+            serde_json::from_str(&line).context("the supervisor's report is unreadable")?;
+        let place = |output: Output| {
+            let start = end;
+            end += output.bytes;
+            (output, start)
+        };
+        let outputs = outputs.into_iter().map(place).collect();
+        Ok(Self { ending, time, peak_memory_bytes, left_running, outputs, archive })
+    }
+
+    pub(crate) fn succeeded(&self) -> bool {
+        self.ending == Ending::Exited(0)
+    }
+
+    pub(crate) fn stdout(&self) -> Result<Vec<u8>> {
+        self.whole(0)
+    }
+
+    /// The end of standard error or, if that is empty, of standard output.
+    pub(crate) fn last_words(&self) -> Result<String> {
+        let (output, start) = &self.outputs[usize::from(self.outputs[1].0.bytes > 0)];
+        let text =
+            |from, bytes| self.bytes(start + from, bytes).map(|text| String::from_utf8_lossy(&text).into_owned());
+        // A compiler's first error is the telling one, and a program's last line.
+        let half = LAST_WORDS_BYTES / 2;
+        Ok(if output.bytes <= LAST_WORDS_BYTES {
+            text(0, output.bytes)?
+        } else {
+            format!("{}\n[...]\n{}", text(0, half)?, text(output.bytes - half, half)?)
+        })
+    }
+
+    pub(crate) fn wrote_to_stderr(&self) -> bool {
+        self.outputs[1].0.bytes > 0
+    }
+
+    /// The regular files that it made or changed in its working folder, by name, each read in its turn.
+    pub(crate) fn files(&self) -> impl Iterator<Item = Result<(&str, Vec<u8>)>> {
+        (2..self.outputs.len()).map(|index| Ok((self.outputs[index].0.name.as_str(), self.whole(index)?)))
+    }
+
+    /// Copies those files into a folder that holds no links, replacing what is in their way.
+    pub(crate) fn unpack(&self, folder: &Path) -> io::Result<()> {
+        for (output, start) in &self.outputs[2..] {
+            let path = folder.join(&output.name);
+            for above in path.ancestors().take_while(|above| *above != folder).filter(|above| above.is_file()) {
+                fs::remove_file(above)?;
+            }
+            if path.is_dir() {
+                fs::remove_dir_all(&path)?;
+            }
+            fs::create_dir_all(path.parent().unwrap_or(folder))?;
+            let mode = if output.executable { 0o755 } else { 0o644 };
+            let mut file = File::options().write(true).create_new(true).mode(mode).open(&path)?;
+            (&self.archive).seek(SeekFrom::Start(*start))?;
+            io::copy(&mut (&self.archive).take(output.bytes), &mut file)?;
+        }
+        Ok(())
+    }
+
+    fn whole(&self, index: usize) -> Result<Vec<u8>> {
+        let (output, start) = &self.outputs[index];
+        self.bytes(*start, output.bytes)
+    }
+
+    fn bytes(&self, start: u64, length: u64) -> Result<Vec<u8>> {
+        let mut bytes = vec![0; usize::try_from(length)?];
+        self.archive.read_exact_at(&mut bytes, start).context("the supervisor's report is cut short")?;
+        Ok(bytes)
+    }
+}

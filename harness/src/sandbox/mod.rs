@@ -1,0 +1,146 @@
+//! Runs one command in a fresh folder, under limits, and on a clock that it cannot touch.
+//!
+//! The judge starts bubblewrap, which starts this same binary as the [`supervisor`], which starts the command.
+//! Files are copied in and handed back by the supervisor, so the command never has a writable path to the host.
+
+mod bubblewrap;
+mod finished;
+mod protocol;
+pub(crate) mod supervisor;
+#[allow(unsafe_code)]
+mod sys;
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{Read, Write};
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, bail};
+use boardjudge_reports::record::{Confinement, Limits};
+
+use bubblewrap::Bubblewrap;
+pub(crate) use bubblewrap::{SYSTEM_PATH, is_system};
+pub(crate) use finished::Finished;
+pub(crate) use protocol::Ending;
+use protocol::Orders;
+
+/// The limits of a contest that sets none.
+pub(crate) const DEFAULT_LIMITS: Limits =
+    Limits { wall_seconds: 30.0, cpu_seconds: 20.0, memory_mb: 1024, output_mb: 16, processes: 64 };
+
+/// What a compiler gets. A contest's tight limits on runs must not fail its builds.
+pub(crate) const BUILD_LIMITS: Limits =
+    Limits { wall_seconds: 120.0, cpu_seconds: 60.0, memory_mb: 2048, output_mb: 256, processes: 256 };
+
+/// One command to run.
+#[derive(Clone, Debug)]
+pub(crate) struct Job {
+    /// The program and its arguments. No shell reads them.
+    pub(crate) command: Vec<String>,
+    /// Files or folders of the host, and the names of their copies in the working folder (`.` is the folder itself).
+    pub(crate) files: Vec<(PathBuf, String)>,
+    /// The copied file to offer as standard input.
+    pub(crate) stdin: Option<String>,
+    /// Paths outside the system's folders that the command may read. Those named `bin` lead its `PATH`.
+    pub(crate) tools: Vec<PathBuf>,
+    pub(crate) env: BTreeMap<String, String>,
+    pub(crate) limits: Limits,
+}
+
+impl Job {
+    pub(crate) fn new(command: impl IntoIterator<Item = impl Into<String>>, limits: Limits) -> Self {
+        Self {
+            command: command.into_iter().map(Into::into).collect(),
+            files: Vec::new(),
+            stdin: None,
+            tools: Vec::new(),
+            env: BTreeMap::new(),
+            limits,
+        }
+    }
+}
+
+/// Where jobs run: in bubblewrap or, with the same limits and clock, in a temporary folder.
+#[derive(Clone, Debug)]
+pub(crate) struct Sandbox(Option<Bubblewrap>);
+
+impl Sandbox {
+    /// A sandbox that has just been seen to work, or the reason and the remedy.
+    pub(crate) fn confined() -> Result<Self> {
+        let mut failure = None;
+        for bubblewrap in Bubblewrap::candidates()? {
+            let sandbox = Self(Some(bubblewrap));
+            match sandbox.run(&Job::new(["true"], DEFAULT_LIMITS)).map(|finished| finished.ending) {
+                Ok(Ending::Exited(0)) => return Ok(sandbox),
+                Ok(ending) => failure = Some(format!("a trial command {}", ending.describe(&DEFAULT_LIMITS))),
+                Err(error) => failure = Some(format!("{error:#}")),
+            }
+        }
+        bail!(
+            "bubblewrap cannot confine programs here ({}); allow user namespaces on this machine or in this container",
+            failure.unwrap_or_default()
+        )
+    }
+
+    pub(crate) fn unconfined() -> Self {
+        Self(None)
+    }
+
+    /// What a command with a `--no-sandbox` flag uses for strangers' programs.
+    pub(crate) fn unless(no_sandbox: bool) -> Result<Self> {
+        if no_sandbox {
+            return Ok(Self::unconfined());
+        }
+        Self::confined().map_err(|error| {
+            anyhow::anyhow!("{error:#}. If you trust every program that will run, add --no-sandbox instead")
+        })
+    }
+
+    /// Hides a file or folder even if it lies among the system's or a toolchain's.
+    pub(crate) fn hide(&mut self, path: &Path) {
+        if let Some(bubblewrap) = &mut self.0 {
+            bubblewrap.hide(path);
+        }
+    }
+
+    pub(crate) fn confinement(&self) -> Confinement {
+        if self.0.is_some() { Confinement::Bubblewrap } else { Confinement::Unconfined }
+    }
+
+    /// The name and version of what confines, for a record's tools.
+    pub(crate) fn tool(&self) -> Option<(String, String)> {
+        self.0.as_ref().map(|bubblewrap| ("bubblewrap".to_owned(), bubblewrap.version().to_owned()))
+    }
+
+    /// Runs the job to its end. Whatever the command does is in the result; an error is the judge's own.
+    pub(crate) fn run(&self, job: &Job) -> Result<Finished> {
+        let no_room = || format!("cannot write in {}; make room, or set TMPDIR", std::env::temp_dir().display());
+        let binary =
+            File::open("/proc/self/exe").context("cannot open /proc/self/exe; running programs needs Linux")?;
+        let folder;
+        let (mut command, orders) = if let Some(bubblewrap) = &self.0 {
+            bubblewrap.prepare(job, &binary)?
+        } else {
+            folder = tempfile::Builder::new().prefix("boardjudge-").tempdir().with_context(no_room)?;
+            let path = std::env::var("PATH").unwrap_or_else(|_| SYSTEM_PATH.to_owned());
+            (Command::new("/proc/self/exe"), Orders::new(job, folder.path(), &path))
+        };
+        let report = tempfile::tempfile().with_context(no_room)?;
+        // In a group of its own the supervisor outlives Ctrl-C, sees its standard input close, and cleans up.
+        command.arg(supervisor::COMMAND).env_clear().process_group(0);
+        command.stdin(Stdio::piped()).stdout(report.try_clone()?).stderr(Stdio::piped());
+        let mut child = command.spawn().context("cannot start the supervisor")?;
+        let mut lifeline = child.stdin.take().context("the supervisor has no input")?;
+        // If it has died already, its own complaint below says more than a broken pipe would.
+        let _ = lifeline.write_all((serde_json::to_string(&orders)? + "\n").as_bytes());
+        let mut complaint = String::new();
+        child.stderr.take().context("the supervisor has no stderr")?.take(4096).read_to_string(&mut complaint)?;
+        let status = child.wait()?;
+        if !status.success() {
+            bail!("the supervisor failed ({status}): {}", complaint.trim().trim_start_matches("error: "));
+        }
+        Finished::read(report)
+    }
+}

@@ -1,0 +1,105 @@
+//! What the judge and the supervisor say to each other: orders on its standard input, and on its standard output a
+//! line of report followed by the bytes that the report lists.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use boardjudge_reports::record::{Limits, ProcessTime};
+use serde::{Deserialize, Serialize};
+
+use super::Job;
+
+pub(super) const MEGABYTE: u64 = 1 << 20;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Orders {
+    pub(super) command: Vec<String>,
+    pub(super) env: BTreeMap<String, String>,
+    /// Paths are bytes here, since a folder's name need not be UTF-8.
+    pub(super) files: Vec<(std::ffi::OsString, String)>,
+    pub(super) stdin: Option<String>,
+    pub(super) limits: Limits,
+    /// An empty folder for everything that the command writes.
+    pub(super) scratch: PathBuf,
+    /// Whether the supervisor is the first process of a sandbox, and `scratch` a file system of its own.
+    pub(super) confined: bool,
+    /// The user to become, when the supervisor is root.
+    pub(super) user: Option<u32>,
+}
+
+impl Orders {
+    pub(super) fn new(job: &Job, scratch: &Path, system_path: &str) -> Self {
+        let bins = job.tools.iter().filter(|tool| tool.ends_with("bin")).map(|bin| bin.display().to_string());
+        let path: Vec<String> = bins.chain([system_path.to_owned()]).collect();
+        let home = scratch.display().to_string();
+        let usual = [("PATH", path.join(":")), ("LANG", "C.UTF-8".into()), ("HOME", home.clone()), ("TMPDIR", home)];
+        Self {
+            command: job.command.clone(),
+            env: usual.into_iter().map(|(name, value)| (name.to_owned(), value)).chain(job.env.clone()).collect(),
+            files: job.files.iter().map(|(from, name)| (from.clone().into(), name.clone())).collect(),
+            stdin: job.stdin.clone(),
+            limits: job.limits,
+            scratch: scratch.to_owned(),
+            confined: false,
+            user: None,
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Report {
+    pub(super) ending: Ending,
+    pub(super) time: ProcessTime,
+    pub(super) peak_memory_bytes: u64,
+    pub(super) left_running: usize,
+    /// Standard output, standard error, then each file written: the order in which their bytes follow.
+    pub(super) outputs: Vec<Output>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Output {
+    pub(super) name: String,
+    pub(super) bytes: u64,
+    pub(super) executable: bool,
+}
+
+/// Why a command stopped.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Ending {
+    Exited(i32),
+    Signalled(i32),
+    /// It could not be executed, for this reason.
+    NotStarted(String),
+    WallLimit,
+    CpuLimit,
+    MemoryLimit,
+    OutputLimit,
+    ProcessLimit,
+}
+
+impl Ending {
+    /// The rest of a sentence whose subject is the command.
+    pub(crate) fn describe(&self, limits: &Limits) -> String {
+        match self {
+            Self::Exited(code) => format!("exited with code {code}"),
+            Self::Signalled(signal) => format!("was ended by {}", signal_name(*signal)),
+            Self::NotStarted(reason) => format!("could not be started: {reason}"),
+            Self::WallLimit => format!("was stopped after {} s on the wall clock", limits.wall_seconds),
+            Self::CpuLimit => format!("was stopped after {} s of processor time", limits.cpu_seconds),
+            Self::MemoryLimit => format!("used more than {} MB of memory", limits.memory_mb),
+            Self::OutputLimit => format!("wrote more than {} MB", limits.output_mb),
+            Self::ProcessLimit => format!("ran more than {} processes and threads at once", limits.processes),
+        }
+    }
+}
+
+fn signal_name(signal: i32) -> String {
+    match signal {
+        libc::SIGSEGV => "a segmentation fault (SIGSEGV)".to_owned(),
+        libc::SIGABRT => "an abort (SIGABRT)".to_owned(),
+        libc::SIGFPE => "an arithmetic error (SIGFPE)".to_owned(),
+        libc::SIGILL => "an illegal instruction (SIGILL)".to_owned(),
+        libc::SIGBUS => "a bus error (SIGBUS)".to_owned(),
+        other => format!("signal {other}"),
+    }
+}
