@@ -1,0 +1,41 @@
+//! The engine's C sources, carried in the binary.
+
+macro_rules! source {
+    ($name:literal) => {
+        ($name, include_str!(concat!("../../firmware/engine/", $name)))
+    };
+}
+
+/// The name and text of the header that declares both workloads, for any engine to include.
+pub const HEADER: (&str, &str) = source!("workloads.h");
+
+/// The name and text of every file of the built-in engine. The `.c` files are compiled, and find the others beside them.
+pub const SOURCES: &[(&str, &str)] = &[
+    HEADER,
+    source!("attacks.c"),
+    source!("attacks.h"),
+    source!("board.c"),
+    source!("board.h"),
+    source!("fen.c"),
+    source!("fen.h"),
+    source!("flash.h"),
+    source!("legality.c"),
+    source!("legality.h"),
+    source!("mate.c"),
+    source!("moves.c"),
+    source!("moves.h"),
+    source!("order.c"),
+    source!("order.h"),
+    source!("perft.c"),
+    source!("play.c"),
+    source!("play.h"),
+    source!("san.c"),
+    source!("san.h"),
+    source!("status.h"),
+];
+
+/// The optimisation level at which the engine is built unless another is asked for.
+pub const OPTIMISATION: &str = "-O2";
+
+/// Further flags for avr-gcc. The X register has no displacement, and imitating one is slower than using Y or Z.
+pub const FLAGS: &[&str] = &["-mstrict-X"];
