@@ -69,14 +69,17 @@ static bool is_possible_passed_square(void)
     return !was_in_check;
 }
 
-/* Whether the enemy man on `to` could have come from `from`, perhaps as a pawn that promoted. */
+/* Whether the enemy man on `to` could have come from `from`, which is in plain sight of our king. It may have been a
+ * pawn that promoted, but it cannot have been giving check already. */
 static bool could_have_moved(square from, square to)
 {
     bool is_pawn = board[to] & PAWN;
     int8_t swerve = to - from - them->forward;
     if ((is_pawn || is_back_rank(to)) && swerve >= WEST && swerve <= EAST)
         return true;
-    return is_pawn ? swerve == them->forward : officer_attacks(to, from);
+    if (is_pawn)
+        return swerve == them->forward;
+    return officer_attacks(to, from) && !(reach(from, us->king) & board[to] & QUEEN);
 }
 
 static bool is_on_checking_line(square at, square checker)

@@ -73,11 +73,12 @@ static bool find_mate(move *first, uint8_t moves)
     return attacker_mates(first, moves, true) || (moves > 1 && attacker_mates(first, moves, false));
 }
 
-/* A reply that holds out for all of the attacker's remaining `moves`. If none before the last does, that one must. */
+/* A reply that holds out for all of the attacker's remaining `moves`. Any reply holds out for one, and since the mate
+ * is the shortest, the last reply must if no other does. */
 static move longest_defence(move *end, uint8_t moves)
 {
     const move *m = move_stack;
-    for (; m + 1 < end; m++) {
+    for (; moves > 1 && m + 1 < end; m++) {
         visit(*m);
         bool loses_sooner = find_mate(end, moves - 1);
         take_back();

@@ -10,7 +10,8 @@ use super::{Mistake, after, legal_moves};
 const BUDGET: u64 = 300_000_000;
 
 pub(super) fn check_absence(board: &Board, depth: u8) -> Result<(), Mistake> {
-    match Prover { budget: BUDGET }.shortest_mate(board, depth.into())? {
+    let mut prover = Prover { budget: BUDGET };
+    match prover.shortest_mate(board, depth.into())? {
         Some((moves, key)) => Err(Mistake::new(format!("found no mate, but {key} mates in {moves}"))),
         None => Ok(()),
     }
