@@ -1,8 +1,11 @@
-//! The contest part of a record: the terms, and what each entry did.
+//! The contest part of a record: the terms on which entries are ranked.
+
+use std::fmt;
+use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::{ClaimedTime, Cycles, ProcessTime};
+use super::{Entry, Scoring};
 
 /// Entries and the terms on which they are ranked.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -28,21 +31,52 @@ pub struct Contest {
     /// Which share of the entries this is, if it is not all of them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
+    /// The lines that earn nobody anything, counted from 1, in order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unscored: Vec<u64>,
+    /// Each rejudging that led to this record, oldest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub revisions: Vec<Revision>,
     /// The entries, by name.
     pub entries: Vec<Entry>,
 }
 
-/// Points. A wrong answer about validity always earns 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Scoring {
-    /// For `I` on an invalid board, or `V` on a valid one.
-    pub correct: u32,
-    /// In all, for `C` on a check.
-    pub check: u32,
-    /// For `C` on a valid board with no check.
-    pub false_check: u32,
-    /// For `V` on a check.
-    pub missed_check: u32,
+impl Contest {
+    /// A contest on the default terms, with secret boards and no entries yet.
+    pub fn new(title: impl Into<String>) -> Self {
+        Self {
+            title: title.into(),
+            scoring: Scoring::default(),
+            tiebreak: Tiebreak::default(),
+            margin_percent: 2.0,
+            secret: true,
+            confinement: Confinement::NothingRun,
+            limits: None,
+            speed: None,
+            shard: None,
+            unscored: Vec::new(),
+            revisions: Vec::new(),
+            entries: Vec::new(),
+        }
+    }
+
+    /// Whether the line at this index, counted from 0, earns points.
+    pub fn scores(&self, index: usize) -> bool {
+        self.unscored.binary_search(&(index as u64 + 1)).is_err()
+    }
+}
+
+/// One rejudging.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Revision {
+    /// When it was made, in RFC 3339.
+    pub created: String,
+    /// What was changed, such as `rules from challenge to literal`.
+    pub changes: Vec<String>,
+    /// Why, in the organiser's words.
+    pub reason: String,
+    /// The SHA-256 of the `run.json` that it started from.
+    pub previous_sha256: String,
 }
 
 /// What splits equal points.
@@ -54,7 +88,40 @@ pub enum Tiebreak {
     Measured,
     /// The entry's own time line and nothing else.
     Claimed,
+    /// Fewer false checks, then the entry's own time line: for answer files, which have no other time.
+    FalseChecksThenClaimed,
 }
+
+impl Tiebreak {
+    const fn name(self) -> &'static str {
+        match self {
+            Self::Measured => "measured",
+            Self::Claimed => "claimed",
+            Self::FalseChecksThenClaimed => "false-checks-then-claimed",
+        }
+    }
+}
+
+impl fmt::Display for Tiebreak {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Tiebreak {
+    type Err = UnknownTiebreak;
+
+    fn from_str(text: &str) -> Result<Self, UnknownTiebreak> {
+        let all = [Self::Measured, Self::Claimed, Self::FalseChecksThenClaimed];
+        let found = all.into_iter().find(|tiebreak| tiebreak.name().eq_ignore_ascii_case(text));
+        found.ok_or_else(|| UnknownTiebreak(text.to_owned()))
+    }
+}
+
+/// A name that is not one of the tiebreaks.
+#[derive(Debug, thiserror::Error)]
+#[error("unknown tiebreak {0:?}; choose measured, claimed or false-checks-then-claimed")]
+pub struct UnknownTiebreak(String);
 
 /// How entries were kept from the machine and from each other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -103,90 +170,4 @@ pub struct Shard {
     pub of: u32,
     /// A digest of the terms, the boards and all the entries, equal in the shards of one contest.
     pub contest_sha256: String,
-}
-
-/// The table in which an entry is ranked.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Class {
-    /// Programs for the judge's machine, and answer files.
-    #[default]
-    Host,
-    /// Firmware, ranked by points and then cycles.
-    Avr,
-}
-
-/// How an entry's judging ended.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Status {
-    /// It ran to the end and gave answers.
-    #[default]
-    Ok,
-    /// It could not be unpacked or compiled.
-    BuildFailed,
-    /// It ended with a signal or a non-zero exit code.
-    Crashed,
-    /// It ran out of wall or processor time.
-    TimeLimit,
-    /// It used too much memory.
-    MemoryLimit,
-    /// It wrote too much.
-    OutputLimit,
-    /// It ended normally without answering.
-    NoAnswers,
-    /// The judge lacks its toolchain, so it is unranked.
-    Unavailable,
-}
-
-/// Answers counted against the key: a row for each true verdict (I, V, C), and a column for each answer
-/// (I, V, C, then missing or unreadable).
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Tally(pub [[u64; 4]; 3]);
-
-/// A file kept in the run folder.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct StoredFile {
-    /// Its path inside the run folder.
-    pub path: String,
-    /// The SHA-256 of its bytes.
-    pub sha256: String,
-}
-
-/// What one entry did.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Entry {
-    /// Its name, which is a stranger's text.
-    pub name: String,
-    /// Its language; `answers` for a bare answer file, `built-in` for a pace-setter.
-    pub language: String,
-    /// The table in which it is ranked.
-    pub class: Class,
-    /// How its judging ended.
-    pub status: Status,
-    /// The judge's sentence on a status other than `ok`, with the remedy where there is one.
-    pub reason: String,
-    /// The compiler's or the program's last words. An entry can print secret boards here.
-    pub log: String,
-    /// The judge's remarks on its answers, such as how many are missing.
-    pub warnings: Vec<String>,
-    /// Its answers against the key.
-    pub tally: Tally,
-    /// Its answer file, byte for byte.
-    pub answers: Option<StoredFile>,
-    /// A digest of what was submitted.
-    pub source_sha256: Option<String>,
-    /// The time that it claimed.
-    pub claimed_ns: Option<ClaimedTime>,
-    /// The time of the scoring run, which may have shared the machine. It is shown, and never ranked.
-    pub scoring_ns: Option<ProcessTime>,
-    /// Its time in each speed round from the first, so that equal positions in two entries are a pair.
-    pub rounds_ns: Vec<ProcessTime>,
-    /// Its time on a single board.
-    pub startup_ns: Option<ProcessTime>,
-    /// The most memory that its processes held together.
-    pub peak_memory_bytes: Option<u64>,
-    /// For firmware, the cycles of all boards together.
-    pub cycles: Option<Cycles>,
 }

@@ -2,16 +2,22 @@
 
 mod clock;
 mod contest;
+mod entry;
+mod scoring;
+mod tally;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Component::Normal;
+use std::path::Path;
 
 use boardjudge_solvers::Rules;
 use serde::{Deserialize, Serialize};
 
 pub use clock::{ClaimedTime, Cycles, InProcessTime, ProcessTime};
-pub use contest::{
-    Class, Confinement, Contest, Entry, Limits, Scoring, Shard, SpeedRound, Status, StoredFile, Tally, Tiebreak,
-};
+pub use contest::{Confinement, Contest, Limits, Revision, Shard, SpeedRound, Tiebreak, UnknownTiebreak};
+pub use entry::{Class, Entry, Status, StoredFile, file_stem};
+pub use scoring::{Scoring, UnknownScoring};
+pub use tally::Tally;
 
 use crate::avr::Avr;
 use crate::bench::Bench;
@@ -45,6 +51,64 @@ pub struct Run {
     /// Firmware measurements.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub avr: Option<Avr>,
+}
+
+impl Run {
+    /// Reads a record. The version is looked at first, so that a newer record is refused as such.
+    pub fn from_json(json: &str) -> Result<Self, RecordError> {
+        #[derive(Deserialize)]
+        struct Version {
+            format: u64,
+        }
+        let Version { format } = serde_json::from_str(json)?;
+        if format > FORMAT.into() {
+            return Err(RecordError::Newer(format));
+        }
+        let run: Self = serde_json::from_str(json)?;
+        run.contest.as_ref().map_or(Ok(()), |contest| check(contest, run.dataset.boards))?;
+        Ok(run)
+    }
+}
+
+/// A record may come from a stranger, so what the reports and commands rely on is checked.
+fn check(contest: &Contest, boards: u64) -> Result<(), RecordError> {
+    let damaged = |what: String| Err(RecordError::Inconsistent(what));
+    if !contest.unscored.is_sorted() {
+        return damaged("the unscored lines are out of order".to_owned());
+    }
+    let mut names = BTreeSet::new();
+    for Entry { name, answers, tally, .. } in &contest.entries {
+        let inside = |file: &StoredFile| Path::new(&file.path).components().all(|part| matches!(part, Normal(_)));
+        if !names.insert(name) {
+            return damaged(format!("two entries are named {name:?}"));
+        } else if !answers.iter().all(inside) {
+            return damaged(format!("the answers of {name:?} lie outside the run folder"));
+        } else if tally.0.as_flattened().iter().any(|&count| count > boards.min(u32::MAX.into())) {
+            return damaged(format!("{name:?} has more answers than there are boards"));
+        }
+    }
+    Ok(())
+}
+
+/// Why a record cannot be read.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum RecordError {
+    /// A later release wrote it.
+    #[error("it has record format {0}, and this boardjudge reads up to format {FORMAT}; install a newer one")]
+    Newer(u64),
+    /// It is not JSON of the right shape.
+    #[error("it is damaged, or is no run record ({0}); restore it, or make the run again")]
+    Malformed(String),
+    /// Its parts contradict each other.
+    #[error("it is damaged ({0}); restore it, or make the run again")]
+    Inconsistent(String),
+}
+
+impl From<serde_json::Error> for RecordError {
+    fn from(error: serde_json::Error) -> Self {
+        Self::Malformed(error.to_string())
+    }
 }
 
 /// The machine that took the times.
