@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::record::{InProcessTime, ProcessTime};
+use crate::units;
 
 /// What `bench` measured, or one side of an interleaved `compare`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -84,6 +85,8 @@ pub struct Case {
 impl Case {
     /// The name of the run's own dataset, all of it.
     pub const WHOLE: &str = "whole";
+    /// The names of the kinds of generated board.
+    pub const KINDS: [&str; 3] = ["play", "scattered", "invalid"];
     /// The name of boards that come from main memory.
     pub const OUT_OF_CACHE: &str = "out-of-cache";
     /// The name of a single board, on which a program's time is that of starting it.
@@ -139,6 +142,15 @@ impl Series {
         }
     }
 
+    /// What tells it from the other series of its name, such as `out-of-cache, 4 threads`.
+    pub(super) fn setting(&self) -> String {
+        match (self.role, self.threads) {
+            (Role::Program, _) => format!("{}, as a program", self.case.name),
+            (_, 1) => self.case.name.clone(),
+            (_, threads) => format!("{}, {threads} threads", self.case.name),
+        }
+    }
+
     pub(super) fn ns_per_board(&self) -> Vec<f64> {
         let each = |ns: u64| ns.max(1) as f64 / self.sample_boards.max(1) as f64;
         match &self.samples {
@@ -172,6 +184,12 @@ impl Wrong {
         let mut positions = positions.into_iter();
         let lines: Vec<u64> = positions.by_ref().take(Self::LISTED).map(|at| at as u64 + 1).collect();
         Self { count: (lines.len() + positions.count()) as u64, lines }
+    }
+
+    /// Such as `3 wrong, first on line 12`.
+    pub(super) fn describe(&self) -> String {
+        let first = self.lines.first().map(|line| format!(", first on line {line}"));
+        format!("{} wrong{}", units::count(self.count), first.unwrap_or_default())
     }
 
     /// The first line that is wrong here and known to be right in `old`.

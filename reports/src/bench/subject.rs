@@ -1,0 +1,152 @@
+//! Solvers, programs, contest entries and firmware in one shape, for comparisons, histories and exports.
+
+use super::{Case, Role, Series, Wrong};
+use crate::record::{Contest, Entry, Run, Status};
+use crate::statistics::{self, Estimate};
+use crate::units;
+
+/// The setting of a contest's entries.
+pub(super) const CONTEST: &str = "contest";
+
+/// One thing measured in one setting. The two names together find it in another run.
+pub(super) struct Subject {
+    pub(super) name: String,
+    pub(super) setting: String,
+    /// Why it gave no result, if it gave none.
+    pub(super) failure: Option<String>,
+    pub(super) wrong: Wrong,
+    pub(super) figures: Vec<Figure>,
+}
+
+pub(super) struct Figure {
+    pub(super) metric: &'static str,
+    pub(super) unit: Unit,
+    pub(super) value: Value,
+}
+
+pub(super) enum Value {
+    /// The same on every machine.
+    Exact(u64),
+    Timed(Timing),
+}
+
+pub(super) struct Timing {
+    /// Nanoseconds a board in each round. There is at least one.
+    pub(super) rounds: Vec<f64>,
+    /// The SHA-256 of the boards.
+    pub(super) boards: String,
+    pub(super) bound: Bound,
+}
+
+/// What, beside the code, decides a time.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Bound {
+    /// One core and its caches.
+    Core,
+    /// Also main memory, other cores or the kernel.
+    System,
+    /// As `System`, and no control was timed beside it.
+    Unknown,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Unit {
+    #[serde(rename = "ns/board")]
+    NsPerBoard,
+    Cycles,
+    Bytes,
+    Points,
+    Boards,
+}
+
+impl Unit {
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::NsPerBoard => "ns/board",
+            Self::Cycles => "cycles",
+            Self::Bytes => "bytes",
+            Self::Points => "points",
+            Self::Boards => "boards",
+        }
+    }
+
+    /// An exact figure keeps every digit, since a difference of one counts.
+    pub(super) fn show(self, value: f64) -> String {
+        match self {
+            Self::NsPerBoard => units::duration(value),
+            Self::Bytes => units::count(value as u64) + " B",
+            Self::Cycles | Self::Points | Self::Boards => units::count(value as u64),
+        }
+    }
+}
+
+impl Subject {
+    pub(super) fn is(&self, other: &Self) -> bool {
+        self.name == other.name && self.setting == other.setting
+    }
+
+    pub(super) fn figure(&self, metric: &str) -> Option<&Figure> {
+        self.figures.iter().find(|figure| figure.metric == metric)
+    }
+
+    /// A name for one of its figures that is unique in a run.
+    pub(super) fn title(&self, figure: &Figure) -> String {
+        format!("{} ({}): {}", self.name, self.setting, figure.metric)
+    }
+}
+
+impl Figure {
+    fn exact(metric: &'static str, unit: Unit, amount: u64) -> Self {
+        Self { metric, unit, value: Value::Exact(amount) }
+    }
+
+    fn time(rounds: Vec<f64>, boards: &str, bound: Bound) -> Option<Self> {
+        let timing = (!rounds.is_empty()).then(|| Timing { rounds, boards: boards.to_owned(), bound })?;
+        Some(Self { metric: "time", unit: Unit::NsPerBoard, value: Value::Timed(timing) })
+    }
+
+    pub(super) fn estimate(&self) -> Estimate {
+        let exactly = |value| Estimate { value, low: value, high: value };
+        match &self.value {
+            Value::Exact(amount) => exactly(*amount as f64),
+            Value::Timed(timing) => statistics::median(&timing.rounds).unwrap_or(exactly(0.0)),
+        }
+    }
+}
+
+/// Everything in a run that is somebody's work. The floor and start-up times are only yardsticks.
+pub(super) fn subjects(run: &Run) -> Vec<Subject> {
+    let series = run.bench.iter().flat_map(|bench| &bench.series);
+    let series = series.filter(|series| series.role != Role::Floor && series.case.name != Case::START_UP);
+    let entries = run.contest.iter().flat_map(|contest| contest.entries.iter().map(|entry| of_entry(contest, entry)));
+    series.map(of_series).chain(entries).collect()
+}
+
+fn of_series(series: &Series) -> Subject {
+    let on_one_core = series.role != Role::Program && series.threads == 1 && series.case.name != Case::OUT_OF_CACHE;
+    let bound = if on_one_core { Bound::Core } else { Bound::System };
+    Subject {
+        name: series.name.clone(),
+        setting: series.setting(),
+        failure: series.failure.as_ref().map(|failure| failure.status.clone()),
+        wrong: series.wrong.clone(),
+        figures: Figure::time(series.ns_per_board(), &series.case.sha256, bound).into_iter().collect(),
+    }
+}
+
+fn of_entry(contest: &Contest, entry: &Entry) -> Subject {
+    let mut figures = vec![Figure::exact("points", Unit::Points, contest.scoring.points(&entry.tally))];
+    figures.extend(entry.cycles.map(|cycles| Figure::exact("cycles", Unit::Cycles, cycles.0)));
+    if let Some(speed) = &contest.speed {
+        let rounds = entry.rounds_ns.iter().map(|time| time.0.max(1) as f64 / speed.boards.max(1) as f64);
+        figures.extend(Figure::time(rounds.collect(), &speed.sha256, Bound::Unknown));
+    }
+    Subject {
+        name: entry.name.clone(),
+        setting: CONTEST.to_owned(),
+        failure: (entry.status != Status::Ok).then(|| entry.status.name().to_owned()),
+        wrong: Wrong { count: entry.tally.wrong(), lines: Vec::new() },
+        figures,
+    }
+}

@@ -1,0 +1,91 @@
+use super::*;
+
+#[test]
+fn interleaved_times_get_a_fine_verdict() {
+    let old = paired("t", 10.0);
+    assert_compares(&old, &paired("t", 10.3), true, &["simd time slower"]);
+    assert_compares(&old, &paired("t", 10.1), false, &["simd time unchanged"]);
+    assert_compares(&old, &paired("t", 9.7), false, &["simd time faster"]);
+    assert_eq!(compare_at("5%", &old, &paired("t", 10.3)), (false, vec!["simd time unchanged".to_owned()]));
+}
+
+#[test]
+fn sides_of_different_comparisons_are_not_pairs() {
+    assert_compares(&paired("t", 10.0), &paired("u", 20.0), false, &["simd time inconclusive"]);
+}
+
+#[test]
+fn stored_times_get_a_verdict_only_beyond_their_drift() {
+    let old = run([series("simd", 10.0)]);
+    assert_compares(&old, &old, false, &["simd time unchanged"]);
+    assert_compares(&old, &run([series("simd", 10.5)]), false, &["simd time inconclusive"]);
+    assert_compares(&old, &run([series("simd", 12.0)]), true, &["simd time slower"]);
+    assert_compares(&old, &run([series("simd", 8.0)]), false, &["simd time faster"]);
+    assert_eq!(compare_at("20", &old, &run([series("simd", 10.5)])).1, ["simd time unchanged"]);
+}
+
+#[test]
+fn the_controls_tell_a_slower_machine_from_slower_code() {
+    let old = run([series("simd", 10.0)]);
+    assert_compares(&old, &run_at([1.5; 2], [series("simd", 15.0)]), false, &["simd time inconclusive"]);
+    assert_compares(&old, &run_at([0.7; 2], [series("simd", 10.0)]), true, &["simd time slower"]);
+    // When the controls disagree, either may be the one that the solver follows.
+    assert_compares(&old, &run_at([1.0, 1.6], [series("simd", 16.0)]), false, &["simd time inconclusive"]);
+}
+
+#[test]
+fn another_machine_gets_no_verdict_on_time_but_one_on_answers() {
+    let mut new = run([Series { wrong: Wrong::at([4]), ..series("simd", 100.0) }]);
+    new.machine.id = "m2".to_owned();
+    assert_compares(&run([series("simd", 10.0)]), &new, true, &["simd wrong answers worse", "simd time inconclusive"]);
+}
+
+#[test]
+fn a_vanished_row_fails_and_a_sound_new_one_does_not() {
+    let (one, two) = (run([series("simd", 10.0)]), run([series("simd", 10.0), series("table", 50.0)]));
+    assert_compares(&two, &one, true, &["simd time unchanged", "table row vanished"]);
+    assert_compares(&one, &two, false, &["simd time unchanged", "table row new"]);
+    let wrong = run([series("simd", 10.0), Series { wrong: Wrong::at([0]), ..series("table", 50.0) }]);
+    assert_compares(&one, &wrong, true, &["simd time unchanged", "table row worse"]);
+}
+
+#[test]
+fn a_newly_wrong_board_fails_though_others_were_mended() {
+    let wrong = |at: &[usize]| run([Series { wrong: Wrong::at(at.iter().copied()), ..series("simd", 10.0) }]);
+    assert_compares(&wrong(&[1, 2]), &wrong(&[3]), true, &["simd wrong answers worse", "simd time unchanged"]);
+    assert_compares(&wrong(&[1, 2]), &wrong(&[2]), false, &["simd wrong answers better", "simd time unchanged"]);
+}
+
+#[test]
+fn a_contest_fails_on_lost_points_on_a_worse_status_and_on_false_checks_that_cost_nothing() {
+    let of = |status, valid, checks| contest(&[("ada", status, valid, checks)]);
+    let old = of(Status::Ok, [100, 0], [0, 10]);
+    assert_compares(&old, &old, false, &[]);
+    assert_compares(&old, &of(Status::Ok, [100, 0], [1, 9]), true, &["ada wrong answers worse", "ada points worse"]);
+    assert_compares(&old, &of(Status::Ok, [99, 1], [0, 10]), true, &["ada wrong answers worse"]);
+    assert_compares(&old, &of(Status::Crashed, [100, 0], [0, 10]), true, &["ada status worse"]);
+    assert_compares(&of(Status::Crashed, [100, 0], [0, 10]), &old, false, &["ada status better"]);
+}
+
+#[test]
+fn runs_that_answer_different_questions_are_refused() {
+    let refusal = |old: &Run, new: &Run| {
+        let comparison = Comparison::new(&Side::new("a", old), &Side::new("b", new), Threshold::default());
+        comparison.err().map(|error| error.to_string()).unwrap_or_default()
+    };
+    let old = run([series("simd", 10.0)]);
+    let mut other_boards = old.clone();
+    other_boards.dataset.sha256 = "d2".to_owned();
+    assert!(refusal(&old, &other_boards).contains("datasets differ"));
+    assert!(refusal(&old, &Run { rules: Rules::STRICT, ..old.clone() }).contains("challenge; strict"));
+    assert!(refusal(&old, &contest(&[])).contains("`bench` and the other of `judge`"));
+    let mut other_scoring = contest(&[]);
+    other_scoring.contest.as_mut().unwrap().scoring = Scoring::EXACT;
+    assert!(refusal(&contest(&[]), &other_scoring).contains("scoring differs"));
+}
+
+#[test]
+fn a_threshold_is_a_percentage_of_zero_or_more() {
+    assert!(["0", "2.5", "5%"].iter().all(|text| text.parse::<Threshold>().is_ok()));
+    assert!(["-1", "NaN", "inf", "", "two"].iter().all(|text| text.parse::<Threshold>().is_err()));
+}
