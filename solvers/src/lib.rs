@@ -1,12 +1,18 @@
 //! The vocabulary of the challenge, and the validators that answer it.
 
+pub mod buggy;
 pub mod conformance;
+mod cozy;
 mod fault;
+pub mod floor;
 pub mod reference;
 mod registry;
 mod rules;
+mod scalar;
+pub mod simd;
 mod solver;
 mod square;
+mod table;
 mod verdict;
 
 pub use fault::{Fault, Faults};

@@ -9,7 +9,7 @@ mod retraction;
 use board::Board;
 pub use examination::{Check, Examination, Finding, examine};
 
-use crate::{Faults, Rules, Solver, Verdict};
+use crate::{Fault, Faults, Rules, Solver, Verdict};
 
 /// The verdict of one line.
 pub fn verdict(line: &[u8], rules: Rules) -> Verdict {
@@ -23,6 +23,20 @@ pub fn verdict(line: &[u8], rules: Rules) -> Verdict {
 /// Every fault of one line.
 pub fn faults(line: &[u8], rules: Rules) -> Faults {
     faults_and_check(line, rules).0
+}
+
+/// Applies `impossible-check`, and no other test, to the lines that a solver has found to be in check.
+///
+/// A solver may leave that test to this function. It does nothing under rules without it.
+pub fn reject_impossible_checks(rules: Rules, lines: &[&[u8]], verdicts: &mut [Verdict]) {
+    if !rules.impossible_check {
+        return;
+    }
+    for (line, answer) in lines.iter().zip(verdicts) {
+        if *answer == Verdict::Check && faults(line, rules).contains(Fault::ImpossibleCheck) {
+            *answer = Verdict::Invalid;
+        }
+    }
 }
 
 fn faults_and_check(line: &[u8], rules: Rules) -> (Faults, bool) {

@@ -1,0 +1,106 @@
+//! 256 boards at a time, on x86-64 processors since 2013.
+
+use std::arch::x86_64::*;
+
+use super::codes::Nibble;
+use super::kernel;
+use super::vector::{Bits, Cpu, NibbleLookup, bit_operators};
+use crate::{Rules, Verdict};
+
+#[derive(Clone, Copy)]
+pub(super) struct Avx2(());
+
+impl Avx2 {
+    pub(super) fn detect() -> Option<Self> {
+        is_x86_feature_detected!("avx2").then_some(Self(()))
+    }
+
+    pub(super) fn solve(self, rules: Rules, lines: &[&[u8]], verdicts: &mut [Verdict]) {
+        #[target_feature(enable = "avx2")]
+        fn compiled(cpu: Avx2, rules: Rules, lines: &[&[u8]], verdicts: &mut [Verdict]) {
+            kernel::solve(cpu, rules, lines, verdicts);
+        }
+        // SAFETY: `self` proves that the processor has AVX2.
+        unsafe { compiled(self, rules, lines, verdicts) }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Vector(__m256i);
+
+bit_operators!(Vector, _mm256_and_si256, _mm256_or_si256, _mm256_xor_si256);
+
+impl Bits for Vector {
+    #[inline(always)]
+    fn without(self, other: Self) -> Self {
+        // SAFETY: a vector exists only where the processor has AVX2.
+        Self(unsafe { _mm256_andnot_si256(other.0, self.0) })
+    }
+}
+
+impl Cpu for Avx2 {
+    type Vector = Vector;
+
+    const BYTES: usize = 32;
+
+    #[inline(always)]
+    fn splat(self, byte: u8) -> Vector {
+        // SAFETY: `self` proves AVX2.
+        Vector(unsafe { _mm256_set1_epi8(byte.cast_signed()) })
+    }
+
+    #[inline(always)]
+    fn load(self, bytes: &[u8]) -> Vector {
+        // SAFETY: `self` proves AVX2, and slicing proves the length.
+        Vector(unsafe { _mm256_loadu_si256(bytes[..Self::BYTES].as_ptr().cast()) })
+    }
+
+    #[inline(always)]
+    fn load_lanes<'a>(self, lane: impl Fn(usize) -> &'a [u8; 16]) -> Vector {
+        // SAFETY: `self` proves AVX2, and each pointer is that of 16 bytes.
+        Vector(unsafe { _mm256_loadu2_m128i(lane(1).as_ptr().cast(), lane(0).as_ptr().cast()) })
+    }
+
+    #[inline(always)]
+    fn store(self, vector: Vector, bytes: &mut [u8]) {
+        // SAFETY: `self` proves AVX2, and slicing proves the length.
+        unsafe { _mm256_storeu_si256(bytes[..Self::BYTES].as_mut_ptr().cast(), vector.0) }
+    }
+
+    #[inline(always)]
+    fn classify(self, characters: Vector, half: Nibble) -> Vector {
+        self.classify_by_nibbles(characters, half)
+    }
+
+    #[inline(always)]
+    fn shift_left<const BY: i32>(self, vector: Vector) -> Vector {
+        // SAFETY: `self` proves AVX2.
+        Vector(unsafe { _mm256_slli_epi16::<BY>(vector.0) })
+    }
+
+    #[inline(always)]
+    fn shift_right<const BY: i32>(self, vector: Vector) -> Vector {
+        // SAFETY: `self` proves AVX2.
+        Vector(unsafe { _mm256_srli_epi16::<BY>(vector.0) })
+    }
+
+    #[inline(always)]
+    fn interleave(self, a: Vector, b: Vector) -> (Vector, Vector) {
+        // SAFETY: `self` proves AVX2.
+        unsafe { (Vector(_mm256_unpacklo_epi8(a.0, b.0)), Vector(_mm256_unpackhi_epi8(a.0, b.0))) }
+    }
+}
+
+impl NibbleLookup for Avx2 {
+    #[inline(always)]
+    fn look_up(self, table: &[u8; 16], indices: Vector) -> Vector {
+        // SAFETY: `self` proves AVX2.
+        Vector(unsafe { _mm256_shuffle_epi8(self.load_lanes(|_| table).0, indices.0) })
+    }
+
+    #[inline(always)]
+    fn add(self, a: Vector, b: Vector) -> Vector {
+        // SAFETY: `self` proves AVX2.
+        Vector(unsafe { _mm256_add_epi8(a.0, b.0) })
+    }
+}

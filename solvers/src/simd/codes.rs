@@ -1,0 +1,148 @@
+//! The four-bit code of a square, chosen so that each kind of man takes few operations to recognise.
+
+use super::vector::Bits;
+
+/// A rook or a queen; with [`STEPS`], a knight or a king.
+const STRAIGHT: u8 = 1;
+/// A bishop or a queen; with [`STEPS`], a pawn or a king.
+const DIAGONAL: u8 = 2;
+/// A man that does not slide.
+const STEPS: u8 = 4;
+/// A white man, or by itself an empty square.
+const WHITE: u8 = 8;
+
+/// The code of a byte that is no square.
+const STRAY: u8 = 0;
+
+const fn code(character: u8) -> u8 {
+    let kind = match character.to_ascii_uppercase() {
+        b'.' => return WHITE,
+        b'R' => STRAIGHT,
+        b'B' => DIAGONAL,
+        b'Q' => STRAIGHT | DIAGONAL,
+        b'N' => STEPS | STRAIGHT,
+        b'P' => STEPS | DIAGONAL,
+        b'K' => STEPS | STRAIGHT | DIAGONAL,
+        _ => return STRAY,
+    };
+    if character.is_ascii_uppercase() { kind | WHITE } else { kind }
+}
+
+/// The half of a byte that is to hold a code. Two boards share a byte.
+#[derive(Clone, Copy)]
+pub(super) enum Nibble {
+    Low,
+    High,
+}
+
+/// The code of each byte, for each [`Nibble`].
+pub(super) const BY_CHARACTER: [[u8; 256]; 2] = {
+    let mut table = [[STRAY; 256]; 2];
+    let mut character = 0;
+    while character < 256 {
+        table[0][character] = code(character as u8);
+        table[1][character] = code(character as u8) << 4;
+        character += 1;
+    }
+    table
+};
+
+/// With [`HASH_OF_HIGH`], a hash that is the sum of a look-up for each nibble. The thirteen characters get thirteen
+/// different low nibbles; any other byte gets one of the three that are left, or the top bit.
+pub(super) const HASH_OF_LOW: [u8; 16] =
+    [0x65, 0x66, 0x40, 0x7f, 0x7f, 0x7f, 0x7f, 0x7f, 0x7f, 0x7f, 0x7f, 0x43, 0x7f, 0x7f, 0x2b, 0x7f];
+pub(super) const HASH_OF_HIGH: [u8; 16] =
+    [0x80, 0x80, 0x4d, 0x80, 0x20, 0x01, 0x22, 0x09, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80];
+
+/// The code for the low nibble of each hash, for each [`Nibble`].
+pub(super) const BY_HASH: [[u8; 16]; 2] = {
+    let mut table = [[STRAY; 16]; 2];
+    let mut character = 0;
+    while character < 128 {
+        if code(character as u8) != STRAY {
+            let slot = (HASH_OF_LOW[character % 16] + HASH_OF_HIGH[character / 16]) as usize % 16;
+            table[0][slot] = BY_CHARACTER[0][character];
+            table[1][slot] = BY_CHARACTER[1][character];
+        }
+        character += 1;
+    }
+    table
+};
+
+/// One square of every board in a batch: a row of truth values for each bit of the code.
+#[derive(Clone, Copy)]
+pub(super) struct Code<V>(pub(super) [V; 4]);
+
+/// Where one side's men stand, of one square of every board. Its king is left out.
+pub(super) struct Men<V> {
+    /// Rooks and queens.
+    pub(super) straight: V,
+    /// Bishops and queens.
+    pub(super) diagonal: V,
+    pub(super) knights: V,
+    pub(super) pawns: V,
+}
+
+impl<V: Bits> Code<V> {
+    #[inline(always)]
+    pub(super) fn occupied(self) -> V {
+        let [straight, diagonal, ..] = self.0;
+        straight | diagonal
+    }
+
+    #[inline(always)]
+    pub(super) fn is_square(self) -> V {
+        self.occupied() | self.white()
+    }
+
+    #[inline(always)]
+    pub(super) fn white(self) -> V {
+        self.0[3]
+    }
+
+    #[inline(always)]
+    pub(super) fn kings(self) -> V {
+        let [straight, diagonal, steps, _] = self.0;
+        straight & diagonal & steps
+    }
+
+    #[inline(always)]
+    pub(super) fn men<const IS_WHITE: bool>(self) -> Men<V> {
+        let [straight, diagonal, steps, white] = self.0;
+        let (steppers, sliding_straight, sliding_diagonally) = if IS_WHITE {
+            let sliders = white.without(steps);
+            (steps & white, straight & sliders, diagonal & sliders)
+        } else {
+            let others = white | steps;
+            (steps.without(white), straight.without(others), diagonal.without(others))
+        };
+        Men {
+            straight: sliding_straight,
+            diagonal: sliding_diagonally,
+            knights: steppers.without(diagonal),
+            pawns: steppers.without(straight),
+        }
+    }
+}
+
+impl<V: Bits> Men<V> {
+    #[inline(always)]
+    pub(super) fn queens(&self) -> V {
+        self.straight & self.diagonal
+    }
+
+    #[inline(always)]
+    pub(super) fn rooks(&self) -> V {
+        self.straight.without(self.diagonal)
+    }
+
+    #[inline(always)]
+    pub(super) fn bishops(&self) -> V {
+        self.diagonal.without(self.straight)
+    }
+
+    #[inline(always)]
+    pub(super) fn any(&self) -> V {
+        self.straight | self.diagonal | self.knights | self.pawns
+    }
+}

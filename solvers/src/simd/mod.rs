@@ -1,0 +1,102 @@
+//! The bit-sliced solver, which judges as many boards at once as a vector has bits.
+//!
+//! A batch is transposed so that one vector holds one fact about one square of every board. The rules are then
+//! bitwise operations on those vectors, written once and compiled for each instruction set.
+
+#![allow(unsafe_code)]
+
+mod attack;
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+mod codes;
+mod kernel;
+mod king;
+mod material;
+#[cfg(target_arch = "aarch64")]
+mod neon;
+mod portable;
+#[cfg(target_arch = "x86_64")]
+mod ssse3;
+mod transpose;
+mod vector;
+
+pub(crate) use transpose::board_or_stand_in;
+
+use crate::{Rules, Solver, Verdict, reference};
+
+/// The name of every back end, whether or not this processor can run it.
+pub const BACK_ENDS: [&str; 5] = ["avx512", "avx2", "ssse3", "neon", "portable"];
+
+/// The back end that the solver `simd` runs on this processor.
+pub fn best_name() -> &'static str {
+    Simd::fastest().name
+}
+
+#[derive(Clone, Copy)]
+enum BackEnd {
+    #[cfg(target_arch = "x86_64")]
+    Avx512(avx512::Avx512),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(avx2::Avx2),
+    #[cfg(target_arch = "x86_64")]
+    Ssse3(ssse3::Ssse3),
+    #[cfg(target_arch = "aarch64")]
+    Neon(neon::Neon),
+    Portable,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Simd {
+    name: &'static str,
+    back_end: BackEnd,
+}
+
+impl Simd {
+    /// The solver `simd`.
+    pub(crate) fn best() -> Self {
+        Self { name: "simd", ..Self::fastest() }
+    }
+
+    /// Each back end that this processor can run, by its own name, the fastest first.
+    pub(crate) fn back_ends() -> impl Iterator<Item = Self> {
+        let detected = [
+            #[cfg(target_arch = "x86_64")]
+            ("avx512", avx512::Avx512::detect().map(BackEnd::Avx512)),
+            #[cfg(target_arch = "x86_64")]
+            ("avx2", avx2::Avx2::detect().map(BackEnd::Avx2)),
+            #[cfg(target_arch = "x86_64")]
+            ("ssse3", ssse3::Ssse3::detect().map(BackEnd::Ssse3)),
+            #[cfg(target_arch = "aarch64")]
+            ("neon", neon::Neon::detect().map(BackEnd::Neon)),
+            ("portable", Some(BackEnd::Portable)),
+        ];
+        detected.into_iter().filter_map(|(name, back_end)| Some(Self { name, back_end: back_end? }))
+    }
+
+    fn fastest() -> Self {
+        Self::back_ends().next().expect("every processor runs the portable back end")
+    }
+}
+
+impl Solver for Simd {
+    fn name(&self) -> &str {
+        self.name
+    }
+
+    fn solve(&self, rules: Rules, lines: &[&[u8]], verdicts: &mut [Verdict]) {
+        match self.back_end {
+            #[cfg(target_arch = "x86_64")]
+            BackEnd::Avx512(cpu) => cpu.solve(rules, lines, verdicts),
+            #[cfg(target_arch = "x86_64")]
+            BackEnd::Avx2(cpu) => cpu.solve(rules, lines, verdicts),
+            #[cfg(target_arch = "x86_64")]
+            BackEnd::Ssse3(cpu) => cpu.solve(rules, lines, verdicts),
+            #[cfg(target_arch = "aarch64")]
+            BackEnd::Neon(cpu) => cpu.solve(rules, lines, verdicts),
+            BackEnd::Portable => portable::Portable.solve(rules, lines, verdicts),
+        }
+        reference::reject_impossible_checks(rules, lines, verdicts);
+    }
+}

@@ -1,0 +1,108 @@
+//! 128 boards at a time, on 64-bit Arm processors.
+
+use std::arch::aarch64::*;
+use std::arch::is_aarch64_feature_detected;
+
+use super::codes::Nibble;
+use super::kernel;
+use super::vector::{Bits, Cpu, NibbleLookup, bit_operators};
+use crate::{Rules, Verdict};
+
+#[derive(Clone, Copy)]
+pub(super) struct Neon(());
+
+impl Neon {
+    pub(super) fn detect() -> Option<Self> {
+        is_aarch64_feature_detected!("neon").then_some(Self(()))
+    }
+
+    pub(super) fn solve(self, rules: Rules, lines: &[&[u8]], verdicts: &mut [Verdict]) {
+        kernel::solve(self, rules, lines, verdicts);
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Vector(uint8x16_t);
+
+bit_operators!(Vector, vandq_u8, vorrq_u8, veorq_u8);
+
+impl Bits for Vector {
+    #[inline(always)]
+    fn without(self, other: Self) -> Self {
+        // SAFETY: a vector exists only where the processor has NEON.
+        Self(unsafe { vbicq_u8(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn add_three(self, b: Self, c: Self) -> (Self, Self) {
+        let odd = b ^ c;
+        // SAFETY: a vector exists only where the processor has NEON.
+        (self ^ odd, Self(unsafe { vbslq_u8(odd.0, self.0, b.0) }))
+    }
+}
+
+impl Cpu for Neon {
+    type Vector = Vector;
+
+    const BYTES: usize = 16;
+
+    #[inline(always)]
+    fn splat(self, byte: u8) -> Vector {
+        // SAFETY: `self` proves NEON.
+        Vector(unsafe { vdupq_n_u8(byte) })
+    }
+
+    #[inline(always)]
+    fn load(self, bytes: &[u8]) -> Vector {
+        // SAFETY: `self` proves NEON, and slicing proves the length.
+        Vector(unsafe { vld1q_u8(bytes[..Self::BYTES].as_ptr()) })
+    }
+
+    #[inline(always)]
+    fn load_lanes<'a>(self, lane: impl Fn(usize) -> &'a [u8; 16]) -> Vector {
+        self.load(lane(0))
+    }
+
+    #[inline(always)]
+    fn store(self, vector: Vector, bytes: &mut [u8]) {
+        // SAFETY: `self` proves NEON, and slicing proves the length.
+        unsafe { vst1q_u8(bytes[..Self::BYTES].as_mut_ptr(), vector.0) }
+    }
+
+    #[inline(always)]
+    fn classify(self, characters: Vector, half: Nibble) -> Vector {
+        self.classify_by_nibbles(characters, half)
+    }
+
+    #[inline(always)]
+    fn shift_left<const BY: i32>(self, vector: Vector) -> Vector {
+        // SAFETY: `self` proves NEON.
+        Vector(unsafe { vshlq_n_u8::<BY>(vector.0) })
+    }
+
+    #[inline(always)]
+    fn shift_right<const BY: i32>(self, vector: Vector) -> Vector {
+        // SAFETY: `self` proves NEON.
+        Vector(unsafe { vshrq_n_u8::<BY>(vector.0) })
+    }
+
+    #[inline(always)]
+    fn interleave(self, a: Vector, b: Vector) -> (Vector, Vector) {
+        // SAFETY: `self` proves NEON.
+        unsafe { (Vector(vzip1q_u8(a.0, b.0)), Vector(vzip2q_u8(a.0, b.0))) }
+    }
+}
+
+impl NibbleLookup for Neon {
+    #[inline(always)]
+    fn look_up(self, table: &[u8; 16], indices: Vector) -> Vector {
+        // SAFETY: `self` proves NEON.
+        Vector(unsafe { vqtbl1q_u8(self.load(table).0, (indices & self.splat(0x8f)).0) })
+    }
+
+    #[inline(always)]
+    fn add(self, a: Vector, b: Vector) -> Vector {
+        // SAFETY: `self` proves NEON.
+        Vector(unsafe { vaddq_u8(a.0, b.0) })
+    }
+}

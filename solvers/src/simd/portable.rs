@@ -1,0 +1,64 @@
+//! 128 boards at a time in ordinary integers, for any processor.
+
+use std::array;
+
+use super::codes::{self, Nibble};
+use super::kernel;
+use super::vector::{Bits, Cpu};
+use crate::{Rules, Verdict};
+
+#[derive(Clone, Copy)]
+pub(super) struct Portable;
+
+impl Portable {
+    pub(super) fn solve(self, rules: Rules, lines: &[&[u8]], verdicts: &mut [Verdict]) {
+        kernel::solve(self, rules, lines, verdicts);
+    }
+}
+
+impl Bits for u128 {
+    fn without(self, other: Self) -> Self {
+        self & !other
+    }
+}
+
+impl Cpu for Portable {
+    type Vector = u128;
+
+    const BYTES: usize = 16;
+
+    fn splat(self, byte: u8) -> u128 {
+        u128::from_le_bytes([byte; 16])
+    }
+
+    fn load(self, bytes: &[u8]) -> u128 {
+        u128::from_le_bytes(bytes.as_chunks().0[0])
+    }
+
+    fn load_lanes<'a>(self, lane: impl Fn(usize) -> &'a [u8; 16]) -> u128 {
+        self.load(lane(0))
+    }
+
+    fn store(self, vector: u128, bytes: &mut [u8]) {
+        bytes.as_chunks_mut().0[0] = vector.to_le_bytes();
+    }
+
+    fn classify(self, characters: u128, half: Nibble) -> u128 {
+        let table = &codes::BY_CHARACTER[half as usize];
+        u128::from_le_bytes(characters.to_le_bytes().map(|character| table[usize::from(character)]))
+    }
+
+    fn shift_left<const BY: i32>(self, vector: u128) -> u128 {
+        vector << BY
+    }
+
+    fn shift_right<const BY: i32>(self, vector: u128) -> u128 {
+        vector >> BY
+    }
+
+    fn interleave(self, a: u128, b: u128) -> (u128, u128) {
+        let sources = [a.to_le_bytes(), b.to_le_bytes()];
+        let from = |start: usize| u128::from_le_bytes(array::from_fn(|byte| sources[byte % 2][start + byte / 2]));
+        (from(0), from(8))
+    }
+}

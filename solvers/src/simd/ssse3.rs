@@ -1,0 +1,105 @@
+//! 128 boards at a time, on x86-64 processors since 2006.
+
+use std::arch::x86_64::*;
+
+use super::codes::Nibble;
+use super::kernel;
+use super::vector::{Bits, Cpu, NibbleLookup, bit_operators};
+use crate::{Rules, Verdict};
+
+#[derive(Clone, Copy)]
+pub(super) struct Ssse3(());
+
+impl Ssse3 {
+    pub(super) fn detect() -> Option<Self> {
+        is_x86_feature_detected!("ssse3").then_some(Self(()))
+    }
+
+    pub(super) fn solve(self, rules: Rules, lines: &[&[u8]], verdicts: &mut [Verdict]) {
+        #[target_feature(enable = "ssse3")]
+        fn compiled(cpu: Ssse3, rules: Rules, lines: &[&[u8]], verdicts: &mut [Verdict]) {
+            kernel::solve(cpu, rules, lines, verdicts);
+        }
+        // SAFETY: `self` proves that the processor has SSSE3.
+        unsafe { compiled(self, rules, lines, verdicts) }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Vector(__m128i);
+
+bit_operators!(Vector, _mm_and_si128, _mm_or_si128, _mm_xor_si128);
+
+impl Bits for Vector {
+    #[inline(always)]
+    fn without(self, other: Self) -> Self {
+        // SAFETY: a vector exists only where the processor has SSSE3.
+        Self(unsafe { _mm_andnot_si128(other.0, self.0) })
+    }
+}
+
+impl Cpu for Ssse3 {
+    type Vector = Vector;
+
+    const BYTES: usize = 16;
+
+    #[inline(always)]
+    fn splat(self, byte: u8) -> Vector {
+        // SAFETY: `self` proves SSSE3.
+        Vector(unsafe { _mm_set1_epi8(byte.cast_signed()) })
+    }
+
+    #[inline(always)]
+    fn load(self, bytes: &[u8]) -> Vector {
+        // SAFETY: `self` proves SSSE3, and slicing proves the length.
+        Vector(unsafe { _mm_loadu_si128(bytes[..Self::BYTES].as_ptr().cast()) })
+    }
+
+    #[inline(always)]
+    fn load_lanes<'a>(self, lane: impl Fn(usize) -> &'a [u8; 16]) -> Vector {
+        self.load(lane(0))
+    }
+
+    #[inline(always)]
+    fn store(self, vector: Vector, bytes: &mut [u8]) {
+        // SAFETY: `self` proves SSSE3, and slicing proves the length.
+        unsafe { _mm_storeu_si128(bytes[..Self::BYTES].as_mut_ptr().cast(), vector.0) }
+    }
+
+    #[inline(always)]
+    fn classify(self, characters: Vector, half: Nibble) -> Vector {
+        self.classify_by_nibbles(characters, half)
+    }
+
+    #[inline(always)]
+    fn shift_left<const BY: i32>(self, vector: Vector) -> Vector {
+        // SAFETY: `self` proves SSSE3.
+        Vector(unsafe { _mm_slli_epi16::<BY>(vector.0) })
+    }
+
+    #[inline(always)]
+    fn shift_right<const BY: i32>(self, vector: Vector) -> Vector {
+        // SAFETY: `self` proves SSSE3.
+        Vector(unsafe { _mm_srli_epi16::<BY>(vector.0) })
+    }
+
+    #[inline(always)]
+    fn interleave(self, a: Vector, b: Vector) -> (Vector, Vector) {
+        // SAFETY: `self` proves SSSE3.
+        unsafe { (Vector(_mm_unpacklo_epi8(a.0, b.0)), Vector(_mm_unpackhi_epi8(a.0, b.0))) }
+    }
+}
+
+impl NibbleLookup for Ssse3 {
+    #[inline(always)]
+    fn look_up(self, table: &[u8; 16], indices: Vector) -> Vector {
+        // SAFETY: `self` proves SSSE3.
+        Vector(unsafe { _mm_shuffle_epi8(self.load_lanes(|_| table).0, indices.0) })
+    }
+
+    #[inline(always)]
+    fn add(self, a: Vector, b: Vector) -> Vector {
+        // SAFETY: `self` proves SSSE3.
+        Vector(unsafe { _mm_add_epi8(a.0, b.0) })
+    }
+}

@@ -1,0 +1,39 @@
+//! Looks up the class of each byte, its part in the counts, and the attacks on each king. No square causes a branch.
+
+mod attacks;
+mod classes;
+mod counts;
+
+use attacks::SURROUNDINGS;
+use classes::Bitboards;
+
+use crate::solver::solve_one_by_one;
+use crate::{Rules, Solver, Verdict};
+
+const BACK_RANKS: u64 = 0xff00_0000_0000_00ff;
+
+pub(crate) struct Table;
+
+impl Solver for Table {
+    fn name(&self) -> &str {
+        "table"
+    }
+
+    fn solve(&self, rules: Rules, lines: &[&[u8]], verdicts: &mut [Verdict]) {
+        solve_one_by_one(rules, lines, verdicts, |line| checks(line.try_into().ok()?, rules));
+    }
+}
+
+fn checks(board: &[u8; 64], rules: Rules) -> Option<[bool; 2]> {
+    let men = Bitboards::read(board);
+    let (white_king, black_king) = (men.kings & men.white, men.kings & !men.white);
+    let [around_white, around_black] =
+        [white_king, black_king].map(|king| &SURROUNDINGS[king.trailing_zeros() as usize % 64]);
+    let forbidden_pawns = if rules.back_rank_pawn { men.pawns & BACK_RANKS } else { 0 };
+    let offenders = men.strays | forbidden_pawns | (around_white.neighbours & black_king);
+    let valid = (offenders == 0)
+        & white_king.is_power_of_two()
+        & black_king.is_power_of_two()
+        & counts::is_legal(board, men.occupied, rules);
+    valid.then(|| [around_white.is_attacked(&men, false), around_black.is_attacked(&men, true)])
+}
