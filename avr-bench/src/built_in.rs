@@ -1,0 +1,73 @@
+use boardjudge_solvers::Rules;
+
+use crate::compile::{Language, Sources};
+use crate::{Error, Level, chess, tuned};
+
+/// The source of `plain`: one C file that follows every rule switch, and so a start for a contestant.
+pub const STARTER: &str = include_str!("../firmware/plain/plain.c");
+
+/// The firmware that comes with the crate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BuiltIn {
+    /// A validator in ordinary C.
+    Plain,
+    /// The fastest validator, in generated assembly.
+    Tuned,
+    /// A chess engine, for the perft and mate workloads.
+    Engine,
+}
+
+impl BuiltIn {
+    /// Every built-in firmware.
+    pub const ALL: [Self; 3] = [Self::Plain, Self::Tuned, Self::Engine];
+
+    /// Its name on the command line.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Plain => "plain",
+            Self::Tuned => "tuned",
+            Self::Engine => "engine",
+        }
+    }
+
+    /// The firmware of that name.
+    pub fn by_name(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|built_in| built_in.name() == name)
+    }
+
+    /// The names of the workloads whose functions it has.
+    pub const fn workloads(self) -> &'static [&'static str] {
+        match self {
+            Self::Plain | Self::Tuned => &["validate"],
+            Self::Engine => &["perft", "mate"],
+        }
+    }
+
+    /// Refuses, by name, a rule that it cannot follow.
+    pub fn check_rules(self, rules: Rules) -> Result<(), Error> {
+        self.sources(rules).map(drop)
+    }
+
+    pub(crate) fn sources(self, rules: Rules) -> Result<Sources, Error> {
+        let sources = match self {
+            Self::Plain => Sources::from_texts(&[("plain.c", STARTER)]),
+            Self::Tuned => {
+                let assembly = tuned::assembly(rules).map_err(|refusal| Error::Unsupported(refusal.to_string()))?;
+                Sources::from_texts(&[("tuned.S", &assembly)])
+            }
+            Self::Engine => Sources::from_texts(chess::SOURCES).with_flags(chess::FLAGS),
+        };
+        Ok(sources.with_flags(&["-Wextra", "-Werror"]))
+    }
+
+    pub(crate) fn language(self) -> Language {
+        if self == Self::Tuned { Language::Assembly } else { Language::C }
+    }
+
+    pub(crate) fn level(self) -> Level {
+        match self {
+            Self::Engine => chess::OPTIMISATION.parse().expect("the engine's level is a constant"),
+            Self::Plain | Self::Tuned => Level::default(),
+        }
+    }
+}

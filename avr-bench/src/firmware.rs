@@ -1,0 +1,184 @@
+//! What is to be measured, read into memory so that the compiler sees these files and no others.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use crate::compile::{Language, Sources};
+use crate::{BuiltIn, Error, Level};
+
+const MOST_BYTES: u64 = 32 << 20;
+const MOST_FILES: usize = 1000;
+const HEADERS: [&str; 5] = ["h", "hh", "hpp", "hxx", "inc"];
+/// What version control, editors and build tools leave beside sources.
+const IGNORED_FOLDERS: [&str; 3] = ["__MACOSX", "CMakeFiles", "target"];
+
+/// Built-in firmware, sources, or a ready ELF.
+#[derive(Clone, Debug)]
+pub struct Firmware(pub(crate) Origin);
+
+#[derive(Clone, Debug)]
+pub(crate) enum Origin {
+    BuiltIn(BuiltIn),
+    Sources(Sources),
+    Elf(Vec<u8>),
+}
+
+impl From<BuiltIn> for Firmware {
+    fn from(built_in: BuiltIn) -> Self {
+        Self(Origin::BuiltIn(built_in))
+    }
+}
+
+impl Firmware {
+    /// Reads an ELF, a source file with the headers beside it, or a folder of sources.
+    pub fn open(path: &Path) -> Result<Self, Error> {
+        let origin = if path.is_dir() { read_folder(path) } else { read_file(path) };
+        origin.map(Self).map_err(|problem| Error::NotFirmware { path: path.to_owned(), problem: problem.to_string() })
+    }
+
+    /// Firmware from the names and texts of its files. The extension gives the language.
+    pub fn from_sources(files: &[(&str, &str)]) -> Self {
+        Self(Origin::Sources(Sources::from_texts(files)))
+    }
+
+    /// Which built-in firmware this is, if any.
+    pub fn built_in(&self) -> Option<BuiltIn> {
+        match self.0 {
+            Origin::BuiltIn(built_in) => Some(built_in),
+            _ => None,
+        }
+    }
+
+    /// `c`, `c++`, `assembly` or `elf`. Mixed sources go by the highest language among them.
+    pub fn language(&self) -> &'static str {
+        self.highest_language().map_or("elf", Language::name)
+    }
+
+    /// The level at which it is built unless another is asked for. Assembly and ELFs have none.
+    pub fn default_level(&self) -> Option<Level> {
+        let level = self.built_in().map_or_else(Level::default, BuiltIn::level);
+        self.highest_language().filter(|&language| language > Language::Assembly).map(|_| level)
+    }
+
+    fn highest_language(&self) -> Option<Language> {
+        match &self.0 {
+            Origin::BuiltIn(built_in) => Some(built_in.language()),
+            Origin::Sources(sources) => sources.units().map(|(_, language)| language).max(),
+            Origin::Elf(_) => None,
+        }
+    }
+}
+
+fn read_file(path: &Path) -> io::Result<Origin> {
+    let mut reader = Reader::default();
+    let bytes = reader.read(path)?;
+    if is_elf(path, &bytes) {
+        return Ok(Origin::Elf(bytes));
+    }
+    let (Some(name), Some(_)) = (path.file_name(), Language::of(path)) else {
+        return Err(io::Error::other(
+            "this is not firmware; give a .c, .cpp or .S file, a folder of them, or a linked ELF",
+        ));
+    };
+    let mut files = vec![(PathBuf::from(name), as_utf8(bytes))];
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if has_extension(&entry.path(), &HEADERS) && entry.file_type()?.is_file() {
+            files.push((entry.file_name().into(), as_utf8(reader.read(&entry.path())?)));
+        }
+    }
+    Ok(Origin::Sources(Sources { files, flags: Vec::new() }))
+}
+
+fn read_folder(folder: &Path) -> io::Result<Origin> {
+    let mut files = Vec::new();
+    Reader::default().walk(&folder.canonicalize()?, Path::new(""), &mut files)?;
+    files.sort();
+    let (mut elfs, others): (Vec<_>, Vec<_>) = files.into_iter().partition(|(name, _)| has_extension(name, &["elf"]));
+    let is_text = |name: &Path| Language::of(name).is_some() || has_extension(name, &HEADERS);
+    let files = others.into_iter().map(|(name, bytes)| {
+        let bytes = if is_text(&name) { as_utf8(bytes) } else { bytes };
+        (name, bytes)
+    });
+    let sources = Sources { files: files.collect(), flags: Vec::new() };
+    match elfs.len() {
+        _ if sources.units().next().is_some() => Ok(Origin::Sources(sources)),
+        1 => Ok(Origin::Elf(elfs.remove(0).1)),
+        0 => Err(io::Error::other("this folder has no .c, .cpp, .S or .elf file; add one, or name another")),
+        _ => Err(io::Error::other("this folder has several ELFs and no sources; name one of the files")),
+    }
+}
+
+/// Reads files up to the limits on one firmware.
+#[derive(Default)]
+struct Reader {
+    bytes: u64,
+    files: usize,
+}
+
+impl Reader {
+    fn read(&mut self, path: &Path) -> io::Result<Vec<u8>> {
+        if !fs::metadata(path)?.is_file() {
+            return Err(io::Error::other("this is not a regular file; save the firmware in one"));
+        }
+        let mut bytes = Vec::new();
+        File::open(path)?.take(MOST_BYTES + 1).read_to_end(&mut bytes)?;
+        self.bytes += bytes.len() as u64;
+        self.count()?;
+        Ok(bytes)
+    }
+
+    fn count(&mut self) -> io::Result<()> {
+        self.files += 1;
+        if self.bytes > MOST_BYTES || self.files > MOST_FILES {
+            let limits = format!("{MOST_FILES} files and {} MB", MOST_BYTES >> 20);
+            return Err(io::Error::other(format!("firmware is limited to {limits}; put it in a folder of its own")));
+        }
+        Ok(())
+    }
+
+    /// A link out of the folder could hand a stranger's compiler any file of the judge's, so it is refused.
+    fn walk(&mut self, root: &Path, inside: &Path, files: &mut Vec<(PathBuf, Vec<u8>)>) -> io::Result<()> {
+        for entry in fs::read_dir(root.join(inside))? {
+            let entry = entry?;
+            let (name, kind) = (inside.join(entry.file_name()), entry.file_type()?);
+            if entry.file_name().as_encoded_bytes().starts_with(b".") {
+                continue;
+            }
+            if kind.is_symlink() && !entry.path().canonicalize().is_ok_and(|target| target.starts_with(root)) {
+                let link = name.display();
+                return Err(io::Error::other(format!("{link} is a link out of the folder; copy the file in instead")));
+            }
+            if kind.is_dir() && !IGNORED_FOLDERS.iter().any(|ignored| entry.file_name() == *ignored) {
+                self.count()?;
+                self.walk(root, &name, files)?;
+            } else if entry.path().is_file() {
+                files.push((name, self.read(&entry.path())?));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|found| extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
+}
+
+fn is_elf(path: &Path, bytes: &[u8]) -> bool {
+    bytes.starts_with(&object::elf::ELFMAG) || has_extension(path, &["elf"])
+}
+
+/// Windows editors save sources with a byte-order mark or as UTF-16, and the assembler reads neither.
+fn as_utf8(bytes: Vec<u8>) -> Vec<u8> {
+    let from_utf16 = |text: &[u8], unit: fn([u8; 2]) -> u16| {
+        let units: Vec<u16> = text.as_chunks().0.iter().copied().map(unit).collect();
+        String::from_utf16_lossy(&units).into_bytes()
+    };
+    match bytes.as_slice() {
+        [0xef, 0xbb, 0xbf, text @ ..] => text.to_vec(),
+        [0xff, 0xfe, text @ ..] => from_utf16(text, u16::from_le_bytes),
+        [0xfe, 0xff, text @ ..] => from_utf16(text, u16::from_be_bytes),
+        _ => bytes,
+    }
+}

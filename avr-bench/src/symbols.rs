@@ -1,0 +1,119 @@
+//! The names of the functions in a program.
+
+use std::collections::BTreeMap;
+
+const LONGEST_NAME: usize = 120;
+
+#[derive(Debug)]
+pub(crate) struct Symbol {
+    pub(crate) name: String,
+    pub(crate) address: u32,
+    /// Zero for a bare label.
+    pub(crate) size: u32,
+    pub(crate) global: bool,
+}
+
+/// The symbols in flash, by address.
+#[derive(Debug)]
+pub(crate) struct Symbols(Vec<Symbol>);
+
+impl Symbols {
+    pub(crate) fn new(mut symbols: Vec<Symbol>) -> Self {
+        // Of several names for one address the last is used, and the linker's own begin with an underscore.
+        symbols.sort_by_key(|symbol| (symbol.address, symbol.size > 0, !symbol.name.starts_with('_'), symbol.global));
+        Self(symbols)
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub(crate) fn address_of(&self, function: &str) -> Option<u32> {
+        let named = |name: &String| self.0.iter().filter(|symbol| symbol.name == *name).max_by_key(|s| s.global);
+        spellings(function).iter().find_map(named).map(|symbol| symbol.address)
+    }
+
+    /// The function that holds an address, or failing that the label before it.
+    pub(crate) fn function_at(&self, address: u32) -> String {
+        self.symbol_at(address).map_or_else(|| "(no symbol)".to_owned(), |symbol| readable(&symbol.name))
+    }
+
+    /// Adds up cycles by function, most first.
+    pub(crate) fn profile(&self, cycles_at: &BTreeMap<u32, u64>) -> Vec<(String, u64)> {
+        let mut totals = BTreeMap::<String, u64>::new();
+        for (&address, cycles) in cycles_at {
+            *totals.entry(self.function_at(address)).or_default() += cycles;
+        }
+        let mut profile: Vec<_> = totals.into_iter().collect();
+        profile.sort_by_key(|&(_, cycles)| std::cmp::Reverse(cycles));
+        profile
+    }
+
+    fn symbol_at(&self, address: u32) -> Option<&Symbol> {
+        let before = &self.0[..self.0.partition_point(|symbol| symbol.address <= address)];
+        let function = before.iter().rfind(|symbol| symbol.size > 0);
+        function.filter(|symbol| address - symbol.address < symbol.size).or(before.last())
+    }
+}
+
+/// A function's symbols: its own name, and those that C++ gives `validate` without `extern "C"`.
+pub(crate) fn spellings(function: &str) -> [String; 3] {
+    let mangled = |parameters| format!("_Z{}{function}{parameters}", function.len());
+    [function.to_owned(), mangled("PKch"), mangled("Pch")]
+}
+
+fn readable(symbol: &str) -> String {
+    let name = match rustc_demangle::try_demangle(symbol) {
+        Ok(rust) => format!("{rust:#}"),
+        Err(_) => cpp_name(symbol).unwrap_or_else(|| symbol.to_owned()),
+    };
+    name[..name.floor_char_boundary(LONGEST_NAME)].to_owned()
+}
+
+/// The qualified name at the front of a C++ symbol, such as `Board::attacked`, without its parameters.
+fn cpp_name(symbol: &str) -> Option<String> {
+    let mangled = symbol.strip_prefix("_Z")?;
+    let nested = mangled.starts_with('N');
+    let mut rest = mangled.trim_start_matches(['N', 'K']);
+    let mut parts = Vec::new();
+    while let Some((part, after)) = counted_name(rest.trim_start_matches('L')).filter(|_| nested || parts.is_empty()) {
+        parts.push(part);
+        rest = after;
+    }
+    parts.retain(|part| !part.starts_with("_GLOBAL__N"));
+    (!parts.is_empty()).then(|| parts.join("::"))
+}
+
+/// Splits `5Board...` into `Board` and the rest.
+fn counted_name(text: &str) -> Option<(&str, &str)> {
+    let (length, rest) = text.split_at(text.find(|c: char| !c.is_ascii_digit())?);
+    rest.split_at_checked(length.parse().ok()?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn mangled_names_are_made_readable() {
+        for (symbol, name) in [
+            ("count_men.part.0", "count_men.part.0"),
+            ("_Z8validatePKch", "validate"),
+            ("_ZL4scan5Board", "scan"),
+            ("_ZNK5Board8attackedEh", "Board::attacked"),
+            ("_ZN12_GLOBAL__N_14scanEv", "scan"),
+            ("_ZN8firmware4scan17h0123456789abcdefE", "firmware::scan"),
+            ("_Z99short", "_Z99short"),
+        ] {
+            assert_eq!(readable(symbol), name);
+        }
+    }
+
+    #[test]
+    fn a_label_counts_only_outside_a_sized_function() {
+        let symbol = |name: &str, address, size| Symbol { name: name.to_owned(), address, size, global: false };
+        let symbols = Symbols::new(vec![symbol("inner", 14, 0), symbol("sized", 10, 10), symbol("after", 20, 0)]);
+        let names = [8, 10, 18, 20, 400].map(|address| symbols.function_at(address));
+        assert_eq!(names, ["(no symbol)", "sized", "sized", "after", "after"]);
+    }
+}

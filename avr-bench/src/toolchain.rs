@@ -1,0 +1,124 @@
+//! Finds the AVR tools, and builds the runner against the installed simavr.
+
+use std::collections::BTreeMap;
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::{env, io};
+
+use tempfile::TempDir;
+
+use crate::Error;
+
+const RUNNER: [(&str, &str); 5] = [
+    ("decode.h", include_str!("../runner/decode.h")),
+    ("decode.c", include_str!("../runner/decode.c")),
+    ("machine.h", include_str!("../runner/machine.h")),
+    ("machine.c", include_str!("../runner/machine.c")),
+    ("main.c", include_str!("../runner/main.c")),
+];
+
+/// Where distributions put simavr, for a machine without pkg-config.
+const USUAL_SIMAVR_FLAGS: &str = "-I/usr/include/simavr -I/usr/local/include/simavr -lsimavr";
+
+pub(crate) struct Toolchain {
+    pub(crate) compiler: PathBuf,
+    pub(crate) runner: PathBuf,
+    pub(crate) versions: BTreeMap<String, String>,
+    _runner_folder: TempDir,
+}
+
+impl Toolchain {
+    pub(crate) fn find() -> Result<Self, Error> {
+        let compiler = on_path("avr-gcc").ok_or_else(|| missing("avr-gcc"))?;
+        let host_compiler = ["cc", "gcc", "clang"].into_iter().find_map(on_path);
+        let host_compiler = host_compiler.ok_or_else(|| missing("a C compiler for this machine (cc)"))?;
+        let versions = [
+            ("avr-gcc", says(Command::new(&compiler).arg("-dumpversion")).ok_or_else(|| missing("avr-gcc"))?),
+            ("avr-libc", libc_version(&compiler).ok_or_else(|| missing("avr-libc"))?),
+            ("avr-binutils", linker_version(&compiler).ok_or_else(|| missing("the AVR binutils"))?),
+            ("simavr", ask_pkg_config(&["--modversion"]).unwrap_or_else(|| "unknown".to_owned())),
+        ];
+        let folder = scratch_folder()?;
+        Ok(Self {
+            compiler,
+            runner: build_runner(&host_compiler, folder.path())?,
+            versions: versions.into_iter().map(|(tool, version)| (tool.to_owned(), version)).collect(),
+            _runner_folder: folder,
+        })
+    }
+}
+
+pub(crate) fn scratch_folder() -> io::Result<TempDir> {
+    tempfile::Builder::new().prefix("boardjudge-avr-").permissions(Permissions::from_mode(0o700)).tempdir()
+}
+
+fn build_runner(compiler: &Path, folder: &Path) -> Result<PathBuf, Error> {
+    for (name, text) in RUNNER {
+        fs::write(folder.join(name), text)?;
+    }
+    let flags = ask_pkg_config(&["--cflags", "--libs"]).unwrap_or_else(|| USUAL_SIMAVR_FLAGS.to_owned());
+    let output = Command::new(compiler)
+        .current_dir(folder)
+        .args(["-std=gnu11", "-O2", "-o", "runner"])
+        .args(RUNNER.iter().map(|(name, _)| name).filter(|name| name.ends_with(".c")))
+        .args(flags.split_whitespace())
+        .output()?;
+    if !output.status.success() {
+        let log = String::from_utf8_lossy(&output.stderr);
+        let complaint = log.lines().find(|line| line.contains("error") || line.contains("cannot"));
+        return Err(missing(&format!("libsimavr and its headers ({})", complaint.unwrap_or("cc failed"))));
+    }
+    Ok(folder.join("runner"))
+}
+
+fn missing(tool: &str) -> Error {
+    Error::MissingTool(tool.to_owned())
+}
+
+fn on_path(program: &str) -> Option<PathBuf> {
+    let is_program = |path: &PathBuf| fs::metadata(path).is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0);
+    let found = env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join(program)).find(is_program)?;
+    std::path::absolute(found).ok()
+}
+
+/// What a command prints, if it succeeds.
+fn says(command: &mut Command) -> Option<String> {
+    let output = command.stdin(Stdio::null()).output().ok().filter(|output| output.status.success())?;
+    Some(String::from_utf8_lossy(&output.stdout).trim().to_owned())
+}
+
+fn ask_pkg_config(questions: &[&str]) -> Option<String> {
+    says(Command::new("pkg-config").args(questions).arg("simavr"))
+}
+
+fn libc_version(compiler: &Path) -> Option<String> {
+    let macros = says(Command::new(compiler).args(["-E", "-dM", "-include", "avr/version.h", "-xc", "-"]))?;
+    let version = macros.lines().find_map(|line| line.strip_prefix("#define __AVR_LIBC_VERSION_STRING__ "))?;
+    Some(version.trim_matches('"').to_owned())
+}
+
+fn linker_version(compiler: &Path) -> Option<String> {
+    let linker = says(Command::new(compiler).arg("-print-prog-name=ld"))?;
+    let banner = says(Command::new(linker).arg("--version"))?;
+    Some(banner.lines().next()?.rsplit(' ').next()?.to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Users' compilers may warn of new things, so only this test makes warnings fatal.
+    #[test]
+    fn the_runner_compiles_without_a_warning() {
+        let flags = ask_pkg_config(&["--cflags"]).unwrap().replace("-I", "-isystem");
+        let output = Command::new("cc")
+            .current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/runner"))
+            .args(["-std=gnu11", "-fsyntax-only", "-Wall", "-Wextra", "-Werror", "decode.c", "machine.c", "main.c"])
+            .args(flags.split_whitespace())
+            .output()
+            .unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    }
+}
