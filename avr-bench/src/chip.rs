@@ -81,7 +81,8 @@ impl FromStr for Chip {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let name = text.trim().to_ascii_lowercase();
-        let found = Self::ALL.into_iter().find(|chip| [&name, &format!("atmega{name}")].iter().any(|n| *n == chip.name()));
+        let found =
+            Self::ALL.into_iter().find(|chip| [&name, &format!("atmega{name}")].iter().any(|n| *n == chip.name()));
         found.ok_or_else(|| crate::Error::UnknownChip(text.to_owned()))
     }
 }

@@ -58,7 +58,8 @@ impl Program {
                 in_flash.push(Piece { address: stored, bytes: data, room: length });
             }
             if RAM.contains(&used) && room > 0 {
-                let below_ram = || wrong_chip(format!("its data lies below the RAM of the {chip}; link it for that chip"));
+                let below_ram =
+                    || wrong_chip(format!("its data lies below the RAM of the {chip}; link it for that chip"));
                 let address = (used - RAM.start).checked_sub(chip.ram_start()).ok_or_else(below_ram)?;
                 in_ram.push(Piece { address, bytes: data, room });
             }
@@ -93,7 +94,8 @@ impl Program {
 }
 
 fn header(bytes: &[u8]) -> Result<&Header, Failure> {
-    let foreign = |what: &str| FailureKind::ForeignElf.because(format!("it is {what}; link it with avr-gcc -mmcu=CHIP"));
+    let foreign =
+        |what: &str| FailureKind::ForeignElf.because(format!("it is {what}; link it with avr-gcc -mmcu=CHIP"));
     if !bytes.starts_with(&elf::ELFMAG) && !elf::ELFMAG.starts_with(bytes) {
         return Err(foreign("not an ELF file"));
     }

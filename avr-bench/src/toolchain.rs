@@ -78,7 +78,8 @@ fn missing(tool: &str) -> Error {
 }
 
 fn on_path(program: &str) -> Option<PathBuf> {
-    let is_program = |path: &PathBuf| fs::metadata(path).is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0);
+    let is_program =
+        |path: &PathBuf| fs::metadata(path).is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0);
     let found = env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join(program)).find(is_program)?;
     std::path::absolute(found).ok()
 }
