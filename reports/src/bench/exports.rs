@@ -10,7 +10,7 @@ use crate::units;
 /// Bencher Metric Format, each as name and content. There are none for a run with no timing and no firmware.
 pub fn exports(run: &Run) -> Vec<(String, String)> {
     let mut subjects = subjects(run);
-    subjects.retain(|subject| subject.setting != CONTEST && !subject.figures.is_empty());
+    subjects.retain(|subject| subject.setting != CONTEST && subject.failure.is_none() && !subject.figures.is_empty());
     if subjects.is_empty() {
         return Vec::new();
     }

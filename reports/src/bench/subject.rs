@@ -1,6 +1,7 @@
 //! Solvers, programs, contest entries and firmware in one shape, for comparisons, histories and exports.
 
 use super::{Case, Role, Series, Wrong};
+use crate::avr::{self, Avr, Summary};
 use crate::record::{Contest, Entry, Run, Status};
 use crate::statistics::{self, Estimate};
 use crate::units;
@@ -120,7 +121,8 @@ pub(super) fn subjects(run: &Run) -> Vec<Subject> {
     let series = run.bench.iter().flat_map(|bench| &bench.series);
     let series = series.filter(|series| series.role != Role::Floor && series.case.name != Case::START_UP);
     let entries = run.contest.iter().flat_map(|contest| contest.entries.iter().map(|entry| of_entry(contest, entry)));
-    series.map(of_series).chain(entries).collect()
+    let firmware = run.avr.iter().flat_map(|avr| avr.summaries().into_iter().map(|one| of_firmware(avr, &one)));
+    series.map(of_series).chain(entries).chain(firmware).collect()
 }
 
 fn of_series(series: &Series) -> Subject {
@@ -147,6 +149,30 @@ fn of_entry(contest: &Contest, entry: &Entry) -> Subject {
         setting: CONTEST.to_owned(),
         failure: (entry.status != Status::Ok).then(|| entry.status.name().to_owned()),
         wrong: Wrong { count: entry.tally.wrong(), lines: Vec::new() },
+        figures,
+    }
+}
+
+fn of_firmware(avr: &Avr, summary: &Summary) -> Subject {
+    let (measured, complete) = (summary.measured, summary.status == avr::OK);
+    let mut figures = Vec::new();
+    match summary.cycles {
+        Some(cycles) if complete => figures.push(Figure::exact("cycles", Unit::Cycles, cycles.total)),
+        // The cycles of some of the positions would fall with each further one refused.
+        Some(cycles) => figures.push(Figure::exact("answered", Unit::Boards, cycles.calls)),
+        None => {}
+    }
+    if let Some(memory) = measured.memory {
+        figures.push(Figure::exact("flash", Unit::Bytes, memory.flash_bytes));
+        figures.push(Figure::exact("static RAM", Unit::Bytes, memory.static_ram_bytes));
+        figures.extend(complete.then(|| Figure::exact("heap", Unit::Bytes, memory.heap_bytes)));
+        figures.extend(memory.stack_bytes.filter(|_| complete).map(|bytes| Figure::exact("stack", Unit::Bytes, bytes)));
+    }
+    Subject {
+        name: measured.firmware.clone(),
+        setting: format!("{}, {}", measured.mcu, avr.workload.name()),
+        failure: (!complete).then(|| summary.status.to_owned()),
+        wrong: Wrong::at(summary.wrong.iter().map(|&line| line.saturating_sub(1) as usize)),
         figures,
     }
 }

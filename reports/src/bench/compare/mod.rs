@@ -122,8 +122,8 @@ impl<'a> Comparison<'a> {
 
     fn add_pair(&mut self, old: &Subject, new: &Subject) {
         self.rows.extend(Row::of_statuses(old, new));
-        // What failed has no answers to be better or worse than, except in a contest, where it is still scored.
-        if old.setting == CONTEST || (old.failure.is_none() && new.failure.is_none()) {
+        // Outside a contest, what breaks down is not marked on the rest, and would seem to make fewer mistakes.
+        if old.setting == CONTEST || new.failure.is_none() || old.failure == new.failure {
             self.rows.push(Row::of_answers(old, new));
         }
         for before in &old.figures {
@@ -131,7 +131,7 @@ impl<'a> Comparison<'a> {
                 Some(after) => self.rows.push(self.of_figures(old, before, after)),
                 // A contest times only the entries that tie.
                 None if matches!(&before.value, Value::Timed(timing) if timing.bound == Bound::Unknown) => {}
-                None if new.failure.is_some() => {}
+                None if old.failure != new.failure => {}
                 None => self.rows.push(Row::new(old, before.metric, Verdict::Vanished)),
             }
         }
@@ -143,9 +143,9 @@ impl<'a> Comparison<'a> {
             (Value::Timed(old), Value::Timed(new)) => self.times.judge(row, old, new, self.threshold_percent),
             (&Value::Exact(before), &Value::Exact(after)) => {
                 let [less, more] = match old.unit {
-                    Unit::Points => [Verdict::Worse, Verdict::Better],
+                    Unit::Points | Unit::Boards => [Verdict::Worse, Verdict::Better],
                     Unit::Bytes => [Verdict::Smaller, Verdict::Larger],
-                    _ => [Verdict::Faster, Verdict::Slower],
+                    Unit::Cycles | Unit::NsPerBoard => [Verdict::Faster, Verdict::Slower],
                 };
                 row.exactly(before, after, less, more)
             }
@@ -161,11 +161,12 @@ fn mismatch(old: &Run, new: &Run) -> Option<String> {
         return Some(format!("one is a run of `{}` and the other of `{}`", old.command, new.command));
     }
     if old.dataset.sha256 != new.dataset.sha256 {
+        let flags = if old.avr.is_some() { "--dataset, --workload and --depth" } else { "--dataset or --seed" };
         let [old, new] = [old, new].map(|run| {
             let dataset = &run.dataset;
             format!("{}, {} boards, SHA-256 {:.12}", dataset.name, dataset.boards, dataset.sha256)
         });
-        return Some(format!("their datasets differ ({old}; {new}); make both with the same --dataset or --seed"));
+        return Some(format!("their datasets differ ({old}; {new}); make both with the same {flags}"));
     }
     if old.rules != new.rules {
         return Some(format!("their rules differ ({}; {}); make both with the same --rules", old.rules, new.rules));

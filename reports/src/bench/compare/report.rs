@@ -17,9 +17,12 @@ impl Comparison<'_> {
         let boards = units::counted(new.dataset.boards, "board");
         document.subtitle(format!("{} to {}: {}, {boards}, {} rules", self.old, self.new, new.dataset.name, new.rules));
 
-        // Hundreds of rows that say "still right" would bury the rest. The CSV has them.
-        let mut shown: Vec<&Row> =
-            self.rows.iter().filter(|row| row.metric != Row::ANSWERS || [row.old, row.new] != [Some(0.0); 2]).collect();
+        // Rows of no wrong answers or no heap, before and after, would bury the rest. The CSV has them.
+        let mut shown: Vec<&Row> = self
+            .rows
+            .iter()
+            .filter(|row| row.verdict != Verdict::Unchanged || [row.old, row.new] != [Some(0.0); 2])
+            .collect();
         shown.sort_by_key(|row| !row.verdict.is_regression());
         let conclusion = self.conclusion(&shown);
         if self.has_regression() {

@@ -63,8 +63,6 @@ pub(in crate::bench) struct Row {
 }
 
 impl Row {
-    pub(super) const ANSWERS: &str = "wrong answers";
-
     pub(super) fn new(subject: &Subject, metric: &'static str, verdict: Verdict) -> Self {
         Self {
             name: subject.name.clone(),
@@ -98,7 +96,7 @@ impl Row {
 
     /// Mending ten boards does not excuse breaking one.
     pub(super) fn of_answers(old: &Subject, new: &Subject) -> Self {
-        let row = Self { unit: Some(Unit::Boards), ..Self::new(old, Self::ANSWERS, Verdict::Unchanged) };
+        let row = Self { unit: Some(Unit::Boards), ..Self::new(old, "wrong answers", Verdict::Unchanged) };
         let row = row.exactly(old.wrong.count, new.wrong.count, Verdict::Better, Verdict::Worse);
         match new.wrong.first_beyond(&old.wrong) {
             Some(line) => Self { verdict: Verdict::Worse, ..row }.noting(format!("line {line} is newly wrong")),

@@ -1,4 +1,6 @@
 use super::*;
+use crate::avr::{Avr, Measured, Memory, Position, PositionResult, Results, Workload};
+use crate::record::Cycles;
 
 #[test]
 fn interleaved_times_get_a_fine_verdict() {
@@ -65,6 +67,54 @@ fn a_contest_fails_on_lost_points_on_a_worse_status_and_on_false_checks_that_cos
     assert_compares(&old, &of(Status::Ok, [99, 1], [0, 10]), true, &["ada wrong answers worse"]);
     assert_compares(&old, &of(Status::Crashed, [100, 0], [0, 10]), true, &["ada status worse"]);
     assert_compares(&of(Status::Crashed, [100, 0], [0, 10]), &old, false, &["ada status better"]);
+}
+
+/// An engine's perft of two positions, each of which took so many cycles or was refused.
+fn perft(cycles: [Option<u64>; 2], flash_bytes: u64, stack: u64) -> Run {
+    let result = |cycles: Option<u64>| PositionResult {
+        status: if cycles.is_some() { "ok" } else { "too-deep" }.to_owned(),
+        cycles: cycles.map(Cycles),
+        ..PositionResult::default()
+    };
+    let memory = Memory {
+        flash_bytes,
+        static_ram_bytes: 300,
+        heap_bytes: 0,
+        stack_bytes: Some(stack),
+        chip_flash_bytes: 32_768,
+        chip_ram_bytes: 2048,
+    };
+    let measured = Measured {
+        firmware: "engine".to_owned(),
+        language: "c".to_owned(),
+        level: None,
+        mcu: "atmega328p".to_owned(),
+        failure: None,
+        memory: Some(memory),
+        profile: Vec::new(),
+        results: Results::Positions(cycles.map(result).into()),
+    };
+    let positions = [1, 2].map(|line| Position { line, fen: String::new(), depth: 3 }).into();
+    let avr = Avr { workload: Workload::Perft { positions }, calibration: BTreeMap::new(), measured: vec![measured] };
+    Run { avr: Some(avr), ..blank() }
+}
+
+#[test]
+fn one_cycle_or_byte_counts_on_any_machine() {
+    let mut old = perft([Some(1_000_000); 2], 9000, 200);
+    old.machine.id = "m2".to_owned();
+    assert_compares(&old, &perft([Some(1_000_000); 2], 9000, 200), false, &[]);
+    assert_compares(&old, &perft([Some(1_000_000), Some(1_000_001)], 9000, 200), true, &["engine cycles slower"]);
+    let traded = perft([Some(5); 2], 9001, 199);
+    assert_compares(&old, &traded, true, &["engine cycles faster", "engine flash larger", "engine stack smaller"]);
+}
+
+#[test]
+fn an_engine_does_not_get_faster_by_refusing_positions() {
+    let (all, some) = (perft([Some(900); 2], 9000, 200), perft([Some(900), None], 9000, 200));
+    assert_compares(&all, &some, true, &["engine status worse"]);
+    assert_compares(&some, &all, false, &["engine status better"]);
+    assert_compares(&some, &perft([None; 2], 9000, 200), true, &["engine answered vanished"]);
 }
 
 #[test]
