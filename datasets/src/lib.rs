@@ -1,1 +1,37 @@
 //! Seeded board generators, and readers and writers of position files.
+//!
+//! ```
+//! use boardjudge_datasets::{Recipe, generate};
+//! use boardjudge_solvers::{Rules, Verdict};
+//!
+//! let dataset = generate(&Recipe { count: 100, ..Recipe::default() }, 7, Rules::CHALLENGE)?;
+//! let key = dataset.key(Rules::CHALLENGE);
+//! assert_eq!(key.iter().filter(|&&verdict| verdict == Verdict::Invalid).count(), 30);
+//! # Ok::<(), boardjudge_datasets::RecipeError>(())
+//! ```
+
+pub mod answers;
+mod convert;
+mod dataset;
+mod format;
+mod game;
+mod generate;
+pub mod lines;
+mod manifest;
+pub mod p24;
+mod position;
+mod random;
+mod read;
+mod record;
+mod summary;
+pub mod text;
+
+pub use convert::{ConvertError, Converted, Converter, Selection};
+pub use dataset::Dataset;
+pub use format::{Format, UnknownFormat};
+pub use generate::{Batch, GENERATOR, Generator, Mix, Recipe, RecipeError, Sources, generate, played_positions};
+pub use manifest::{Manifest, ManifestError};
+pub use position::{FenError, Position};
+pub use read::{Progress, ReadError, ReadSettings, Reader, Source};
+pub use record::Record;
+pub use summary::{Counts, Summary, invalid_only_by_promotion};

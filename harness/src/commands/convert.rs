@@ -1,11 +1,134 @@
-use anyhow::{Result, bail};
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use boardjudge_datasets::{ConvertError, Converted, Converter, Format, Record, Selection};
+use boardjudge_reports::units::counted;
 
 use super::Outcome;
+use crate::input::{self, ReadOptions};
+use crate::options::RulesOption;
+use crate::output::OutputFile;
+use crate::terminal;
 
-/// Not available yet.
+/// Convert a file of positions to another format, and sample, shuffle or deduplicate it
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(after_help = "Examples:\n  boardjudge convert games.pgn boards.txt --dedupe --sample 10000 --shuffle\n  \
+                        boardjudge convert positions.epd positions.p24")]
+pub(super) struct Args {
+    /// Board lines, FEN, EPD, CSV, PGN or .p24, also in .gz or .zip, or - for standard input
+    #[arg(value_name = "IN")]
+    input: PathBuf,
+    /// A .txt, .fen, .epd, .csv, .tsv or .p24 file, or - for standard output
+    #[arg(value_name = "OUT")]
+    out: PathBuf,
+    #[command(flatten)]
+    read: ReadOptions,
+    /// The output's format, if its extension does not say: boards, fen, epd, diagram, csv, tsv or p24
+    #[arg(long, value_name = "FORMAT")]
+    to: Option<Format>,
+    /// Keep only the first of equal positions
+    #[arg(long, visible_alias = "dedup")]
+    dedupe: bool,
+    /// Keep this many, chosen at random from those that are left
+    #[arg(long, value_name = "N")]
+    sample: Option<NonZero<u64>>,
+    /// Write them in random order
+    #[arg(long)]
+    shuffle: bool,
+    /// The seed of --sample and --shuffle
+    #[arg(long, value_name = "N", default_value_t = input::DEFAULT_SEED)]
+    seed: u64,
+    #[command(flatten)]
+    rules: RulesOption,
+    /// Replace OUT if it exists
+    #[arg(long)]
+    force: bool,
+    /// Print the counts as JSON
+    #[arg(long)]
+    json: bool,
+}
 
-pub(super) fn run(_: Args) -> Result<Outcome> {
-    bail!("`convert` is not available yet")
+/// What happened to the records on their way to the converter.
+#[derive(Default)]
+struct Intake {
+    read: u64,
+    refused: u64,
+    first_refused: Option<String>,
+    bare_boards: bool,
+}
+
+pub(super) fn run(args: Args) -> Result<Outcome> {
+    let to_stdout = args.out == Path::new("-");
+    ensure!(!(to_stdout && args.json), "the positions and --json cannot share standard output; name a file");
+    let format = args.to.or(input::format_to_write(&args.out)?).or(to_stdout.then_some(Format::Boards));
+    let format = format.with_context(|| {
+        format!("cannot tell the format of {}; use .txt, .fen, .epd or .p24, or add --to", args.out.display())
+    })?;
+    let source = args.read.open(&args.input)?;
+    let (name, unit) = (source.name().to_owned(), if source.format() == Format::P24 { "record" } else { "line" });
+    let mut out = OutputFile::create(&args.out, args.force)?;
+    let selection =
+        Selection { dedupe: args.dedupe, sample: args.sample.map(u64::from), shuffle: args.shuffle, seed: args.seed };
+    let mut converter = Converter::new(&mut out, format, selection)?;
+
+    let mut intake = Intake::default();
+    input::stream(source, args.rules.rules, |record: &Record| {
+        intake.read += 1;
+        intake.bare_boards |= record.position.is_none();
+        match converter.add(record) {
+            Err(ConvertError::Refused(reason)) => {
+                let refusal = format!("{unit} {}: the format {format} cannot hold it: {reason}", record.line);
+                ensure!(args.read.skip_bad, "{name}, {refusal}; write .txt instead, or add --skip-bad to leave it out");
+                intake.refused += 1;
+                intake.first_refused.get_or_insert(refusal);
+                Ok(())
+            }
+            other => other.map_err(plain),
+        }
+    })?;
+    let converted = converter.finish().map_err(plain)?;
+    if let Some(first) = &intake.first_refused {
+        terminal::warn(format!("{name}: skipped {}, the first at {first}", counted(intake.refused, "position")));
+    }
+    if converted.written == 0 {
+        bail!("{name} has no position that the format {format} can hold; write .txt instead");
+    }
+    out.commit()?;
+    report(&args, format, &intake, converted)?;
+    Ok(Outcome::Done)
+}
+
+/// Leaves a write error bare, so that a closed pipe is known for what it is.
+fn plain(error: ConvertError) -> anyhow::Error {
+    match error {
+        ConvertError::Write(error) => error.into(),
+        other => other.into(),
+    }
+}
+
+fn report(args: &Args, format: Format, intake: &Intake, converted: Converted) -> Result<()> {
+    if intake.bare_boards && !matches!(format, Format::Boards | Format::Diagram) {
+        terminal::note("a bare board is written with no rights, and with White to move unless Black is in check");
+    } else if format == Format::P24 {
+        terminal::note("move numbers are not kept in .p24; they read back as 1");
+    }
+    if args.sample.is_some_and(|size| size.get() > converted.written) {
+        terminal::warn(format!("the sample is short: there were only {}", counted(converted.written, "position")));
+    }
+    if args.json {
+        let Converted { written, duplicates, .. } = converted;
+        let Intake { read, refused, .. } = intake;
+        return terminal::print_json(
+            &serde_json::json!({ "read": read, "refused": refused, "duplicates": duplicates, "written": written }),
+        );
+    }
+    let duplicates = format!("removed {}", counted(converted.duplicates, "duplicate"));
+    if args.out == Path::new("-") || !args.out.is_file() {
+        args.dedupe.then(|| terminal::note(duplicates));
+        return Ok(());
+    }
+    let (read, written) = (counted(intake.read, "position"), boardjudge_reports::units::count(converted.written));
+    let duplicates = if args.dedupe { format!(", {duplicates},") } else { String::new() };
+    terminal::print(format!("Read {read}{duplicates} and wrote {written} to {}.\n", args.out.display()))
 }

@@ -1,11 +1,107 @@
-use anyhow::{Result, bail};
+use std::io::Write;
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use boardjudge_datasets::{Counts, Format, GENERATOR, Generator, Manifest};
+use boardjudge_reports::units::{count, counted};
+use sha2::{Digest, Sha256};
 
 use super::Outcome;
+use crate::input::{self, ReadOptions, RecipeFile, RecipeOptions};
+use crate::output::OutputFile;
+use crate::terminal;
 
-/// Not available yet.
+/// Generate a seeded dataset of board lines, and its manifest
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(after_help = "Examples:\n  boardjudge generate --count 10000 --seed 7 --out boards.txt\n  \
+                        boardjudge generate --file games.pgn --mix 20,70,10 --out real.txt")]
+pub(super) struct Args {
+    /// The file to write, beside which goes FILE.manifest.json, or - for standard output
+    #[arg(long, value_name = "FILE", default_value = "-")]
+    out: PathBuf,
+    #[command(flatten)]
+    recipe: RecipeOptions,
+    #[command(flatten)]
+    read: ReadOptions,
+    /// How many threads to use; the bytes are the same for any [default: all cores]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZero<u8>>,
+    /// Replace the file if it exists
+    #[arg(long)]
+    force: bool,
+    /// Print the manifest instead of a sentence
+    #[arg(long)]
+    json: bool,
+}
 
-pub(super) fn run(_: Args) -> Result<Outcome> {
-    bail!("`generate` is not available yet")
+pub(super) fn run(args: Args) -> Result<Outcome> {
+    let RecipeFile { recipe, seed, rules } = args.recipe.resolve()?;
+    let (seed, rules) = (seed.unwrap_or(input::DEFAULT_SEED), rules.unwrap_or_default());
+    let to_stdout = args.out == Path::new("-");
+    ensure!(!(to_stdout && args.json), "the boards and --json cannot share standard output; add --out FILE");
+    ensure!(
+        input::format_to_write(&args.out)?.is_none_or(|format| format == Format::Boards),
+        "generate writes board lines, so name a .txt file; `convert` makes other formats from it"
+    );
+    let mut out = OutputFile::create(&args.out, args.force)?;
+    let is_stream = to_stdout || args.out.exists() && !args.out.is_file();
+    let beside = Manifest::path_beside(&args.out);
+    let manifest_file = (!is_stream).then(|| OutputFile::create(&beside, true)).transpose()?;
+
+    let (generator, file_sha256) = input::generator(&recipe, seed, rules, &args.read)?;
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(args.threads.map_or(0, |n| n.get().into())).build()?;
+    let (counts, bytes, sha256) = threads.install(|| write_lines(&generator, recipe.count, &mut out))?;
+    out.commit()?;
+
+    let recipe = recipe.settled(rules)?;
+    let manifest = Manifest {
+        format: Manifest::FORMAT,
+        generator: GENERATOR,
+        seed,
+        rules,
+        recipe,
+        file_sha256,
+        counts,
+        bytes,
+        sha256,
+    };
+    if let Some(mut file) = manifest_file {
+        writeln!(file, "{}", serde_json::to_string_pretty(&manifest)?)?;
+        file.commit()?;
+    }
+    if args.json {
+        terminal::print_json(&manifest)?;
+    } else if !is_stream {
+        terminal::print(describe(&manifest, &args.out, &beside))?;
+    }
+    Ok(Outcome::Done)
+}
+
+/// Gives the counts, the size and the SHA-256 of what it wrote.
+fn write_lines(generator: &Generator, lines: u64, out: &mut OutputFile) -> Result<(Counts, u64, String)> {
+    let bar = terminal::progress(lines);
+    let (mut counts, mut bytes, mut digest) = (Counts::default(), 0, Sha256::new());
+    for batch in generator.batches() {
+        let batch = batch?;
+        out.write_all(batch.lines.crlf())?;
+        digest.update(batch.lines.crlf());
+        bytes += batch.lines.crlf().len() as u64;
+        counts.add_batch(&batch);
+        bar.set_position(counts.boards);
+    }
+    Ok((counts, bytes, format!("{:x}", digest.finalize())))
+}
+
+fn describe(manifest: &Manifest, out: &Path, beside: &Path) -> String {
+    let Manifest { counts, rules, seed, .. } = manifest;
+    format!(
+        "Wrote {} to {}: {} I, {} V and {} C under the rules `{rules}`, from the seed {seed}.\nThe manifest is {}.\n",
+        counted(counts.boards, "board"),
+        out.display(),
+        count(counts.invalid),
+        count(counts.valid),
+        count(counts.check),
+        beside.display()
+    )
 }

@@ -1,0 +1,209 @@
+//! Seeded datasets.
+//!
+//! A dataset is a series of batches, each with the recipe's shares, its own random stream and its own shuffle. So
+//! batches can be made on any number of threads, and written as they come. The sources only propose lines: one is kept
+//! when the reference finds in it exactly what was asked for.
+
+mod grid;
+mod near_miss;
+mod plan;
+mod play;
+mod pool;
+mod recipe;
+mod scattered;
+mod traps;
+
+use boardjudge_solvers::{Fault, Faults, Rules, Verdict, reference};
+use rayon::prelude::*;
+
+use crate::Dataset;
+use crate::random::Random;
+pub(crate) use grid::has_extra_pieces;
+use plan::{Kind, Origin, Plan};
+use play::Player;
+pub use play::played_positions;
+use pool::Pool;
+pub use recipe::{Mix, Recipe, RecipeError, Sources};
+
+/// The generator's version. It goes up with any change to the bytes that a recipe, seed and rules give.
+pub const GENERATOR: u32 = 1;
+
+const BATCH: u64 = 1 << 14;
+/// Far more proposals than any kind of line needs, unless a file's boards cannot give it at all.
+const ATTEMPTS: usize = 100_000;
+
+/// Makes a whole dataset in memory. A recipe with a file needs a [`Generator`].
+pub fn generate(recipe: &Recipe, seed: u64, rules: Rules) -> Result<Dataset, RecipeError> {
+    Generator::new(recipe, seed, rules, None)?.dataset()
+}
+
+/// A recipe that has been checked, ready to be made.
+pub struct Generator {
+    recipe: Recipe,
+    seed: u64,
+    rules: Rules,
+    plan: Plan,
+    pool: Pool,
+}
+
+/// Consecutive lines of a generated dataset.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Batch {
+    /// The lines.
+    pub lines: Dataset,
+    /// The reference's verdict on each.
+    pub key: Vec<Verdict>,
+    /// The fault of each invalid line, in no particular order.
+    pub faults: Vec<Fault>,
+}
+
+impl Generator {
+    /// `file` holds the boards of the file that the recipe names, if it names one.
+    pub fn new(recipe: &Recipe, seed: u64, rules: Rules, file: Option<&Dataset>) -> Result<Self, RecipeError> {
+        let recipe = recipe.settled(rules)?;
+        let pool = match (&recipe.file, file) {
+            (None, None) => Pool::default(),
+            (Some(_), Some(file)) => Pool::new(file, rules, &mut Random::new(seed, u64::MAX)),
+            _ => return Err(RecipeError::File),
+        };
+        let generator = Self { plan: Plan::new(&recipe, rules), recipe, seed, rules, pool };
+        match generator.shortfalls().into_iter().find(|&(_, _, held)| held == 0) {
+            Some((verdict, ..)) => Err(RecipeError::Lacking(verdict, rules)),
+            None => Ok(generator),
+        }
+    }
+
+    /// Says where the recipe's file has too few boards, so that some will repeat.
+    pub fn warnings(&self) -> Vec<String> {
+        let warning = |(verdict, wanted, held)| {
+            format!(
+                "the recipe takes {wanted} boards with the verdict {verdict}, and the file has only {held}, so some repeat; lower the count or that share, or add another source"
+            )
+        };
+        self.shortfalls().into_iter().map(warning).collect()
+    }
+
+    fn shortfalls(&self) -> Vec<(Verdict, u64, u64)> {
+        let shortfall = |(kind, wanted)| match kind {
+            Kind::Sound(verdict, Origin::File) if wanted > self.pool.len(verdict) => {
+                Some((verdict, wanted, self.pool.len(verdict)))
+            }
+            _ => None,
+        };
+        self.plan.quotas(self.recipe.count).into_iter().filter_map(shortfall).collect()
+    }
+
+    /// The dataset in order, made a few batches ahead on the threads of the current rayon pool.
+    pub fn batches(&self) -> impl Iterator<Item = Result<Batch, RecipeError>> {
+        let (batches, ahead) = (self.recipe.count.div_ceil(BATCH), (4 * rayon::current_num_threads()).min(64));
+        (0..batches).step_by(ahead).flat_map(move |first| {
+            let numbers = first..batches.min(first + ahead as u64);
+            numbers.into_par_iter().map(|number| self.batch(number)).collect::<Vec<_>>()
+        })
+    }
+
+    /// The whole dataset.
+    pub fn dataset(&self) -> Result<Dataset, RecipeError> {
+        if self.recipe.count > Dataset::MOST_LINES as u64 {
+            return Err(RecipeError::Count(self.recipe.count, Dataset::MOST_LINES as u64));
+        }
+        let mut dataset = Dataset::default();
+        for batch in self.batches() {
+            batch?.lines.iter().for_each(|line| dataset.push(line));
+        }
+        Ok(dataset)
+    }
+
+    fn batch(&self, number: u64) -> Result<Batch, RecipeError> {
+        let mut maker = Maker {
+            generator: self,
+            random: Random::new(self.seed, number),
+            player: Player::new(self.rules.promotion),
+        };
+        let before = self.plan.quotas(number * BATCH);
+        let after = self.plan.quotas(self.recipe.count.min((number + 1) * BATCH));
+        let (mut made, mut line) = (Batch::default(), Vec::new());
+        for ((kind, first), (_, end)) in before.into_iter().zip(after) {
+            for serial in first..end {
+                made.key.push(maker.make(kind, serial, &mut line)?);
+                made.lines.push(&line);
+                if let Kind::NearMiss(fault) = kind {
+                    made.faults.push(fault);
+                }
+            }
+        }
+        let mut order: Vec<usize> = (0..made.key.len()).collect();
+        maker.random.shuffle(&mut order);
+        Ok(Batch {
+            lines: Dataset::from_lines(order.iter().map(|&index| made.lines.line(index))),
+            key: order.iter().map(|&index| made.key[index]).collect(),
+            faults: made.faults,
+        })
+    }
+}
+
+/// The state from which one batch is made.
+struct Maker<'a> {
+    generator: &'a Generator,
+    random: Random,
+    player: Player,
+}
+
+impl Maker<'_> {
+    /// Leaves in `line` a line of this kind, of which the dataset has had `serial` so far, and gives its verdict.
+    fn make(&mut self, kind: Kind, serial: u64, line: &mut Vec<u8>) -> Result<Verdict, RecipeError> {
+        let rules = self.generator.rules;
+        for _ in 0..ATTEMPTS {
+            line.clear();
+            match kind {
+                Kind::NearMiss(fault) => {
+                    if self.near_miss(fault, line).is_some()
+                        && reference::faults(line, rules) == Faults::from_iter([fault])
+                    {
+                        return Ok(Verdict::Invalid);
+                    }
+                }
+                Kind::Sound(verdict, origin) => {
+                    let board = match origin {
+                        Origin::File => self.generator.pool.nth(verdict, serial),
+                        _ => self.propose(origin, verdict == Verdict::Check),
+                    };
+                    if let Some(board) = board.filter(|board| reference::verdict(board, rules) == verdict) {
+                        line.extend_from_slice(&board);
+                        return Ok(verdict);
+                    }
+                }
+            }
+        }
+        Err(RecipeError::Exhausted(match kind {
+            Kind::NearMiss(fault) => format!("line with only the fault `{fault}`"),
+            Kind::Sound(verdict, _) => format!("board with the verdict {verdict}"),
+        }))
+    }
+
+    fn propose(&mut self, origin: Origin, check: bool) -> Option<[u8; 64]> {
+        let (random, rules) = (&mut self.random, self.generator.rules);
+        match origin {
+            Origin::Play => Some(self.player.board(random, check)),
+            Origin::Scattered => scattered::board(random, rules, check),
+            Origin::Traps => traps::board(random, rules, check),
+            Origin::File => self.generator.pool.any(random),
+        }
+    }
+
+    fn near_miss(&mut self, fault: Fault, line: &mut Vec<u8>) -> Option<()> {
+        let Generator { plan, rules, recipe, .. } = self.generator;
+        let origin = plan.any_origin(&mut self.random);
+        // Some have a check as well, which catches a validator that looks for checks before faults.
+        let check = self.random.one_in(5);
+        let board = self.propose(origin, check)?;
+        // These faults hide others, so the board has to be judged before it is spoilt.
+        if matches!(fault, Fault::Length | Fault::Character | Fault::Kings)
+            && !reference::faults(&board, *rules).is_empty()
+        {
+            return None;
+        }
+        near_miss::write(line, board, fault, *rules, recipe.any_bytes, &mut self.random)
+    }
+}

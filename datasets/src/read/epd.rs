@@ -1,0 +1,36 @@
+//! FEN and EPD, one record to a line.
+
+use std::io;
+
+use super::scanner::Scanner;
+use super::{Parser, Problem, Stream};
+use crate::{Position, Record, text};
+
+pub(super) struct Epd(Scanner);
+
+impl Epd {
+    pub(super) fn new(stream: Stream) -> io::Result<Self> {
+        Scanner::new(stream).map(Self)
+    }
+}
+
+impl Parser for Epd {
+    fn advance(&mut self, record: &mut Record) -> Result<bool, Problem> {
+        while let Some((line, text)) = self.0.next_line()? {
+            let text = text::unquoted(text::trimmed(text));
+            if matches!(text, [] | [b'#' | b';' | b'%', ..] | [b'/', b'/', ..]) {
+                continue;
+            }
+            let (position, operations) = Position::from_epd(text).map_err(|error| {
+                if text.contains(&b'/') || !text::looks_like_title(text) {
+                    return Problem::at(line, error);
+                }
+                let words = text::excerpt(text);
+                Problem::at(line, format!("{words} is not a FEN (a title or comment must start with #)"))
+            })?;
+            record.set_position(line, position, operations);
+            return Ok(true);
+        }
+        Ok(false)
+    }
+}

@@ -1,0 +1,148 @@
+//! CSV and TSV with a column of FENs or boards.
+
+mod layout;
+mod rows;
+
+use std::collections::VecDeque;
+
+use super::scanner::Scanner;
+use super::{Parser, Problem, Stream};
+use crate::lines::LONGEST;
+use crate::position::{Position, is_board};
+use crate::{Record, text};
+use layout::Layout;
+use rows::{Fed, Splitter};
+
+/// How many lines, and how many bytes, are looked at to find the layout.
+const SAMPLE: (usize, usize) = (500, 1 << 18);
+
+pub(super) struct Table {
+    scanner: Scanner,
+    /// Lines that have been read ahead, or what was wrong with them.
+    waiting: VecDeque<Result<(u64, Vec<u8>), Problem>>,
+    layout: Layout,
+    splitter: Splitter,
+    /// Splits a line inside quotes on its own, to see whether a quote that was never closed has swallowed a row.
+    probe: Splitter,
+    text: Vec<u8>,
+    asides: u64,
+    bad_boards: u64,
+}
+
+impl Table {
+    pub(super) fn new(stream: Stream, column: Option<&str>) -> Result<Self, Problem> {
+        let mut scanner = Scanner::new(stream)?;
+        let (mut lines, mut bytes, mut failure) = (Vec::new(), 0, None);
+        while lines.len() < SAMPLE.0 && bytes < SAMPLE.1 && failure.is_none() {
+            match scanner.next_line() {
+                Ok(None) => break,
+                Ok(Some((line, text))) => {
+                    bytes += text.len();
+                    lines.push((line, text.to_vec()));
+                }
+                Err(problem) => failure = Some(problem),
+            }
+        }
+        let layout = match (Layout::find(&lines, column), failure.take()) {
+            (Ok(layout), problem) => {
+                failure = problem;
+                layout
+            }
+            (Err(_), Some(Problem::Record { line, cause })) => {
+                return Err(Problem::File(format!("line {line}: {cause}")));
+            }
+            (Err(cause), None) | (Err(_), Some(Problem::File(cause))) => return Err(Problem::File(cause)),
+        };
+        let data = lines.into_iter().filter(|(line, _)| *line >= layout.first_line);
+        let waiting = data.map(Ok).chain(failure.map(Err)).collect();
+        let (splitter, probe) = (Splitter::new(layout.separator), Splitter::new(layout.separator));
+        Ok(Self { scanner, waiting, layout, splitter, probe, text: Vec::new(), asides: 0, bad_boards: 0 })
+    }
+
+    /// Puts the next line in `self.text`, and gives its number.
+    fn next_line(&mut self) -> Result<Option<u64>, Problem> {
+        if let Some(waiting) = self.waiting.pop_front() {
+            let line;
+            (line, self.text) = waiting?;
+            return Ok(Some(line));
+        }
+        Ok(self.scanner.next_line()?.map(|(line, text)| {
+            text.clone_into(&mut self.text);
+            line
+        }))
+    }
+
+    /// Puts the next row in `self.splitter`, and gives the number of its first line.
+    fn next_row(&mut self) -> Result<Option<u64>, Problem> {
+        let Some(start) = self.next_line()? else { return Ok(None) };
+        loop {
+            match self.splitter.feed(&self.text) {
+                Fed::Row => return Ok(Some(start)),
+                Fed::Overlong => {
+                    return Err(Problem::at(start, format!("the row is longer than the limit of {LONGEST} bytes")));
+                }
+                Fed::Unfinished => {}
+            }
+            match self.next_line() {
+                Ok(Some(_)) if !self.text_is_a_row() => continue,
+                Ok(Some(line)) => self.waiting.push_front(Ok((line, self.text.clone()))),
+                Ok(None) => {}
+                Err(problem) => self.waiting.push_front(Err(problem)),
+            }
+            self.splitter.abandon();
+            return Err(Problem::at(start, "a quote is opened and never closed"));
+        }
+    }
+
+    fn text_is_a_row(&mut self) -> bool {
+        self.probe.abandon();
+        let is_position = |cell: &[u8]| is_board(cell) || Position::from_fen(cell).is_ok();
+        self.probe.feed(&self.text) == Fed::Row
+            && self.text.iter().filter(|&&byte| byte == b'"').count() % 2 == 0
+            && self.probe.cell(self.layout.column).map(text::trimmed).is_some_and(is_position)
+    }
+}
+
+impl Parser for Table {
+    fn advance(&mut self, record: &mut Record) -> Result<bool, Problem> {
+        while let Some(line) = self.next_row()? {
+            if self.splitter.cells().all(|cell| text::trimmed(cell).is_empty()) {
+                continue;
+            }
+            let written = self.splitter.cell(self.layout.column);
+            let cell = text::unquoted(text::trimmed(written.unwrap_or_default()));
+            let is_aside = self.text.starts_with(b"#")
+                && !cell.contains(&b'/')
+                && (written.is_none() || text::looks_like_title(cell))
+                || !cell.is_empty() && cell.eq_ignore_ascii_case(&self.layout.header);
+            let column = self.layout.column + 1;
+            match (Position::from_epd(cell), written) {
+                (Ok((position, operations)), _) => record.set_position(line, position, operations),
+                _ if is_aside => {
+                    self.asides += 1;
+                    continue;
+                }
+                (_, None) => return Err(Problem::at(line, format!("the row has no column {column}"))),
+                (_, Some(written)) if self.layout.boards && !written.contains(&b'\n') => {
+                    record.set_board(line, if self.layout.padded { cell } else { written });
+                    self.bad_boards += u64::from(!is_board(&record.board));
+                }
+                _ if is_board(cell) => record.set_board(line, cell),
+                _ if cell.is_empty() => return Err(Problem::at(line, format!("column {column} is empty"))),
+                (Err(error), _) => return Err(Problem::at(line, error)),
+            }
+            return Ok(true);
+        }
+        Ok(false)
+    }
+
+    fn notes(&self) -> Vec<String> {
+        let mut notes = self.layout.notes.clone();
+        notes.extend(text::passed_over(self.asides, "comment or header row"));
+        if self.bad_boards > 0 {
+            let cells = text::counted(self.bad_boards, "cell");
+            notes.push(format!("kept {cells} of the wrong length or characters, with the verdict I"));
+        }
+        notes
+    }
+}

@@ -1,0 +1,144 @@
+//! Text as people save it: with a byte-order mark, in UTF-16 or Latin-1, and with any line ending.
+
+use std::borrow::Cow;
+use std::io::{self, Cursor, Read};
+
+use crate::lines::Ending;
+use crate::position::is_square;
+
+const UTF8_MARK: &[u8] = b"\xEF\xBB\xBF";
+
+/// Decodes a small file. The mark is dropped, and every line ending becomes LF.
+pub fn decode(bytes: &[u8]) -> String {
+    let mut plain = Vec::with_capacity(bytes.len());
+    without_mark(bytes).and_then(|mut reader| reader.read_to_end(&mut plain)).expect("a slice can always be read");
+    let text = utf8_or_latin1(&plain);
+    let pair = if Ending::detect(&plain) == Some(Ending::LfCr) { "\n\r" } else { "\r\n" };
+    // CR CR LF is what a Windows program writes when it prints "\r\n" in text mode.
+    text.replace("\r\r\n", "\n").replace(pair, "\n").replace('\r', "\n")
+}
+
+/// Whether a file that starts with these bytes has a UTF-8 or UTF-16 byte-order mark.
+pub fn has_mark(head: &[u8]) -> bool {
+    matches!(head, [0xEF, 0xBB, 0xBF, ..] | [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..])
+}
+
+pub(crate) fn utf8_or_latin1(bytes: &[u8]) -> Cow<'_, str> {
+    str::from_utf8(bytes).map_or_else(|_| bytes.iter().copied().map(char::from).collect(), Cow::Borrowed)
+}
+
+/// Words are mostly letters that name no man, where a damaged board has only one or two.
+pub(crate) fn looks_like_title(line: &[u8]) -> bool {
+    let strangers = line.iter().filter(|&&byte| !is_square(byte)).count();
+    line.iter().any(u8::is_ascii_alphabetic) && 4 * strangers > line.len()
+}
+
+/// A line without the spaces round it, the byte-order mark of a joined file, or the Ctrl-Z that ends a DOS file.
+pub(crate) fn trimmed(line: &[u8]) -> &[u8] {
+    let line = line.strip_prefix(UTF8_MARK).unwrap_or(line);
+    line.strip_suffix(b"\x1A").unwrap_or(line).trim_ascii()
+}
+
+pub(crate) fn unquoted(text: &[u8]) -> &[u8] {
+    if let [b'"', inner @ .., b'"'] = text { inner } else { text }
+}
+
+pub(crate) fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+pub(crate) fn passed_over(count: u64, noun: &str) -> Option<String> {
+    (count > 0).then(|| format!("passed over {}", counted(count, noun)))
+}
+
+/// The start of some text, in quotes, for a message.
+pub(crate) fn excerpt(bytes: &[u8]) -> String {
+    const SHOWN: usize = 40;
+    let more = if bytes.len() > SHOWN { "..." } else { "" };
+    format!("\"{}{more}\"", utf8_or_latin1(&bytes[..bytes.len().min(SHOWN)]).escape_debug())
+}
+
+/// Drops a byte-order mark, and turns the UTF-16 that one announces into UTF-8. Other bytes pass unchanged.
+pub(crate) fn without_mark<'a>(mut reader: impl Read + Send + 'a) -> io::Result<Box<dyn Read + Send + 'a>> {
+    let mut head = Vec::new();
+    reader.by_ref().take(UTF8_MARK.len() as u64).read_to_end(&mut head)?;
+    let unit: fn([u8; 2]) -> u16 = match head[..] {
+        [0xFF, 0xFE, ..] => u16::from_le_bytes,
+        [0xFE, 0xFF, ..] => u16::from_be_bytes,
+        _ if head == UTF8_MARK => return Ok(Box::new(reader)),
+        _ => return Ok(Box::new(Cursor::new(head).chain(reader))),
+    };
+    Ok(Box::new(Utf16 { reader, unit, undecoded: head.split_off(2), decoded: Cursor::default() }))
+}
+
+struct Utf16<R> {
+    reader: R,
+    unit: fn([u8; 2]) -> u16,
+    undecoded: Vec<u8>,
+    decoded: Cursor<Vec<u8>>,
+}
+
+impl<R: Read> Utf16<R> {
+    fn decode_more(&mut self) -> io::Result<()> {
+        const STEP: usize = 1 << 16;
+        let ended = self.reader.by_ref().take(STEP as u64).read_to_end(&mut self.undecoded)? < STEP;
+        let mut units: Vec<u16> = self.undecoded.as_chunks().0.iter().map(|&pair| (self.unit)(pair)).collect();
+        // The first half of a surrogate pair waits for the second.
+        units.pop_if(|last| !ended && (0xD800..0xDC00).contains(last));
+        self.undecoded.drain(..2 * units.len());
+        let mut text = String::from_utf16_lossy(&units);
+        if ended && self.undecoded.pop().is_some() {
+            text.push(char::REPLACEMENT_CHARACTER);
+        }
+        self.decoded = Cursor::new(text.into_bytes());
+        Ok(())
+    }
+}
+
+impl<R: Read> Read for Utf16<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.decoded.position() == self.decoded.get_ref().len() as u64 {
+            self.decode_more()?;
+        }
+        self.decoded.read(buffer)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
+        format!("\u{FEFF}{text}").encode_utf16().flat_map(bytes).collect()
+    }
+
+    #[test]
+    fn every_encoding_gives_the_same_text() {
+        let text = "caf\u{E9}\nb\n";
+        assert_eq!(decode(text.as_bytes()), text);
+        assert_eq!(decode(format!("\u{FEFF}{text}").as_bytes()), text);
+        assert_eq!(decode(b"caf\xE9\nb\n"), text);
+        assert_eq!(decode(&utf16(text, u16::to_le_bytes)), text);
+        assert_eq!(decode(&utf16(text, u16::to_be_bytes)), text);
+    }
+
+    #[test]
+    fn every_line_ending_becomes_lf() {
+        for ending in ["\n", "\r\n", "\r", "\n\r", "\r\r\n"] {
+            assert_eq!(decode("a\n\nb\n".replace('\n', ending).as_bytes()), "a\n\nb\n", "{ending:?}");
+        }
+    }
+
+    #[test]
+    fn surrogate_pairs_survive_the_edge_of_a_buffer() {
+        for lead in ["", "a"] {
+            let text = lead.to_owned() + &"\u{1FA00}".repeat(40_000);
+            assert_eq!(decode(&utf16(&text, u16::to_le_bytes)), text);
+        }
+    }
+
+    #[test]
+    fn half_a_utf16_unit_is_not_dropped() {
+        assert_eq!(decode(b"\xFF\xFEa\0b"), "a\u{FFFD}");
+    }
+}
