@@ -1,0 +1,98 @@
+//! A program as a graph with no loops, in which every branch knows its chance.
+//!
+//! It is built backwards: a node is made after those that it leads to. Numbers therefore fall along every path, which
+//! lets the layout visit each node after all the ways into it.
+
+use std::collections::HashMap;
+
+use super::registers::{Bit, Register};
+
+/// A list of one-word instructions, each written as for `format!`.
+macro_rules! code {
+    ($($instruction:literal),* $(,)?) => { Vec::<String>::from([$(format!($instruction)),*]) };
+}
+pub(super) use code;
+
+/// A node's place in the graph.
+pub(super) type NodeId = usize;
+
+/// A bit of the status register, and whether it is set.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Condition {
+    pub(super) flag: u8,
+    pub(super) set: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Test {
+    /// A branch instruction, which reaches only 63 words.
+    Status(Condition),
+    /// `cpse` over a jump: as quick as comparing and branching, and it reaches anywhere. It has no opposite.
+    Same(Register, Register),
+    /// `sbrs` or `sbrc` over a jump.
+    Set(Bit),
+}
+
+impl Test {
+    pub(super) const LOWER: Self = Self::Status(Condition { flag: 0, set: true });
+    pub(super) const NO_BORROW: Self = Self::Status(Condition { flag: 0, set: false });
+    pub(super) const EQUAL: Self = Self::Status(Condition { flag: 1, set: true });
+    pub(super) const NOT_EQUAL: Self = Self::Status(Condition { flag: 1, set: false });
+    pub(super) const NEGATIVE: Self = Self::Status(Condition { flag: 2, set: true });
+    pub(super) const NO_HALF_BORROW: Self = Self::Status(Condition { flag: 5, set: false });
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Exit {
+    Return,
+    Next(NodeId),
+    Branch { test: Test, chance: f64, yes: NodeId, no: NodeId },
+}
+
+pub(super) struct Node {
+    pub(super) code: Vec<String>,
+    pub(super) exit: Exit,
+}
+
+#[derive(Default)]
+pub(super) struct Graph {
+    pub(super) nodes: Vec<Node>,
+    runs: HashMap<(Vec<String>, NodeId), NodeId>,
+}
+
+impl Graph {
+    /// Runs `code` and returns to the caller.
+    pub(super) fn finish(&mut self, code: Vec<String>) -> NodeId {
+        self.add(code, Exit::Return)
+    }
+
+    /// Runs `code` and goes on to `next`. Asking twice gives the same node.
+    pub(super) fn run(&mut self, code: Vec<String>, next: NodeId) -> NodeId {
+        if code.is_empty() {
+            return next;
+        }
+        let key = (code, next);
+        if let Some(&known) = self.runs.get(&key) {
+            return known;
+        }
+        let node = self.add(key.0.clone(), Exit::Next(next));
+        self.runs.insert(key, node);
+        node
+    }
+
+    /// Runs `code`, and goes to `yes` if `test` holds, as it does with the given chance.
+    pub(super) fn branch(&mut self, code: Vec<String>, test: Test, chance: f64, yes: NodeId, no: NodeId) -> NodeId {
+        self.add(code, Exit::Branch { test, chance, yes, no })
+    }
+
+    /// Goes to `yes` if any of the bits is set.
+    pub(super) fn any(&mut self, bits: &[Bit], chance: f64, yes: NodeId, no: NodeId) -> NodeId {
+        let each = 1.0 - (1.0 - chance).powf(1.0 / bits.len() as f64);
+        bits.iter().rfold(no, |no, &bit| self.branch(code![], Test::Set(bit), each, yes, no))
+    }
+
+    fn add(&mut self, code: Vec<String>, exit: Exit) -> NodeId {
+        self.nodes.push(Node { code, exit });
+        self.nodes.len() - 1
+    }
+}

@@ -1,0 +1,81 @@
+//! Examines White's king and then Black's, and turns what is found into the verdict.
+
+use boardjudge_solvers::Rules;
+
+use super::board::{Kind, Side, Square};
+use super::counts::king_code;
+use super::graph::{Graph, NodeId, Test, code};
+use super::odds::Odds;
+use super::registers::{Army, BYTE, VERDICT};
+use super::switch::{self, Case};
+use super::{roaming, shelter};
+
+/// A square gets a routine of its own, at about 250 bytes, if the king is there on this share of boards.
+const WORTH_A_ROUTINE: f64 = 0.007;
+/// No square beyond this rank of a king's own gets one, so two kings who both have one cannot touch.
+const LAST_SHELTERED_RANK: u8 = 3;
+
+/// The ways out of the function.
+#[derive(Clone, Copy)]
+pub(super) struct Verdicts {
+    /// Returns whatever [`VERDICT`] holds.
+    pub(super) answer: NodeId,
+    pub(super) invalid: NodeId,
+    pub(super) check: NodeId,
+}
+
+/// One king to examine, and where to go afterwards.
+#[derive(Clone, Copy)]
+pub(super) struct King {
+    pub(super) side: Side,
+    pub(super) safe: NodeId,
+    pub(super) attacked: NodeId,
+    /// For a king who is missing, or who touches the other.
+    pub(super) invalid: NodeId,
+}
+
+pub(super) fn examine(graph: &mut Graph, rules: Rules, odds: &Odds, verdicts: Verdicts) -> NodeId {
+    let Verdicts { answer, invalid, check } = verdicts;
+    let attacked = if rules.both_in_check {
+        graph.branch(code!["cpi {VERDICT}, 'C'"], Test::EQUAL, 0.0, invalid, check)
+    } else {
+        check
+    };
+    let black = dispatch(graph, odds, King { side: Side::Black, safe: answer, attacked, invalid });
+    let [attacked, safe] = ['C', 'V'].map(|letter| graph.run(code!["ldi {VERDICT}, '{letter}'"], black));
+    dispatch(graph, odds, King { side: Side::White, safe, attacked, invalid })
+}
+
+fn dispatch(graph: &mut Graph, odds: &Odds, king: King) -> NodeId {
+    let anywhere = roaming::examine(graph, king);
+    let share = |square| odds.of(king.side.letter(Kind::King), square);
+    let mut squares: Vec<Square> = Square::all().collect();
+    squares.sort_by(|a, b| share(*a).total_cmp(&share(*b)));
+    let cases = squares.into_iter().map(|square| {
+        let sheltered = share(square) >= WORTH_A_ROUTINE && square.seen_by(king.side).rank() <= LAST_SHELTERED_RANK;
+        let target = if sheltered { shelter::examine(graph, odds, king, square) } else { anywhere };
+        Case { value: king_code(square), weight: share(square), target }
+    });
+    let cases: Vec<Case> = cases.collect();
+    switch::build(graph, Army::of(king.side).king, &cases, anywhere)
+}
+
+impl King {
+    /// Goes to `next` unless the byte just loaded is an enemy of this kind, or a queen where he is a rook or bishop.
+    pub(super) fn unless_facing(self, graph: &mut Graph, kind: Kind, next: NodeId) -> NodeId {
+        const RARELY: f64 = 0.04;
+        let [letter, queen] = [kind, Kind::Queen].map(|kind| self.side.enemy().letter(kind));
+        let mut unless = |letter: char, next| {
+            graph.branch(code!["cpi {BYTE}, '{letter}'"], Test::EQUAL, RARELY, self.attacked, next)
+        };
+        match kind {
+            // R follows Q in the alphabet, so one test finds both.
+            Kind::Rook => {
+                let code = code!["subi {BYTE}, '{queen}'", "cpi {BYTE}, 2"];
+                graph.branch(code, Test::LOWER, RARELY, self.attacked, next)
+            }
+            Kind::Bishop => [queen, letter].into_iter().fold(next, |next, letter| unless(letter, next)),
+            _ => unless(letter, next),
+        }
+    }
+}

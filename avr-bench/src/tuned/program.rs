@@ -1,0 +1,45 @@
+//! The whole of `validate`: its entry, its exits, and the order of the parts between them.
+
+use boardjudge_solvers::Rules;
+
+use super::graph::{Graph, Test, code};
+use super::kings::{self, Verdicts};
+use super::odds::Odds;
+use super::pawns::Credit;
+use super::registers::{BYTE, EMPTY, LENGTH, SPARE, VERDICT};
+use super::{layout, listing, scan};
+
+pub(super) fn text(rules: Rules) -> String {
+    let odds = Odds::of_games();
+    let credit = Credit::plan(&odds);
+    let mut graph = Graph::default();
+
+    let answer = graph.finish(code!["clr r1"]);
+    let [invalid, check] = ['I', 'C'].map(|letter| graph.finish(code!["ldi {VERDICT}, '{letter}'", "clr r1"]));
+    let kings = kings::examine(&mut graph, rules, &odds, Verdicts { answer, invalid, check });
+    let pawns = Credit::settle(&mut graph, invalid, kings);
+    let scan = scan::build(&mut graph, rules, &odds, &credit, invalid, pawns);
+    let start = graph.run(set_up(&credit), scan);
+    let entry = graph.branch(code!["subi {LENGTH}, 64"], Test::NOT_EQUAL, 0.0, invalid, start);
+
+    listing::write("validate", layout::arrange(&graph, entry))
+}
+
+/// Gives the registers their first values in pairs. The test of the length has left r22 zero.
+fn set_up(credit: &Credit) -> Vec<String> {
+    let [white, black] = credit.allowances();
+    let mut code = code![
+        "movw r30, r24",
+        "clr r23",
+        "movw r20, r22",
+        "movw r24, r22",
+        "movw r26, r22",
+        "ldi {BYTE}, '.'",
+        "ldi {SPARE}, {white}",
+        "movw {EMPTY}, {BYTE}",
+    ];
+    if black != white {
+        code.extend(code!["ldi {SPARE}, {black}"]);
+    }
+    code
+}

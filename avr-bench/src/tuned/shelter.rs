@@ -1,0 +1,130 @@
+//! Examines a king on one particular square, looking only where the alarms and the counts leave room for a checker.
+
+use std::collections::BTreeMap;
+
+use super::alarms::Alarm;
+use super::board::{DIAGONAL, KNIGHT, Kind, STRAIGHT, Square};
+use super::graph::{Graph, NodeId, Test, code};
+use super::kings::King;
+use super::odds::Odds;
+use super::registers::{Army, BYTE, Bit, EMPTY, Register};
+
+/// Squares in a row from the king, of which the first that is occupied may hold a checker of this kind.
+struct Probe {
+    kind: Kind,
+    squares: Vec<Square>,
+}
+
+/// The probes that are needed only when one alarm is raised.
+struct Watch {
+    bit: Bit,
+    chance: f64,
+    probes: Vec<Probe>,
+}
+
+pub(super) fn examine(graph: &mut Graph, odds: &Odds, king: King, square: Square) -> NodeId {
+    let mut watches: Vec<(Alarm, Watch)> = Alarm::all(king.side.enemy())
+        .map(|alarm| (alarm, Watch { bit: alarm.bit, chance: alarm.chance(odds), probes: Vec::new() }))
+        .collect();
+    watches.sort_by(|a, b| a.1.chance.total_cmp(&b.1.chance));
+    let mut unwatched = Vec::new();
+    for probe in probes(king, square) {
+        let kinds = [probe.kind, if matches!(probe.kind, Kind::Rook | Kind::Bishop) { Kind::Queen } else { probe.kind }];
+        match watches.iter_mut().find(|(alarm, _)| alarm.covers(&kinds, &probe.squares)) {
+            Some((_, watch)) => watch.probes.push(probe),
+            None => unwatched.push(probe),
+        }
+    }
+    let mut by_register: BTreeMap<Register, Vec<Watch>> = BTreeMap::new();
+    for (_, watch) in watches.into_iter().rev().filter(|(_, watch)| !watch.probes.is_empty()) {
+        by_register.entry(watch.bit.0).or_default().push(watch);
+    }
+
+    let mut builder = Builder { graph, odds, king };
+    let watched = by_register.iter().fold(king.safe, |next, (register, group)| builder.watch(*register, group, next));
+    // These come first because they read counts that share registers with alarms, and `watch` masks those away.
+    builder.unwatched(square, &unwatched, watched)
+}
+
+fn probes(king: King, square: Square) -> Vec<Probe> {
+    let slides = [(Kind::Rook, STRAIGHT), (Kind::Bishop, DIAGONAL)];
+    let rays = slides.into_iter().flat_map(|(kind, steps)| steps.map(|step| Probe { kind, squares: square.ray(step) }));
+    let knights = KNIGHT.map(|step| (Kind::Knight, step));
+    let pawns = king.side.pawn_captures().map(|step| (Kind::Pawn, step));
+    let leap = |(kind, step)| Probe { kind, squares: square.step(step).into_iter().collect() };
+    rays.chain(knights.into_iter().chain(pawns).map(leap)).filter(|probe| !probe.squares.is_empty()).collect()
+}
+
+struct Builder<'a> {
+    graph: &'a mut Graph,
+    odds: &'a Odds,
+    king: King,
+}
+
+impl Builder<'_> {
+    /// Follows up the alarms of one register, after one test of whether any is raised.
+    fn watch(&mut self, register: Register, group: &[Watch], next: NodeId) -> NodeId {
+        let mut all_clear = 1.0;
+        // `rest` tests each remaining alarm; `certain` knows that one of them is raised, and need not test the last.
+        let (mut rest, mut certain) = (next, None);
+        for watch in group.iter().rev() {
+            all_clear *= 1.0 - watch.chance;
+            let look = self.look(watch.probes.iter(), rest);
+            let mut test = |chance, clear| self.graph.branch(code![], Test::Set(watch.bit), chance, look, clear);
+            rest = test(watch.chance, rest);
+            certain = Some(certain.map_or(look, |clear| test(watch.chance / (1.0 - all_clear), clear)));
+        }
+        match certain {
+            Some(certain) if group.len() > 1 => {
+                let mask: u8 = group.iter().map(|watch| watch.bit.mask()).sum();
+                self.graph.branch(code!["andi {register}, {mask}"], Test::EQUAL, all_clear, next, certain)
+            }
+            _ => rest,
+        }
+    }
+
+    /// Makes the probes that no alarm covers, unless the enemy has no such piece at all.
+    fn unwatched(&mut self, square: Square, probes: &[Probe], mut next: NodeId) -> NodeId {
+        let enemy = Army::of(self.king.side.enemy());
+        let guards = [
+            (Kind::Pawn, vec![]),
+            (Kind::Knight, vec![enemy.has_knight()]),
+            (Kind::Bishop, vec![enemy.has_queen(), enemy.has_bishop(square.is_light())]),
+            (Kind::Rook, vec![enemy.has_rook(), enemy.has_queen()]),
+        ];
+        for (kind, bits) in guards {
+            let of_kind = || probes.iter().filter(|probe| probe.kind == kind);
+            let look = self.look(of_kind(), next);
+            let worth_asking = !bits.is_empty() && of_kind().count() > 1;
+            next = if worth_asking { self.graph.any(&bits, 0.55, look, next) } else { look };
+        }
+        next
+    }
+
+    fn look<'p>(&mut self, probes: impl Iterator<Item = &'p Probe>, next: NodeId) -> NodeId {
+        probes.fold(next, |next, probe| self.walk(probe, next))
+    }
+
+    fn walk(&mut self, probe: &Probe, next: NodeId) -> NodeId {
+        let stop = self.king.unless_facing(self.graph, probe.kind, next);
+        let pawn = self.king.side.letter(Kind::Pawn);
+        let mut further = None;
+        for (distance, &square) in probe.squares.iter().enumerate().rev() {
+            let offset = square.0;
+            let mut load = code!["ldd {BYTE}, Z+{offset}"];
+            let Some(beyond) = further else {
+                further = Some(self.graph.run(load, stop));
+                continue;
+            };
+            let (empty, shielded) = (self.odds.of('.', square), self.odds.of(pawn, square));
+            further = Some(if distance == 0 && shielded > empty {
+                let bare = self.graph.branch(code![], Test::Same(BYTE, EMPTY), empty / (1.0 - shielded), beyond, stop);
+                load.extend(code!["cpi {BYTE}, '{pawn}'"]);
+                self.graph.branch(load, Test::EQUAL, shielded, next, bare)
+            } else {
+                self.graph.branch(load, Test::Same(BYTE, EMPTY), empty, beyond, stop)
+            });
+        }
+        further.unwrap_or(next)
+    }
+}
