@@ -18,7 +18,13 @@ pub(super) fn king_code(square: Square) -> u8 {
 }
 
 /// Counts a piece on `square`, and goes to `invalid` if it is one too many. Pawns are counted apart.
-pub(super) fn count(graph: &mut Graph, (side, kind): (Side, Kind), square: Square, invalid: NodeId, next: NodeId) -> NodeId {
+pub(super) fn count(
+    graph: &mut Graph,
+    (side, kind): (Side, Kind),
+    square: Square,
+    invalid: NodeId,
+    next: NodeId,
+) -> NodeId {
     let army = Army::of(side);
     // The chip adds a constant by subtracting its negative, so an overflow shows as the absence of a borrow.
     let (register, amount, overflow) = match kind {

@@ -56,7 +56,8 @@ struct Landings {
 impl Listing {
     fn new(lines: Vec<Line>) -> Self {
         let words = lines.iter().map(|line| usize::from(!matches!(line, Line::Label(_)))).collect();
-        let label = |(index, line): (usize, &Line)| if let Line::Label(label) = line { Some((*label, index)) } else { None };
+        let label =
+            |(index, line): (usize, &Line)| if let Line::Label(label) = line { Some((*label, index)) } else { None };
         let labels = lines.iter().enumerate().filter_map(label).collect();
         let mut listing = Self { lines, words, addresses: Vec::new(), labels };
         listing.locate();
@@ -64,7 +65,8 @@ impl Listing {
     }
 
     fn locate(&mut self) {
-        self.addresses = self.words.iter().scan(0, |next, words| Some(std::mem::replace(next, *next + words))).collect();
+        self.addresses =
+            self.words.iter().scan(0, |next, words| Some(std::mem::replace(next, *next + words))).collect();
     }
 
     fn reaches(&self, from: usize, to: usize, reach: usize) -> bool {

@@ -58,8 +58,7 @@ impl Builder<'_> {
     /// board is invalid whichever way this goes.
     fn unless_kings_touch(&mut self, next: NodeId) -> NodeId {
         let (own, other) = (self.own, Army::of(self.king.side.enemy()).king);
-        let files =
-            code!["mov {BYTE}, {other}", "andi {BYTE}, 7", "sub {BYTE}, {FILE}", "inc {BYTE}", "cpi {BYTE}, 3"];
+        let files = code!["mov {BYTE}, {other}", "andi {BYTE}, 7", "sub {BYTE}, {FILE}", "inc {BYTE}", "cpi {BYTE}, 3"];
         let close = self.graph.branch(files, Test::LOWER, 0.0, self.king.invalid, next);
         let bytes = code!["mov {BYTE}, {other}", "sub {BYTE}, {own}", "subi {BYTE}, -9", "cpi {BYTE}, 19"];
         self.graph.branch(bytes, Test::LOWER, 0.1, close, next)
@@ -127,7 +126,14 @@ impl Builder<'_> {
     }
 
     /// Whether the register, which is within `range`, would still be after a change.
-    fn if_room(&mut self, register: Register, range: RangeInclusive<u8>, change: i8, yes: NodeId, no: NodeId) -> NodeId {
+    fn if_room(
+        &mut self,
+        register: Register,
+        range: RangeInclusive<u8>,
+        change: i8,
+        yes: NodeId,
+        no: NodeId,
+    ) -> NodeId {
         let (limit, test) = match change {
             0 => return yes,
             1.. => (range.end() - change.unsigned_abs() + 1, Test::LOWER),

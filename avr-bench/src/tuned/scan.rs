@@ -19,7 +19,14 @@ use super::{alarms, counts};
 const WORTH_A_GUESS: f64 = 0.03;
 
 /// Scans the board, and goes to `done` if every letter is known and no piece is one too many.
-pub(super) fn build(graph: &mut Graph, rules: Rules, odds: &Odds, credit: &Credit, invalid: NodeId, done: NodeId) -> NodeId {
+pub(super) fn build(
+    graph: &mut Graph,
+    rules: Rules,
+    odds: &Odds,
+    credit: &Credit,
+    invalid: NodeId,
+    done: NodeId,
+) -> NodeId {
     let mut ahead = vec![done];
     for visit in (0..odds.visits.len()).rev() {
         ahead = Visitor { graph, rules, odds, credit, invalid, visit, ahead, found: HashMap::new() }.build();
