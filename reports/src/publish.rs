@@ -1,20 +1,141 @@
 //! Every file and every printed line that a run gives.
 
-use crate::document::Report;
-use crate::record::Run;
+use boardjudge_solvers::Verdict;
+use serde_json::{Value, json};
 
-/// The reports of the parts that a run has, each with the stem of its files' names.
-pub fn reports(run: &Run) -> Vec<(&'static str, Report)> {
-    let bench = run.bench.as_ref().map(|bench| ("bench", bench.report(run)));
-    let avr = run.avr.as_ref().map(|avr| ("avr", avr.report(run)));
-    bench.into_iter().chain(avr).collect()
+use crate::bench;
+use crate::document::{Document, Report};
+use crate::evidence::Evidence;
+use crate::feedback::{self, Misses};
+use crate::leaderboard::{self, Leaderboard};
+use crate::record::{Entry, Run, file_stem};
+use crate::units;
+
+/// The folder, inside a contest's run folder, of what is safe to publish.
+pub const PUBLIC: &str = "public";
+
+/// The report of one part of a run.
+struct Part {
+    stem: &'static str,
+    label: &'static str,
+    about: &'static str,
+    report: Report,
 }
 
-#[allow(dead_code)]
-trait WithoutReport {
-    fn report(&self, _: &Run) -> Report {
-        Report::default()
+fn parts(run: &Run, board: Option<&Leaderboard>) -> Vec<Part> {
+    let part = |stem, label, about, report: Option<Report>| Some(Part { stem, label, about, report: report? });
+    let parts = [
+        part("leaderboard", "Leaderboard", "Ranks, points and times", board.map(Leaderboard::report)),
+        part("bench", "Benchmark", "The speed of each solver", run.bench.as_ref().map(|bench| bench.report(run))),
+        part("avr", "AVR", "Cycles, flash and RAM of firmware", run.avr.as_ref().map(|avr| avr.report(run))),
+    ];
+    parts.into_iter().flatten().collect()
+}
+
+/// The run's tables as plain text.
+pub fn terminal(run: &Run) -> String {
+    let parts = parts(run, Leaderboard::of(run).as_ref());
+    parts.iter().map(|part| part.report.document.terminal()).collect::<Vec<_>>().join("\n")
+}
+
+/// The record, with the rows of its leaderboard under `leaderboard`.
+pub fn json(run: &Run) -> Value {
+    let mut value = json!(run);
+    if let Some(board) = Leaderboard::of(run) {
+        value["leaderboard"] = leaderboard::json(&board);
     }
+    value
 }
-impl WithoutReport for crate::bench::Bench {}
-impl WithoutReport for crate::avr::Avr {}
+
+/// Renders every report, one file at a time, and hands `write` its path in the run folder and its content.
+///
+/// `answers` gives an entry's saved answers. Without `evidence` it is not called, and the feedback pages have
+/// no boards and no patterns.
+pub fn files<E>(
+    run: &Run,
+    evidence: Option<&Evidence>,
+    answers: impl Fn(&Entry) -> Result<Vec<Option<Verdict>>, E>,
+    mut write: impl FnMut(&str, &str) -> Result<(), E>,
+) -> Result<(), E> {
+    let board = Leaderboard::of(run);
+    let parts = parts(run, board.as_ref());
+    write_parts(run, board.as_ref(), &parts, false, &mut write)?;
+    bench::exports(run).iter().try_for_each(|(name, content)| write(name, content))?;
+    let Some(board) = board else { return Ok(()) };
+    // The other parts can quote boards, such as the one that cost a firmware most.
+    let safe = if board.contest.secret { &parts[..1] } else { &parts };
+    write_parts(run, Some(&board), safe, true, &mut |path, content| write(&format!("{PUBLIC}/{path}"), content))?;
+
+    for standing in &board.standings {
+        let (entry, path) = (standing.entry, feedback_path(standing.entry));
+        let letters = evidence.map(|_| answers(entry)).transpose()?.unwrap_or_default();
+        let misses = evidence.map(|evidence| Misses::new(evidence, board.contest, &letters));
+        let mut public = feedback::discreet(&board, standing, misses.as_ref());
+        let mut full = public.clone();
+        feedback::disclose(&mut full, entry, misses.as_ref());
+        feedback::withhold(&mut public, entry);
+        write(&path, &full.html())?;
+        write(&format!("{PUBLIC}/{path}"), &if board.contest.secret { public } else { full }.html())?;
+    }
+    Ok(())
+}
+
+pub(crate) fn feedback_path(entry: &Entry) -> String {
+    format!("feedback/{}.html", file_stem(&entry.name))
+}
+
+fn write_parts<E>(
+    run: &Run,
+    board: Option<&Leaderboard>,
+    parts: &[Part],
+    public: bool,
+    write: &mut impl FnMut(&str, &str) -> Result<(), E>,
+) -> Result<(), E> {
+    for Part { stem, report, .. } in parts {
+        let mut page = report.document.clone();
+        for other in parts.iter().filter(|other| other.stem != *stem) {
+            page.navigate_to(other.label, &format!("{}.html", other.stem));
+        }
+        write(&format!("{stem}.html"), &page.navigate_to("Index", "index.html").html())?;
+        write(&format!("{stem}.md"), &report.document.markdown())?;
+        report.files.iter().try_for_each(|(name, content)| write(name, content))?;
+    }
+    write("index.html", &index(run, board, parts, public).html())
+}
+
+fn index(run: &Run, board: Option<&Leaderboard>, parts: &[Part], public: bool) -> Document {
+    let mut page =
+        Document::new(board.map_or(format!("boardjudge {}", run.command), |board| board.contest.title.clone()));
+    let boards = units::counted(run.dataset.boards, "board");
+    page.subtitle(board.map_or(format!("{boards}, {} rules", run.rules), Leaderboard::subtitle));
+    let mut pages: Vec<_> =
+        parts.iter().map(|part| [part.label, &format!("{}.html", part.stem), part.about].map(str::to_owned)).collect();
+    if let Some(board) = board {
+        for flag in leaderboard::flags(board.contest) {
+            page.warning(flag);
+        }
+        if !public && board.contest.secret {
+            page.warning(format!("This folder gives the secret boards away. Publish only its {PUBLIC} folder."));
+        }
+        if !public {
+            pages.push(["Public pages", &format!("{PUBLIC}/index.html"), "What is safe to publish"].map(str::to_owned));
+        }
+        page.highlights(board.highlights());
+    }
+    page.heading("Pages").links(pages);
+    if let Some(board) = board.filter(|board| !board.standings.is_empty()) {
+        page.heading("Feedback for each entry").links(board.standings.iter().map(|standing| {
+            let note = standing.rank.map_or("unranked".to_owned(), |rank| {
+                format!("rank {rank}, {}", units::counted(standing.points, "point"))
+            });
+            [standing.entry.name.clone(), feedback_path(standing.entry), note]
+        }));
+    }
+    let names = |part: &Part| {
+        let others: Vec<String> = part.report.files.iter().map(|(name, _)| name.clone()).collect();
+        others.into_iter().chain([format!("{}.md", part.stem)])
+    };
+    page.heading("Files").links(parts.iter().flat_map(names).map(|name| [name.clone(), name, String::new()]));
+    page.heading("Method").facts(board.map_or_else(|| run.method(), |board| leaderboard::method(run, board.contest)));
+    page
+}

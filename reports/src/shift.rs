@@ -64,7 +64,7 @@ impl fmt::Display for Shift {
         let (by, cause) = match self.by {
             -1 => ("one", "an answer was left out"),
             1 => ("one", "an answer too many was written"),
-            ..0 => ("two", "two answers were left out"),
+            -2 => ("two", "two answers were left out"),
             _ => ("two", "two answers too many were written"),
         };
         write!(f, "answers are shifted by {by} from line {}, as if {cause} there or just before", self.line)

@@ -1,4 +1,6 @@
-//! Strangers' text, made safe to show.
+//! Words for reports, and strangers' text made safe to show.
+
+use boardjudge_solvers::Verdict;
 
 /// Spells out whatever would move a cursor, reorder a line or hide in it, as in `\u{1b}`.
 pub fn visible(text: &str) -> String {
@@ -44,6 +46,21 @@ pub fn listed<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
     match words.split_last() {
         Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
         _ => words.concat(),
+    }
+}
+
+/// A phrase as a sentence: with a capital, and a full stop.
+pub(crate) fn sentence(phrase: &str) -> String {
+    let mut letters = phrase.trim().trim_end_matches('.').chars();
+    letters.next().map(|first| format!("{}{}.", first.to_uppercase(), letters.as_str())).unwrap_or_default()
+}
+
+/// What a verdict's letter stands for.
+pub(crate) fn meaning(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Invalid => "invalid",
+        Verdict::Valid => "valid",
+        Verdict::Check => "check",
     }
 }
 

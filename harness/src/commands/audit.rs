@@ -1,11 +1,45 @@
-use anyhow::{Result, bail};
+use std::path::PathBuf;
+
+use anyhow::Result;
+use boardjudge_reports::audit::Audit;
+use boardjudge_reports::document::Report;
+use boardjudge_reports::evidence::Evidence;
 
 use super::Outcome;
+use crate::results::{ReportFolder, Saved};
+use crate::terminal;
 
-/// Not available yet.
+/// Say how sound a contest was
+///
+/// Shows what one letter for every board would score, where the strong entries outvote the key, whether the podium
+/// holds under other rules and scoring, and which typical mistakes the boards fail to punish.
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(after_help = "Example:\n  boardjudge audit results")]
+pub(super) struct Args {
+    /// The folder of a run of judge, score or demo
+    run: PathBuf,
+    /// Also write audit.html and audit.md to this folder; they show boards
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Replace an audit already in that folder
+    #[arg(long)]
+    force: bool,
+    /// Print JSON instead of tables
+    #[arg(long)]
+    json: bool,
+}
 
-pub(super) fn run(_: Args) -> Result<Outcome> {
-    bail!("`audit` is not available yet")
+pub(super) fn run(args: Args) -> Result<Outcome> {
+    let saved = Saved::open(&args.run)?;
+    let contest = saved.contest()?;
+    let folder = args.out.as_deref().map(|out| ReportFolder::claim(out, "audit", args.force)).transpose()?;
+    let boards = saved.boards()?;
+    let evidence = Evidence::new(boards.lines(), saved.run.rules);
+    let audit = Audit::new(contest, &evidence, |entry| saved.answers(entry))?;
+    let report = Report { document: audit.document(&saved.run, contest, &evidence), files: Vec::new() };
+    if let Some(folder) = folder {
+        folder.write(&report)?;
+    }
+    if args.json { terminal::print_json(&audit) } else { terminal::print(report.document.terminal()) }?;
+    Ok(Outcome::Done)
 }

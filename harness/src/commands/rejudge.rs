@@ -1,11 +1,141 @@
-use anyhow::{Result, bail};
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use anyhow::{Result, bail, ensure};
+use boardjudge_datasets::Dataset;
+use boardjudge_reports::evidence::Evidence;
+use boardjudge_reports::publish;
+use boardjudge_reports::record::{Contest, Revision, Run, Scoring, Tiebreak};
+use boardjudge_reports::rejudge::Rejudging;
+use boardjudge_solvers::Rules;
 
 use super::Outcome;
+use crate::options::RunOptions;
+use crate::output::RunFolder;
+use crate::results::{self, Saved};
+use crate::{provenance, terminal};
 
-/// Not available yet.
+/// Score a run's saved answers on other terms, and show who moves
+///
+/// Nothing is run again, and nothing is written without --out. With no change, it checks the run's hashes and
+/// recomputes its ranking.
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(after_help = "Examples:\n  boardjudge rejudge results --rules literal\n  \
+                        boardjudge rejudge results --unscored 4812 --reason 'Appeal upheld' --out results-2")]
+pub(super) struct Args {
+    /// The folder of a run of judge, score or demo
+    run: PathBuf,
+    /// Other rules: literal, challenge, strict or standard
+    #[arg(long, value_name = "PRESET")]
+    rules: Option<Rules>,
+    /// Other points: challenge, no-bluff or exact
+    #[arg(long, value_name = "PRESET")]
+    scoring: Option<Scoring>,
+    /// Another tiebreak: measured, claimed or false-checks-then-claimed
+    #[arg(long)]
+    tiebreak: Option<Tiebreak>,
+    /// Lines that earn nobody anything, counted from 1, such as 17,4812-4815
+    #[arg(long, value_name = "LINES", value_delimiter = ',', value_parser = line_range)]
+    unscored: Vec<RangeInclusive<u64>>,
+    /// Why; it is kept in the new run and shown on its pages, the public ones too
+    #[arg(long, value_name = "TEXT")]
+    reason: Option<String>,
+    /// The contest folder, to hold a new speed round for the ties
+    #[arg(long, value_name = "DIR")]
+    contest: Option<PathBuf>,
+    /// Hold that round with no sandbox
+    #[arg(long, requires = "contest")]
+    no_sandbox: bool,
+    /// Show boards on the new run's public pages too
+    #[arg(long, requires = "out")]
+    reveal: bool,
+    #[command(flatten)]
+    output: RunOptions,
+}
 
-pub(super) fn run(_: Args) -> Result<Outcome> {
-    bail!("`rejudge` is not available yet")
+fn line_range(text: &str) -> Result<RangeInclusive<u64>, String> {
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    // A leading zero is what remains of a thousands separator, as in 4,012.
+    let number = |text: &str| text.trim().parse().ok().filter(|_| !text.trim().starts_with('0'));
+    let range = number(first).zip(number(last)).map(|(first, last)| first..=last);
+    range.filter(|range| !range.is_empty()).ok_or_else(|| "give line numbers from 1, such as 17,4812-4815".to_owned())
+}
+
+pub(super) fn run(args: Args) -> Result<Outcome> {
+    let saved = Saved::open(&args.run)?;
+    let before = saved.contest()?;
+    let mut after = new_terms(&args, before, saved.run.dataset.boards)?;
+    if args.output.out.as_deref().is_some_and(|out| saved.is_in(out)) {
+        bail!("{} is the run being rejudged, which stays as it is; choose another --out", saved.folder.display());
+    }
+    let folder = args.output.folder()?;
+
+    let boards = saved.boards()?;
+    let rules = args.rules.unwrap_or(saved.run.rules);
+    let [old, new] = [saved.run.rules, rules].map(|rules| Evidence::new(boards.lines(), rules));
+    let rejudging = Rejudging::rescore(before, &mut after, [&old, &new], |entry| saved.answers(entry))?;
+    let mut run = new_run(&saved.run, rules, after);
+    if let Some(dir) = &args.contest {
+        bail!("a new speed round on {} is not available yet", dir.display());
+    }
+
+    let after = run.contest.as_mut().expect("the new run was given a contest");
+    let changes = rejudging.changes(after);
+    after.revisions.push(Revision {
+        created: run.created.clone(),
+        changes: if changes.is_empty() { vec!["no change of terms".to_owned()] } else { changes },
+        reason: args.reason.clone().unwrap_or_default(),
+        previous_sha256: saved.sha256.clone(),
+    });
+    let (document, moves) = (rejudging.document(after), rejudging.json(after));
+    if let Some(folder) = &folder {
+        save(&run, &saved, &boards, folder)?;
+        if args.reason.is_none() {
+            terminal::warn("the new run says that no reason was given; give one with --reason");
+        }
+    }
+    if args.output.json {
+        let mut value = publish::json(&run);
+        value["moves"] = moves;
+        terminal::print_json(&value)?;
+    } else {
+        terminal::print(document.terminal())?;
+    }
+    Ok(Outcome::Done)
+}
+
+fn new_terms(args: &Args, before: &Contest, boards: u64) -> Result<Contest> {
+    let mut after = before.clone();
+    after.scoring = args.scoring.unwrap_or(before.scoring);
+    after.tiebreak = args.tiebreak.unwrap_or(before.tiebreak);
+    after.secret &= !args.reveal;
+    for lines in &args.unscored {
+        let (last, run) = (*lines.end(), args.run.display());
+        ensure!(last <= boards, "{run} has no line {last}; give --unscored lines from 1 to {boards}");
+        after.unscored.extend(lines.clone());
+    }
+    after.unscored.sort_unstable();
+    after.unscored.dedup();
+    ensure!((after.unscored.len() as u64) < boards, "that leaves no line to score; name fewer with --unscored");
+    Ok(after)
+}
+
+/// The machine and the tools stay those that took the saved times.
+fn new_run(old: &Run, rules: Rules, contest: Contest) -> Run {
+    let fresh = provenance::new_run("rejudge", old.dataset.clone(), rules);
+    let mut run = Run { machine: old.machine.clone(), tools: old.tools.clone(), contest: Some(contest), ..fresh };
+    // Solvers and firmware were measured under the old rules, and say nothing about others.
+    if rules == old.rules {
+        (run.bench, run.avr) = (old.bench.clone(), old.avr.clone());
+    }
+    run
+}
+
+fn save(run: &Run, old: &Saved, boards: &Dataset, folder: &RunFolder) -> Result<()> {
+    let mut run = run.clone();
+    for entry in run.contest.iter_mut().flat_map(|contest| &mut contest.entries).filter(|one| one.answers.is_some()) {
+        entry.answers = Some(results::store_answers(folder, &entry.name, &old.answer_bytes(entry)?)?);
+    }
+    results::store_boards(folder, boards)?;
+    results::save(&run, folder)
 }

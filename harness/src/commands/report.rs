@@ -1,11 +1,80 @@
-use anyhow::{Result, bail};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+use boardjudge_reports::{bench, publish};
 
 use super::Outcome;
+use crate::output::RunFolder;
+use crate::results::{self, ReportFolder, Saved};
+use crate::terminal;
 
-/// Not available yet.
+/// Render a run's pages again, or the history of several runs
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(after_help = "Examples:\n  boardjudge report results --reveal --out site\n  \
+                        boardjudge report monday tuesday wednesday --out history")]
+pub(super) struct Args {
+    /// Run folders, or their run.json files
+    #[arg(required = true, value_name = "RUN")]
+    runs: Vec<PathBuf>,
+    /// The folder for the pages [default: the run's own, or a new one under runs/ for a history]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Replace the pages already in that folder
+    #[arg(long)]
+    force: bool,
+    /// Show a secret dataset's boards and seed, and what the entries printed, on the public pages too
+    #[arg(long)]
+    reveal: bool,
+    /// Print JSON instead of tables
+    #[arg(long)]
+    json: bool,
+}
 
-pub(super) fn run(_: Args) -> Result<Outcome> {
-    bail!("`report` is not available yet")
+pub(super) fn run(args: Args) -> Result<Outcome> {
+    match &args.runs[..] {
+        [path] => pages(path, &args),
+        _ => history(&args),
+    }?;
+    Ok(Outcome::Done)
+}
+
+fn pages(path: &Path, args: &Args) -> Result<()> {
+    let mut saved = Saved::open(path)?;
+    let out = args.out.clone().unwrap_or_else(|| saved.folder.clone());
+    let in_place = saved.is_in(&out);
+    if !in_place && out.join(results::RECORD).exists() {
+        bail!("{} holds another run, whose pages these would replace; choose another --out", out.display());
+    }
+    let folder = RunFolder::claim(&out, args.force || in_place)?;
+    if saved.run.contest.is_some() && !saved.folder.join(results::BOARDS).exists() {
+        let missing = format!("{} has no {}", saved.folder.display(), results::BOARDS);
+        ensure!(!in_place, "{missing}; restore it, or give --out for pages that show no boards");
+        terminal::warn(format!("{missing}, so the feedback pages show no boards and no patterns"));
+    } else if let Some(contest) = &saved.run.contest {
+        // A changed file must stop the command before it has replaced any page.
+        contest.entries.iter().try_for_each(|entry| saved.answer_bytes(entry).map(drop))?;
+    }
+    if let Some(contest) = &mut saved.run.contest {
+        contest.secret &= !args.reveal;
+    }
+    results::render(&saved.run, &saved.folder, &folder)?;
+    terminal::note(format!("pages are in {0}; open {0}/index.html", out.display()));
+    results::print(&saved.run, args.json)
+}
+
+fn history(args: &Args) -> Result<()> {
+    ensure!(!args.reveal, "a history shows no boards; use --reveal with one run");
+    let open = |path: &PathBuf| Saved::open(path).map(|saved| (saved.folder.display().to_string(), saved.run));
+    let runs: Vec<_> = args.runs.iter().map(open).collect::<Result<_>>()?;
+    let folder = match &args.out {
+        Some(out) => ReportFolder::claim(out, "history", args.force)?,
+        None => ReportFolder::next("history")?,
+    };
+    let report = bench::history(&runs);
+    folder.write(&report)?;
+    if args.json {
+        terminal::print_json(&runs.iter().map(|(_, run)| publish::json(run)).collect::<Vec<_>>())
+    } else {
+        terminal::print(report.document.terminal())
+    }
 }

@@ -1,11 +1,175 @@
-use anyhow::{Result, bail};
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use boardjudge_reports::record::{Contest, Entry, Status, Tiebreak};
+use boardjudge_solvers::Verdict;
 
 use super::Outcome;
+use crate::input::ReadOptions;
+use crate::options::{RulesOption, RunOptions};
+use crate::results::{self, ScoringOption};
+use crate::{provenance, terminal};
 
-/// Not available yet.
+/// An answer file may have this much, and eight bytes more for each board.
+const SPARE_BYTES: u64 = 32 << 20;
+
+/// Rank answer files, running nothing
+///
+/// Each file is one entry, named after the file. Nothing is written without --out.
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(after_help = "Example:\n  boardjudge score --dataset boards.txt ann.txt bob.txt --out results")]
+pub(super) struct Args {
+    /// Answer files, or folders of them; - is standard input
+    #[arg(required = true)]
+    answers: Vec<PathBuf>,
+    /// The boards that they answer
+    #[arg(long, value_name = "FILE")]
+    dataset: PathBuf,
+    #[command(flatten)]
+    read: ReadOptions,
+    #[command(flatten)]
+    rules: RulesOption,
+    #[command(flatten)]
+    scoring: ScoringOption,
+    /// What splits equal points: false-checks-then-claimed, claimed (the time line alone) or measured (false
+    /// checks alone, since nothing is timed)
+    #[arg(long, default_value_t = Tiebreak::FalseChecksThenClaimed)]
+    tiebreak: Tiebreak,
+    /// The heading of the leaderboard
+    #[arg(long, default_value = "Leaderboard")]
+    title: String,
+    /// Show boards on the public pages too
+    #[arg(long)]
+    reveal: bool,
+    #[command(flatten)]
+    run: RunOptions,
+}
 
-pub(super) fn run(_: Args) -> Result<Outcome> {
-    bail!("`score` is not available yet")
+pub(super) fn run(args: Args) -> Result<Outcome> {
+    let files = answer_files(&args.answers, &args.dataset)?;
+    let folder = args.run.folder()?;
+    let rules = args.rules.rules;
+    let boards = args.read.load(&args.dataset, rules)?;
+    let key = boards.dataset.key(rules);
+
+    let limit = SPARE_BYTES + 8 * key.len() as u64;
+    let contents: Vec<Vec<u8>> = files.iter().map(|file| read(file, limit)).collect::<Result<_>>()?;
+    if contents.iter().all(Vec::is_empty) {
+        bail!("{} is empty, and there is nothing else to score; name a file of answers", files[0].display());
+    }
+    let mut entries = Vec::new();
+    for ((file, name), bytes) in files.iter().zip(names(&files)?).zip(contents) {
+        let mut entry = entry(name, &bytes, &key);
+        entry.warnings.iter().for_each(|warning| terminal::warn(format!("{}: {warning}", file.display())));
+        entry.answers =
+            folder.as_ref().map(|folder| results::store_answers(folder, &entry.name, &bytes)).transpose()?;
+        entries.push(entry);
+    }
+    entries.sort_by(|a, b| a.name.cmp(&b.name));
+
+    let mut run = provenance::new_run("score", boards.info, rules);
+    let (scoring, tiebreak) = (args.scoring.scoring, args.tiebreak);
+    run.contest = Some(Contest { scoring, tiebreak, secret: !args.reveal, entries, ..Contest::new(args.title) });
+    if let Some(folder) = &folder {
+        results::store_boards(folder, &boards.dataset)?;
+        results::save(&run, folder)?;
+    }
+    results::print(&run, args.run.json)?;
+    Ok(Outcome::Done)
+}
+
+fn is_stdin(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+/// Opens folders, and leaves out the dataset, which a shell's `*` easily brings along.
+fn answer_files(named: &[PathBuf], dataset: &Path) -> Result<Vec<PathBuf>> {
+    let readers = named.iter().filter(|path| is_stdin(path)).count() + usize::from(is_stdin(dataset));
+    ensure!(readers <= 1, "standard input can be read only once; give - for one file at most");
+    let mut files = Vec::new();
+    for path in named {
+        if is_stdin(path) || !fs::metadata(path).with_context(|| cannot_read(path))?.is_dir() {
+            files.push(path.clone());
+        } else {
+            files.extend(files_in(path).with_context(|| cannot_read(path))?);
+        }
+    }
+    let dataset = fs::canonicalize(dataset).ok();
+    let is_dataset = |file: &mut PathBuf| dataset.is_some() && fs::canonicalize(file).ok() == dataset;
+    for file in files.extract_if(.., is_dataset) {
+        terminal::note(format!("{} is the dataset, so it is not scored", file.display()));
+    }
+    ensure!(!files.is_empty(), "no answer file was found at {}; name at least one", named[0].display());
+    Ok(files)
+}
+
+fn files_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for found in fs::read_dir(folder)? {
+        let found = found?;
+        if found.path().is_dir() {
+            terminal::note(format!("{} is a folder, so it is not scored", found.path().display()));
+        } else if !found.file_name().as_encoded_bytes().starts_with(b".") {
+            files.push(found.path());
+        }
+    }
+    files.sort();
+    Ok(files)
+}
+
+/// A file's name without its extension; where that is taken twice, its path, and then with the extension.
+fn names(files: &[PathBuf]) -> Result<Vec<String>> {
+    let spellings = |file: &PathBuf| {
+        let stem = if is_stdin(file) { "stdin".into() } else { file.file_stem().unwrap_or_default().to_string_lossy() };
+        [stem.into_owned(), file.with_extension("").display().to_string(), file.display().to_string()]
+    };
+    let all: Vec<[String; 3]> = files.iter().map(spellings).collect();
+    let mut names: Vec<String> = Vec::new();
+    for own in &all {
+        let is_free = |form: &usize| {
+            all.iter().filter(|other| other[*form] == own[*form]).count() == 1 && !names.contains(&own[*form])
+        };
+        let form = (0..3).find(is_free).with_context(|| format!("{} is named twice; name each file once", own[2]))?;
+        names.push(own[form].clone());
+    }
+    Ok(names)
+}
+
+fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    let source: Box<dyn Read> = if is_stdin(path) {
+        Box::new(io::stdin())
+    } else {
+        Box::new(File::open(path).with_context(|| cannot_read(path))?)
+    };
+    let mut bytes = Vec::new();
+    source.take(limit + 1).read_to_end(&mut bytes).with_context(|| cannot_read(path))?;
+    if bytes.len() as u64 > limit {
+        bail!("{} is over {} MB, too large to be answers to these boards; leave it out", path.display(), limit >> 20);
+    }
+    Ok(bytes)
+}
+
+fn cannot_read(path: &Path) -> String {
+    format!("cannot read the answer file {} (check its name and permissions)", path.display())
+}
+
+fn entry(name: String, bytes: &[u8], key: &[Verdict]) -> Entry {
+    let marked = results::mark(bytes, key);
+    let (status, reason) = match marked.answered {
+        0 => (Status::NoAnswers, "the file holds no row of the letters I, V and C"),
+        _ => (Status::Ok, ""),
+    };
+    Entry {
+        name,
+        language: "answers".to_owned(),
+        status,
+        reason: reason.to_owned(),
+        warnings: marked.warnings,
+        tally: marked.tally,
+        claimed_ns: marked.claimed_ns,
+        source_sha256: Some(provenance::sha256(bytes)),
+        ..Entry::default()
+    }
 }

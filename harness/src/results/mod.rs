@@ -1,1 +1,27 @@
 //! Run folders: saving a record with its reports, and opening it again.
+
+mod marking;
+mod report_folder;
+mod saved;
+mod store;
+
+use anyhow::Result;
+use boardjudge_reports::publish;
+use boardjudge_reports::record::Run;
+pub(crate) use marking::{ScoringOption, mark};
+pub(crate) use report_folder::ReportFolder;
+pub(crate) use saved::{Saved, open};
+pub(crate) use store::{render, save, store_answers, store_boards};
+
+use crate::terminal;
+
+/// The record in a run folder.
+pub(crate) const RECORD: &str = "run.json";
+
+/// The boards in a contest's run folder.
+pub(crate) const BOARDS: &str = "boards.txt";
+
+/// Prints a run's tables, or its record and leaderboard as JSON.
+pub(crate) fn print(run: &Run, json: bool) -> Result<()> {
+    if json { terminal::print_json(&publish::json(run)) } else { terminal::print(publish::terminal(run)) }
+}

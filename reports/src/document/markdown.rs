@@ -30,7 +30,7 @@ fn block(block: &Block) -> String {
             format!("{fence}text\n{text}\n{fence}")
         }
         Block::Table(found) => table(found),
-        Block::Highlights(_) | Block::Links(_) | Block::Figures(_) => String::new(),
+        Block::Highlights(_) | Block::Links(_) | Block::Chart(_) | Block::Chessboards(_) => String::new(),
     }
 }
 

@@ -3,6 +3,7 @@
 //! Every string given to it is plain text, and each renderer keeps it so.
 
 mod chart;
+mod chessboard;
 mod csv;
 mod html;
 mod markdown;
@@ -10,6 +11,7 @@ mod table;
 mod terminal;
 
 pub use chart::{Axis, Chart};
+pub(crate) use chessboard::Chessboard;
 pub use table::{Cell, Column, Table, Tone};
 
 use crate::text::{visible, visible_lines};
@@ -36,7 +38,8 @@ enum Block {
     Table(Table),
     Highlights(Vec<Highlight>),
     Links(Vec<Link>),
-    Figures(Vec<Figure>),
+    Chart(Figure),
+    Chessboards(Vec<Figure>),
 }
 
 /// A figure set large at the top of a page.
@@ -125,7 +128,20 @@ impl Document {
     pub fn chart(&mut self, chart: &Chart, caption: impl AsRef<str>) -> &mut Self {
         let caption = caption.as_ref();
         let figure = Figure { drawing: chart.markup(caption), title: String::new(), lines: vec![visible(caption)] };
-        self.push(Block::Figures(vec![figure]))
+        self.push(Block::Chart(figure))
+    }
+
+    /// Adds chessboards to the page alone, each with a title and lines of caption.
+    pub(crate) fn chessboards<'a>(
+        &mut self,
+        boards: impl IntoIterator<Item = (Chessboard<'a>, String, Vec<String>)>,
+    ) -> &mut Self {
+        let figures = boards.into_iter().map(|(board, title, lines)| Figure {
+            drawing: board.markup(),
+            title: visible(&title),
+            lines: lines.iter().map(|line| visible(line)).collect(),
+        });
+        self.push(Block::Chessboards(figures.collect()))
     }
 
     /// Ends what the terminal and Markdown show. Whatever is added later is on the page alone.
@@ -135,13 +151,13 @@ impl Document {
     }
 
     /// Adds cards that lead to other files, each as label, relative path and note.
-    pub fn links(&mut self, links: impl IntoIterator<Item = [String; 3]>) -> &mut Self {
+    pub(crate) fn links(&mut self, links: impl IntoIterator<Item = [String; 3]>) -> &mut Self {
         let links = links.into_iter().map(|[label, target, note]| Link::new(&label, &target, &note));
         self.push(Block::Links(links.collect()))
     }
 
     /// Adds a link to the bar above the title.
-    pub fn navigate_to(&mut self, label: &str, target: &str) -> &mut Self {
+    pub(crate) fn navigate_to(&mut self, label: &str, target: &str) -> &mut Self {
         self.navigation.push(Link::new(label, target, ""));
         self
     }

@@ -126,6 +126,7 @@ pub struct Cell {
     /// The bare number, for CSV and for sorting.
     pub(super) number: Option<String>,
     pub(super) note: String,
+    pub(super) detail: String,
     pub(super) link: Option<String>,
     pub(super) tone: Option<Tone>,
     pub(super) gauge: Option<Gauge>,
@@ -157,6 +158,12 @@ impl Cell {
     #[must_use]
     pub fn note(self, note: impl AsRef<str>) -> Self {
         Self { note: visible(note.as_ref()), ..self }
+    }
+
+    /// Adds a small second line on the page alone.
+    #[must_use]
+    pub fn detail(self, detail: impl AsRef<str>) -> Self {
+        Self { detail: visible(detail.as_ref()), ..self }
     }
 
     /// Links the text to a relative path.

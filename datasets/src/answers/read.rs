@@ -1,0 +1,167 @@
+//! Gathers the answers of a whole file.
+
+use std::time::Duration;
+
+use boardjudge_solvers::Verdict;
+
+use super::claim::Claim;
+use super::line::{Line, classify, symbols};
+use crate::text;
+
+/// How many rows at the top of a file are weighed as possible titles.
+const HEAD: usize = 12;
+
+/// What an answer file says.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Answers {
+    /// The answers in order, however many there are. A stray character is `None`.
+    pub letters: Vec<Option<Verdict>>,
+    /// The time on its time line.
+    pub claimed: Option<Duration>,
+    /// What its author should be told. No warning quotes the file, so none can give a board away.
+    pub warnings: Vec<String>,
+}
+
+impl Answers {
+    /// Reads any bytes. `boards` is how many answers are due; it settles whether a row such as `CIVIC` is a title.
+    pub fn read(bytes: &[u8], boards: usize) -> Self {
+        let mut reader = Reader { boards, ..Reader::default() };
+        for (index, line) in decode(bytes).lines().enumerate() {
+            reader.line(index + 1, line);
+        }
+        reader.finish()
+    }
+}
+
+fn decode(bytes: &[u8]) -> String {
+    // Windows' wide output has no byte-order mark, but every other byte of it is zero.
+    let pairs = bytes.as_chunks::<2>().0;
+    let wide = |high: usize| pairs.len() > 1 && pairs.iter().all(|pair| pair[high] == 0 && pair[1 - high] != 0);
+    match [0, 1].into_iter().find(|&high| wide(high)) {
+        Some(high) => text::decode(&pairs.iter().map(|pair| pair[1 - high]).collect::<Vec<_>>()),
+        None => text::decode(bytes),
+    }
+}
+
+#[derive(Default)]
+struct Reader {
+    boards: usize,
+    letters: Vec<Option<Verdict>>,
+    /// The line number and the width of each of the first rows.
+    head: Vec<(usize, usize)>,
+    last_width: usize,
+    claim: Option<Claim>,
+    rival_claims: bool,
+    /// The lines of words that came after some answers: the first one's number, and how many.
+    remarks: Option<(usize, usize)>,
+    titles: usize,
+}
+
+impl Reader {
+    fn line(&mut self, number: usize, line: &str) {
+        match classify(line, !self.letters.is_empty()) {
+            Line::Row(row) => self.row(number, row),
+            Line::Words if self.fits(line) => self.row(number, line),
+            Line::Words if self.letters.is_empty() => self.titles += 1,
+            Line::Words => self.remarks.get_or_insert((number, 0)).1 += 1,
+            Line::Time { before, claim, after } => {
+                self.row(number, before);
+                self.claim(claim);
+                self.row(number, after);
+            }
+        }
+    }
+
+    /// Whether a line that looks like a word has just the place of a row, and so is a row with many strays.
+    fn fits(&self, line: &str) -> bool {
+        let width = symbols(line).count();
+        let due = self.boards.saturating_sub(self.letters.len());
+        let unbroken = line.split_whitespace().count() == 1 || line.split_whitespace().count() == width;
+        !self.letters.is_empty() && unbroken && width == self.last_width.min(due)
+    }
+
+    fn row(&mut self, number: usize, row: &str) {
+        let start = self.letters.len();
+        self.letters.extend(symbols(row));
+        if self.letters.len() > start {
+            self.last_width = self.letters.len() - start;
+            if self.head.len() < HEAD {
+                self.head.push((number, self.last_width));
+            }
+        }
+    }
+
+    fn claim(&mut self, new: Claim) {
+        match self.claim {
+            Some(old) if old.certainty > new.certainty => {}
+            Some(old) if old.certainty == new.certainty => self.rival_claims |= old.time != new.time,
+            _ => (self.claim, self.rival_claims) = (Some(new), false),
+        }
+    }
+
+    /// How many of the first rows are titles after all. Such a row is not as wide as those below it, and either
+    /// is mostly stray characters or is just what makes the file too long.
+    fn title_rows(&self) -> usize {
+        let widths: Vec<usize> = self.head.iter().map(|&(_, width)| width).collect();
+        let rows_as_wide = |width: usize| widths.iter().filter(|&&other| other == width).count();
+        let usual = widths.iter().copied().max_by_key(|&width| (rows_as_wide(width), width));
+        let odd = widths.iter().take_while(|&&width| Some(width) != usual);
+        let surplus = self.letters.len().saturating_sub(self.boards);
+        let (mut titles, mut start) = (0, 0);
+        for (row, &width) in odd.enumerate() {
+            let strays = self.letters[start..start + width].iter().filter(|letter| letter.is_none()).count();
+            start += width;
+            let ragged = strays == 0 && usual.is_some_and(|usual| rows_as_wide(usual) == 1 && widths.len() > 2);
+            if (start == surplus && !ragged) || (titles == row && width > 1 && strays * 2 > width) {
+                titles = row + 1;
+            }
+        }
+        titles
+    }
+
+    fn finish(mut self) -> Answers {
+        let mut warnings = Vec::new();
+        let titles = &self.head[..self.title_rows()];
+        if let Some((line, _)) = titles.last() {
+            warnings.push(format!("the text up to line {line} of the file was taken for a title, not for answers"));
+        }
+        self.letters.drain(..titles.iter().map(|(_, width)| width).sum::<usize>());
+        warnings.extend(self.count_warning().into_iter().chain(self.stray_warning()));
+        if let Some((first, count)) = self.remarks {
+            let lines =
+                if count == 1 { "1 line of text was".to_owned() } else { format!("{count} lines of text were") };
+            warnings.push(format!("{lines} not read as answers, from line {first} of the file"));
+        }
+        if self.claim.is_some_and(|claim| claim.time.is_none()) {
+            warnings
+                .push("the time line holds no time; write it as \"Time To Validate = 0.000153 seconds\"".to_owned());
+        } else if self.rival_claims {
+            warnings.push("there are several time lines; the first one counts".to_owned());
+        }
+        Answers { letters: self.letters, claimed: self.claim.and_then(|claim| claim.time), warnings }
+    }
+
+    fn count_warning(&self) -> Option<String> {
+        let (found, due) = (self.letters.len(), self.boards);
+        let counts = format!("{found} answer{} for {due} board{}", plural(found), plural(due));
+        if found == 0 && due > 0 && self.titles > 0 {
+            Some(format!("{counts}: there is only text; an answer is one of the letters I, V and C"))
+        } else if found < due {
+            Some(format!("{counts}: {} missing, earning 0", due - found))
+        } else {
+            (found > due).then(|| format!("{counts}: {} extra, ignored", found - due))
+        }
+    }
+
+    fn stray_warning(&self) -> Option<String> {
+        let scored = || self.letters.iter().take(self.boards);
+        let first = scored().position(Option::is_none)? + 1;
+        let count = scored().filter(|letter| letter.is_none()).count();
+        Some(format!("{count} stray character{}, each one wrong answer; the first is answer {first}", plural(count)))
+    }
+}
+
+fn plural(count: usize) -> &'static str {
+    if count == 1 { "" } else { "s" }
+}

@@ -1,0 +1,38 @@
+//! From the bytes of an answer file to what the record keeps of it.
+
+use boardjudge_datasets::answers::Answers;
+use boardjudge_reports::record::{ClaimedTime, Scoring, Tally};
+use boardjudge_reports::shift::Shift;
+use boardjudge_solvers::Verdict;
+
+#[derive(clap::Args, Clone, Copy)]
+pub(crate) struct ScoringOption {
+    /// The points: challenge, no-bluff or exact
+    #[arg(long, value_name = "PRESET", default_value_t)]
+    pub(crate) scoring: Scoring,
+}
+
+/// An answer file against the key.
+pub(crate) struct Marked {
+    pub(crate) tally: Tally,
+    pub(crate) claimed_ns: Option<ClaimedTime>,
+    /// These never quote the file, so public pages may show them.
+    pub(crate) warnings: Vec<String>,
+    /// How many of the letters I, V and C the file holds.
+    pub(crate) answered: usize,
+    /// How many other characters stand among them.
+    pub(crate) strays: usize,
+}
+
+pub(crate) fn mark(bytes: &[u8], key: &[Verdict]) -> Marked {
+    let Answers { letters, claimed, mut warnings, .. } = Answers::read(bytes, key.len());
+    warnings.extend(Shift::find(key, &letters).map(|shift| shift.to_string()));
+    let answered = letters.iter().flatten().count();
+    Marked {
+        tally: Tally::of(key, &letters),
+        claimed_ns: claimed.and_then(|time| time.as_nanos().try_into().ok()).map(ClaimedTime),
+        warnings,
+        answered,
+        strays: letters.len() - answered,
+    }
+}

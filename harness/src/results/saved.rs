@@ -1,0 +1,109 @@
+//! Reading a run folder. Boards and answers are checked against the record's hashes.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use boardjudge_datasets::answers::Answers;
+use boardjudge_datasets::{Dataset, text};
+use boardjudge_reports::record::{Contest, Entry, Run};
+use boardjudge_solvers::Verdict;
+
+use super::{BOARDS, RECORD};
+use crate::provenance::sha256;
+
+const LARGEST_RECORD_MB: u64 = 256;
+
+/// Reads the record of a run, given its folder or its `run.json`.
+pub(crate) fn open(path: &Path) -> Result<Run> {
+    Saved::open(path).map(|saved| saved.run)
+}
+
+/// A record, with the folder that holds its files.
+pub(crate) struct Saved {
+    pub(crate) run: Run,
+    pub(crate) folder: PathBuf,
+    /// The SHA-256 of the record's file.
+    pub(crate) sha256: String,
+}
+
+impl Saved {
+    pub(crate) fn open(path: &Path) -> Result<Self> {
+        let file = if path.is_dir() { path.join(RECORD) } else { path.to_owned() };
+        let read = || -> io::Result<Vec<u8>> {
+            let (source, mut bytes) = (File::open(&file)?, Vec::new());
+            if source.metadata()?.len() <= LARGEST_RECORD_MB << 20 {
+                source.take(LARGEST_RECORD_MB << 20).read_to_end(&mut bytes)?;
+                return Ok(bytes);
+            }
+            Err(io::Error::other(format!("it is over {LARGEST_RECORD_MB} MB")))
+        };
+        let bytes = read().with_context(|| {
+            format!("cannot read {} (name a run folder, as written by --out, or its {RECORD})", file.display())
+        })?;
+        let run = Run::from_json(&text::decode(&bytes)).with_context(|| format!("cannot use {}", file.display()))?;
+        let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        Ok(Self { run, folder: folder.to_owned(), sha256: sha256(bytes) })
+    }
+
+    /// Whether `folder` is this run's own, under any name.
+    pub(crate) fn is_in(&self, folder: &Path) -> bool {
+        fs::canonicalize(folder).is_ok_and(|other| fs::canonicalize(&self.folder).is_ok_and(|own| own == other))
+    }
+
+    pub(crate) fn contest(&self) -> Result<&Contest> {
+        let Self { run, folder, .. } = self;
+        run.contest.as_ref().with_context(|| {
+            format!(
+                "{} is a run of {} and has no entries; name a run of judge, score or demo",
+                folder.display(),
+                run.command
+            )
+        })
+    }
+
+    pub(crate) fn boards(&self) -> Result<Dataset> {
+        boards(&self.run, &self.folder)
+    }
+
+    /// An entry's answer file; empty if it wrote none.
+    pub(crate) fn answer_bytes(&self, entry: &Entry) -> Result<Vec<u8>> {
+        answer_bytes(&self.folder, entry)
+    }
+
+    pub(crate) fn answers(&self, entry: &Entry) -> Result<Vec<Option<Verdict>>> {
+        answers(&self.run, &self.folder, entry)
+    }
+}
+
+pub(super) fn boards(run: &Run, folder: &Path) -> Result<Dataset> {
+    let dataset = Dataset::from_crlf(&checked(&folder.join(BOARDS), &run.dataset.sha256)?);
+    if dataset.len() as u64 != run.dataset.boards {
+        bail!("{} miscounts the lines of {BOARDS}; restore it, or make the run again", folder.join(RECORD).display());
+    }
+    Ok(dataset)
+}
+
+pub(super) fn answers(run: &Run, folder: &Path, entry: &Entry) -> Result<Vec<Option<Verdict>>> {
+    Ok(Answers::read(&answer_bytes(folder, entry)?, run.dataset.boards as usize).letters)
+}
+
+fn answer_bytes(folder: &Path, entry: &Entry) -> Result<Vec<u8>> {
+    entry.answers.as_ref().map_or(Ok(Vec::new()), |file| checked(&folder.join(&file.path), &file.sha256))
+}
+
+fn checked(path: &Path, recorded: &str) -> Result<Vec<u8>> {
+    let read =
+        if path.exists() && !path.is_file() { Err(io::Error::other("it is not a file")) } else { fs::read(path) };
+    let bytes = read.with_context(|| format!("cannot read {} (the whole run folder is needed)", path.display()))?;
+    let found = sha256(&bytes);
+    if found != recorded {
+        bail!(
+            "{} has changed since the run: its SHA-256 hash is {found}, and {RECORD} has {recorded}; restore the \
+             original, with its line endings",
+            path.display()
+        );
+    }
+    Ok(bytes)
+}

@@ -1,0 +1,74 @@
+//! Writing a run folder.
+
+use std::collections::BTreeSet;
+use std::convert::Infallible;
+use std::fs;
+use std::path::Path;
+
+use anyhow::Result;
+use boardjudge_datasets::Dataset;
+use boardjudge_reports::evidence::Evidence;
+use boardjudge_reports::publish;
+use boardjudge_reports::record::{Run, StoredFile, file_stem};
+
+use super::{BOARDS, RECORD, saved};
+use crate::output::RunFolder;
+use crate::provenance::sha256;
+use crate::terminal;
+
+pub(crate) fn store_boards(folder: &RunFolder, dataset: &Dataset) -> Result<()> {
+    folder.write(BOARDS, dataset.crlf())
+}
+
+/// The name holds part of the hash, so new answers never replace a file that an earlier record still names.
+pub(crate) fn store_answers(folder: &RunFolder, entry: &str, bytes: &[u8]) -> Result<StoredFile> {
+    let sha256 = sha256(bytes);
+    let path = format!("answers/{}.{}.txt", file_stem(entry), &sha256[..8]);
+    folder.write(&path, bytes)?;
+    Ok(StoredFile { path, sha256 })
+}
+
+/// Writes every report, then the record, and then removes what only a replaced run had.
+/// A contest's boards and answers must be in the folder already.
+pub(crate) fn save(run: &Run, folder: &RunFolder) -> Result<()> {
+    let replaced = saved::open(&folder.path().join(RECORD)).ok();
+    let mut kept = render(run, folder.path(), folder)?;
+    folder.write(RECORD, serde_json::to_string_pretty(run)? + "\n")?;
+    kept.extend(stored_files(run));
+    for stale in replaced.iter().flat_map(all_files).filter(|path| !kept.contains(path)) {
+        // A file that is gone already is as good as removed.
+        let _ = fs::remove_file(folder.path().join(stale));
+    }
+    terminal::note(format!("results are in {0}; open {0}/index.html", folder.path().display()));
+    Ok(())
+}
+
+/// Writes the reports of a run whose boards and answers are in `source`, and returns their paths.
+pub(crate) fn render(run: &Run, source: &Path, folder: &RunFolder) -> Result<BTreeSet<String>> {
+    let boards = run.contest.as_ref().filter(|_| source.join(BOARDS).exists());
+    let boards = boards.map(|_| saved::boards(run, source)).transpose()?;
+    let evidence = boards.as_ref().map(|boards| Evidence::new(boards.lines(), run.rules));
+    let mut written = BTreeSet::new();
+    let answers = |entry: &_| saved::answers(run, source, entry);
+    publish::files(run, evidence.as_ref(), answers, |path, content| {
+        written.insert(path.to_owned());
+        folder.write(path, content)
+    })?;
+    Ok(written)
+}
+
+/// The answer files that a record names. Only `answers/` is ours to clear, whatever a record says.
+fn stored_files(run: &Run) -> impl Iterator<Item = String> {
+    let entries = run.contest.iter().flat_map(|contest| &contest.entries);
+    entries.filter_map(|entry| Some(entry.answers.as_ref()?.path.clone())).filter(|path| path.starts_with("answers/"))
+}
+
+fn all_files(run: &Run) -> Vec<String> {
+    let mut paths: Vec<String> = stored_files(run).collect();
+    let list = |path: &str, _: &str| {
+        paths.push(path.to_owned());
+        Ok::<(), Infallible>(())
+    };
+    let Ok(()) = publish::files(run, None, |_| Ok(Vec::new()), list);
+    paths
+}
