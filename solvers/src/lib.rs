@@ -4,7 +4,6 @@ pub mod buggy;
 pub mod conformance;
 mod cozy;
 mod fault;
-pub mod floor;
 pub mod reference;
 mod registry;
 mod rules;
@@ -18,6 +17,8 @@ mod verdict;
 pub use fault::{Fault, Faults};
 pub use registry::{UnknownSolver, available, by_name};
 pub use rules::{Rules, UnknownPreset};
+#[doc(inline)]
+pub use simd::floor;
 pub use solver::Solver;
 pub use square::Square;
 pub use verdict::Verdict;

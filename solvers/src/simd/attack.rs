@@ -1,10 +1,83 @@
-//! Finds attacks on a king by gathering the four lines through it, and then walking along those alone.
+//! Attacks on a king.
 
-use super::codes::Men;
+use super::army::Sliders;
+use super::codes::Grid;
 use super::king::{King, away};
 use super::vector::Bits;
 
-/// One square of a line through the king.
+/// The squares from which knights and pawns attack a king, each as a condition on the row and one on the file.
+pub(super) struct Leaps<V> {
+    /// For even and for odd files: one or two rows from the king, and on the other square colour.
+    knight_rows: [[V; 8]; 2],
+    knight_files: [V; 8],
+    pawn_rows: [V; 8],
+    pawn_files: [V; 8],
+}
+
+impl<V: Bits> Leaps<V> {
+    #[inline(always)]
+    pub(super) fn at<const BY_WHITE: bool>(king: &King<V>, none: V) -> Self {
+        let nowhere = [none; 8];
+        let mut leaps =
+            Self { knight_rows: [nowhere; 2], knight_files: nowhere, pawn_rows: nowhere, pawn_files: nowhere };
+        for place in 0..8 {
+            let near = away(&king.rows, place, 1) | away(&king.rows, place, 2);
+            leaps.knight_rows[place % 2][place] = near & king.on_dark;
+            leaps.knight_rows[1 - place % 2][place] = near.without(king.on_dark);
+            leaps.pawn_files[place] = away(&king.files, place, 1);
+            leaps.knight_files[place] = leaps.pawn_files[place] | away(&king.files, place, 2);
+            let attacked_row = if BY_WHITE { place.wrapping_sub(1) } else { place + 1 };
+            leaps.pawn_rows[place] = king.rows.get(attacked_row).copied().unwrap_or(none);
+        }
+        leaps
+    }
+
+    /// Notes a knight or a pawn that is on the right row.
+    #[inline(always)]
+    pub(super) fn gather(&self, in_range: &mut [V; 2], row: usize, file: usize, knights: V, pawns: V) {
+        in_range[0] = in_range[0] | (knights & self.knight_rows[file % 2][row]);
+        in_range[1] = in_range[1] | (pawns & self.pawn_rows[row]);
+    }
+
+    /// Those of the gathered men that are on the right file as well.
+    #[inline(always)]
+    pub(super) fn checks(&self, [knights, pawns]: [V; 2], file: usize) -> V {
+        (knights & self.knight_files[file]) | (pawns & self.pawn_files[file])
+    }
+}
+
+/// Gathers the four lines through the king, and walks along those alone.
+#[inline(always)]
+pub(super) fn by_sliders<V: Bits>(king: &King<V>, occupied: &Grid<V>, sliders: &Sliders<V>, none: V) -> V {
+    let start = Walk { slider_behind: none, king_behind: none, attacked: none };
+    let (mut along_file, mut along_rank, mut rising, mut falling) = (start, start, start, start);
+    for row in 0..8 {
+        let mut spot = Spot { occupied: none, slider: none };
+        for file in 0..8 {
+            spot.gather(king.files[file], occupied[row][file], sliders.straight[row][file]);
+        }
+        along_file.step(spot, king.rows[row]);
+    }
+    for file in 0..8 {
+        let mut spot = Spot { occupied: none, slider: none };
+        for row in 0..8 {
+            spot.gather(king.rows[row], occupied[row][file], sliders.straight[row][file]);
+        }
+        along_rank.step(spot, king.files[file]);
+    }
+    for file in 0..8 {
+        let mut spots = [Spot { occupied: none, slider: none }; 2];
+        for row in 0..8 {
+            spots[0].gather(king.rising[row + file], occupied[row][file], sliders.diagonal[row][file]);
+            spots[1].gather(king.falling[row + 7 - file], occupied[row][file], sliders.diagonal[row][file]);
+        }
+        rising.step(spots[0], king.files[file]);
+        falling.step(spots[1], king.files[file]);
+    }
+    along_file.attacked | along_rank.attacked | rising.attacked | falling.attacked
+}
+
+/// One square of a line through the king. Where a diagonal has left the board, it is empty.
 #[derive(Clone, Copy)]
 struct Spot<V> {
     occupied: V,
@@ -20,97 +93,19 @@ impl<V: Bits> Spot<V> {
     }
 }
 
-/// The enemy's men arrive a square at a time, file by file.
-pub(super) struct Attack<'a, V> {
-    king: &'a King<V>,
-    /// For each row, the boards on which a pawn there is on the right rank to attack the king.
-    pawn_rows: [V; 8],
-    /// For even and odd files, and each row: one or two ranks from the king, and on the other square colour.
-    knight_rows: [[V; 8]; 2],
-    /// The king's file, by row.
-    file: [Spot<V>; 8],
-    /// What each file has shown.
-    crossings: [Crossing<V>; 8],
-}
-
-/// What one file holds on the king's rank and diagonals, and on the ranks from which a pawn or a knight attacks.
+/// A walk along a line, looking for the king and a slider with nothing between them.
 #[derive(Clone, Copy)]
-pub(super) struct Crossing<V> {
-    lines: [Spot<V>; 3],
-    pawn: V,
-    knight: V,
+struct Walk<V> {
+    slider_behind: V,
+    king_behind: V,
+    attacked: V,
 }
 
-impl<V: Bits> Crossing<V> {
+impl<V: Bits> Walk<V> {
     #[inline(always)]
-    pub(super) fn empty(none: V) -> Self {
-        Self { lines: [Spot { occupied: none, slider: none }; 3], pawn: none, knight: none }
+    fn step(&mut self, spot: Spot<V>, king: V) {
+        self.attacked = self.attacked | (self.slider_behind & king) | (self.king_behind & spot.slider);
+        self.slider_behind = spot.slider | self.slider_behind.without(spot.occupied);
+        self.king_behind = king | self.king_behind.without(spot.occupied);
     }
-}
-
-impl<'a, V: Bits> Attack<'a, V> {
-    #[inline(always)]
-    pub(super) fn on<const BY_WHITE: bool>(king: &'a King<V>, none: V) -> Self {
-        let (mut pawn_rows, mut knight_rows) = ([none; 8], [[none; 8]; 2]);
-        if BY_WHITE {
-            pawn_rows[1..].copy_from_slice(&king.rows[..7]);
-        } else {
-            pawn_rows[..7].copy_from_slice(&king.rows[1..]);
-        }
-        for row in 0..8 {
-            let near = away(&king.rows, row, 1) | away(&king.rows, row, 2);
-            knight_rows[row % 2][row] = near & king.on_dark;
-            knight_rows[1 - row % 2][row] = near.without(king.on_dark);
-        }
-        let file = [Spot { occupied: none, slider: none }; 8];
-        Self { king, pawn_rows, knight_rows, file, crossings: [Crossing::empty(none); 8] }
-    }
-
-    #[inline(always)]
-    pub(super) fn add(&mut self, crossing: &mut Crossing<V>, row: usize, file: usize, occupied: V, men: &Men<V>) {
-        self.file[row].gather(self.king.files[file], occupied, men.straight);
-        crossing.lines[0].gather(self.king.rows[row], occupied, men.straight);
-        crossing.lines[1].gather(self.king.rising[row + file], occupied, men.diagonal);
-        crossing.lines[2].gather(self.king.falling[row + 7 - file], occupied, men.diagonal);
-        crossing.pawn = crossing.pawn | (men.pawns & self.pawn_rows[row]);
-        crossing.knight = crossing.knight | (men.knights & self.knight_rows[file % 2][row]);
-    }
-
-    #[inline(always)]
-    pub(super) fn finish_file(&mut self, file: usize, crossing: Crossing<V>) {
-        self.crossings[file] = crossing;
-    }
-
-    /// The boards on which the king is in check.
-    #[inline(always)]
-    pub(super) fn checks(&self, none: V) -> V {
-        let mut checks = slides_to_king(&self.file, &self.king.rows, none);
-        for line in 0..3 {
-            let mut spots = self.file;
-            for (spot, crossing) in spots.iter_mut().zip(&self.crossings) {
-                *spot = crossing.lines[line];
-            }
-            checks = checks | slides_to_king(&spots, &self.king.files, none);
-        }
-        for (file, crossing) in self.crossings.iter().enumerate() {
-            let (beside, two_away) = (away(&self.king.files, file, 1), away(&self.king.files, file, 2));
-            checks = checks | (crossing.pawn & beside) | (crossing.knight & (beside | two_away));
-        }
-        checks
-    }
-}
-
-/// Whether the first man on either side of the king is a slider.
-#[inline(always)]
-fn slides_to_king<V: Bits>(spots: &[Spot<V>; 8], king: &[V; 8], none: V) -> V {
-    let mut visible = [none; 8];
-    for place in 1..8 {
-        visible[place] = king[place - 1] | visible[place - 1].without(spots[place - 1].occupied);
-    }
-    let (mut backwards, mut attacked) = (none, none);
-    for place in (0..8).rev() {
-        attacked = attacked | (spots[place].slider & (visible[place] | backwards));
-        backwards = king[place] | backwards.without(spots[place].occupied);
-    }
-    attacked
 }

@@ -3,9 +3,7 @@
 use std::arch::x86_64::*;
 
 use super::codes::Nibble;
-use super::kernel;
-use super::vector::{Bits, Cpu, NibbleLookup, bit_operators};
-use crate::{Rules, Verdict};
+use super::vector::{Bits, Cpu, Job, NibbleLookup, bit_operators};
 
 #[derive(Clone, Copy)]
 pub(super) struct Avx2(());
@@ -15,13 +13,13 @@ impl Avx2 {
         is_x86_feature_detected!("avx2").then_some(Self(()))
     }
 
-    pub(super) fn solve(self, rules: Rules, lines: &[&[u8]], verdicts: &mut [Verdict]) {
+    pub(super) fn run(self, job: impl Job) {
         #[target_feature(enable = "avx2")]
-        fn compiled(cpu: Avx2, rules: Rules, lines: &[&[u8]], verdicts: &mut [Verdict]) {
-            kernel::solve(cpu, rules, lines, verdicts);
+        fn compiled(cpu: Avx2, job: impl Job) {
+            job.run(cpu);
         }
         // SAFETY: `self` proves that the processor has AVX2.
-        unsafe { compiled(self, rules, lines, verdicts) }
+        unsafe { compiled(self, job) }
     }
 }
 

@@ -3,9 +3,7 @@
 use std::arch::x86_64::*;
 
 use super::codes::{self, Nibble};
-use super::kernel;
-use super::vector::{Bits, Cpu, bit_operators};
-use crate::{Rules, Verdict};
+use super::vector::{Bits, Cpu, Job, bit_operators};
 
 #[derive(Clone, Copy)]
 pub(super) struct Avx512(());
@@ -15,13 +13,13 @@ impl Avx512 {
         (is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("avx512vbmi")).then_some(Self(()))
     }
 
-    pub(super) fn solve(self, rules: Rules, lines: &[&[u8]], verdicts: &mut [Verdict]) {
+    pub(super) fn run(self, job: impl Job) {
         #[target_feature(enable = "avx512bw,avx512vbmi")]
-        fn compiled(cpu: Avx512, rules: Rules, lines: &[&[u8]], verdicts: &mut [Verdict]) {
-            kernel::solve(cpu, rules, lines, verdicts);
+        fn compiled(cpu: Avx512, job: impl Job) {
+            job.run(cpu);
         }
         // SAFETY: `self` proves that the processor has AVX-512.
-        unsafe { compiled(self, rules, lines, verdicts) }
+        unsafe { compiled(self, job) }
     }
 }
 

@@ -73,15 +73,8 @@ pub(super) const BY_HASH: [[u8; 16]; 2] = {
 #[derive(Clone, Copy)]
 pub(super) struct Code<V>(pub(super) [V; 4]);
 
-/// Where one side's men stand, of one square of every board. Its king is left out.
-pub(super) struct Men<V> {
-    /// Rooks and queens.
-    pub(super) straight: V,
-    /// Bishops and queens.
-    pub(super) diagonal: V,
-    pub(super) knights: V,
-    pub(super) pawns: V,
-}
+/// The squares of every board in a batch, by row from rank 8 down, and by file.
+pub(super) type Grid<T> = [[T; 8]; 8];
 
 impl<V: Bits> Code<V> {
     #[inline(always)]
@@ -92,12 +85,14 @@ impl<V: Bits> Code<V> {
 
     #[inline(always)]
     pub(super) fn is_square(self) -> V {
-        self.occupied() | self.white()
+        self.occupied() | self.0[3]
     }
 
+    /// Those of `men`, who stand on this square, that belong to one side.
     #[inline(always)]
-    pub(super) fn white(self) -> V {
-        self.0[3]
+    pub(super) fn of_side<const IS_WHITE: bool>(self, men: V) -> V {
+        let [.., white] = self.0;
+        if IS_WHITE { men & white } else { men.without(white) }
     }
 
     #[inline(always)]
@@ -106,43 +101,23 @@ impl<V: Bits> Code<V> {
         straight & diagonal & steps
     }
 
+    /// One side's rooks and queens, and its bishops and queens.
     #[inline(always)]
-    pub(super) fn men<const IS_WHITE: bool>(self) -> Men<V> {
+    pub(super) fn sliders<const IS_WHITE: bool>(self) -> (V, V) {
         let [straight, diagonal, steps, white] = self.0;
-        let (steppers, sliding_straight, sliding_diagonally) = if IS_WHITE {
+        if IS_WHITE {
             let sliders = white.without(steps);
-            (steps & white, straight & sliders, diagonal & sliders)
+            (straight & sliders, diagonal & sliders)
         } else {
             let others = white | steps;
-            (steps.without(white), straight.without(others), diagonal.without(others))
-        };
-        Men {
-            straight: sliding_straight,
-            diagonal: sliding_diagonally,
-            knights: steppers.without(diagonal),
-            pawns: steppers.without(straight),
+            (straight.without(others), diagonal.without(others))
         }
     }
-}
-
-impl<V: Bits> Men<V> {
-    #[inline(always)]
-    pub(super) fn queens(&self) -> V {
-        self.straight & self.diagonal
-    }
 
     #[inline(always)]
-    pub(super) fn rooks(&self) -> V {
-        self.straight.without(self.diagonal)
-    }
-
-    #[inline(always)]
-    pub(super) fn bishops(&self) -> V {
-        self.diagonal.without(self.straight)
-    }
-
-    #[inline(always)]
-    pub(super) fn any(&self) -> V {
-        self.straight | self.diagonal | self.knights | self.pawns
+    pub(super) fn knights_and_pawns<const IS_WHITE: bool>(self) -> (V, V) {
+        let [straight, diagonal, steps, _] = self.0;
+        let steppers = self.of_side::<IS_WHITE>(steps);
+        (steppers.without(diagonal), steppers.without(straight))
     }
 }

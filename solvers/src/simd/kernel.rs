@@ -1,95 +1,69 @@
 //! The rules as a circuit, evaluated for every board of a batch at once. Nothing branches on what a line holds.
 
-use super::attack::{Attack, Crossing};
-use super::codes::Code;
+use super::army::{Army, Sliders};
+use super::codes::{Code, Grid};
 use super::king::King;
-use super::material::{Material, StartingSet, WithPromotion};
 use super::transpose::Groups;
-use super::vector::{Bits, Cpu};
+use super::vector::{Bits, Cpu, Job};
 use crate::{Rules, Verdict};
 
-/// Every verdict, but for `impossible-check`. Each back end compiles this with its own instruction set.
-#[inline(always)]
-pub(super) fn solve<C: Cpu>(cpu: C, rules: Rules, lines: &[&[u8]], verdicts: &mut [Verdict]) {
-    let (none, all) = (cpu.splat(0), cpu.splat(0xff));
-    let mut groups = Groups::EMPTY;
-    let mut batch = Batch { squares: [Code([none; 4]); 64], occupied: [none; 64], kings: [none; 64], none, all };
-    for (lines, verdicts) in lines.chunks(8 * C::BYTES).zip(verdicts.chunks_mut(8 * C::BYTES)) {
-        groups.fill(cpu, lines);
-        groups.spread(cpu, &mut batch.squares);
-        let (valid, check) = batch.judge(rules);
-        write_verdicts(cpu, valid, check, verdicts);
-    }
+/// Writes every verdict, but for `impossible-check`.
+pub(super) struct Solve<'a> {
+    pub(super) rules: Rules,
+    pub(super) lines: &'a [&'a [u8]],
+    pub(super) verdicts: &'a mut [Verdict],
 }
 
-struct Batch<V> {
-    squares: [Code<V>; 64],
-    occupied: [V; 64],
-    kings: [V; 64],
-    none: V,
-    all: V,
-}
-
-/// What one side's men show.
-struct Army<V> {
-    too_many: V,
-    back_rank_pawn: V,
-    gives_check: V,
-}
-
-impl<V: Bits> Batch<V> {
-    /// The boards that are valid, and those on which a king is in check.
+impl Job for Solve<'_> {
     #[inline(always)]
-    fn judge(&mut self, rules: Rules) -> (V, V) {
-        let mut readable = self.all;
-        for (index, square) in self.squares.iter().enumerate() {
-            readable = readable & square.is_square();
-            self.occupied[index] = square.occupied();
-            self.kings[index] = square.kings();
-        }
-        let white_king = King::find::<true>(&self.squares, &self.kings, self.none, self.all);
-        let black_king = King::find::<false>(&self.squares, &self.kings, self.none, self.all);
-        let (white, black) = if rules.promotion {
-            (self.army::<true, WithPromotion<V>>(&black_king), self.army::<false, WithPromotion<V>>(&white_king))
-        } else {
-            (self.army::<true, StartingSet<V>>(&black_king), self.army::<false, StartingSet<V>>(&white_king))
+    fn run<C: Cpu>(self, cpu: C) {
+        let (none, all) = (cpu.splat(0), cpu.splat(0xff));
+        let mut groups = Groups::EMPTY;
+        let mut squares = [[Code([none; 4]); 8]; 8];
+        let mut scratch = Scratch {
+            occupied: [[none; 8]; 8],
+            sliders: Sliders { straight: [[none; 8]; 8], diagonal: [[none; 8]; 8] },
         };
-        let mut faulty = white.too_many | black.too_many | white_king.touches(&black_king, self.none);
-        if rules.back_rank_pawn {
-            faulty = faulty | white.back_rank_pawn | black.back_rank_pawn;
+        for (lines, verdicts) in self.lines.chunks(8 * C::BYTES).zip(self.verdicts.chunks_mut(8 * C::BYTES)) {
+            groups.fill(cpu, lines);
+            groups.spread(cpu, squares.as_flattened_mut());
+            let (valid, check) = judge(&squares, self.rules, &mut scratch, none, all);
+            write_verdicts(cpu, valid, check, verdicts);
         }
-        if rules.both_in_check {
-            faulty = faulty | (white.gives_check & black.gives_check);
-        }
-        let valid = (readable & white_king.is_single & black_king.is_single).without(faulty);
-        (valid, white.gives_check | black.gives_check)
     }
+}
 
-    /// Counting and attacks share one pass, so that a square is loaded and decoded once.
-    #[inline(always)]
-    fn army<const IS_WHITE: bool, M: Material<V>>(&self, enemy_king: &King<V>) -> Army<V> {
-        let mut material = M::new(self.none, self.all);
-        let mut attack = Attack::on::<IS_WHITE>(enemy_king, self.none);
-        let mut back_rank_pawn = self.none;
-        for file in 0..8 {
-            let mut crossing = Crossing::empty(self.none);
-            for pair in 0..4 {
-                let (upper, lower) = (16 * pair + file, 16 * pair + 8 + file);
-                let men = [self.squares[upper].men::<IS_WHITE>(), self.squares[lower].men::<IS_WHITE>()];
-                attack.add(&mut crossing, 2 * pair, file, self.occupied[upper], &men[0]);
-                attack.add(&mut crossing, 2 * pair + 1, file, self.occupied[lower], &men[1]);
-                material.add(pair, [&men[0], &men[1]]);
-                match pair {
-                    0 => back_rank_pawn = back_rank_pawn | men[0].pawns,
-                    3 => back_rank_pawn = back_rank_pawn | men[1].pawns,
-                    _ => {}
-                }
-            }
-            attack.finish_file(file, crossing);
-            material.next_file();
+/// Kept from batch to batch, so that it is cleared only once.
+struct Scratch<V> {
+    occupied: Grid<V>,
+    sliders: Sliders<V>,
+}
+
+/// The boards that are valid, and those on which a king is in check.
+#[inline(always)]
+fn judge<V: Bits>(squares: &Grid<Code<V>>, rules: Rules, scratch: &mut Scratch<V>, none: V, all: V) -> (V, V) {
+    let Scratch { occupied, sliders } = scratch;
+    // The sliders' room is free until the kings are found.
+    let kings = &mut sliders.straight;
+    let mut readable = all;
+    for row in 0..8 {
+        for (file, square) in squares[row].iter().enumerate() {
+            readable = readable & square.is_square();
+            occupied[row][file] = square.occupied();
+            kings[row][file] = square.kings();
         }
-        Army { too_many: material.exceeded(), back_rank_pawn, gives_check: attack.checks(self.none) }
     }
+    let white_king = King::find::<true>(squares, kings, none, all);
+    let black_king = King::find::<false>(squares, kings, none, all);
+    let white = Army::<V, true> { squares, occupied, enemy_king: &black_king, none, all }.review(rules, sliders);
+    let black = Army::<V, false> { squares, occupied, enemy_king: &white_king, none, all }.review(rules, sliders);
+
+    let mut faulty = white.faulty | black.faulty | white_king.touches(&black_king, none);
+    if rules.both_in_check {
+        faulty = faulty | (white.gives_check & black.gives_check);
+    }
+    let valid = (readable & white_king.is_single & black_king.is_single).without(faulty);
+    (valid, white.gives_check | black.gives_check)
 }
 
 /// Four verdicts, by their valid bits in the low nibble and their check bits in the high one.

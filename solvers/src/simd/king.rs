@@ -1,7 +1,7 @@
 //! Where one side's king stands on every board of a batch. Rows count down from rank 8, as the bytes of a line do.
 
-use super::codes::Code;
-use super::material::note;
+use super::codes::{Code, Grid};
+use super::count::UpToOne;
 use super::vector::Bits;
 
 /// Each row, file and diagonal has the boards whose king is on it. It means nothing without exactly one king.
@@ -18,12 +18,11 @@ pub(super) struct King<V> {
 
 impl<V: Bits> King<V> {
     #[inline(always)]
-    pub(super) fn find<const IS_WHITE: bool>(squares: &[Code<V>; 64], kings: &[V; 64], none: V, all: V) -> Self {
+    pub(super) fn find<const IS_WHITE: bool>(squares: &Grid<Code<V>>, kings: &Grid<V>, none: V, all: V) -> Self {
         let (mut rows, mut files) = ([none; 8], [none; 8]);
         for (row, in_row) in rows.iter_mut().enumerate() {
             for (file, in_file) in files.iter_mut().enumerate() {
-                let (either, white) = (kings[8 * row + file], squares[8 * row + file].white());
-                let here = if IS_WHITE { either & white } else { either.without(white) };
+                let here = squares[row][file].of_side::<IS_WHITE>(kings[row][file]);
                 *in_row = *in_row | here;
                 *in_file = *in_file | here;
             }
@@ -67,11 +66,11 @@ fn within_one<V: Bits>(ours: &[V; 8], theirs: &[V; 8], none: V) -> V {
 
 #[inline(always)]
 fn exactly_one<V: Bits>(places: &[V; 8], none: V) -> V {
-    let (mut one, mut two) = (none, none);
+    let mut count = UpToOne::new(none);
     for &place in places {
-        two = two | note(&mut one, place);
+        count.add(place);
     }
-    one.without(two)
+    count.some.without(count.more)
 }
 
 /// The digits of the number of the one place that is set.

@@ -5,15 +5,17 @@
 
 #![allow(unsafe_code)]
 
+mod army;
 mod attack;
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod codes;
+mod count;
+pub mod floor;
 mod kernel;
 mod king;
-mod material;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod portable;
@@ -22,7 +24,7 @@ mod ssse3;
 mod transpose;
 mod vector;
 
-pub(crate) use transpose::board_or_stand_in;
+use vector::Job;
 
 use crate::{Rules, Solver, Verdict, reference};
 
@@ -45,6 +47,22 @@ enum BackEnd {
     #[cfg(target_arch = "aarch64")]
     Neon(neon::Neon),
     Portable,
+}
+
+impl BackEnd {
+    fn run(self, job: impl Job) {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(cpu) => cpu.run(job),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(cpu) => cpu.run(job),
+            #[cfg(target_arch = "x86_64")]
+            Self::Ssse3(cpu) => cpu.run(job),
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon(cpu) => job.run(cpu),
+            Self::Portable => job.run(portable::Portable),
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -86,17 +104,7 @@ impl Solver for Simd {
     }
 
     fn solve(&self, rules: Rules, lines: &[&[u8]], verdicts: &mut [Verdict]) {
-        match self.back_end {
-            #[cfg(target_arch = "x86_64")]
-            BackEnd::Avx512(cpu) => cpu.solve(rules, lines, verdicts),
-            #[cfg(target_arch = "x86_64")]
-            BackEnd::Avx2(cpu) => cpu.solve(rules, lines, verdicts),
-            #[cfg(target_arch = "x86_64")]
-            BackEnd::Ssse3(cpu) => cpu.solve(rules, lines, verdicts),
-            #[cfg(target_arch = "aarch64")]
-            BackEnd::Neon(cpu) => cpu.solve(rules, lines, verdicts),
-            BackEnd::Portable => portable::Portable.solve(rules, lines, verdicts),
-        }
+        self.back_end.run(kernel::Solve { rules, lines, verdicts });
         reference::reject_impossible_checks(rules, lines, verdicts);
     }
 }

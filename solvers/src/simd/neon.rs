@@ -4,9 +4,7 @@ use std::arch::aarch64::*;
 use std::arch::is_aarch64_feature_detected;
 
 use super::codes::Nibble;
-use super::kernel;
 use super::vector::{Bits, Cpu, NibbleLookup, bit_operators};
-use crate::{Rules, Verdict};
 
 #[derive(Clone, Copy)]
 pub(super) struct Neon(());
@@ -14,10 +12,6 @@ pub(super) struct Neon(());
 impl Neon {
     pub(super) fn detect() -> Option<Self> {
         is_aarch64_feature_detected!("neon").then_some(Self(()))
-    }
-
-    pub(super) fn solve(self, rules: Rules, lines: &[&[u8]], verdicts: &mut [Verdict]) {
-        kernel::solve(self, rules, lines, verdicts);
     }
 }
 

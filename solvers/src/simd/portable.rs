@@ -3,18 +3,10 @@
 use std::array;
 
 use super::codes::{self, Nibble};
-use super::kernel;
 use super::vector::{Bits, Cpu};
-use crate::{Rules, Verdict};
 
 #[derive(Clone, Copy)]
 pub(super) struct Portable;
-
-impl Portable {
-    pub(super) fn solve(self, rules: Rules, lines: &[&[u8]], verdicts: &mut [Verdict]) {
-        kernel::solve(self, rules, lines, verdicts);
-    }
-}
 
 impl Bits for u128 {
     fn without(self, other: Self) -> Self {

@@ -3,9 +3,7 @@
 use std::arch::x86_64::*;
 
 use super::codes::Nibble;
-use super::kernel;
-use super::vector::{Bits, Cpu, NibbleLookup, bit_operators};
-use crate::{Rules, Verdict};
+use super::vector::{Bits, Cpu, Job, NibbleLookup, bit_operators};
 
 #[derive(Clone, Copy)]
 pub(super) struct Ssse3(());
@@ -15,13 +13,13 @@ impl Ssse3 {
         is_x86_feature_detected!("ssse3").then_some(Self(()))
     }
 
-    pub(super) fn solve(self, rules: Rules, lines: &[&[u8]], verdicts: &mut [Verdict]) {
+    pub(super) fn run(self, job: impl Job) {
         #[target_feature(enable = "ssse3")]
-        fn compiled(cpu: Ssse3, rules: Rules, lines: &[&[u8]], verdicts: &mut [Verdict]) {
-            kernel::solve(cpu, rules, lines, verdicts);
+        fn compiled(cpu: Ssse3, job: impl Job) {
+            job.run(cpu);
         }
         // SAFETY: `self` proves that the processor has SSSE3.
-        unsafe { compiled(self, rules, lines, verdicts) }
+        unsafe { compiled(self, job) }
     }
 }
 

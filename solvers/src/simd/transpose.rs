@@ -44,7 +44,7 @@ impl Groups {
 
     /// Finishes the transposition.
     #[inline(always)]
-    pub(super) fn spread<C: Cpu>(&self, cpu: C, squares: &mut [Code<C::Vector>; 64]) {
+    pub(super) fn spread<C: Cpu>(&self, cpu: C, squares: &mut [Code<C::Vector>]) {
         for (bit, plane) in self.0.iter().enumerate() {
             for (quarter, squares) in squares.as_chunks_mut::<16>().0.iter_mut().enumerate() {
                 let mut rows = [cpu.splat(0); 16];
@@ -62,7 +62,7 @@ impl Groups {
 
 /// A line of the wrong length is swapped for one of stray bytes, without a branch that could be mispredicted.
 #[inline(always)]
-pub(crate) fn board_or_stand_in(line: &[u8]) -> &[u8; 64] {
+pub(super) fn board_or_stand_in(line: &[u8]) -> &[u8; 64] {
     static STAND_IN: [u8; 64] = [0; 64];
     let start = select_unpredictable(line.len() == 64, line.as_ptr(), STAND_IN.as_ptr());
     // SAFETY: either pointer is that of exactly 64 bytes, which live as long as `line`.

@@ -48,6 +48,12 @@ pub(super) trait Cpu: Copy {
     fn interleave(self, a: Self::Vector, b: Self::Vector) -> (Self::Vector, Self::Vector);
 }
 
+/// Work that is written once and compiled for each instruction set.
+pub(super) trait Job {
+    /// This must be `#[inline(always)]`, with all that it calls, to get the instruction set of its caller.
+    fn run<C: Cpu>(self, cpu: C);
+}
+
 /// An instruction set that looks bytes up in tables of sixteen, and so classifies by nibbles.
 pub(super) trait NibbleLookup: Cpu {
     /// `table[index % 16]` for each byte, or 0 where the top bit of the index is set.
