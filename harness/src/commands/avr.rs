@@ -1,11 +1,126 @@
-use anyhow::{Result, bail};
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use boardjudge_avr_bench::chess::Task;
+use boardjudge_avr_bench::{Chip, Error, Lab, Level};
+use boardjudge_reports::record::{DatasetInfo, Run};
 
 use super::Outcome;
+use crate::avr::{self, Candidate, Plan, PositionSet, Recorded, Validation};
+use crate::input::{DEFAULT_SEED, DatasetOptions};
+use crate::options::{RulesOption, RunOptions};
+use crate::sandbox::Sandbox;
+use crate::{provenance, results, terminal};
 
-/// Not available yet.
+/// Count the cycles, flash and RAM of AVR firmware in a simulator, and check its answers
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(after_help = "Examples:
+  boardjudge avr plain tuned --mcu all
+  boardjudge avr mine.c --opt s,2,3 --dataset games.pgn --out runs/mine
+  boardjudge avr engine --workload perft --depth 3")]
+pub(super) struct Args {
+    /// plain, tuned, engine, a C, C++ or assembly file, a folder of them, or an ELF [default: what is built in]
+    #[arg(value_name = "FIRMWARE")]
+    firmware: Vec<PathBuf>,
+    /// The chips, with commas between: atmega328p, atmega1280, atmega2560, or all
+    #[arg(long, value_name = "CHIPS", value_delimiter = ',', default_value = "atmega328p", value_parser = chips)]
+    mcu: Vec<&'static [Chip]>,
+    /// The optimisation levels for C and C++, with commas between: 0, 1, 2, 3 or s [default: s; 2 for engine]
+    #[arg(short = 'O', long, value_name = "LEVELS", value_delimiter = ',')]
+    opt: Vec<Level>,
+    /// The function to measure
+    #[arg(long, value_enum, default_value_t)]
+    workload: Workload,
+    /// Plies for perft, moves for mate [default: each position's D4 or dm opcode]
+    #[arg(long, value_name = "N")]
+    depth: Option<u8>,
+    /// The cycles allowed for one call [default: 2000000 for a board, 4800000000 for a position]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    max_cycles: Option<u64>,
+    #[command(flatten)]
+    input: DatasetOptions,
+    /// The seed of the boards that are generated when there is no --dataset
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
+    seed: u64,
+    #[command(flatten)]
+    rules: RulesOption,
+    /// Build and simulate firmware without confining the tools
+    #[arg(long)]
+    no_sandbox: bool,
+    #[command(flatten)]
+    run: RunOptions,
+}
 
-pub(super) fn run(_: Args) -> Result<Outcome> {
-    bail!("`avr` is not available yet")
+#[derive(clap::ValueEnum, Clone, Copy, Default)]
+enum Workload {
+    /// Say whether each board is invalid, valid or in check
+    #[default]
+    Validate,
+    /// Count the move paths from each position
+    Perft,
+    /// Find the shortest forced mate in each position
+    Mate,
+}
+
+impl Workload {
+    fn task(self) -> Option<Task> {
+        match self {
+            Self::Validate => None,
+            Self::Perft => Some(Task::Perft),
+            Self::Mate => Some(Task::Mate),
+        }
+    }
+}
+
+fn chips(name: &str) -> Result<&'static [Chip], Error> {
+    if name.eq_ignore_ascii_case("all") {
+        return Ok(&Chip::ALL);
+    }
+    let chip: Chip = name.parse()?;
+    Ok(Chip::ALL.chunks(1).find(|one| one[0] == chip).unwrap_or_default())
+}
+
+pub(super) fn run(args: Args) -> Result<Outcome> {
+    let task = args.workload.task();
+    ensure!(task.is_some() || args.depth.is_none(), "--depth needs --workload perft or --workload mate");
+    ensure!(task != Some(Task::Mate) || args.depth != Some(0), "a mate takes at least one move; raise --depth");
+    let candidates = args.candidates()?;
+    let folder = args.run.folder_or_next("avr")?;
+
+    let rules = args.rules.rules;
+    let run = if let Some(task) = task {
+        let positions = PositionSet::load(task, &args.input, args.depth)?;
+        args.measure(&candidates, &positions, positions.info())?
+    } else {
+        let boards = args.input.load_or_generate(rules, args.seed)?;
+        let (lines, key) = (boards.dataset.lines(), boards.dataset.key(rules));
+        args.measure(&candidates, &Validation { lines: &lines, key: &key }, boards.info)?
+    };
+    results::print(&run, args.run.json)?;
+    results::save(&run, &folder)?;
+    Ok(Outcome::Done)
+}
+
+impl Args {
+    fn candidates(&self) -> Result<Vec<Candidate>> {
+        let function = self.workload.task().map_or("validate", Task::function);
+        let candidates = if self.firmware.is_empty() {
+            let (built_in, left_out) = avr::built_in_for(function, self.rules.rules);
+            left_out.into_iter().for_each(terminal::note);
+            built_in
+        } else {
+            avr::open_candidates(&self.firmware, function, self.rules.rules)?
+        };
+        avr::at_levels(candidates, &self.opt)
+    }
+
+    fn measure(&self, candidates: &[Candidate], workload: &impl Recorded, dataset: DatasetInfo) -> Result<Run> {
+        let has_strangers = candidates.iter().any(|candidate| candidate.firmware.built_in().is_none());
+        let sandbox = has_strangers.then(|| Sandbox::unless(self.no_sandbox)).transpose()?;
+        let chips = avr::without_repeats(&self.mcu.concat());
+        let plan = Plan { candidates, chips: &chips, budget: self.max_cycles, sandbox: sandbox.as_ref() };
+        let mut run = provenance::new_run("avr", dataset, self.rules.rules);
+        plan.measure(&Lab::open()?, workload, &mut run)?;
+        Ok(run)
+    }
 }

@@ -1,0 +1,95 @@
+//! The positions of a perft or mate workload, and the depth of each.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use boardjudge_avr_bench::chess::{Position, Task};
+use boardjudge_reports::avr::{Avr, OK, PositionResult, Results};
+use boardjudge_reports::record::DatasetInfo;
+
+use crate::input::{DatasetOptions, Located};
+use crate::{provenance, terminal};
+
+/// Perft suites list counts to depth 6, which would take minutes for each position.
+const USUAL_PERFT_DEPTH: u8 = 4;
+
+pub(crate) struct PositionSet {
+    pub(super) task: Task,
+    pub(super) positions: Vec<Position>,
+    pub(super) notes: Vec<Note>,
+    name: String,
+}
+
+/// What its file says about a position.
+pub(super) struct Note {
+    pub(super) line: u64,
+    /// The paths at the chosen depth, or the moves to mate.
+    claim: Option<u64>,
+}
+
+impl PositionSet {
+    /// The named file, or else the task's own positions. `depth` overrides whatever they say.
+    pub(crate) fn load(task: Task, options: &DatasetOptions, depth: Option<u8>) -> Result<Self> {
+        let Some(path) = &options.dataset else {
+            let mut positions = task.default_positions();
+            positions.iter_mut().for_each(|position| position.depth = depth.unwrap_or(position.depth));
+            let notes = (1..=positions.len() as u64).map(|line| Note { line, claim: None }).collect();
+            return Ok(Self { task, positions, notes, name: "built-in".to_owned() });
+        };
+        let (mut positions, mut notes) = (Vec::new(), Vec::new());
+        for located in options.read.positions(path)? {
+            let depth = depth.map_or_else(|| depth_by_opcode(task, &located), Ok);
+            let depth = depth.with_context(|| format!("{}, line {}", path.display(), located.line))?;
+            let opcode = if task == Task::Perft { format!("D{depth}") } else { "dm".to_owned() };
+            notes.push(Note { line: located.line, claim: located.operand(&opcode).and_then(|n| n.parse().ok()) });
+            positions.push(Position { fen: located.position.to_string(), depth });
+        }
+        let name = if path == Path::new("-") { "stdin".as_ref() } else { path.file_name().unwrap_or_default() };
+        Ok(Self { task, positions, notes, name: name.to_string_lossy().into_owned() })
+    }
+
+    /// The digest covers the depths too, so that runs of unlike work are never compared.
+    pub(crate) fn info(&self) -> DatasetInfo {
+        let lines: String = self.positions.iter().map(|Position { fen, depth }| format!("{fen};{depth}\r\n")).collect();
+        let boards = self.positions.len() as u64;
+        DatasetInfo { name: self.name.clone(), boards, sha256: provenance::sha256(lines), seed: None, generator: None }
+    }
+
+    /// Answers are checked by cozy-chess, never by the file, so where a checked answer differs the file is wrong.
+    pub(super) fn warn_of_false_opcodes(&self, avr: &Avr) {
+        for (index, (position, note)) in self.positions.iter().zip(&self.notes).enumerate() {
+            let mut results = avr.measured.iter().filter_map(|measured| match &measured.results {
+                Results::Positions(results) => results.get(index),
+                Results::Boards(_) => None,
+            });
+            if let Some(checked) = results.find(|result| result.status == OK && result.mistake.is_none())
+                && let Some(claim) = note.claim.filter(|&claim| self.contradicts(checked, position, claim))
+            {
+                let (name, line, found) = (&self.name, note.line, &checked.result);
+                terminal::warn(format!(
+                    "{name}, line {line}: its opcode says {claim}, but the checked result is {found}"
+                ));
+            }
+        }
+    }
+
+    fn contradicts(&self, checked: &PositionResult, position: &Position, claim: u64) -> bool {
+        match self.task {
+            Task::Perft => checked.nodes != Some(claim),
+            Task::Mate if checked.mating_line.is_empty() => claim <= position.depth.into(),
+            Task::Mate => claim != checked.mating_line.len().div_ceil(2) as u64,
+        }
+    }
+}
+
+/// For perft that is `D4`, or else the deepest count below it, or else the shallowest above.
+fn depth_by_opcode(task: Task, located: &Located) -> Result<u8> {
+    if task == Task::Mate {
+        let moves = located.operand("dm").context("there is no `dm` opcode to set the depth; add --depth N")?;
+        let depth = moves.parse().ok().filter(|&depth| depth > 0);
+        return depth.with_context(|| format!("`dm {moves}` is not a number of moves; correct it, or add --depth N"));
+    }
+    let mut depths = (0..=USUAL_PERFT_DEPTH).rev().chain(USUAL_PERFT_DEPTH + 1..=u8::MAX);
+    let depth = depths.find(|depth| located.operand(&format!("D{depth}")).is_some());
+    depth.context("there is no opcode such as `D4` to set the depth; add --depth N")
+}

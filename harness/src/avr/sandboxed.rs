@@ -1,0 +1,42 @@
+//! The compiler and the simulator, run in the sandbox.
+
+use std::io;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use boardjudge_avr_bench::{Finished, Launch, Launcher};
+use boardjudge_reports::record::Limits;
+
+use crate::sandbox::{BUILD_LIMITS, Ending, Job, Sandbox, is_system};
+
+impl Launcher for Sandbox {
+    fn launch(&self, launch: &Launch) -> io::Result<Finished> {
+        run(self, launch).map_err(|error| io::Error::other(format!("{error:#}")))
+    }
+}
+
+fn run(sandbox: &Sandbox, launch: &Launch) -> Result<Finished> {
+    let seconds = launch.time_limit.as_secs_f64();
+    let limits = Limits { wall_seconds: seconds, cpu_seconds: seconds, ..BUILD_LIMITS };
+    let (program, installation) = match launch.program.strip_prefix(launch.folder) {
+        Ok(inside) => (Path::new(".").join(inside), None),
+        Err(_) => {
+            let program = launch.program.canonicalize()?;
+            let installation = program.ancestors().nth(2).filter(|prefix| !is_system(prefix)).map(Path::to_owned);
+            (program, installation)
+        }
+    };
+    let words = [program.as_os_str()].into_iter().chain(launch.args.iter().map(AsRef::as_ref));
+    let mut job = Job::new(words.map(|word| word.to_string_lossy()), limits);
+    job.files.push((launch.folder.to_owned(), ".".to_owned()));
+    job.tools.extend(installation);
+    job.env.insert("LC_ALL".to_owned(), "C".to_owned());
+
+    let finished = sandbox.run(&job)?;
+    finished.unpack(launch.folder).context("cannot keep the compiler's output")?;
+    let mut log = if finished.wrote_to_stderr() { finished.last_words()? } else { String::new() };
+    if !matches!(finished.ending, Ending::Exited(_)) {
+        log = format!("The program {}.\n{log}", finished.ending.describe(&limits));
+    }
+    Ok(Finished { success: finished.succeeded(), stdout: finished.stdout()?, log })
+}

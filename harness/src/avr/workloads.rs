@@ -1,0 +1,144 @@
+//! How each workload and its results are written into the record.
+
+use std::collections::BTreeMap;
+
+use boardjudge_avr_bench::chess::{self, Answer, Task};
+use boardjudge_avr_bench::workload::{Boards, Checked, Positions};
+use boardjudge_avr_bench::{Call, Failure, FailureKind, Workload};
+use boardjudge_reports::avr::{self as record, Avr, BoardResults, OK, PositionResult, Results};
+use boardjudge_reports::record::Cycles;
+use boardjudge_solvers::Verdict;
+
+use super::PositionSet;
+
+type Calls<A> = Vec<Result<Call<A>, Failure>>;
+
+/// A workload that has a place in the record.
+pub(crate) trait Recorded: Sync {
+    type Answer;
+
+    /// What the firmware is called with.
+    fn calls(&self) -> impl Workload<Answer = Self::Answer>;
+
+    fn record(&self) -> record::Workload;
+
+    /// The results of one firmware's calls, and the fault that cut them short, if one did.
+    fn results(&self, calls: Calls<Self::Answer>) -> (Results, Option<record::Failure>);
+
+    /// Whatever has to wait until every firmware is measured.
+    fn complete(&self, avr: &mut Avr);
+}
+
+/// Boards with their true verdicts.
+pub(crate) struct Validation<'a> {
+    pub(crate) lines: &'a [&'a [u8]],
+    pub(crate) key: &'a [Verdict],
+}
+
+impl Recorded for Validation<'_> {
+    type Answer = Option<Verdict>;
+
+    fn calls(&self) -> impl Workload<Answer = Self::Answer> {
+        Boards(self.lines)
+    }
+
+    fn record(&self) -> record::Workload {
+        let key = self.key.iter().map(|verdict| char::from(verdict.letter())).collect();
+        record::Workload::Validate { key, quoted: BTreeMap::new() }
+    }
+
+    fn results(&self, calls: Calls<Self::Answer>) -> (Results, Option<record::Failure>) {
+        let (boards, fault) = board_results(calls);
+        let line = boards.cycles.len() as u64 + 1;
+        (Results::Boards(boards), fault.map(|fault| record_failure(fault, Some(line))))
+    }
+
+    fn complete(&self, avr: &mut Avr) {
+        avr.quote_boards(self.lines);
+    }
+}
+
+/// The calls up to the first fault, and that fault.
+pub(super) fn board_results(calls: Calls<Option<Verdict>>) -> (BoardResults, Option<Failure>) {
+    let mut boards = BoardResults::default();
+    for call in calls {
+        match call {
+            Ok(call) => {
+                boards.answers.push(call.answer.map_or('?', |verdict| verdict.letter().into()));
+                boards.cycles.push(Cycles(call.cycles));
+            }
+            Err(fault) => return (boards, Some(fault)),
+        }
+    }
+    (boards, None)
+}
+
+impl Recorded for PositionSet {
+    type Answer = Checked;
+
+    fn calls(&self) -> impl Workload<Answer = Checked> {
+        Positions { task: self.task, positions: &self.positions }
+    }
+
+    fn record(&self) -> record::Workload {
+        let record = |(position, note): (&chess::Position, &super::positions::Note)| record::Position {
+            line: note.line,
+            fen: position.fen.clone(),
+            depth: position.depth,
+        };
+        let positions = self.positions.iter().zip(&self.notes).map(record).collect();
+        match self.task {
+            Task::Perft => record::Workload::Perft { positions },
+            Task::Mate => record::Workload::Mate { positions },
+        }
+    }
+
+    fn results(&self, calls: Calls<Checked>) -> (Results, Option<record::Failure>) {
+        let results = calls.into_iter().zip(&self.positions).map(|(call, position)| match call {
+            Ok(call) => position_result(call, position),
+            Err(fault) => {
+                let (status, result) = (fault.kind.name().to_owned(), format!("{fault}{}", remedy(fault.kind)));
+                PositionResult { status, result, ..PositionResult::default() }
+            }
+        });
+        (Results::Positions(results.collect()), None)
+    }
+
+    fn complete(&self, avr: &mut Avr) {
+        self.warn_of_false_opcodes(avr);
+    }
+}
+
+fn position_result(call: Call<Checked>, position: &chess::Position) -> PositionResult {
+    let Checked { answer, mistake } = call.answer;
+    let mut result = PositionResult {
+        status: OK.to_owned(),
+        result: answer.as_ref().map(Answer::to_string).unwrap_or_default(),
+        mistake: mistake.map(|mistake| mistake.to_string()),
+        nodes: answer.as_ref().filter(|answer| !matches!(answer, Answer::Refused(_))).map(Answer::nodes),
+        cycles: Some(Cycles(call.cycles)),
+        stack_bytes: Some(call.stack_bytes.into()),
+        ..PositionResult::default()
+    };
+    match answer {
+        Some(Answer::Paths(paths)) => result.paths = paths.into_iter().map(|(first, n)| (first, n.into())).collect(),
+        Some(Answer::Mate { line, .. }) => result.mating_line = line,
+        Some(Answer::Refused(refusal)) => result.status = refusal.name().to_owned(),
+        Some(Answer::NoMate { .. }) | None => {}
+    }
+    if let Some(reason) = chess::why_illegal(&position.fen) {
+        let unreachable = if result.status == OK { "no game reaches it: " } else { "" };
+        result.result += &format!(" ({unreachable}{reason})");
+    }
+    result
+}
+
+pub(super) fn record_failure(failure: Failure, line: Option<u64>) -> record::Failure {
+    let Failure { kind, message, function, log } = failure;
+    let message = if line.is_some() { message + remedy(kind) } else { message };
+    record::Failure { status: kind.name().to_owned(), message, function, line, log }
+}
+
+fn remedy(kind: FailureKind) -> &'static str {
+    if kind == FailureKind::CycleBudget { "; if it needs more, raise --max-cycles" } else { "" }
+}
