@@ -209,6 +209,7 @@ enum fault machine_run(struct machine *machine, uint32_t stop, uint64_t budget)
 {
     avr_t *avr = machine->avr;
     const uint32_t return_address = stop == NOWHERE ? caller(avr) : NOWHERE;
+    uint32_t previous = avr->pc;
     avr->cycle = 0;
     while (avr->pc != stop) {
         const uint64_t before = avr->cycle;
@@ -217,6 +218,8 @@ enum fault machine_run(struct machine *machine, uint32_t stop, uint64_t budget)
         uint32_t next;
         enum fault fault = step(machine, instruction, &next);
         machine->cycles_at[word] += avr->cycle - before;
+        if (fault == RESET || fault == BAD_REPORT)
+            avr->pc = previous; /* the blame is with the instruction that led here */
         if (fault)
             return fault;
         if (avr->cycle > budget)
@@ -225,6 +228,7 @@ enum fault machine_run(struct machine *machine, uint32_t stop, uint64_t budget)
             return stack_pointer(avr) + 1 == machine->ram.stack_end ? NO_FAULT : STACK_POINTER_CHANGED;
         if (next >= machine->program_bytes)
             return fail(machine, OUTSIDE_PROGRAM, next);
+        previous = avr->pc;
         avr->pc = next;
     }
     return NO_FAULT;

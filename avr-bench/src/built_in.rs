@@ -57,7 +57,7 @@ impl BuiltIn {
             }
             Self::Engine => Sources::from_texts(chess::SOURCES).with_flags(chess::FLAGS),
         };
-        Ok(sources.with_flags(&["-Wextra", "-Werror"]))
+        Ok(sources.with_flags(&["-Wall", "-Wextra", "-Werror"]))
     }
 
     pub(crate) fn language(self) -> Language {

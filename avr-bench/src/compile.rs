@@ -186,7 +186,7 @@ impl Build<'_> {
 
     fn common_flags(&self, sources: &Sources) -> Vec<OsString> {
         let mut flags = vec![format!("-mmcu={}", self.chip), format!("-I{OWN}")];
-        let fixed = ["-I.", "-Iinclude", "-Wall", "-ffunction-sections", "-fdata-sections", "-DF_CPU=16000000UL"];
+        let fixed = ["-I.", "-Iinclude", "-ffunction-sections", "-fdata-sections", "-DF_CPU=16000000UL"];
         flags.extend(fixed.iter().chain(&[self.level.flag()]).chain(&sources.flags).map(|&flag| flag.to_owned()));
         for (switch, on) in self.rules.switches() {
             flags.push(format!("-DRULE_{}={}", switch.to_uppercase().replace('-', "_"), u8::from(on)));

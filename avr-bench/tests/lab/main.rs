@@ -1,9 +1,51 @@
 //! The library, with the real compiler and the real simulator.
 
+mod counting;
+mod engines;
+mod faults;
+mod loading;
 mod plain;
 
-use std::sync::LazyLock;
+use boardjudge_avr_bench::workload::Boards;
+use boardjudge_avr_bench::{Call, Chip, Failure, Firmware, Lab, Measurement, Trial};
+use boardjudge_solvers::{Rules, Verdict};
 
-use boardjudge_avr_bench::Lab;
+const START: &[u8] = b"rnbqkbnrpppppppp................................PPPPPPPPRNBQKBNR";
 
-static LAB: LazyLock<Lab> = LazyLock::new(|| Lab::open().unwrap());
+/// A lab, with short ways to try a validator.
+struct Bench(Lab);
+
+impl Bench {
+    fn new() -> Self {
+        Self(Lab::open().unwrap())
+    }
+
+    fn measure(&self, firmware: &Firmware, chip: Chip, lines: &[&[u8]]) -> Measurement<Option<Verdict>> {
+        self.0.measure(&Trial::new(firmware, chip, Rules::CHALLENGE), &Boards(lines)).unwrap()
+    }
+
+    /// One call, on the starting position.
+    #[track_caller]
+    fn call(&self, firmware: &Firmware, chip: Chip) -> Call<Option<Verdict>> {
+        self.measure(firmware, chip, &[START]).into_calls().unwrap().remove(0)
+    }
+
+    #[track_caller]
+    fn failure(&self, firmware: &Firmware, chip: Chip) -> Failure {
+        self.measure(firmware, chip, &[START]).into_calls().unwrap_err()
+    }
+}
+
+/// A C file that has `before` and then a `validate` with this body.
+fn c(before: &str, body: &str) -> Firmware {
+    let head = "#include <stdint.h>\n#include <stdlib.h>\n#include <avr/io.h>\n#include <avr/pgmspace.h>";
+    let text = format!("{head}\n{before}\nchar validate(const char *line, uint8_t length) {{ {body} }}\n");
+    Firmware::from_sources(&[("firmware.c", &text)])
+}
+
+/// A `validate` that runs these instructions, with `|` between them, and then takes one cycle to answer V.
+fn assembly(instructions: &str) -> Firmware {
+    let instructions = instructions.replace('|', "\n");
+    let text = format!(".global validate\nvalidate: {instructions}\nldi r24, 'V'\nret\n");
+    Firmware::from_sources(&[("firmware.S", &text)])
+}

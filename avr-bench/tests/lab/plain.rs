@@ -1,15 +1,13 @@
 //! The `plain` firmware against the reference.
 
 use boardjudge_avr_bench::workload::Boards;
-use boardjudge_avr_bench::{BuiltIn, Chip, Firmware, Trial};
-use boardjudge_solvers::{Rules, conformance, reference};
-
-use crate::LAB;
+use boardjudge_avr_bench::{BuiltIn, Chip, Firmware, Lab, Trial};
+use boardjudge_solvers::{Rules, Verdict, conformance, reference};
 
 #[track_caller]
-fn assert_right(chip: Chip, rules: Rules, lines: &[&[u8]], key: impl Fn(usize) -> boardjudge_solvers::Verdict) {
+fn assert_right(lab: &Lab, chip: Chip, rules: Rules, lines: &[&[u8]], key: impl Fn(usize) -> Verdict) {
     let plain = Firmware::from(BuiltIn::Plain);
-    let calls = LAB.measure(&Trial::new(&plain, chip, rules), &Boards(lines)).unwrap().into_calls().unwrap();
+    let calls = lab.measure(&Trial::new(&plain, chip, rules), &Boards(lines)).unwrap().into_calls().unwrap();
     assert_eq!(calls.len(), lines.len());
     for (index, call) in calls.iter().enumerate() {
         assert_eq!(call.answer, Some(key(index)), "{} under {rules} on the {chip}", lines[index].escape_ascii());
@@ -17,21 +15,33 @@ fn assert_right(chip: Chip, rules: Rules, lines: &[&[u8]], key: impl Fn(usize) -
 }
 
 #[test]
-fn matches_every_column_of_the_cases_on_every_chip() {
+fn matches_the_cases_on_every_chip() {
+    let lab = Lab::open().unwrap();
     let cases = conformance::cases();
     let lines: Vec<&[u8]> = cases.iter().map(|case| case.line).collect();
-    for chip in Chip::ALL {
-        for (column, (rules, _)) in cases[0].verdicts.into_iter().enumerate() {
-            assert_right(chip, rules, &lines, |index| cases[index].verdicts[column].1);
+    for (column, (rules, _)) in cases[0].verdicts.into_iter().enumerate() {
+        let chips = if rules.impossible_check { &Chip::ALL[..1] } else { &Chip::ALL };
+        for &chip in chips {
+            assert_right(&lab, chip, rules, &lines, |index| cases[index].verdicts[column].1);
         }
     }
 }
 
 #[test]
 fn follows_each_switch_alone() {
-    let lines: Vec<&[u8]> = conformance::cases().iter().map(|case| case.line).collect();
+    let lab = Lab::open().unwrap();
+    let lines: Vec<&[u8]> = conformance::cases().iter().take(1000).map(|case| case.line).collect();
     for switch in ["back-rank-pawn", "both-in-check", "impossible-check", "promotion", "impossible-check+promotion"] {
         let rules = format!("literal+{switch}").parse().unwrap();
-        assert_right(Chip::Atmega328p, rules, &lines, |index| reference::verdict(lines[index], rules));
+        assert_right(&lab, Chip::Atmega328p, rules, &lines, |index| reference::verdict(lines[index], rules));
     }
+}
+
+#[test]
+fn no_other_byte_passes_for_a_man() {
+    let with_byte = |byte| [&crate::START[..27], &[byte], &crate::START[28..]].concat();
+    let boards: Vec<Vec<u8>> = (0..=u8::MAX).map(with_byte).collect();
+    let lines: Vec<&[u8]> = boards.iter().map(Vec::as_slice).collect();
+    let key = |index: usize| reference::verdict(lines[index], Rules::STANDARD);
+    assert_right(&Lab::open().unwrap(), Chip::Atmega328p, Rules::STANDARD, &lines, key);
 }

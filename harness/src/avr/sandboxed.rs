@@ -9,6 +9,9 @@ use boardjudge_reports::record::Limits;
 
 use crate::sandbox::{BUILD_LIMITS, Ending, Job, Sandbox, is_system};
 
+/// The prefix of a toolchain outside `/usr` may be a home folder, so only these parts of it are shown.
+const TOOLCHAIN_PARTS: [&str; 4] = ["bin", "avr", "lib", "libexec"];
+
 impl Launcher for Sandbox {
     fn launch(&self, launch: &Launch) -> io::Result<Finished> {
         run(self, launch).map_err(|error| io::Error::other(format!("{error:#}")))
@@ -29,7 +32,7 @@ fn run(sandbox: &Sandbox, launch: &Launch) -> Result<Finished> {
     let words = [program.as_os_str()].into_iter().chain(launch.args.iter().map(AsRef::as_ref));
     let mut job = Job::new(words.map(|word| word.to_string_lossy()), limits);
     job.files.push((launch.folder.to_owned(), ".".to_owned()));
-    job.tools.extend(installation);
+    job.tools.extend(installation.iter().flat_map(|prefix| TOOLCHAIN_PARTS.map(|part| prefix.join(part))));
     job.env.insert("LC_ALL".to_owned(), "C".to_owned());
 
     let finished = sandbox.run(&job)?;

@@ -24,7 +24,7 @@ pub(super) struct Args {
     firmware: Vec<PathBuf>,
     /// The chips, with commas between: atmega328p, atmega1280, atmega2560, or all
     #[arg(long, value_name = "CHIPS", value_delimiter = ',', default_value = "atmega328p", value_parser = chips)]
-    mcu: Vec<&'static [Chip]>,
+    mcu: Vec<Chips>,
     /// The optimisation levels for C and C++, with commas between: 0, 1, 2, 3 or s [default: s; 2 for engine]
     #[arg(short = 'O', long, value_name = "LEVELS", value_delimiter = ',')]
     opt: Vec<Level>,
@@ -72,12 +72,11 @@ impl Workload {
     }
 }
 
-fn chips(name: &str) -> Result<&'static [Chip], Error> {
-    if name.eq_ignore_ascii_case("all") {
-        return Ok(&Chip::ALL);
-    }
-    let chip: Chip = name.parse()?;
-    Ok(Chip::ALL.chunks(1).find(|one| one[0] == chip).unwrap_or_default())
+/// What one word of `--mcu` stands for.
+type Chips = Vec<Chip>;
+
+fn chips(word: &str) -> Result<Chips, Error> {
+    Ok(if word.eq_ignore_ascii_case("all") { Chip::ALL.into() } else { vec![word.parse()?] })
 }
 
 pub(super) fn run(args: Args) -> Result<Outcome> {
