@@ -7,7 +7,7 @@ use boardjudge_avr_bench::chess::{Position, Task};
 use boardjudge_reports::avr::{Avr, OK, PositionResult, Results};
 use boardjudge_reports::record::DatasetInfo;
 
-use crate::input::{DatasetOptions, Located};
+use crate::input::DatasetOptions;
 use crate::{provenance, terminal};
 
 /// Perft suites list counts to depth 6, which would take minutes for each position.
@@ -38,7 +38,7 @@ impl PositionSet {
         };
         let (mut positions, mut notes) = (Vec::new(), Vec::new());
         for located in options.read.positions(path)? {
-            let depth = depth.map_or_else(|| depth_by_opcode(task, &located), Ok);
+            let depth = depth.map_or_else(|| depth_by_opcode(task, |opcode| located.operand(opcode)), Ok);
             let depth = depth.with_context(|| format!("{}, line {}", path.display(), located.line))?;
             let opcode = if task == Task::Perft { format!("D{depth}") } else { "dm".to_owned() };
             notes.push(Note { line: located.line, claim: located.operand(&opcode).and_then(|n| n.parse().ok()) });
@@ -83,13 +83,13 @@ impl PositionSet {
 }
 
 /// For perft that is `D4`, or else the deepest count below it, or else the shallowest above.
-fn depth_by_opcode(task: Task, located: &Located) -> Result<u8> {
+fn depth_by_opcode<'a>(task: Task, operand: impl Fn(&str) -> Option<&'a str>) -> Result<u8> {
     if task == Task::Mate {
-        let moves = located.operand("dm").context("there is no `dm` opcode to set the depth; add --depth N")?;
+        let moves = operand("dm").context("there is no `dm` opcode to set the depth; add --depth N")?;
         let depth = moves.parse().ok().filter(|&depth| depth > 0);
         return depth.with_context(|| format!("`dm {moves}` is not a number of moves; correct it, or add --depth N"));
     }
     let mut depths = (0..=USUAL_PERFT_DEPTH).rev().chain(USUAL_PERFT_DEPTH + 1..=u8::MAX);
-    let depth = depths.find(|depth| located.operand(&format!("D{depth}")).is_some());
+    let depth = depths.find(|depth| operand(&format!("D{depth}")).is_some());
     depth.context("there is no opcode such as `D4` to set the depth; add --depth N")
 }
