@@ -6,7 +6,7 @@ use cozy_chess::{Board, Move};
 use super::{Mistake, after, legal_moves};
 
 /// The positions that one check may visit. An engine can claim "no mate in 50" at once, but nobody can confirm it.
-/// At a thousand cycles a position, an AVR would need hours to search as many.
+/// A search of this size would take the built-in engine about an hour on the chip.
 const BUDGET: u64 = 300_000_000;
 
 pub(super) fn check_absence(board: &Board, depth: u8) -> Result<(), Mistake> {
