@@ -5,8 +5,12 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* For the few routines whose call would cost as much as their work. */
+/* For routines whose call would cost as much as their work. Unoptimised copies of them would not fit in flash. */
+#ifdef __OPTIMIZE__
 #define INLINE static inline __attribute__((always_inline))
+#else
+#define INLINE static inline
+#endif
 
 /* 16 * rank + file, from a1 = 0x00 to h8 = 0x77. The difference of two such squares tells how they are related. */
 typedef uint8_t square;

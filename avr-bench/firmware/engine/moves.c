@@ -191,6 +191,7 @@ static move *add_castling(move *end, int8_t side)
 
 INLINE move *add_castlings(move *end)
 {
+    /* Black's rights are shifted down to where White's are. */
     uint8_t rights = us == &white ? castling_rights : castling_rights / BLACK_SHORT;
     const uint8_t *king = &board[us->king];
     if (rights & WHITE_SHORT && king[EAST] == EMPTY)
@@ -222,6 +223,7 @@ static move *add_king_steps(move *end, const move *enough)
     TRY(NORTH + WEST);
     TRY(SOUTH + EAST);
     TRY(SOUTH + WEST);
+#undef TRY
     *origin = colour | KING;
     return end;
 }

@@ -4,7 +4,7 @@
 
 #include "play.h"
 
-/* The default leaves an ATmega328P room for the deepest search and the longest FEN. */
+/* The last 27 places are slack (see moves.c). The default leaves an ATmega328P room for the deepest search. */
 #ifndef MOVE_STACK_SIZE
 #define MOVE_STACK_SIZE 540
 #endif

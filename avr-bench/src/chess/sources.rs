@@ -9,7 +9,7 @@ macro_rules! source {
 /// The name and text of the header that declares both workloads, for any engine to include.
 pub const HEADER: (&str, &str) = source!("workloads.h");
 
-/// The name and text of every file of the built-in engine. The `.c` files are compiled, and find the others beside them.
+/// The name and text of every file of the built-in engine. The `.c` files are to be compiled.
 pub const SOURCES: &[(&str, &str)] = &[
     HEADER,
     source!("attacks.c"),
