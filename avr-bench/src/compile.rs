@@ -12,7 +12,7 @@ use crate::toolchain::{Toolchain, scratch_folder};
 use crate::{Chip, Error, Failure, FailureKind, Launch, Launcher, chess, symbols};
 
 /// For all the files of one firmware together.
-const TIME_LIMIT: Duration = Duration::from_secs(120);
+const TIME_LIMIT: Duration = Duration::from_secs(60);
 const LONGEST_LOG: usize = 4000;
 const START: &str = include_str!("../firmware/start.S");
 /// The build's own files. Sources cannot clash with them, since hidden names in a firmware's folder are not read.

@@ -12,6 +12,9 @@ type Header = FileHeader32<Little>;
 /// Where the linker puts RAM in its single address space. EEPROM and the fuses follow, and are not loaded.
 const RAM: std::ops::Range<u32> = 0x80_0000..0x81_0000;
 const ERASED: u8 = 0xff;
+/// Far more than a real program has. They bound what a made-up symbol table can cost the judge.
+const MOST_SYMBOLS: usize = 200_000;
+const LONGEST_SYMBOL: usize = 500;
 
 /// The memory that a program takes before it runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,7 +48,7 @@ impl Program {
         let sections = header.sections(Little, bytes).map_err(damaged)?;
         check_chip(header, &sections, bytes, chip)?;
 
-        let (mut in_flash, mut in_ram) = (Vec::new(), Vec::new());
+        let (mut in_flash, mut in_ram, mut flash_bytes) = (Vec::new(), Vec::new(), 0_u32);
         for segment in header.program_headers(Little, bytes).map_err(damaged)? {
             let data = segment.data(Little, bytes).map_err(|()| damaged("a segment runs past the end"))?;
             let (stored, used) = (segment.p_paddr(Little), segment.p_vaddr(Little));
@@ -53,6 +56,10 @@ impl Program {
             let room = segment.p_memsz(Little).max(length);
             if segment.p_type(Little) != elf::PT_LOAD {
                 continue;
+            }
+            // Initial values have to come from flash on a real chip, wherever the ELF says that they are stored.
+            if stored < RAM.end || RAM.contains(&used) {
+                flash_bytes = flash_bytes.saturating_add(length);
             }
             if stored < RAM.start && length > 0 {
                 in_flash.push(Piece { address: stored, bytes: data, room: length });
@@ -66,8 +73,7 @@ impl Program {
         }
         let mut flash = lay_out(&in_flash, chip, "flash", chip.flash_bytes(), ERASED)?;
         let static_data = lay_out(&in_ram, chip, "RAM", chip.ram_bytes(), 0)?;
-        let stored = in_flash.iter().map(|piece| piece.bytes.len()).sum::<usize>().min(flash.len());
-        let size = Size { flash_bytes: stored as u32, static_ram_bytes: static_data.len() as u32 };
+        let size = Size { flash_bytes, static_ram_bytes: static_data.len() as u32 };
         flash.resize(flash.len().next_multiple_of(2), ERASED);
         let symbols = read_symbols(&sections, bytes, flash.len())?;
         Ok(Self { chip, flash, static_data, size, symbols })
@@ -125,10 +131,12 @@ fn check_chip(header: &Header, sections: &SectionTable<Header>, bytes: &[u8], ch
     }
 }
 
-/// avr-libc's note has a 16-byte header, six sizes, a table of two numbers, and then the strings.
+/// `.note.gnu.avr.deviceinfo` has a 16-byte header, six sizes, a table of two numbers, and then the strings.
 fn device_name(sections: &SectionTable<Header>, bytes: &[u8]) -> Option<String> {
-    let (_, section) = sections.section_by_name(Little, b".note.gnu.avr.deviceinfo")?;
-    let strings = section.data(Little, bytes).ok()?.get(16 + 6 * 4 + 2 * 4..)?;
+    let notes = sections.iter().filter(|section| section.sh_type(Little) == elf::SHT_NOTE);
+    let note =
+        notes.filter_map(|note| note.data(Little, bytes).ok()).find(|note| note.get(12..16) == Some(b"AVR\0"))?;
+    let strings = note.get(16 + 6 * 4 + 2 * 4..)?;
     let name = strings.split(|&byte| byte == 0).find(|name| !name.is_empty())?;
     Some(name[..name.len().min(40)].escape_ascii().to_string())
 }
@@ -149,14 +157,16 @@ fn lay_out(pieces: &[Piece], chip: Chip, memory: &str, capacity: u32, filler: u8
 
 fn read_symbols(sections: &SectionTable<Header>, bytes: &[u8], flash_end: usize) -> Result<Symbols, Failure> {
     let table = sections.symbols(Little, bytes, elf::SHT_SYMTAB).map_err(damaged)?;
+    let names = sections.section(table.string_section()).and_then(|names| names.data(Little, bytes));
+    let names = names.unwrap_or_default();
     let mut symbols = Vec::new();
-    for symbol in table.iter() {
+    for symbol in table.iter().take(MOST_SYMBOLS) {
         let address = symbol.st_value(Little);
         let in_section = !symbol.is_undefined(Little) && !symbol.is_absolute(Little);
         let is_code = matches!(symbol.st_type(), elf::STT_FUNC | elf::STT_NOTYPE) && address.is_multiple_of(2);
         if in_section && is_code && (address as usize) < flash_end {
-            let name = table.symbol_name(Little, symbol).map_err(damaged)?;
-            let name = String::from_utf8_lossy(&name[..name.len().min(1000)]).into_owned();
+            let name = names.iter().skip(symbol.st_name(Little) as usize).take(LONGEST_SYMBOL);
+            let name = name.take_while(|&&byte| byte != 0).map(|&byte| char::from(byte)).collect();
             symbols.push(Symbol { name, address, size: symbol.st_size(Little), global: !symbol.is_local() });
         }
     }

@@ -10,8 +10,8 @@ use crate::{BuiltIn, Error, Level};
 const MOST_BYTES: u64 = 32 << 20;
 const MOST_FILES: usize = 1000;
 const HEADERS: [&str; 5] = ["h", "hh", "hpp", "hxx", "inc"];
-/// What version control, editors and build tools leave beside sources.
-const IGNORED_FOLDERS: [&str; 3] = ["__MACOSX", "CMakeFiles", "target"];
+/// What archivers, build tools and boardjudge itself leave beside sources.
+const IGNORED_FOLDERS: [&str; 4] = ["__MACOSX", "CMakeFiles", "target", "runs"];
 
 /// Built-in firmware, sources, or a ready ELF.
 #[derive(Clone, Debug)]
@@ -84,8 +84,12 @@ fn read_file(path: &Path) -> io::Result<Origin> {
     let mut files = vec![(PathBuf::from(name), as_utf8(bytes))];
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        if has_extension(&entry.path(), &HEADERS) && entry.file_type()?.is_file() {
-            files.push((entry.file_name().into(), as_utf8(reader.read(&entry.path())?)));
+        // A header that cannot be read may be someone else's. If it is needed, the compiler will say so.
+        if has_extension(&entry.path(), &HEADERS)
+            && entry.file_type()?.is_file()
+            && let Ok(header) = reader.read(&entry.path())
+        {
+            files.push((entry.file_name().into(), as_utf8(header)));
         }
     }
     Ok(Origin::Sources(Sources { files, flags: Vec::new() }))

@@ -15,21 +15,25 @@ pub(crate) struct Symbol {
 
 /// The symbols in flash, by address.
 #[derive(Debug)]
-pub(crate) struct Symbols(Vec<Symbol>);
+pub(crate) struct Symbols {
+    all: Vec<Symbol>,
+    /// The positions in `all` of those that have a size.
+    sized: Vec<usize>,
+}
 
 impl Symbols {
     pub(crate) fn new(mut symbols: Vec<Symbol>) -> Self {
         // Of several names for one address the last is used, and the linker's own begin with an underscore.
         symbols.sort_by_key(|symbol| (symbol.address, symbol.size > 0, !symbol.name.starts_with('_'), symbol.global));
-        Self(symbols)
+        Self { sized: (0..symbols.len()).filter(|&index| symbols[index].size > 0).collect(), all: symbols }
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.all.is_empty()
     }
 
     pub(crate) fn address_of(&self, function: &str) -> Option<u32> {
-        let named = |name: &String| self.0.iter().filter(|symbol| symbol.name == *name).max_by_key(|s| s.global);
+        let named = |name: &String| self.all.iter().filter(|symbol| symbol.name == *name).max_by_key(|s| s.global);
         spellings(function).iter().find_map(named).map(|symbol| symbol.address)
     }
 
@@ -50,8 +54,9 @@ impl Symbols {
     }
 
     fn symbol_at(&self, address: u32) -> Option<&Symbol> {
-        let before = &self.0[..self.0.partition_point(|symbol| symbol.address <= address)];
-        let function = before.iter().rfind(|symbol| symbol.size > 0);
+        let before = &self.all[..self.all.partition_point(|symbol| symbol.address <= address)];
+        let sized_before = &self.sized[..self.sized.partition_point(|&index| index < before.len())];
+        let function = sized_before.last().map(|&index| &before[index]);
         function.filter(|symbol| address - symbol.address < symbol.size).or(before.last())
     }
 }

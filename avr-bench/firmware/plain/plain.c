@@ -130,7 +130,8 @@ static bool survey(const char *board, struct side sides[2])
 static bool could_precede(const char *board, uint8_t mover)
 {
     struct side sides[2];
-    return survey(board, sides) && !is_attacked(board, sides[!mover].king, mover);
+    const char *enemy_king = memchr(board, man_of(!mover, 'K'), SQUARES);
+    return !is_attacked(board, enemy_king - board, mover) && survey(board, sides);
 }
 
 /* Whether `man` can have come from `from` to `to`, where `taken` stood. */

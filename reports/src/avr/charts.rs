@@ -2,7 +2,6 @@
 
 use super::Summary;
 use super::boards::VERDICT_NAMES;
-use super::report::chip_title;
 use crate::document::{Axis, Chart, Document};
 use crate::units;
 
@@ -35,31 +34,27 @@ pub(super) fn add_histogram(document: &mut Document, by_verdict: &[Vec<u64>; 3],
     document.chart(&chart, format!("Histogram of the cycles that {firmware} takes, by true verdict."));
 }
 
-/// One chart for each chip, of the firmware that got every answer right.
-pub(super) fn add_cycles_against_flash(document: &mut Document, chips: &[Vec<&Summary>], noun: &str) {
-    for ranked in chips {
-        let points: Vec<_> = ranked.iter().filter_map(|summary| point(summary)).collect();
-        if points.is_empty() {
-            continue;
-        }
-        let most = |figure: fn(&Point) -> f64| points.iter().map(figure).fold(0.0, f64::max) * 1.05;
-        let x = Axis::linear("flash, in bytes", 0.0, most(|point| point.flash));
-        let mut chart = Chart::new(x, Axis::linear(format!("mean cycles a {noun}"), 0.0, most(|point| point.cycles)));
-        for (series, &Point { name, flash, cycles }) in points.iter().enumerate() {
-            let tip = format!("{name}: {} cycles, {} bytes", units::figure(cycles), units::figure(flash));
-            chart.point(series, flash, cycles, &tip).legend(series, name);
-            // Labels of neighbouring points would print over each other, and the legend names those.
-            let is_near = |other: &Point| {
-                (other.cycles - cycles).abs() < most(|point| point.cycles) / 14.0
-                    && (other.flash - flash).abs() < most(|point| point.flash) / 5.0
-            };
-            if !points[..series].iter().any(is_near) {
-                chart.label(flash, cycles, name);
-            }
-        }
-        document.heading(format!("Cycles against flash on the {}", chip_title(&ranked[0].measured.mcu)));
-        document.chart(&chart, "Firmware that got every answer right. Lower is faster, and further left is smaller.");
+/// Of the firmware on one chip, plots what got every answer right.
+pub(super) fn add_cycles_against_flash(document: &mut Document, ranked: &[&Summary], noun: &str) {
+    let points: Vec<_> = ranked.iter().filter_map(|summary| point(summary)).collect();
+    if points.is_empty() {
+        return;
     }
+    let most = |figure: fn(&Point) -> f64| points.iter().map(figure).fold(0.0, f64::max) * 1.1;
+    let (width, height) = (most(|point| point.flash), most(|point| point.cycles));
+    let y = Axis::linear(format!("mean cycles a {noun}"), 0.0, height);
+    let mut chart = Chart::new(Axis::linear("flash, in bytes", 0.0, width), y);
+    for (series, &Point { name, flash, cycles }) in points.iter().enumerate() {
+        let tip = format!("{name}: {} cycles, {} bytes", units::figure(cycles), units::figure(flash));
+        chart.point(series, flash, cycles, &tip).legend(series, name);
+        // Labels of neighbouring points would print over each other, and the legend names those.
+        let is_near =
+            |other: &&Point| (other.cycles - cycles).abs() < height / 14.0 && (other.flash - flash).abs() < width / 4.0;
+        if points.iter().filter(is_near).count() <= 1 {
+            chart.label(flash, cycles, name);
+        }
+    }
+    document.chart(&chart, "Cycles against flash, for firmware that got every answer right. Lower left is better.");
 }
 
 struct Point<'a> {

@@ -18,6 +18,7 @@ impl Avr {
         document.highlights(chips.iter().filter_map(|ranked| self.highlight(ranked[0])));
         for ranked in &chips {
             document.heading(chip_title(&ranked[0].measured.mcu)).table(self.ranking(ranked));
+            charts::add_cycles_against_flash(&mut document, ranked, self.noun());
         }
         self.add_problems(&mut document, &summaries);
         if run.command != "avr" || summaries.len() > MOST_DETAILED {
@@ -27,7 +28,6 @@ impl Avr {
             self.add_details(&mut document, summary);
         }
         document.end_summary();
-        charts::add_cycles_against_flash(&mut document, &chips, self.noun());
         document.heading("Method").paragraph(self.method()).facts(run.method());
         Report { document, files: files::files(self, &summaries) }
     }
@@ -197,5 +197,6 @@ pub(super) fn maybe_count(number: Option<u64>) -> Cell {
 }
 
 pub(super) fn figure(value: Option<f64>) -> Cell {
-    value.map(|value| Cell::number(value, units::figure(value))).unwrap_or_default()
+    let shown = |value: f64| if value.fract() == 0.0 { units::count(value as u64) } else { units::figure(value) };
+    value.map(|value| Cell::number(value, shown(value))).unwrap_or_default()
 }
