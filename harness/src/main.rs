@@ -3,6 +3,9 @@
 mod avr;
 mod bench;
 mod commands;
+mod config;
+mod contest;
+mod entry;
 mod input;
 mod options;
 mod output;

@@ -27,6 +27,11 @@ pub(crate) fn sha256(bytes: impl AsRef<[u8]>) -> String {
     format!("{:x}", Sha256::digest(bytes))
 }
 
+/// Identifies a value by all that it holds.
+pub(crate) fn digest(value: &impl serde::Serialize) -> anyhow::Result<String> {
+    Ok(sha256(serde_json::to_vec(value)?))
+}
+
 pub(crate) fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }

@@ -12,7 +12,7 @@ use super::{Job, sys};
 use crate::tree;
 
 /// The `PATH` inside the sandbox, after the job's own tools.
-pub(crate) const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
+pub(super) const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
 /// What every job may read. Compilers and Java find their parts through `/etc/alternatives`.
 const SYSTEM: [&str; 8] =
@@ -26,7 +26,7 @@ const CAPABILITIES: [&str; 7] =
     ["CAP_SETUID", "CAP_SETGID", "CAP_KILL", "CAP_CHOWN", "CAP_FOWNER", "CAP_DAC_OVERRIDE", "CAP_SYS_PTRACE"];
 
 /// Whether every job can read this path already.
-pub(crate) fn is_system(path: &Path) -> bool {
+fn is_system(path: &Path) -> bool {
     SYSTEM.iter().any(|system| path.starts_with(system))
 }
 

@@ -20,8 +20,7 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, bail};
 use boardjudge_reports::record::{Confinement, Limits};
 
-use bubblewrap::Bubblewrap;
-pub(crate) use bubblewrap::{SYSTEM_PATH, is_system};
+use bubblewrap::{Bubblewrap, SYSTEM_PATH};
 pub(crate) use finished::Finished;
 pub(crate) use protocol::Ending;
 use protocol::Orders;
@@ -43,8 +42,10 @@ pub(crate) struct Job {
     pub(crate) files: Vec<(PathBuf, String)>,
     /// The copied file to offer as standard input.
     pub(crate) stdin: Option<String>,
-    /// Paths outside the system's folders that the command may read. Those named `bin` lead its `PATH`.
+    /// Paths outside the system's folders that the command may read.
     pub(crate) tools: Vec<PathBuf>,
+    /// Folders to put at the head of its `PATH`.
+    pub(crate) path: Vec<PathBuf>,
     pub(crate) env: BTreeMap<String, String>,
     pub(crate) limits: Limits,
 }
@@ -56,6 +57,7 @@ impl Job {
             files: Vec::new(),
             stdin: None,
             tools: Vec::new(),
+            path: Vec::new(),
             env: BTreeMap::new(),
             limits,
         }
@@ -109,6 +111,11 @@ impl Sandbox {
         if self.0.is_some() { Confinement::Bubblewrap } else { Confinement::Unconfined }
     }
 
+    /// Where a job finds programs, after its own `path`.
+    pub(crate) fn search_path(&self) -> String {
+        std::env::var("PATH").ok().filter(|_| self.0.is_none()).unwrap_or_else(|| SYSTEM_PATH.to_owned())
+    }
+
     /// The name and version of what confines, for a record's tools.
     pub(crate) fn tool(&self) -> Option<(String, String)> {
         self.0.as_ref().map(|bubblewrap| ("bubblewrap".to_owned(), bubblewrap.version().to_owned()))
@@ -124,8 +131,7 @@ impl Sandbox {
             bubblewrap.prepare(job, &binary)?
         } else {
             folder = tempfile::Builder::new().prefix("boardjudge-").tempdir().with_context(no_room)?;
-            let path = std::env::var("PATH").unwrap_or_else(|_| SYSTEM_PATH.to_owned());
-            (Command::new("/proc/self/exe"), Orders::new(job, folder.path(), &path))
+            (Command::new("/proc/self/exe"), Orders::new(job, folder.path(), &self.search_path()))
         };
         let report = tempfile::tempfile().with_context(no_room)?;
         // In a group of its own the supervisor outlives Ctrl-C, sees its standard input close, and cleans up.

@@ -29,7 +29,7 @@ pub(super) struct Orders {
 
 impl Orders {
     pub(super) fn new(job: &Job, scratch: &Path, system_path: &str) -> Self {
-        let bins = job.tools.iter().filter(|tool| tool.ends_with("bin")).map(|bin| bin.display().to_string());
+        let bins = job.path.iter().map(|bin| bin.display().to_string());
         let path: Vec<String> = bins.chain([system_path.to_owned()]).collect();
         let home = scratch.display().to_string();
         let usual = [("PATH", path.join(":")), ("LANG", "C.UTF-8".into()), ("HOME", home.clone()), ("TMPDIR", home)];

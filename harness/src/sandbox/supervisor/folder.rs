@@ -5,13 +5,9 @@ use std::io::{self, Read, Seek, Write};
 use std::os::unix::fs::{PermissionsExt, chown, fchown};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::time::{Duration, SystemTime};
 
 use crate::sandbox::protocol::{Ending, MEGABYTE, Orders, Output, Report};
 use crate::tree;
-
-/// Copies get this age, so that a file with any other was written by the job.
-const COPIED_AT: Duration = Duration::from_secs(1_000_000_000);
 
 /// What a file costs against the output limit even when it is empty.
 const BYTES_PER_FILE: u64 = 1024;
@@ -30,7 +26,7 @@ impl Folder {
         let work = orders.scratch.join("work");
         fs::create_dir(&work)?;
         for (from, name) in &orders.files {
-            copy(Path::new(from), &work.join(name))?;
+            tree::copy(Path::new(from), &work.join(name))?;
         }
         let stream = || tempfile::Builder::new().append(true).tempfile_in(&orders.scratch).map(|file| file.into_file());
         let streams = [stream()?, stream()?];
@@ -101,7 +97,7 @@ impl Folder {
                 return Ok(false);
             };
             take_back(&self.work.join(name))?;
-            if found.is_file() && found.modified()? != SystemTime::UNIX_EPOCH + COPIED_AT {
+            if found.is_file() && !tree::is_untouched_copy(found) {
                 files.push(Output {
                     name: name.to_owned(),
                     bytes: found.len(),
@@ -119,24 +115,4 @@ impl Folder {
             let _ = fs::remove_dir_all(&self.scratch);
         }
     }
-}
-
-fn copy(from: &Path, to: &Path) -> io::Result<()> {
-    if !from.is_dir() {
-        if to.is_dir() {
-            fs::remove_dir_all(to)?;
-        }
-        to.parent().map_or(Ok(()), fs::create_dir_all)?;
-        let (mut original, mut file) = (File::open(from)?, File::create(to)?);
-        io::copy(&mut original, &mut file)?;
-        let mode = if tree::is_executable(&original.metadata()?) { 0o755 } else { 0o644 };
-        file.set_permissions(Permissions::from_mode(mode))?;
-        return file.set_modified(SystemTime::UNIX_EPOCH + COPIED_AT);
-    }
-    tree::walk(from, &mut |name, found| {
-        if found.is_file() {
-            copy(&from.join(name), &to.join(name))?;
-        }
-        Ok(true)
-    })
 }

@@ -1,0 +1,102 @@
+//! One run of a built entry on a file of boards.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use boardjudge_datasets::answers::Answers;
+use boardjudge_reports::record::{Limits, ProcessTime, Status};
+
+use super::{BOARDS, Failure};
+use crate::sandbox::{Ending, Finished, Job, Sandbox};
+
+/// An entry that is ready to run.
+#[derive(Clone, Debug)]
+pub(crate) struct Program {
+    /// Everything but the boards.
+    pub(super) job: Job,
+    /// What its runtime says when it has no more memory.
+    pub(super) out_of_memory: Option<String>,
+}
+
+pub(crate) struct Attempt {
+    pub(crate) failure: Option<Failure>,
+    /// The answer file as it was written, also when the run failed.
+    pub(crate) answers: Vec<u8>,
+    pub(crate) time: ProcessTime,
+    pub(crate) peak_memory_bytes: u64,
+    pub(crate) warnings: Vec<String>,
+}
+
+impl Program {
+    /// This binary's `validate` with these further arguments, to be run like any entry.
+    pub(super) fn own(arguments: &[&str], limits: Limits) -> Result<Self> {
+        let mut job = Job::new(["./.entry", "validate", BOARDS].iter().chain(arguments).copied(), limits);
+        job.files.push((std::env::current_exe().context("cannot find the boardjudge binary")?, ".entry".to_owned()));
+        Ok(Self { job, out_of_memory: None })
+    }
+
+    pub(super) fn run(&self, sandbox: &Sandbox, boards: &Path, count: usize) -> Result<Attempt> {
+        let mut job = self.job.clone();
+        job.files.push((boards.to_owned(), BOARDS.to_owned()));
+        job.stdin = Some(BOARDS.to_owned());
+        let finished = sandbox.run(&job)?;
+
+        let (answers, answered) = answers(&finished, count)?;
+        let mut warnings = Vec::new();
+        if finished.left_running > 0 {
+            warnings.push("it left processes running, which were ended when its first process exited".to_owned());
+        }
+        let failure = self.failure(&finished, answered)?;
+        Ok(Attempt { failure, answers, time: finished.time, peak_memory_bytes: finished.peak_memory_bytes, warnings })
+    }
+
+    fn failure(&self, finished: &Finished, answered: bool) -> Result<Option<Failure>> {
+        if finished.succeeded() && answered {
+            return Ok(None);
+        }
+        let log = if answered && !finished.wrote_to_stderr() { String::new() } else { finished.last_words()? };
+        let out_of_memory = self.out_of_memory.as_ref().is_some_and(|words| log.contains(words));
+        let ending = match &finished.ending {
+            Ending::Exited(1..) | Ending::Signalled(_) if out_of_memory => &Ending::MemoryLimit,
+            ending => ending,
+        };
+        let status = match ending {
+            Ending::Exited(0) => Status::NoAnswers,
+            Ending::Exited(_) | Ending::Signalled(_) | Ending::NotStarted(_) | Ending::ProcessLimit => Status::Crashed,
+            Ending::WallLimit | Ending::CpuLimit => Status::TimeLimit,
+            Ending::MemoryLimit => Status::MemoryLimit,
+            Ending::OutputLimit => Status::OutputLimit,
+        };
+        let reason = if status == Status::NoAnswers {
+            "It ended with no answers on standard output or in a file in its working folder.".to_owned()
+        } else {
+            format!("It {}.", ending.describe(&self.job.limits))
+        };
+        Ok(Some(Failure { status, reason, log }))
+    }
+}
+
+/// The file that holds answers, or else standard output, and whether there is any answer in it.
+/// Of several files, the one whose number of answers is nearest to the number of boards wins.
+fn answers(finished: &Finished, boards: usize) -> Result<(Vec<u8>, bool)> {
+    let letters_and_marks = |bytes: &[u8]| {
+        let marks = Answers::read(bytes, boards).letters;
+        (marks.iter().flatten().count(), marks.len())
+    };
+    let mut best: Option<(usize, Vec<u8>)> = None;
+    for file in finished.files() {
+        let (_, bytes) = file?;
+        let (letters, marks) = letters_and_marks(&bytes);
+        // A log has an I, a V or a C here and there; an answer file has little else.
+        let holds_answers = letters * 4 > marks * 3;
+        if holds_answers && best.as_ref().is_none_or(|(off_by, _)| letters.abs_diff(boards) < *off_by) {
+            best = Some((letters.abs_diff(boards), bytes));
+        }
+    }
+    if let Some((_, bytes)) = best {
+        return Ok((bytes, true));
+    }
+    let stdout = finished.stdout()?;
+    let answered = letters_and_marks(&stdout).0 > 0;
+    Ok((stdout, answered))
+}

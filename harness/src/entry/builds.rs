@@ -1,0 +1,60 @@
+//! The folder in which built entries are kept, each under a digest of all that went into it.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use anyhow::{Context, Result};
+use tempfile::TempDir;
+
+/// A build that nothing has used for this long goes. Younger ones may be in use by another judge.
+const KEPT_FOR: Duration = Duration::from_secs(7 * 24 * 3600);
+
+pub(super) enum Builds {
+    Kept(PathBuf),
+    Temporary(TempDir),
+}
+
+impl Builds {
+    pub(super) fn temporary() -> Result<Self> {
+        let folder = tempfile::Builder::new().prefix("boardjudge-").tempdir();
+        folder.map(Self::Temporary).context("cannot make a temporary folder; make room, or set TMPDIR")
+    }
+
+    /// `None` if the folder cannot be written.
+    pub(super) fn kept_in(folder: &Path) -> Option<Self> {
+        fs::create_dir_all(folder).and_then(|()| fs::write(folder.join(".gitignore"), "*\n")).ok()?;
+        for build in fs::read_dir(folder).ok()?.flatten() {
+            let used = build.metadata().and_then(|found| found.modified()).unwrap_or_else(|_| SystemTime::now());
+            if used.elapsed().is_ok_and(|age| age > KEPT_FOR) {
+                let _ = fs::remove_dir_all(build.path());
+            }
+        }
+        folder.canonicalize().ok().map(Self::Kept)
+    }
+
+    pub(super) fn path(&self) -> &Path {
+        match self {
+            Self::Kept(path) => path,
+            Self::Temporary(folder) => folder.path(),
+        }
+    }
+
+    /// An empty folder to build in.
+    pub(super) fn stage(&self) -> io::Result<TempDir> {
+        tempfile::Builder::new().prefix("stage-").tempdir_in(self.path())
+    }
+
+    pub(super) fn find(&self, key: &str) -> Option<PathBuf> {
+        let path = self.path().join(key);
+        let _ = File::open(&path).ok()?.set_modified(SystemTime::now());
+        Some(path)
+    }
+
+    /// Names a finished build in one step. If another thread or shard got there first, its build serves as well.
+    pub(super) fn keep(&self, key: &str, stage: &TempDir) -> io::Result<PathBuf> {
+        let path = self.path().join(key);
+        fs::rename(stage.path(), &path).map(|()| path).or_else(|error| self.find(key).ok_or(error))
+    }
+}

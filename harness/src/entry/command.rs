@@ -1,0 +1,118 @@
+//! Build and run commands as TOML gives them, and the placeholders in them.
+
+use serde::{Deserialize, Serialize};
+
+use super::BOARDS;
+
+const SHELL_WORDS: [&str; 13] =
+    ["case", "cd", "command", "eval", "exec", "exit", "export", "for", "if", "set", "ulimit", "umask", "while"];
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(untagged, expecting = "expected a command, as a string for the shell or a list of strings")]
+pub(super) enum Command {
+    Words(Vec<String>),
+    Shell(String),
+}
+
+impl Default for Command {
+    fn default() -> Self {
+        Self::Words(Vec::new())
+    }
+}
+
+/// What each placeholder stands for.
+pub(super) type Values = Vec<(&'static str, Vec<String>)>;
+
+impl Command {
+    pub(super) fn is_empty(&self) -> bool {
+        match self {
+            Self::Words(words) => words.is_empty(),
+            Self::Shell(script) => script.trim().is_empty(),
+        }
+    }
+
+    pub(super) fn mentions(&self, text: &str) -> bool {
+        match self {
+            Self::Words(words) => words.iter().any(|word| word.contains(text)),
+            Self::Shell(script) => script.contains(text),
+        }
+    }
+
+    /// The installed program that it starts with, if it plainly starts with one.
+    pub(super) fn program(&self) -> Option<&str> {
+        let first = match self {
+            Self::Words(words) => words.first()?,
+            Self::Shell(script) => script.split_whitespace().next().filter(|word| !SHELL_WORDS.contains(word))?,
+        };
+        let plain = |c: char| c.is_ascii_alphanumeric() || "+-._".contains(c);
+        (first != "." && first.chars().all(plain)).then_some(first)
+    }
+
+    /// The arguments to execute. A file name stays one word whatever it holds, and is not searched for placeholders.
+    pub(super) fn fill(&self, values: &Values) -> Vec<String> {
+        match self {
+            Self::Shell(script) => {
+                let script = replace(script, values, |words| quoted(words));
+                ["sh", "-c", &script, "sh", BOARDS].map(str::to_owned).into()
+            }
+            Self::Words(words) => words
+                .iter()
+                .flat_map(|word| match values.iter().find(|(name, _)| name == word) {
+                    Some((_, several)) => several.clone(),
+                    None => vec![replace(word, values, |words| words.join(" "))],
+                })
+                .collect(),
+        }
+    }
+
+    /// The command with the boards' path as its last argument, unless it places that itself or is several commands.
+    pub(super) fn with_boards(mut self) -> Self {
+        if !self.mentions("{boards}") && !self.mentions(BOARDS) {
+            match &mut self {
+                Self::Words(words) => words.push(BOARDS.to_owned()),
+                Self::Shell(script) if script.trim().contains(['|', ';', '&', '$', ')', '\n']) => {}
+                Self::Shell(script) => *script = format!("{} {BOARDS}", script.trim()),
+            }
+        }
+        self
+    }
+}
+
+/// The words as a shell must be given them to read them back unchanged.
+pub(crate) fn quoted(words: &[impl AsRef<str>]) -> String {
+    let quote = |word: &str| format!("'{}'", word.replace('\'', r"'\''"));
+    words.iter().map(|word| quote(word.as_ref())).collect::<Vec<_>>().join(" ")
+}
+
+fn replace(mut text: &str, values: &Values, show: impl Fn(&[String]) -> String) -> String {
+    let mut filled = String::new();
+    while let Some((at, name, words)) = values.iter().filter_map(|(name, words)| Some((text.find(name)?, name, words))).min() {
+        filled += &text[..at];
+        filled += &show(words);
+        text = &text[at + name.len()..];
+    }
+    filled + text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn file_names_stay_text_in_a_shell_command() {
+        let name = "./it's $(exit 3) {main};.c";
+        let values = vec![("{sources}", vec![name.to_owned(), "./b.c".to_owned()]), ("{main}", vec!["x".to_owned()])];
+        let words = Command::Shell("printf '%s|' {sources} {main}".to_owned()).fill(&values);
+        let output = std::process::Command::new(&words[0]).args(&words[1..]).output().unwrap();
+        assert_eq!(String::from_utf8(output.stdout).unwrap(), format!("{name}|./b.c|x|"));
+    }
+
+    #[test]
+    fn only_a_plain_first_word_is_a_program_to_look_for() {
+        let program = |script: &str| Command::Shell(script.to_owned()).program().map(str::to_owned);
+        assert_eq!(program("g++ -O3 a.cc").as_deref(), Some("g++"));
+        for script in ["./solve", "cd src && make", "CC=gcc make", "f() { :; }"] {
+            assert_eq!(program(script), None, "{script}");
+        }
+    }
+}

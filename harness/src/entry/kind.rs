@@ -1,0 +1,142 @@
+//! Recognises what a submission is, and which of its files is the program.
+
+use std::cmp::Reverse;
+use std::path::{Path, PathBuf};
+
+use super::submission::MANIFEST;
+use super::{Failure, Language, Languages, Submission};
+
+const ANSWER_EXTENSIONS: [&str; 6] = ["", "ans", "answers", "csv", "out", "txt"];
+const AVR_MACHINE: [u8; 2] = [83, 0];
+
+/// What a submission turns out to be.
+pub(crate) enum Kind {
+    /// Sources in the language of this name.
+    Source(String),
+    /// This ready program or script.
+    Executable(String),
+    /// Whatever the commands in its `entry.toml` say.
+    Custom,
+    /// The answer file at this path.
+    Answers(PathBuf),
+    /// AVR firmware.
+    Firmware,
+}
+
+impl Kind {
+    pub(crate) fn language(&self) -> &str {
+        match self {
+            Self::Source(language) => language,
+            Self::Executable(_) => "executable",
+            Self::Custom => "custom",
+            Self::Answers(_) => "answers",
+            Self::Firmware => "avr",
+        }
+    }
+}
+
+impl Submission {
+    pub(crate) fn kind(&self, languages: &Languages) -> Result<Kind, Failure> {
+        if let Some(refusal) = &self.refusal {
+            return Err(refusal.clone());
+        }
+        match self.manifest.language.as_deref() {
+            Some(name) if name.eq_ignore_ascii_case("avr") => return Ok(Kind::Firmware),
+            Some(name) => {
+                let known = languages.named(name).map(|(name, _)| Kind::Source(name.to_owned()));
+                return known.or(self.manifest.run.as_ref().map(|_| Kind::Custom)).ok_or_else(|| unknown(name));
+            }
+            None if self.manifest.run.is_none() && self.is_firmware() => return Ok(Kind::Firmware),
+            None => {}
+        }
+        if let Some(language) = self.chief_language(languages) {
+            return Ok(Kind::Source(language.to_owned()));
+        }
+        if self.manifest.run.is_some() {
+            return Ok(Kind::Custom);
+        }
+
+        let files: Vec<&String> = self.files.iter().filter(|file| *file != MANIFEST && !is_paperwork(file)).collect();
+        let is_program = |file: &&&String| [&b"\x7fELF"[..], b"#!/"].iter().any(|mark| self.head(file, 4).starts_with(mark));
+        let programs: Vec<_> = files.iter().filter(is_program).collect();
+        let strange = files.iter().find(|file| !ANSWER_EXTENSIONS.contains(&extension(file).as_str()));
+        match (&programs[..], strange, &files[..]) {
+            ([program], ..) => Ok(Kind::Executable(program.to_string())),
+            ([], Some(file), _) => Err(unknown(file)),
+            ([], None, [file]) => Ok(Kind::Answers(self.folder().join(file))),
+            ([], None, []) => Err(Failure::build("It holds no program and no answers.")),
+            _ => Err(Failure::build("It holds several programs or answer files; keep one, or give `run` in entry.toml.")),
+        }
+    }
+
+    /// The language with a file called `main`, or else with the most source.
+    fn chief_language<'a>(&self, languages: &'a Languages) -> Option<&'a str> {
+        if let Some(main) = &self.manifest.main {
+            return languages.of_file(main);
+        }
+        let weigh = |(name, _): (&'a str, _)| {
+            let files = || self.files.iter().filter(|file| languages.of_file(file) == Some(name));
+            let bytes = files().filter_map(|file| self.folder().join(file).metadata().ok()).map(|found| found.len());
+            files().next().map(|_| (files().any(|file| is_called_main(file)), bytes.sum::<u64>(), name))
+        };
+        languages.iter().filter_map(weigh).max().map(|(_, _, name)| name)
+    }
+
+    /// An AVR ELF, or C, C++ or assembly that has `validate` and no `main`.
+    fn is_firmware(&self) -> bool {
+        let is_elf = |file: &String| matches!(&self.head(file, 20)[..], [0x7f, b'E', b'L', b'F', .., a, b] if [*a, *b] == AVR_MACHINE);
+        let sources = self.files.iter().filter(|file| ["c", "cc", "cpp", "cxx", "s"].contains(&extension(file).as_str()));
+        let (mut has_validate, mut has_main) = (false, false);
+        for file in sources {
+            let text: String = self.text(file).split_whitespace().collect();
+            has_validate |= text.contains("charvalidate(constchar") || (extension(file) == "s" && text.contains("validate:"));
+            has_main |= text.contains("main(") || text.contains("main:");
+        }
+        self.files.iter().any(is_elf) || (has_validate && !has_main)
+    }
+
+    /// The source where the program starts: the one named in `entry.toml`, or the likeliest if there is no doubt.
+    pub(super) fn main_file(&self, language: &Language, sources: &[String]) -> Result<String, Failure> {
+        if let Some(main) = &self.manifest.main {
+            let found = self.files.iter().find(|file| *file == main.trim_start_matches("./"));
+            return found.cloned().ok_or_else(|| Failure::build(format!("entry.toml names {main}, which is not there.")));
+        }
+        let texts: Vec<String> = sources.iter().take(50).map(|file| self.text(file)).collect();
+        let likelihood = |(file, text): (&String, &String)| {
+            let marked = language.main.as_ref().is_some_and(|mark| text.contains(mark));
+            let imports = |other: &String| ["import ", "from "].iter().any(|word| other.contains(&format!("{word}{}", stem(file))));
+            let is_test = stem(file).starts_with("test") || stem(file).ends_with("test");
+            let depth = file.matches('/').count();
+            (is_called_main(file), !is_test, !texts.iter().any(imports), marked, Reverse(depth))
+        };
+        let mut ranked: Vec<_> = sources.iter().zip(&texts).map(|source| (likelihood(source), source.0)).collect();
+        ranked.sort();
+        match &ranked[..] {
+            [] => Err(Failure::build("It has no source file in its language.")),
+            [.., (second, one), (first, other)] if first == second => {
+                Err(Failure::build(format!("It could start in {one} or {other}; name one as `main` in entry.toml.")))
+            }
+            [.., (_, file)] => Ok(file.to_string()),
+        }
+    }
+}
+
+fn unknown(what: &str) -> Failure {
+    Failure::unavailable(format!("The judge knows no language for {what}; add a [languages.NAME] table to contest.toml."))
+}
+
+fn extension(file: &str) -> String {
+    Path::new(file).extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+fn stem(file: &str) -> String {
+    Path::new(file).file_stem().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+fn is_called_main(file: &str) -> bool {
+    stem(file).trim_matches('_') == "main"
+}
+
+fn is_paperwork(file: &str) -> bool {
+    ["readme", "license", "licence", "boards"].contains(&stem(file).as_str())
+}

@@ -1,0 +1,99 @@
+//! Languages are data: how to recognise, build and run each.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::command::Command;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Language {
+    pub(super) extensions: Vec<String>,
+    pub(super) build: Option<Command>,
+    pub(super) run: Command,
+    /// Text that marks the file where the program starts.
+    pub(super) main: Option<String>,
+    /// Whether files must be named after their public class, and `{class}` is the one with `main`.
+    #[serde(default)]
+    pub(super) java_names: bool,
+    /// Programs that it needs, beyond those that its commands start with.
+    #[serde(default)]
+    pub(super) needs: Vec<String>,
+    /// A command that prints the toolchain's version.
+    pub(super) version: Option<Vec<String>>,
+    /// A command that prints where the toolchain really is, for those that are reached through a shim.
+    pub(super) home: Option<Vec<String>>,
+    /// Further paths that it may read. A last `*` stands for any ending.
+    #[serde(default)]
+    pub(super) reads: Vec<String>,
+    #[serde(default)]
+    pub(super) env: BTreeMap<String, String>,
+    /// What its runtime says when it has no more memory.
+    pub(super) out_of_memory: Option<String>,
+    pub(super) remedy: Option<String>,
+}
+
+impl Language {
+    /// What stands for the language of a ready program.
+    pub(super) fn running(run: Command) -> Self {
+        Self { run, ..Self::default() }
+    }
+
+    pub(super) fn owns(&self, file: &str) -> bool {
+        let extension = Path::new(file).extension().unwrap_or_default();
+        self.extensions.iter().any(|own| extension.eq_ignore_ascii_case(own.trim_start_matches('.')))
+    }
+
+    pub(super) fn programs(&self) -> impl Iterator<Item = &str> {
+        let started = self.build.iter().chain([&self.run]).filter_map(Command::program);
+        self.needs.iter().map(String::as_str).chain(started)
+    }
+}
+
+/// Every language that a contest accepts. Where two claim one extension, the earlier has it.
+#[derive(Clone, Debug)]
+pub(crate) struct Languages(Vec<(String, Language)>);
+
+impl Languages {
+    pub(crate) fn built_in() -> Self {
+        let table: BTreeMap<_, _> = toml::from_str(include_str!("languages.toml")).expect("the file is tested");
+        Self(table.into_iter().collect())
+    }
+
+    /// The built-in languages, after a contest's own.
+    pub(crate) fn with(own: BTreeMap<String, Language>) -> Self {
+        let mut kept = Self::built_in().0;
+        kept.retain(|(name, _)| !own.contains_key(name));
+        Self(own.into_iter().chain(kept).collect())
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = (&str, &Language)> {
+        self.0.iter().map(|(name, language)| (name.as_str(), language))
+    }
+
+    pub(super) fn of_file(&self, file: &str) -> Option<&str> {
+        self.iter().find(|(_, language)| language.owns(file)).map(|(name, _)| name)
+    }
+
+    /// Finds a language by its name or by an extension, as in `python`, `py` or `C#`.
+    pub(super) fn named(&self, name: &str) -> Option<(&str, &Language)> {
+        let name = name.to_lowercase().replace('#', "sharp");
+        let by_name = self.iter().find(|(known, _)| known.to_lowercase() == name);
+        by_name.or_else(|| self.iter().find(|(_, language)| language.extensions.contains(&name)))
+    }
+
+    /// Each language's name and build command, as the statement shows them.
+    pub(crate) fn described(&self) -> Vec<String> {
+        let describe = |(name, language): (&str, &Language)| {
+            let shown = |command: &Command| match command {
+                Command::Words(words) => words.join(" "),
+                Command::Shell(script) => script.replace('\n', "; "),
+            };
+            let commands: Vec<_> = language.build.iter().chain([&language.run]).map(shown).collect();
+            format!("{name} (`.{}`): `{}`", language.extensions.join("`, `."), commands.join("`, then `"))
+        };
+        self.iter().map(describe).collect()
+    }
+}

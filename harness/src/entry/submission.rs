@@ -1,0 +1,100 @@
+//! What one contestant handed in, copied so that it cannot change while it is judged.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use serde::Deserialize;
+use sha2::{Digest, Sha256};
+use tempfile::TempDir;
+
+use super::Failure;
+use super::command::Command;
+use super::unpack::{Stop, Unpacker};
+use crate::config::Config;
+
+pub(super) const MANIFEST: &str = "entry.toml";
+
+/// Longer names would crowd out the leaderboard.
+const MOST_NAME_CHARACTERS: usize = 100;
+
+/// `entry.toml`. It has no key for a limit: those are the contest's.
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Manifest {
+    name: Option<String>,
+    pub(super) language: Option<String>,
+    pub(super) main: Option<String>,
+    pub(super) build: Option<Command>,
+    pub(super) run: Option<Command>,
+}
+
+pub(crate) struct Submission {
+    /// The name in its `entry.toml`, or else [`Submission::name_of`] its path.
+    pub(crate) name: String,
+    /// Of its files' names and bytes.
+    pub(crate) sha256: String,
+    pub(crate) warnings: Vec<String>,
+    pub(super) files: Vec<String>,
+    pub(super) manifest: Manifest,
+    /// Why it cannot be built at all.
+    pub(super) refusal: Option<Failure>,
+    folder: TempDir,
+}
+
+impl Submission {
+    /// Takes a source file, a folder, a zip, an executable or an answer file. No link is followed, not even `path`.
+    pub(crate) fn open(path: &Path) -> Result<Self> {
+        let no_room = || format!("cannot copy {} to a temporary folder; make room, or set TMPDIR", path.display());
+        let folder = tempfile::Builder::new().prefix("boardjudge-").tempdir().with_context(no_room)?;
+        let mut unpacker = Unpacker::new(folder.path());
+        let mut refusal = match unpacker.unpack(path) {
+            Ok(()) => None,
+            Err(Stop::Entry(failure)) => Some(failure),
+            Err(Stop::Judge(error)) => return Err(error).with_context(no_room),
+        };
+        let Unpacker { mut files, warnings, .. } = unpacker;
+        files.sort();
+
+        let mut manifest = Manifest::default();
+        if refusal.is_none() && files.iter().any(|file| file == MANIFEST) {
+            match Config::read_as(&folder.path().join(MANIFEST), MANIFEST.to_owned()).and_then(|config| config.parse()) {
+                Ok(parsed) => manifest = parsed,
+                Err(error) => refusal = Some(Failure::build(format!("{error:#}"))),
+            }
+        }
+        let chosen = manifest.name.as_deref().map(str::trim).filter(|name| !name.is_empty());
+        let name = chosen.map_or_else(|| Self::name_of(path), |name| name.chars().take(MOST_NAME_CHARACTERS).collect());
+
+        let mut digest = Sha256::new_with_prefix(refusal.as_ref().map_or("", |refusal| &refusal.reason));
+        for name in &files {
+            let mut file = File::open(folder.path().join(name))?;
+            let found = file.metadata()?;
+            digest.update(format!("{name}\0{}\0{}\0", found.len(), crate::tree::is_executable(&found)));
+            io::copy(&mut file, &mut digest)?;
+        }
+        Ok(Self { name, sha256: format!("{:x}", digest.finalize()), warnings, files, manifest, refusal, folder })
+    }
+
+    /// A folder's name, or a file's without the extension.
+    pub(crate) fn name_of(path: &Path) -> String {
+        if path.is_dir() { path.file_name() } else { path.file_stem() }.unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    pub(crate) fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
+    /// The first `most` bytes of one of its files, or none if there is no such file.
+    pub(super) fn head(&self, file: &str, most: u64) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        let _ = File::open(self.folder().join(file)).and_then(|file| file.take(most).read_to_end(&mut bytes));
+        bytes
+    }
+
+    /// As much of a source file as it takes to recognise it.
+    pub(super) fn text(&self, file: &str) -> String {
+        boardjudge_datasets::text::decode(&self.head(file, 1 << 20))
+    }
+}

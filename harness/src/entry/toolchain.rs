@@ -1,0 +1,99 @@
+//! Finding a language's tools on this machine, and what the sandbox must show for them to work.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::Result;
+
+use super::{Failure, Language};
+use crate::sandbox::{BUILD_LIMITS, Job, Sandbox};
+use crate::tree;
+
+/// The parts of an installation that a tool runs from. The rest of its folder may be somebody's home.
+const PARTS: [&str; 6] = ["bin", "conf", "include", "lib", "lib64", "libexec"];
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Toolchain {
+    tools: Vec<PathBuf>,
+    path: Vec<PathBuf>,
+    pub(super) version: Option<String>,
+}
+
+impl Toolchain {
+    /// The toolchain, seen to start inside the sandbox, or else the remedy.
+    pub(super) fn find(name: &str, language: &Language, sandbox: &Sandbox) -> Result<Result<Self, Failure>> {
+        let lacking = |problem: String| {
+            let remedy = language.remedy.as_deref().unwrap_or("install it, or put it on the PATH");
+            Ok(Err(Failure::unavailable(format!("The judge cannot run {name}: {problem}; {remedy}."))))
+        };
+        let mut toolchain = Self::default();
+        let home = language.home.as_deref().and_then(ask_home);
+        home.iter().for_each(|home| toolchain.add_installation(home));
+        for program in language.programs() {
+            if home.as_ref().is_some_and(|home| home.join("bin").join(program).exists()) {
+                continue;
+            }
+            match tree::find_program(program, &std::env::var_os("PATH").unwrap_or_default()) {
+                Some(found) => toolchain.add_program(&found),
+                None => return lacking(format!("`{program}` is not on the PATH")),
+            }
+        }
+        toolchain.tools.extend(language.reads.iter().flat_map(|pattern| expand(pattern)));
+
+        if let Some(command) = language.version.as_ref().filter(|command| !command.is_empty()) {
+            let mut job = Job::new(command, BUILD_LIMITS);
+            toolchain.equip(&mut job);
+            job.env.clone_from(&language.env);
+            let finished = sandbox.run(&job)?;
+            let words = finished.last_words()?;
+            let first_line = words.lines().next().unwrap_or_default().trim();
+            if !finished.succeeded() {
+                let ending = finished.ending.describe(&BUILD_LIMITS);
+                return lacking(format!("`{}` {ending} {first_line}", command.join(" ")).trim().to_owned());
+            }
+            toolchain.version = Some(first_line.to_owned());
+        }
+        Ok(Ok(toolchain))
+    }
+
+    pub(super) fn equip(&self, job: &mut Job) {
+        for (ours, its) in [(&self.tools, &mut job.tools), (&self.path, &mut job.path)] {
+            for path in ours {
+                if !its.iter().any(|known| path.starts_with(known)) {
+                    its.push(path.clone());
+                }
+            }
+        }
+    }
+
+    fn add_installation(&mut self, home: &Path) {
+        self.tools.extend(PARTS.iter().map(|part| home.join(part)).filter(|part| part.exists()));
+        self.path.push(home.join("bin"));
+    }
+
+    fn add_program(&mut self, found: &Path) {
+        let real = found.canonicalize().unwrap_or_else(|_| found.to_owned());
+        if let Some(home) = real.parent().filter(|folder| folder.ends_with("bin")).and_then(Path::parent) {
+            self.add_installation(home);
+        }
+        self.tools.push(found.to_owned());
+        self.path.extend(found.parent().map(Path::to_owned));
+    }
+}
+
+/// This runs outside the sandbox, where the shim can work. The command is the organiser's, never an entry's.
+fn ask_home(command: &[String]) -> Option<PathBuf> {
+    let (program, arguments) = command.split_first()?;
+    let output = Command::new(program).args(arguments).current_dir("/").stdin(Stdio::null()).output().ok()?;
+    Path::new(str::from_utf8(&output.stdout).ok()?.trim()).canonicalize().ok().filter(|_| output.status.success())
+}
+
+fn expand(pattern: &str) -> Vec<PathBuf> {
+    let Some(start) = pattern.strip_suffix('*') else { return vec![pattern.into()] };
+    let folder = start.rsplit_once('/').map_or("", |(folder, _)| folder);
+    let entries = fs::read_dir(format!("{folder}/")).into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut found: Vec<_> = entries.filter(|path| path.to_string_lossy().starts_with(start)).collect();
+    found.sort();
+    found
+}

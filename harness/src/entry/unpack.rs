@@ -1,0 +1,156 @@
+//! Copies a file, a folder or a zip into a folder of the judge's own, as regular files and nothing else.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::{Component, Path, PathBuf};
+
+use super::Failure;
+use crate::tree;
+
+const MOST_MEGABYTES: u64 = 64;
+const MOST_FILES: usize = 2000;
+const MOST_NAME_BYTES: usize = 250;
+
+/// What editors, archivers and build tools leave beside the work. Hidden files are passed over too.
+const LITTER: [&str; 4] = ["__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"];
+
+pub(crate) fn is_litter(name: &str) -> bool {
+    name.starts_with('.') || name.ends_with('~') || LITTER.contains(&name)
+}
+
+pub(super) enum Stop {
+    Entry(Failure),
+    /// The copy could not be written.
+    Judge(io::Error),
+}
+
+fn refuse(reason: String) -> Stop {
+    Stop::Entry(Failure::build(reason))
+}
+
+fn unreadable(error: io::Error) -> Stop {
+    Stop::Entry(Failure::unavailable(format!("The judge cannot read it ({error}); check its permissions.")))
+}
+
+fn damaged(error: impl std::fmt::Display) -> Stop {
+    refuse(format!("The zip cannot be unpacked ({error}); zip it again, without a password."))
+}
+
+pub(super) struct Unpacker<'a> {
+    folder: &'a Path,
+    room: u64,
+    pub(super) files: Vec<String>,
+    pub(super) warnings: Vec<String>,
+}
+
+impl<'a> Unpacker<'a> {
+    pub(super) fn new(folder: &'a Path) -> Self {
+        Self { folder, room: MOST_MEGABYTES << 20, files: Vec::new(), warnings: Vec::new() }
+    }
+
+    pub(super) fn unpack(&mut self, path: &Path) -> Result<(), Stop> {
+        let found = path.symlink_metadata().map_err(unreadable)?;
+        if found.is_dir() {
+            self.take_folder(path)
+        } else if !found.is_file() {
+            Err(refuse("It is a link or a special file, which could lead anywhere; hand in the file itself.".into()))
+        } else if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {
+            self.take_zip(path)
+        } else {
+            self.take_file(path, Path::new(path.file_name().unwrap_or_default()))
+        }
+    }
+
+    fn take_file(&mut self, path: &Path, name: &Path) -> Result<(), Stop> {
+        let file = File::open(path).map_err(unreadable)?;
+        let executable = tree::is_executable(&file.metadata().map_err(unreadable)?);
+        self.add(name, file, executable, unreadable)
+    }
+
+    fn take_folder(&mut self, root: &Path) -> Result<(), Stop> {
+        let mut names = Vec::new();
+        tree::walk(root, &mut |name, found| {
+            let cache = found.is_dir() && root.join(name).join("CACHEDIR.TAG").exists();
+            if cache || is_litter(&name.file_name().unwrap_or_default().to_string_lossy()) {
+                return Ok(false);
+            }
+            if found.is_file() {
+                names.push(name.to_owned());
+            } else if !found.is_dir() {
+                self.leave_out(name);
+            }
+            Ok(names.len() <= MOST_FILES)
+        })
+        .map_err(unreadable)?;
+        let wrapper = wrapper(&names);
+        names.iter().try_for_each(|name| self.take_file(&root.join(name), name.strip_prefix(&wrapper).unwrap_or(name)))
+    }
+
+    fn take_zip(&mut self, path: &Path) -> Result<(), Stop> {
+        let file = File::open(path).map_err(unreadable)?;
+        if file.metadata().map_err(unreadable)?.len() > self.room {
+            return Err(too_large());
+        }
+        let mut zip = zip::ZipArchive::new(io::BufReader::new(file)).map_err(damaged)?;
+        let (mut indexes, mut names) = (Vec::new(), Vec::new());
+        for index in 0..zip.len() {
+            let member = zip.by_index_raw(index).map_err(damaged)?;
+            let written = member.name().replace('\\', "/");
+            let name: PathBuf = Path::new(&written).components().filter(|part| *part != Component::CurDir).collect();
+            if written.contains('\0') || name.components().any(|part| !matches!(part, Component::Normal(_))) {
+                return Err(refuse(format!("The zip has a path that leaves its folder ({written}); zip it again.")));
+            }
+            if member.is_symlink() {
+                self.leave_out(&name);
+            } else if !written.ends_with('/') && !name.iter().any(|part| is_litter(&part.to_string_lossy())) {
+                indexes.push(index);
+                names.push(name);
+            }
+        }
+        let wrapper = wrapper(&names);
+        for (index, name) in indexes.into_iter().zip(&names) {
+            let member = zip.by_index(index).map_err(damaged)?;
+            let executable = member.unix_mode().is_some_and(|mode| mode & 0o111 != 0);
+            self.add(name.strip_prefix(&wrapper).unwrap_or(name), member, executable, damaged)?;
+        }
+        Ok(())
+    }
+
+    fn leave_out(&mut self, name: &Path) {
+        if self.warnings.len() < 5 {
+            self.warnings.push(format!("{} is a link or a special file, and was left out.", name.display()));
+        }
+    }
+
+    fn add(&mut self, name: &Path, mut from: impl Read, executable: bool, bad: fn(io::Error) -> Stop) -> Result<(), Stop> {
+        let name = name.to_string_lossy().into_owned();
+        if self.files.len() == MOST_FILES {
+            return Err(too_large());
+        }
+        let path = self.folder.join(&name);
+        if name.len() > MOST_NAME_BYTES || path.exists() || path.ancestors().any(Path::is_file) {
+            return Err(refuse(format!("The name {name:.80} is used twice or is over {MOST_NAME_BYTES} bytes; rename it.")));
+        }
+        fs::create_dir_all(path.parent().unwrap_or(self.folder)).map_err(Stop::Judge)?;
+        let mode = if executable { 0o755 } else { 0o644 };
+        let mut to = File::options().write(true).create_new(true).mode(mode).open(path).map_err(Stop::Judge)?;
+        let mut buffer = vec![0; 1 << 16];
+        while let length @ 1.. = from.read(&mut buffer).map_err(bad)? {
+            self.room = self.room.checked_sub(length as u64).ok_or_else(too_large)?;
+            to.write_all(&buffer[..length]).map_err(Stop::Judge)?;
+        }
+        self.files.push(name);
+        Ok(())
+    }
+}
+
+fn too_large() -> Stop {
+    refuse(format!("It has over {MOST_MEGABYTES} MB or {MOST_FILES} files; hand in the sources alone."))
+}
+
+/// The folders that hold every file, as when a folder is zipped whole.
+fn wrapper(names: &[PathBuf]) -> PathBuf {
+    let around_first = names.first().into_iter().flat_map(|first| first.ancestors().skip(1));
+    around_first.into_iter().find(|folder| names.iter().all(|name| name.starts_with(folder))).unwrap_or(Path::new("")).into()
+}

@@ -1,0 +1,174 @@
+//! Builds and runs entries in one sandbox, with one set of languages and limits.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Mutex;
+
+use anyhow::{Context, Result};
+use boardjudge_reports::record::Limits;
+use boardjudge_solvers::Rules;
+
+use super::builds::Builds;
+use super::command::Command;
+use super::toolchain::Toolchain;
+use super::{Attempt, Failure, Kind, Language, Languages, Program, Submission, sources};
+use crate::sandbox::{BUILD_LIMITS, Job, Sandbox};
+use crate::{provenance, tree};
+
+/// The entry's own failure, inside the judge's `Result`.
+type Built<T> = Result<Result<T, Failure>>;
+
+pub(crate) struct Workshop {
+    sandbox: Sandbox,
+    languages: Languages,
+    limits: Limits,
+    builds: Builds,
+    /// Each language is looked for once.
+    toolchains: Mutex<BTreeMap<String, Result<Toolchain, Failure>>>,
+}
+
+impl Workshop {
+    pub(crate) fn new(sandbox: Sandbox, languages: Languages, limits: Limits) -> Result<Self> {
+        Ok(Self { sandbox, languages, limits, builds: Builds::temporary()?, toolchains: Mutex::default() })
+    }
+
+    /// Keeps builds in this folder for later runs, if it can be written.
+    pub(crate) fn keep_builds_in(&mut self, folder: &Path) {
+        if let Some(builds) = Builds::kept_in(folder) {
+            self.builds = builds;
+        }
+    }
+
+    pub(crate) fn sandbox(&self) -> &Sandbox {
+        &self.sandbox
+    }
+
+    pub(crate) fn kind(&self, submission: &Submission) -> Result<Kind, Failure> {
+        submission.kind(&self.languages)
+    }
+
+    /// The version of a language's toolchain, if it has a way to tell.
+    pub(crate) fn version(&self, language: &str) -> Result<Option<String>> {
+        Ok(self.toolchain(language)?.ok().and_then(|toolchain| toolchain.version))
+    }
+
+    /// Changes whenever the commands or the tools of the language do.
+    pub(crate) fn fingerprint(&self, language: &str) -> Result<String> {
+        let definition = self.languages.named(language).map(|(_, language)| language);
+        provenance::digest(&(definition, self.version(language)?, self.sandbox.confinement()))
+    }
+
+    /// A built-in solver as a program, on one thread like most entries.
+    pub(crate) fn pace_setter(&self, solver: &str, rules: Rules) -> Result<Program> {
+        Program::own(&["--from", "boards", "--solver", solver, "--rules", &rules.to_string(), "--threads", "1"], self.limits)
+    }
+
+    pub(crate) fn run(&self, program: &Program, boards: &Path, count: usize) -> Result<Attempt> {
+        program.run(&self.sandbox, boards, count)
+    }
+
+    pub(crate) fn build(&self, submission: &Submission) -> Built<Program> {
+        let prepared = self.kind(submission).and_then(|kind| Ok((self.language_of(submission, &kind)?, kind)));
+        let (language, kind) = match prepared {
+            Ok(prepared) => prepared,
+            Err(failure) => return Ok(Err(failure)),
+        };
+        match self.equipped_job(submission, &kind, &language)? {
+            Ok(job) => self.compile(submission, &kind, language, job),
+            Err(failure) => Ok(Err(failure)),
+        }
+    }
+
+    /// The language with the entry's own commands in place of the usual ones.
+    fn language_of(&self, submission: &Submission, kind: &Kind) -> Result<Language, Failure> {
+        let manifest = &submission.manifest;
+        let usual = match kind {
+            Kind::Source(name) => self.languages.named(name).map(|(_, language)| language.clone()),
+            Kind::Executable(file) => Some(Language::running(Command::Words(vec![format!("./{file}")]))),
+            Kind::Custom => manifest.run.clone().map(Language::running),
+            Kind::Answers(_) | Kind::Firmware => None,
+        };
+        let mut language = usual.ok_or_else(|| Failure::build("It is not a program for this machine."))?;
+        if let Some(build) = &manifest.build {
+            language.build = Some(build.clone());
+            // The usual run command starts what the usual build command makes, under a name of the judge's.
+            if manifest.run.is_none() && language.run.mentions(".entry") && !build.mentions(".entry") {
+                return Err(Failure::build("Its entry.toml gives `build` but no `run`; add the command that runs it."));
+            }
+        }
+        language.run = manifest.run.clone().unwrap_or(language.run);
+        if language.run.is_empty() {
+            return Err(Failure::build("Its `run` command is empty; give the command that runs it."));
+        }
+        language.run = language.run.with_boards();
+        language.build = language.build.filter(|build| !build.is_empty());
+        Ok(language)
+    }
+
+    /// A job with the toolchains that the entry needs. Only the contest's languages can add to what the sandbox
+    /// shows, so that an entry cannot ask for a folder by naming a program in it.
+    fn equipped_job(&self, submission: &Submission, kind: &Kind, language: &Language) -> Built<Job> {
+        let mut job = Job::new([""; 0], self.limits);
+        job.env.clone_from(&language.env);
+        match self.toolchain(kind.language())? {
+            Ok(toolchain) => toolchain.equip(&mut job),
+            Err(failure) => return Ok(Err(failure)),
+        }
+        let own_commands = || submission.manifest.build.iter().chain(&submission.manifest.run);
+        for (name, other) in self.languages.iter() {
+            let used = own_commands().any(|command| other.programs().any(|program| command.mentions(program)));
+            if used && let Ok(toolchain) = self.toolchain(name)? {
+                toolchain.equip(&mut job);
+            }
+        }
+        let system = self.sandbox.search_path();
+        let path = std::env::join_paths(job.path.iter().cloned().chain(std::env::split_paths(&system)))?;
+        let missing = own_commands().filter_map(Command::program).find(|name| tree::find_program(name, &path).is_none());
+        Ok(missing.map_or(Ok(job), |name| {
+            Err(Failure::unavailable(format!(
+                "Its entry.toml runs `{name}`, which the judge lacks; install it, or write ./{name} for the entry's own file."
+            )))
+        }))
+    }
+
+    fn compile(&self, submission: &Submission, kind: &Kind, language: Language, mut job: Job) -> Built<Program> {
+        let no_room = || format!("cannot keep a build in {}; make room there", self.builds.path().display());
+        let stage = self.builds.stage().with_context(no_room)?;
+        let sources = sources::lay_out(submission, &language, stage.path()).with_context(no_room)?;
+        if let Kind::Executable(file) = kind {
+            // Zips and web forms lose the mode.
+            tree::make_executable(&stage.path().join(file))?;
+        }
+        let values = match sources::values(submission, &language, &sources, &self.limits) {
+            Ok(values) => values,
+            Err(failure) => return Ok(Err(failure)),
+        };
+        let build = language.build.as_ref().map(|build| build.fill(&values));
+        let key = provenance::digest(&(&submission.sha256, &build, self.fingerprint(kind.language())?))?;
+
+        let folder = self.builds.find(&key);
+        if let (None, Some(command)) = (&folder, build) {
+            let files = vec![(stage.path().to_owned(), ".".to_owned())];
+            let finished = self.sandbox.run(&Job { command, files, limits: BUILD_LIMITS, ..job.clone() })?;
+            if !finished.succeeded() {
+                let reason = format!("The build {}.", finished.ending.describe(&BUILD_LIMITS));
+                return Ok(Err(Failure { log: finished.last_words()?, ..Failure::build(reason) }));
+            }
+            finished.unpack(stage.path()).with_context(no_room)?;
+        }
+        let folder = folder.map_or_else(|| self.builds.keep(&key, &stage), Ok).with_context(no_room)?;
+        job.command = language.run.fill(&values);
+        job.files.push((folder, ".".to_owned()));
+        Ok(Ok(Program { job, out_of_memory: language.out_of_memory }))
+    }
+
+    /// What is not a language needs no toolchain.
+    fn toolchain(&self, name: &str) -> Built<Toolchain> {
+        let Some((name, language)) = self.languages.named(name) else { return Ok(Ok(Toolchain::default())) };
+        let mut toolchains = self.toolchains.lock().expect("no holder of the lock panics");
+        if !toolchains.contains_key(name) {
+            toolchains.insert(name.to_owned(), Toolchain::find(name, language, &self.sandbox)?);
+        }
+        Ok(toolchains[name].clone())
+    }
+}
