@@ -3,7 +3,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Locale;
 
-public class Starter {
+class Starter {
     // The rules of this contest.
     static final boolean BACK_RANK_PAWN = true;
     static final boolean BOTH_IN_CHECK = true;

@@ -6,12 +6,26 @@ use anyhow::Result;
 use boardjudge_solvers::Rules;
 
 use crate::output::RunFolder;
+use crate::sandbox::Sandbox;
 
 #[derive(clap::Args, Clone, Copy)]
 pub(crate) struct RulesOption {
     /// The rules: literal, challenge, strict or standard
     #[arg(long, value_name = "PRESET", default_value_t)]
     pub(crate) rules: Rules,
+}
+
+#[derive(clap::Args, Clone, Copy)]
+pub(crate) struct SandboxOption {
+    /// Run programs unconfined, with your own rights; only for programs that you trust
+    #[arg(long)]
+    pub(crate) no_sandbox: bool,
+}
+
+impl SandboxOption {
+    pub(crate) fn open(self) -> Result<Sandbox> {
+        Sandbox::unless(self.no_sandbox)
+    }
 }
 
 #[derive(clap::Args, Clone)]

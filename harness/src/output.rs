@@ -115,6 +115,17 @@ impl RunFolder {
         &self.path
     }
 
+    /// Removes the unfinished files of a writer that was killed. Only for a folder that no other process writes to.
+    pub(crate) fn sweep(&self) {
+        let _ = crate::tree::walk(&self.path, &mut |name, found| {
+            if found.is_file() && name.file_name().is_some_and(|name| name.to_string_lossy().starts_with(PARTIAL)) {
+                fs::remove_file(self.path.join(name))?;
+            }
+            // A folder with progress of its own is another run's.
+            Ok(name.components().count() < 3 && !self.path.join(name).join("progress").exists())
+        });
+    }
+
     /// Writes one file, making the folders on its way.
     pub(crate) fn write(&self, name: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> Result<()> {
         let path = self.path.join(name);

@@ -1,11 +1,64 @@
-use anyhow::{Result, bail};
+use anyhow::Result;
+use boardjudge_reports::record::Status;
 
 use super::Outcome;
+use crate::contest::Rehearsal;
+use crate::input::{DEFAULT_SEED, DatasetOptions};
+use crate::options::{RulesOption, RunOptions};
+use crate::results::{self, ScoringOption};
+use crate::sandbox::Sandbox;
+use crate::{avr, terminal};
 
-/// Not available yet.
+/// The four methods, then four mistakes that entries really make.
+const PACE_SETTERS: [&str; 8] =
+    ["reference", "scalar", "table", "simd", "back-rank-pawns", "bishop-parity", "wrapping-knights", "never-check"];
+
+const SPEED_ROUND_SECONDS: f64 = 6.0;
+
+/// Run the whole job: make boards, race the solvers and the starters, measure firmware, and write the leaderboard
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(after_help = "Example:\n  boardjudge demo --out runs/first")]
+pub(super) struct Args {
+    #[command(flatten)]
+    dataset: DatasetOptions,
+    #[command(flatten)]
+    rules: RulesOption,
+    #[command(flatten)]
+    scoring: ScoringOption,
+    /// The seed of the boards and of the running order
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
+    seed: u64,
+    #[command(flatten)]
+    run: RunOptions,
+}
 
-pub(super) fn run(_: Args) -> Result<Outcome> {
-    bail!("`demo` is not available yet")
+pub(super) fn run(args: Args) -> Result<Outcome> {
+    let rules = args.rules.rules;
+    let folder = args.run.folder_or_next("demo")?;
+    let boards = args.dataset.load_or_generate(rules, args.seed)?;
+
+    let mut left_out = Vec::new();
+    let sandbox = Sandbox::confined().unwrap_or_else(|error| {
+        left_out.push(format!("the demo's own programs ran unconfined, but `judge` needs a sandbox; {error:#}"));
+        Sandbox::unconfined()
+    });
+    let mut rehearsal = Rehearsal::new(args.seed, rules, args.scoring.scoring)?;
+    let settings = &mut rehearsal.settings;
+    settings.title = "boardjudge demo".to_owned();
+    settings.secret = false;
+    settings.pace_setters = PACE_SETTERS.map(str::to_owned).into();
+    settings.speed.budget_seconds = Some(SPEED_ROUND_SECONDS);
+    let mut run = rehearsal.judge(sandbox, &boards, Some(&folder))?;
+    run.command = "demo".to_owned();
+    if let Some(contest) = &mut run.contest {
+        let unavailable = contest.entries.extract_if(.., |entry| entry.status == Status::Unavailable);
+        left_out.extend(unavailable.map(|entry| format!("{} is left out. {}", entry.name, entry.reason)));
+    }
+    left_out.extend(avr::measure_built_in(&mut run, &boards.dataset.lines(), &boards.dataset.key(rules))?);
+
+    results::print(&run, args.run.json)?;
+    left_out.iter().for_each(terminal::note);
+    results::store_boards(&folder, &boards.dataset)?;
+    results::save(&run, &folder)?;
+    Ok(Outcome::Done)
 }

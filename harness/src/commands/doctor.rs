@@ -1,11 +1,97 @@
-use anyhow::{Result, bail};
+use anyhow::Result;
+use boardjudge_avr_bench::{Chip, Lab};
+use boardjudge_datasets::Recipe;
+use boardjudge_reports::document::{Cell, Table};
+use boardjudge_reports::record::{Entry, Run, Scoring, Status, Tiebreak};
+use boardjudge_solvers::{Rules, simd};
+use serde::Serialize;
 
 use super::Outcome;
+use crate::contest::Rehearsal;
+use crate::input::{Boards, DEFAULT_SEED};
+use crate::sandbox::Sandbox;
+use crate::{terminal, tree};
 
-/// Not available yet.
+const BOARDS: u64 = 500;
+
+/// Say what works on this machine, and the remedy for the rest
+///
+/// Each starter is built and run in the sandbox, and the AVR simulator is calibrated.
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(after_help = "Example:\n  boardjudge doctor")]
+pub(super) struct Args {
+    /// Print JSON instead of a table
+    #[arg(long)]
+    json: bool,
+}
 
-pub(super) fn run(_: Args) -> Result<Outcome> {
-    bail!("`doctor` is not available yet")
+#[derive(Serialize)]
+struct Finding {
+    part: String,
+    works: bool,
+    /// What was found, or else the problem and its remedy.
+    detail: String,
+}
+
+fn finding(part: &str, outcome: Result<String, String>) -> Finding {
+    Finding { part: part.to_owned(), works: outcome.is_ok(), detail: outcome.unwrap_or_else(|problem| problem) }
+}
+
+pub(super) fn run(args: Args) -> Result<Outcome> {
+    let sandbox = Sandbox::confined();
+    let described = sandbox.as_ref().map(|sandbox| sandbox.tool().map(|(name, version)| format!("{name} {version}")));
+    let mut findings = vec![
+        finding("simd", Ok(format!("uses {}", simd::best_name()))),
+        finding("sandbox", described.map(Option::unwrap_or_default).map_err(|error| format!("{error:#}"))),
+    ];
+    let caveat = if sandbox.is_ok() { "" } else { " (tried with no sandbox)" };
+    let run = try_starters(sandbox.unwrap_or_else(|_| Sandbox::unconfined()))?;
+    for entry in run.contest.iter().flat_map(|contest| &contest.entries) {
+        findings.push(finding(&entry.language, starter(entry, &run).map(|version| version + caveat)));
+    }
+    findings.push(finding("avr", avr().map_err(|error| format!("{error:#}"))));
+    let sbatch = tree::find_program("sbatch", &std::env::var_os("PATH").unwrap_or_default());
+    let no_slurm = "Only `judge --slurm` needs sbatch; run that on a cluster's login node.";
+    findings.push(finding("slurm", sbatch.map(|path| path.display().to_string()).ok_or_else(|| no_slurm.to_owned())));
+
+    if args.json {
+        terminal::print_json(&findings)?;
+    } else {
+        let mut table = Table::new(["Part", "State", "Found, or the remedy"]);
+        for Finding { part, works, detail } in &findings {
+            table.row([part.as_str(), if *works { "ok" } else { "lacking" }, detail].map(Cell::text));
+        }
+        terminal::print(table.terminal())?;
+    }
+    Ok(Outcome::Done)
+}
+
+fn try_starters(sandbox: Sandbox) -> Result<Run> {
+    let rules = Rules::default();
+    let mut rehearsal = Rehearsal::new(DEFAULT_SEED, rules, Scoring::default())?;
+    // The starters all tie, and there is no call to time them.
+    rehearsal.settings.tiebreak = Tiebreak::Claimed;
+    let boards = Boards::generate(&Recipe { count: BOARDS, ..Recipe::default() }, DEFAULT_SEED, rules)?;
+    rehearsal.judge(sandbox, &boards, None)
+}
+
+fn starter(entry: &Entry, run: &Run) -> Result<String, String> {
+    match (entry.status, entry.tally.wrong()) {
+        (Status::Ok, 0) => Ok(run.tools.get(&entry.language).cloned().unwrap_or_default()),
+        (Status::Unavailable, _) => Err(entry.reason.clone()),
+        (Status::Ok, wrong) => Err(format!("The starter gave {wrong} wrong answers; reinstall the toolchain.")),
+        _ => Err(format!(
+            "{} {} Reinstall the toolchain, or give the language `reads` for the folders that it needs.",
+            entry.reason,
+            entry.log.lines().next().unwrap_or_default()
+        )),
+    }
+}
+
+fn avr() -> Result<String> {
+    let lab = Lab::open()?;
+    for chip in Chip::ALL {
+        lab.calibrate(chip)?;
+    }
+    Ok(lab.versions().iter().map(|(tool, version)| format!("{tool} {version}")).collect::<Vec<_>>().join(", "))
 }

@@ -1,11 +1,63 @@
-use anyhow::{Result, bail};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use rustix::rand::{GetRandomFlags, getrandom};
 
 use super::Outcome;
+use crate::contest::{self, ENTRIES, Settings, kit};
+use crate::options::RulesOption;
+use crate::output::RunFolder;
+use crate::results::ScoringOption;
+use crate::terminal;
 
-/// Not available yet.
+/// Make a contest folder: its settings, a place for entries, and a kit to hand out
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(after_help = "Example:\n  boardjudge init spring-cup --rules strict")]
+pub(super) struct Args {
+    /// The folder to make
+    dir: PathBuf,
+    #[command(flatten)]
+    rules: RulesOption,
+    #[command(flatten)]
+    scoring: ScoringOption,
+    /// The seed of the final boards [default: a fresh random one]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=i64::MAX as u64))]
+    seed: Option<u64>,
+    /// Only write the kit again, to match the contest.toml that is there
+    #[arg(long, conflicts_with_all = ["seed", "rules", "scoring"])]
+    kit: bool,
+}
 
-pub(super) fn run(_: Args) -> Result<Outcome> {
-    bail!("`init` is not available yet")
+pub(super) fn run(args: Args) -> Result<Outcome> {
+    let dir = args.dir.display();
+    let folder = RunFolder::claim(&args.dir, true)?;
+    if !args.kit {
+        for taken in [contest::FILE, kit::FOLDER] {
+            ensure!(
+                !args.dir.join(taken).exists(),
+                "{dir} already holds {taken}; choose another folder, or add --kit to write the kit again"
+            );
+        }
+        let seed = args.seed.map_or_else(fresh_seed, Ok)?;
+        std::fs::create_dir_all(args.dir.join(ENTRIES)).with_context(|| format!("cannot make {dir}/{ENTRIES}"))?;
+        folder.write(contest::FILE, kit::contest_file(seed, args.rules.rules, args.scoring.scoring))?;
+    }
+    kit::write(&folder, &Settings::read(&args.dir)?)?;
+    terminal::print(format!(
+        "1. Look over {settings}, and keep it private.\n\
+         2. Hand out {kit}.\n\
+         3. Put the entries in {entries}.\n\
+         4. Run: boardjudge judge {dir}\n",
+        settings = args.dir.join(contest::FILE).display(),
+        kit = args.dir.join(kit::FOLDER).display(),
+        entries = args.dir.join(ENTRIES).display(),
+    ))?;
+    Ok(Outcome::Done)
+}
+
+/// TOML's integers are signed, so one bit goes.
+fn fresh_seed() -> Result<u64> {
+    let mut bytes = [0; 8];
+    getrandom(&mut bytes, GetRandomFlags::empty()).context("the system gives no random bytes; choose a --seed")?;
+    Ok(u64::from_le_bytes(bytes) >> 1)
 }

@@ -1,11 +1,114 @@
-use anyhow::{Result, bail};
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use boardjudge_reports::record::Scoring;
+use boardjudge_solvers::Rules;
 
 use super::Outcome;
+use crate::contest::shards::Share;
+use crate::contest::slurm::Cluster;
+use crate::contest::{Competition, Ledger, Settings, kit};
+use crate::input::DatasetOptions;
+use crate::options::{RunOptions, SandboxOption};
+use crate::{provenance, results, terminal};
 
-/// Not available yet.
+/// Build, run, score and rank a contest's entries
+///
+/// The results go to DIR/run unless --out says otherwise. Run the same command again to resume after an
+/// interruption, or to judge only the entries that have changed.
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(after_help = "Example:\n  boardjudge judge spring-cup")]
+pub(super) struct Args {
+    /// The contest's folder, as made by `init`
+    dir: PathBuf,
+    #[command(flatten)]
+    dataset: DatasetOptions,
+    /// Other rules than the contest's: literal, challenge, strict or standard
+    #[arg(long, value_name = "PRESET")]
+    rules: Option<Rules>,
+    /// Other scoring than the contest's: challenge, no-bluff or exact
+    #[arg(long, value_name = "PRESET")]
+    scoring: Option<Scoring>,
+    /// Another seed than the contest's
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    #[command(flatten)]
+    run: RunOptions,
+    #[command(flatten)]
+    sandbox: SandboxOption,
+    /// How many entries to build and score at once; the speed round is always alone [default: one for each core]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZero<usize>>,
+    /// Score only this share of the entries, into DIR/shards/K-of-N, for `merge` to join
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Share>,
+    /// Judge as a Slurm array job of N shards, wait for it, and merge
+    #[arg(long, value_name = "N", conflicts_with = "shard")]
+    slurm: Option<NonZero<u32>>,
+    /// An option for sbatch, as in --sbatch=--partition=short; may be repeated
+    #[arg(long, value_name = "OPTION", requires = "slurm", allow_hyphen_values = true)]
+    sbatch: Vec<String>,
+}
 
-pub(super) fn run(_: Args) -> Result<Outcome> {
-    bail!("`judge` is not available yet")
+pub(super) fn run(args: Args) -> Result<Outcome> {
+    let mut settings = Settings::read(&args.dir)?;
+    if kit::is_stale(&settings) {
+        let dir = args.dir.display();
+        terminal::warn(format!(
+            "the kit states other rules or points; write it again with `boardjudge init --kit {dir}`"
+        ));
+    }
+    settings.rules = args.rules.unwrap_or(settings.rules);
+    settings.scoring = args.scoring.unwrap_or(settings.scoring);
+    settings.seed = args.seed.or(settings.seed);
+
+    // A login node only submits, and need not be able to confine anything.
+    let sandbox = args.slurm.is_none().then(|| args.sandbox.open()).transpose()?;
+    let competition = Competition::gather(settings)?;
+    let out = args.run.out.clone().unwrap_or_else(|| match args.shard {
+        Some(Share { index, of }) => args.dir.join(format!("shards/{index}-of-{of}")),
+        None => args.dir.join("run"),
+    });
+    let ledger = Ledger::open(&out, args.run.force)?;
+    let boards = competition.boards(&args.dataset)?;
+
+    let no_sandbox = args.sandbox.no_sandbox;
+    let mut run = if let Some(sandbox) = sandbox {
+        let private: Vec<&Path> = args.dataset.dataset.iter().chain([&out]).map(AsRef::as_ref).collect();
+        let workshop = competition.workshop(sandbox, &private)?;
+        let shard = args.shard.map(|share| competition.shard(share, &boards, no_sandbox)).transpose()?;
+        if shard.is_some() {
+            competition.note_origin(&ledger.folder)?;
+        }
+        let jobs = args.jobs.map_or_else(provenance::cores, NonZero::get);
+        competition.judge(&workshop, &boards, &ledger.folder, jobs, shard)?
+    } else {
+        let (shards, judge_options) = (args.slurm.map_or(1, NonZero::get), args.for_shards()?);
+        let (competition, boards, ledger, sbatch_options) = (&competition, &boards, &ledger, &args.sbatch[..]);
+        Cluster { competition, boards, ledger, shards, no_sandbox, judge_options, sbatch_options }.judge()?
+    };
+    ledger.publish(&mut run, &boards.dataset)?;
+    results::print(&run, args.run.json)?;
+    Ok(Outcome::Done)
+}
+
+impl Args {
+    /// The options that shape the contest, to be repeated on each node. Slurm starts a job in this same folder.
+    fn for_shards(&self) -> Result<Vec<String>> {
+        let (path, read) = (self.dataset.dataset.as_deref(), &self.dataset.read);
+        ensure!(path != Some(Path::new("-")), "the nodes cannot read standard input; give --dataset a file");
+        let options = [
+            path.map(|path| format!("--dataset={}", path.display())),
+            read.from.map(|format| format!("--from={format}")),
+            read.column.as_ref().map(|column| format!("--column={column}")),
+            read.skip_bad.then(|| "--skip-bad".to_owned()),
+            self.rules.map(|rules| format!("--rules={rules}")),
+            self.scoring.map(|scoring| format!("--scoring={scoring}")),
+            self.seed.map(|seed| format!("--seed={seed}")),
+            self.jobs.map(|jobs| format!("--jobs={jobs}")),
+            self.sandbox.no_sandbox.then(|| "--no-sandbox".to_owned()),
+        ];
+        Ok(options.into_iter().flatten().collect())
+    }
 }

@@ -1,11 +1,45 @@
-use anyhow::{Result, bail};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
 
 use super::Outcome;
+use crate::contest::shards::{self, Shards};
+use crate::contest::{self, Ledger};
+use crate::options::{RunOptions, SandboxOption};
+use crate::{results, terminal};
 
-/// Not available yet.
+/// Join the shards of `judge --shard K/N`, and time the ties on this machine
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(after_help = "Example:\n  boardjudge merge spring-cup/shards/* --out spring-cup/run")]
+#[command(mut_arg("out", |out| out.required(true)))]
+pub(super) struct Args {
+    /// The shards' run folders
+    #[arg(required = true, value_name = "RUN")]
+    shards: Vec<PathBuf>,
+    /// The contest's folder, for the speed round [default: the one that the shards were judged from]
+    #[arg(long, value_name = "DIR")]
+    contest: Option<PathBuf>,
+    #[command(flatten)]
+    run: RunOptions,
+    #[command(flatten)]
+    sandbox: SandboxOption,
+}
 
-pub(super) fn run(_: Args) -> Result<Outcome> {
-    bail!("`merge` is not available yet")
+pub(super) fn run(args: Args) -> Result<Outcome> {
+    let shards = Shards::open(&args.shards)?;
+    let dataset = shards.first().boards()?;
+    let ledger = Ledger::open(args.run.out.as_deref().context("name the merged run with --out")?, args.run.force)?;
+    let mut run = shards.join(&ledger.folder)?;
+    if shards::has_ties(&run) {
+        match args.contest.or_else(|| shards.origin()) {
+            Some(folder) => contest::retime(&folder, args.sandbox.no_sandbox, &mut run, &dataset)?,
+            None => terminal::warn(
+                "tied entries share their rank, since the contest's folder is not here; \
+                 name it with --contest for a speed round",
+            ),
+        }
+    }
+    ledger.publish(&mut run, &dataset)?;
+    results::print(&run, args.run.json)?;
+    Ok(Outcome::Done)
 }

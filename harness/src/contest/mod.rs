@@ -1,1 +1,86 @@
-//! Contests.
+//! A contest: its settings and entries, judging them, and the speed round.
+
+mod judging;
+pub(crate) mod kit;
+mod ledger;
+mod presets;
+mod progress;
+mod rehearsal;
+mod roster;
+mod settings;
+pub(crate) mod shards;
+pub(crate) mod slurm;
+mod speed;
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use boardjudge_datasets::Dataset;
+use boardjudge_reports::record::{Confinement, Run};
+
+use crate::entry::Workshop;
+use crate::input::{Boards, DatasetOptions};
+use crate::sandbox::Sandbox;
+pub(crate) use ledger::Ledger;
+pub(crate) use rehearsal::Rehearsal;
+pub(crate) use roster::Contestant;
+pub(crate) use settings::{FILE, Settings};
+
+/// The folder of a contest that holds its entries.
+pub(crate) const ENTRIES: &str = "entries";
+
+/// What is to be judged.
+pub(crate) struct Competition {
+    pub(crate) settings: Settings,
+    pub(crate) contestants: Vec<Contestant>,
+}
+
+impl Competition {
+    /// The entries in the contest's folder, and its pace-setters.
+    pub(crate) fn gather(settings: Settings) -> Result<Self> {
+        let contestants = roster::gather(&settings.folder.join(ENTRIES), &settings.pace_setters)?;
+        Ok(Self { settings, contestants })
+    }
+
+    /// The boards named on the command line, or else the contest's own.
+    pub(crate) fn boards(&self, options: &DatasetOptions) -> Result<Boards> {
+        let settings = &self.settings;
+        match options.dataset.as_ref().or(settings.dataset.as_ref()) {
+            Some(path) => options.read.load(path, settings.rules),
+            None => Boards::generate(&settings.recipe, settings.final_seed()?, settings.rules),
+        }
+    }
+
+    /// A workshop whose sandbox hides the contest and these further paths, wherever they lie.
+    pub(crate) fn workshop(&self, mut sandbox: Sandbox, private: &[&Path]) -> Result<Workshop> {
+        let settings = &self.settings;
+        let files = [&settings.dataset, &settings.recipe.file, &settings.speed.dataset];
+        let own = files.into_iter().flatten().chain([&settings.folder]).map(AsRef::as_ref);
+        own.chain(private.iter().copied()).for_each(|path| sandbox.hide(path));
+        let mut workshop = Workshop::new(sandbox, settings.languages.clone(), settings.limits)?;
+        workshop.keep_builds_in(&settings.folder.join(".builds"));
+        Ok(workshop)
+    }
+}
+
+/// Holds a new speed round on this machine for the ties of a run, with the programs in the contest's folder.
+pub(crate) fn retime(folder: &Path, no_sandbox: bool, run: &mut Run, dataset: &Dataset) -> Result<()> {
+    let contest = run.contest.as_mut().context("the run has no entries to time")?;
+    let mut settings = Settings::read(folder)?;
+    settings.rules = run.rules;
+    settings.limits = contest.limits.unwrap_or(settings.limits);
+    settings.seed = run.dataset.seed.or(settings.seed);
+    if speed::groups(contest).is_empty() {
+        return Ok(());
+    }
+    let competition = Competition::gather(settings)?;
+    let workshop = competition.workshop(Sandbox::unless(no_sandbox)?, &[])?;
+    let exam = judging::Exam::new(dataset, run.rules)?;
+    let larger = speed::larger_exam(&competition.settings)?;
+    speed::hold(&competition, &workshop, &exam, larger.as_ref(), contest)?.enter(contest);
+    if no_sandbox {
+        contest.confinement = Confinement::Unconfined;
+    }
+    run.machine = crate::provenance::machine();
+    Ok(())
+}

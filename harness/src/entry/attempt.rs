@@ -85,7 +85,7 @@ fn answers(finished: &Finished, boards: usize) -> Result<(Vec<u8>, bool)> {
     };
     let mut best: Option<(usize, Vec<u8>)> = None;
     for file in finished.files() {
-        let (_, bytes) = file?;
+        let bytes = file?;
         let (letters, marks) = letters_and_marks(&bytes);
         // A log has an I, a V or a C here and there; an answer file has little else.
         let holds_answers = letters * 4 > marks * 3;

@@ -86,7 +86,9 @@ pub(crate) fn quoted(words: &[impl AsRef<str>]) -> String {
 
 fn replace(mut text: &str, values: &Values, show: impl Fn(&[String]) -> String) -> String {
     let mut filled = String::new();
-    while let Some((at, name, words)) = values.iter().filter_map(|(name, words)| Some((text.find(name)?, name, words))).min() {
+    while let Some((at, name, words)) =
+        values.iter().filter_map(|(name, words)| Some((text.find(name)?, name, words))).min()
+    {
         filled += &text[..at];
         filled += &show(words);
         text = &text[at + name.len()..];

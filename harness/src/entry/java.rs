@@ -23,7 +23,9 @@ impl Outline {
             match (pair[0], depth) {
                 ("{", _) => depth += 1,
                 ("}", _) => depth -= 1,
-                ("package", 0) => package = tokens[at + 1..].iter().copied().take_while(|&t| t != ";").collect::<String>() + ".",
+                ("package", 0) => {
+                    package = tokens[at + 1..].iter().copied().take_while(|&t| t != ";").collect::<String>() + "."
+                }
                 ("public", 0) => public = true,
                 (word, 0) if TYPES.contains(&word) && pair[1].starts_with(is_word) => {
                     class = pair[1];
@@ -59,7 +61,9 @@ fn tokens(mut source: &str) -> Vec<&str> {
         let skipped = [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
         if let Some((open, close)) = skipped.into_iter().find(|(open, _)| source.starts_with(open)) {
             let mut rest = source[open.len()..].chars();
-            while !rest.as_str().starts_with(close) && let Some(c) = rest.next() {
+            while !rest.as_str().starts_with(close)
+                && let Some(c) = rest.next()
+            {
                 if c == '\\' && open == close {
                     rest.next();
                 }
@@ -67,7 +71,8 @@ fn tokens(mut source: &str) -> Vec<&str> {
             source = rest.as_str().strip_prefix(close).unwrap_or_default();
             continue;
         }
-        let length = if is_word(first) { source.find(|c| !is_word(c)).unwrap_or(source.len()) } else { first.len_utf8() };
+        let length =
+            if is_word(first) { source.find(|c| !is_word(c)).unwrap_or(source.len()) } else { first.len_utf8() };
         let (token, rest) = source.split_at(length);
         tokens.extend((!first.is_whitespace()).then_some(token));
         source = rest;

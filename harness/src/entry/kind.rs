@@ -24,12 +24,15 @@ pub(crate) enum Kind {
 }
 
 impl Kind {
+    /// What stands for the language of an answer file.
+    pub(crate) const ANSWERS: &str = "answers";
+
     pub(crate) fn language(&self) -> &str {
         match self {
             Self::Source(language) => language,
             Self::Executable(_) => "executable",
             Self::Custom => "custom",
-            Self::Answers(_) => "answers",
+            Self::Answers(_) => Self::ANSWERS,
             Self::Firmware => "avr",
         }
     }
@@ -57,7 +60,8 @@ impl Submission {
         }
 
         let files: Vec<&String> = self.files.iter().filter(|file| *file != MANIFEST && !is_paperwork(file)).collect();
-        let is_program = |file: &&&String| [&b"\x7fELF"[..], b"#!/"].iter().any(|mark| self.head(file, 4).starts_with(mark));
+        let is_program =
+            |file: &&&String| [&b"\x7fELF"[..], b"#!/"].iter().any(|mark| self.head(file, 4).starts_with(mark));
         let programs: Vec<_> = files.iter().filter(is_program).collect();
         let strange = files.iter().find(|file| !ANSWER_EXTENSIONS.contains(&extension(file).as_str()));
         match (&programs[..], strange, &files[..]) {
@@ -65,7 +69,9 @@ impl Submission {
             ([], Some(file), _) => Err(unknown(file)),
             ([], None, [file]) => Ok(Kind::Answers(self.folder().join(file))),
             ([], None, []) => Err(Failure::build("It holds no program and no answers.")),
-            _ => Err(Failure::build("It holds several programs or answer files; keep one, or give `run` in entry.toml.")),
+            _ => {
+                Err(Failure::build("It holds several programs or answer files; keep one, or give `run` in entry.toml."))
+            }
         }
     }
 
@@ -85,11 +91,13 @@ impl Submission {
     /// An AVR ELF, or C, C++ or assembly that has `validate` and no `main`.
     fn is_firmware(&self) -> bool {
         let is_elf = |file: &String| matches!(&self.head(file, 20)[..], [0x7f, b'E', b'L', b'F', .., a, b] if [*a, *b] == AVR_MACHINE);
-        let sources = self.files.iter().filter(|file| ["c", "cc", "cpp", "cxx", "s"].contains(&extension(file).as_str()));
+        let sources =
+            self.files.iter().filter(|file| ["c", "cc", "cpp", "cxx", "s"].contains(&extension(file).as_str()));
         let (mut has_validate, mut has_main) = (false, false);
         for file in sources {
             let text: String = self.text(file).split_whitespace().collect();
-            has_validate |= text.contains("charvalidate(constchar") || (extension(file) == "s" && text.contains("validate:"));
+            has_validate |=
+                text.contains("charvalidate(constchar") || (extension(file) == "s" && text.contains("validate:"));
             has_main |= text.contains("main(") || text.contains("main:");
         }
         self.files.iter().any(is_elf) || (has_validate && !has_main)
@@ -99,12 +107,16 @@ impl Submission {
     pub(super) fn main_file(&self, language: &Language, sources: &[String]) -> Result<String, Failure> {
         if let Some(main) = &self.manifest.main {
             let found = self.files.iter().find(|file| *file == main.trim_start_matches("./"));
-            return found.cloned().ok_or_else(|| Failure::build(format!("entry.toml names {main}, which is not there.")));
+            return found
+                .cloned()
+                .ok_or_else(|| Failure::build(format!("entry.toml names {main}, which is not there.")));
         }
         let texts: Vec<String> = sources.iter().take(50).map(|file| self.text(file)).collect();
         let likelihood = |(file, text): (&String, &String)| {
             let marked = language.main.as_ref().is_some_and(|mark| text.contains(mark));
-            let imports = |other: &String| ["import ", "from "].iter().any(|word| other.contains(&format!("{word}{}", stem(file))));
+            let imports = |other: &String| {
+                ["import ", "from "].iter().any(|word| other.contains(&format!("{word}{}", stem(file))))
+            };
             let is_test = stem(file).starts_with("test") || stem(file).ends_with("test");
             let depth = file.matches('/').count();
             (is_called_main(file), !is_test, !texts.iter().any(imports), marked, Reverse(depth))
@@ -122,7 +134,9 @@ impl Submission {
 }
 
 fn unknown(what: &str) -> Failure {
-    Failure::unavailable(format!("The judge knows no language for {what}; add a [languages.NAME] table to contest.toml."))
+    Failure::unavailable(format!(
+        "The judge knows no language for {what}; add a [languages.NAME] table to contest.toml."
+    ))
 }
 
 fn extension(file: &str) -> String {

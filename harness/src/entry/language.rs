@@ -53,7 +53,7 @@ impl Language {
 }
 
 /// Every language that a contest accepts. Where two claim one extension, the earlier has it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub(crate) struct Languages(Vec<(String, Language)>);
 
 impl Languages {

@@ -59,7 +59,8 @@ impl Submission {
 
         let mut manifest = Manifest::default();
         if refusal.is_none() && files.iter().any(|file| file == MANIFEST) {
-            match Config::read_as(&folder.path().join(MANIFEST), MANIFEST.to_owned()).and_then(|config| config.parse()) {
+            match Config::read_as(&folder.path().join(MANIFEST), MANIFEST.to_owned()).and_then(|config| config.parse())
+            {
                 Ok(parsed) => manifest = parsed,
                 Err(error) => refusal = Some(Failure::build(format!("{error:#}"))),
             }
@@ -79,7 +80,10 @@ impl Submission {
 
     /// A folder's name, or a file's without the extension.
     pub(crate) fn name_of(path: &Path) -> String {
-        if path.is_dir() { path.file_name() } else { path.file_stem() }.unwrap_or_default().to_string_lossy().into_owned()
+        if path.is_dir() { path.file_name() } else { path.file_stem() }
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned()
     }
 
     pub(crate) fn folder(&self) -> &Path {

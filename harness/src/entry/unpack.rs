@@ -123,14 +123,22 @@ impl<'a> Unpacker<'a> {
         }
     }
 
-    fn add(&mut self, name: &Path, mut from: impl Read, executable: bool, bad: fn(io::Error) -> Stop) -> Result<(), Stop> {
+    fn add(
+        &mut self,
+        name: &Path,
+        mut from: impl Read,
+        executable: bool,
+        bad: fn(io::Error) -> Stop,
+    ) -> Result<(), Stop> {
         let name = name.to_string_lossy().into_owned();
         if self.files.len() == MOST_FILES {
             return Err(too_large());
         }
         let path = self.folder.join(&name);
         if name.len() > MOST_NAME_BYTES || path.exists() || path.ancestors().any(Path::is_file) {
-            return Err(refuse(format!("The name {name:.80} is used twice or is over {MOST_NAME_BYTES} bytes; rename it.")));
+            return Err(refuse(format!(
+                "The name {name:.80} is used twice or is over {MOST_NAME_BYTES} bytes; rename it."
+            )));
         }
         fs::create_dir_all(path.parent().unwrap_or(self.folder)).map_err(Stop::Judge)?;
         let mode = if executable { 0o755 } else { 0o644 };
@@ -152,5 +160,9 @@ fn too_large() -> Stop {
 /// The folders that hold every file, as when a folder is zipped whole.
 fn wrapper(names: &[PathBuf]) -> PathBuf {
     let around_first = names.first().into_iter().flat_map(|first| first.ancestors().skip(1));
-    around_first.into_iter().find(|folder| names.iter().all(|name| name.starts_with(folder))).unwrap_or(Path::new("")).into()
+    around_first
+        .into_iter()
+        .find(|folder| names.iter().all(|name| name.starts_with(folder)))
+        .unwrap_or(Path::new(""))
+        .into()
 }

@@ -60,7 +60,10 @@ impl Workshop {
 
     /// A built-in solver as a program, on one thread like most entries.
     pub(crate) fn pace_setter(&self, solver: &str, rules: Rules) -> Result<Program> {
-        Program::own(&["--from", "boards", "--solver", solver, "--rules", &rules.to_string(), "--threads", "1"], self.limits)
+        Program::own(
+            &["--from", "boards", "--solver", solver, "--rules", &rules.to_string(), "--threads", "1"],
+            self.limits,
+        )
     }
 
     pub(crate) fn run(&self, program: &Program, boards: &Path, count: usize) -> Result<Attempt> {
@@ -123,7 +126,8 @@ impl Workshop {
         }
         let system = self.sandbox.search_path();
         let path = std::env::join_paths(job.path.iter().cloned().chain(std::env::split_paths(&system)))?;
-        let missing = own_commands().filter_map(Command::program).find(|name| tree::find_program(name, &path).is_none());
+        let missing =
+            own_commands().filter_map(Command::program).find(|name| tree::find_program(name, &path).is_none());
         Ok(missing.map_or(Ok(job), |name| {
             Err(Failure::unavailable(format!(
                 "Its entry.toml runs `{name}`, which the judge lacks; install it, or write ./{name} for the entry's own file."

@@ -26,7 +26,7 @@ const CAPABILITIES: [&str; 7] =
     ["CAP_SETUID", "CAP_SETGID", "CAP_KILL", "CAP_CHOWN", "CAP_FOWNER", "CAP_DAC_OVERRIDE", "CAP_SYS_PTRACE"];
 
 /// Whether every job can read this path already.
-fn is_system(path: &Path) -> bool {
+pub(crate) fn is_system(path: &Path) -> bool {
     SYSTEM.iter().any(|system| path.starts_with(system))
 }
 
@@ -121,7 +121,8 @@ impl Bubblewrap {
             match fs::read_link(path) {
                 Ok(target) if index < SYSTEM.len() => command.arg("--symlink").arg(target).arg(path),
                 _ if index >= SYSTEM.len() && is_system(path) => continue,
-                _ => command.arg("--ro-bind-try").arg(path).arg(path),
+                // The folders that a bind makes on its way would be closed to the job's user.
+                _ => command.arg("--dir").arg(path.parent().unwrap_or(path)).arg("--ro-bind-try").arg(path).arg(path),
             };
         }
         for hidden in self.hidden.iter().filter(|hidden| readable.iter().any(|path| hidden.starts_with(path))) {
@@ -136,7 +137,7 @@ impl Bubblewrap {
 
 /// bubblewrap's own `--dev` would be a second writable file system, outside the output limit.
 fn mount_devices(command: &mut Command) {
-    command.args(["--proc", "/proc"]);
+    command.args(["--proc", "/proc", "--dir", "/dev"]);
     for device in ["/dev/null", "/dev/zero", "/dev/random", "/dev/urandom"] {
         command.args(["--dev-bind", device, device]);
     }

@@ -66,9 +66,9 @@ impl Finished {
         self.outputs[1].0.bytes > 0
     }
 
-    /// The regular files that it made or changed in its working folder, by name, each read in its turn.
-    pub(crate) fn files(&self) -> impl Iterator<Item = Result<(&str, Vec<u8>)>> {
-        (2..self.outputs.len()).map(|index| Ok((self.outputs[index].0.name.as_str(), self.whole(index)?)))
+    /// The regular files that it made or changed in its working folder, each read in its turn.
+    pub(crate) fn files(&self) -> impl Iterator<Item = Result<Vec<u8>>> {
+        (2..self.outputs.len()).map(|index| self.whole(index))
     }
 
     /// Copies those files into a folder that holds no links, replacing what is in their way.

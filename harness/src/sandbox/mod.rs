@@ -20,6 +20,7 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, bail};
 use boardjudge_reports::record::{Confinement, Limits};
 
+pub(crate) use bubblewrap::is_system;
 use bubblewrap::{Bubblewrap, SYSTEM_PATH};
 pub(crate) use finished::Finished;
 pub(crate) use protocol::Ending;

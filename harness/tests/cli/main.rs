@@ -2,7 +2,10 @@
 
 mod avr;
 mod bench;
+mod contest;
 mod datasets;
+mod demo;
+mod manual;
 mod reports;
 mod scratch;
 mod validate;

@@ -1,0 +1,242 @@
+//! Builds and scores each entry as a job of its own, then has the ties timed.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::Write;
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use boardjudge_datasets::Dataset;
+use boardjudge_reports::record::{Class, Contest, Entry, Run, Shard, Status};
+use boardjudge_solvers::{Rules, Verdict};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use tempfile::NamedTempFile;
+
+use super::progress::Progress;
+use super::{Competition, Contestant, speed};
+use crate::entry::{Attempt, Failure, Kind, Program, Submission, Workshop};
+use crate::input::Boards;
+use crate::output::RunFolder;
+use crate::{provenance, results, terminal};
+
+pub(super) const PACE_SETTER: &str = "built-in";
+
+/// A scheduler ends a job by signalling its processes in turn, so an entry can die a moment before the judge does.
+/// Waiting this long before saving a crash keeps such a death from being saved as the entry's own.
+const GRACE: Duration = Duration::from_millis(200);
+
+/// Boards as entries get them, and their key, which never leaves this process.
+pub(super) struct Exam {
+    file: NamedTempFile,
+    pub(super) key: Vec<Verdict>,
+    pub(super) sha256: String,
+}
+
+impl Exam {
+    pub(super) fn new(dataset: &Dataset, rules: Rules) -> Result<Self> {
+        let file = NamedTempFile::with_prefix("boardjudge-")
+            .and_then(|mut file| file.write_all(dataset.crlf()).map(|()| file));
+        let file = file.context("cannot write the boards to a temporary file; make room, or set TMPDIR")?;
+        Ok(Self { file, key: dataset.key(rules), sha256: dataset.sha256() })
+    }
+
+    pub(super) fn sit(&self, workshop: &Workshop, program: &Program) -> Result<Attempt> {
+        workshop.run(program, self.file.path(), self.key.len())
+    }
+
+    pub(super) fn path(&self) -> &Path {
+        self.file.path()
+    }
+}
+
+/// One entry's result, and the versions of the tools that made it.
+#[derive(Serialize, Deserialize)]
+struct Scored {
+    entry: Entry,
+    tools: BTreeMap<String, String>,
+}
+
+struct Judge<'a> {
+    competition: &'a Competition,
+    workshop: &'a Workshop,
+    dataset: &'a Dataset,
+    exam: Exam,
+    folder: &'a RunFolder,
+    progress: Progress<'a>,
+}
+
+impl Competition {
+    /// Judges everyone or, with no speed round, one shard's share. Answers and progress go to `folder` on the way.
+    pub(crate) fn judge(
+        &self,
+        workshop: &Workshop,
+        boards: &Boards,
+        folder: &RunFolder,
+        jobs: usize,
+        shard: Option<Shard>,
+    ) -> Result<Run> {
+        let (rules, dataset) = (self.settings.rules, &boards.dataset);
+        let (exam, progress) = (Exam::new(dataset, rules)?, Progress::new(folder));
+        let judge = Judge { competition: self, workshop, dataset, exam, folder, progress };
+        let (first, step) = shard.as_ref().map_or((0, 1), |shard| (shard.index as usize - 1, shard.of as usize));
+        let share: Vec<&Contestant> = self.contestants.iter().skip(first).step_by(step).collect();
+
+        let mut run = provenance::new_run("judge", boards.info.clone(), rules);
+        run.tools.extend(workshop.sandbox().tool());
+        let mut contest = Contest { confinement: workshop.sandbox().confinement(), shard, ..self.settings.terms() };
+        for Scored { entry, tools } in judge.score_all(&share, jobs)? {
+            contest.entries.push(entry);
+            run.tools.extend(tools);
+        }
+        if contest.shard.is_none() {
+            judge.time_ties(&mut contest)?;
+        }
+        judge.progress.tidy();
+        Ok(Run { contest: Some(contest), ..run })
+    }
+}
+
+impl Judge<'_> {
+    fn score_all(&self, share: &[&Contestant], jobs: usize) -> Result<Vec<Scored>> {
+        let bar = terminal::progress(share.len() as u64);
+        let score = |contestant: &&Contestant| {
+            bar.set_message(format!("scoring {}", contestant.name.escape_debug()));
+            let scored = self.recall_or_score(contestant).with_context(|| format!("while judging {}", contestant.name));
+            bar.inc(1);
+            scored
+        };
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).build()?;
+        let scored = pool.install(|| share.par_iter().with_max_len(1).map(score).collect::<Result<Vec<_>>>())?;
+        drop(bar);
+        let recalled = scored.iter().filter(|(_, recalled)| *recalled).count();
+        if recalled > 0 {
+            let fresh = share.len() - recalled;
+            terminal::note(format!("entries unchanged since they were scored: {recalled}; scored now: {fresh}"));
+        }
+        Ok(scored.into_iter().map(|(scored, _)| scored).collect())
+    }
+
+    fn recall_or_score(&self, contestant: &Contestant) -> Result<(Scored, bool)> {
+        let settings = &self.competition.settings;
+        let submission = contestant.path.as_deref().map(|path| contestant.open(path)).transpose()?;
+        let kind = submission.as_ref().and_then(|submission| self.workshop.kind(submission).ok());
+        let language = if submission.is_some() { kind.as_ref().map_or("unknown", Kind::language) } else { PACE_SETTER };
+        let terms = (&self.exam.sha256, settings.conditions());
+        let step = self.progress.step(&(contestant, terms, language, self.workshop.fingerprint(language)?))?;
+        if let Some(scored) = step.recall::<Scored>().filter(|scored| self.has_answers_of(&scored.entry)) {
+            return Ok((scored, true));
+        }
+
+        let entry = Entry {
+            name: contestant.name.clone(),
+            language: language.to_owned(),
+            source_sha256: Some(contestant.sha256.clone()),
+            warnings: submission.as_ref().map(|submission| submission.warnings.clone()).unwrap_or_default(),
+            tally: results::mark(b"", &self.exam.key).tally,
+            ..Entry::default()
+        };
+        let tools = self.workshop.version(language)?.map(|version| (language.to_owned(), version));
+        let mut scored = Scored { entry, tools: tools.into_iter().collect() };
+        match (&submission, kind) {
+            (Some(_), Some(Kind::Answers(path))) => self.mark_file(&mut scored.entry, &path)?,
+            (Some(submission), Some(Kind::Firmware)) => self.simulate(&mut scored, submission)?,
+            (Some(submission), _) => self.run(&mut scored.entry, self.workshop.build(submission)?)?,
+            (None, _) => {
+                self.run(&mut scored.entry, Ok(self.workshop.pace_setter(&contestant.name, settings.rules)?))?
+            }
+        }
+        if matches!(scored.entry.status, Status::Crashed | Status::BuildFailed) {
+            std::thread::sleep(GRACE);
+        }
+        // The organiser may install the toolchain, and the entry is then tried again.
+        if scored.entry.status != Status::Unavailable {
+            step.keep(&scored)?;
+        }
+        Ok((scored, false))
+    }
+
+    fn has_answers_of(&self, entry: &Entry) -> bool {
+        let digest = |name: &str| fs::read(self.folder.path().join(name)).map(provenance::sha256);
+        entry.answers.as_ref().is_none_or(|file| digest(&file.path).is_ok_and(|digest| digest == file.sha256))
+    }
+
+    fn run(&self, entry: &mut Entry, built: Result<Program, Failure>) -> Result<()> {
+        let failure = match built {
+            Ok(program) => {
+                let attempt = self.exam.sit(self.workshop, &program)?;
+                self.mark(entry, &attempt.answers)?;
+                entry.warnings.extend(attempt.warnings);
+                entry.peak_memory_bytes = Some(attempt.peak_memory_bytes);
+                entry.scoring_ns = Some(attempt.time).filter(|_| attempt.failure.is_none());
+                attempt.failure
+            }
+            Err(failure) => Some(failure),
+        };
+        if let Some(Failure { status, reason, log }) = failure {
+            (entry.status, entry.reason, entry.log, entry.claimed_ns) = (status, reason, log, None);
+        }
+        Ok(())
+    }
+
+    fn mark_file(&self, entry: &mut Entry, path: &Path) -> Result<()> {
+        let most = self.competition.settings.limits.output_mb;
+        if path.metadata()?.len() > most << 20 {
+            (entry.status, entry.reason) = (Status::OutputLimit, format!("The file is over {most} MB."));
+        } else if self.mark(entry, &fs::read(path)?)? == 0 {
+            (entry.status, entry.reason) = (Status::NoAnswers, "The file holds no answers.".to_owned());
+        }
+        Ok(())
+    }
+
+    fn simulate(&self, scored: &mut Scored, submission: &Submission) -> Result<()> {
+        let settings = &self.competition.settings;
+        let (folder, lines, sandbox) = (submission.folder(), self.dataset.lines(), self.workshop.sandbox());
+        let judged = crate::avr::judge_entry(
+            folder,
+            settings.mcu,
+            settings.rules,
+            Some(settings.cycle_budget),
+            &lines,
+            sandbox,
+        )?;
+        let entry = &mut scored.entry;
+        self.mark(entry, judged.answers.as_bytes())?;
+        (entry.class, entry.cycles) = (Class::Avr, judged.cycles);
+        (entry.status, entry.reason, entry.log) = (judged.status, judged.reason, judged.log);
+        scored.tools.extend(judged.tools);
+        Ok(())
+    }
+
+    /// Scores and stores an answer file, and returns how many answers it has.
+    fn mark(&self, entry: &mut Entry, answers: &[u8]) -> Result<usize> {
+        let marked = results::mark(answers, &self.exam.key);
+        (entry.tally, entry.claimed_ns) = (marked.tally, marked.claimed_ns);
+        entry.warnings.extend(marked.warnings);
+        entry.answers = Some(results::store_answers(self.folder, &entry.name, answers)?);
+        Ok(marked.answered)
+    }
+
+    /// A round is kept only whole: times taken before and after a break would not be comparable.
+    fn time_ties(&self, contest: &mut Contest) -> Result<()> {
+        let settings = &self.competition.settings;
+        let tied: Vec<Vec<&Entry>> = speed::groups(contest)
+            .iter()
+            .map(|group| group.iter().map(|&index| &contest.entries[index]).collect())
+            .collect();
+        if tied.is_empty() {
+            return Ok(());
+        }
+        let larger = speed::larger_exam(settings)?;
+        let boards = larger.as_ref().map(|exam| &exam.sha256);
+        let step = self.progress.step(&(tied, &settings.speed, boards, provenance::machine()))?;
+        let timing = match step.recall() {
+            Some(timing) => timing,
+            None => speed::hold(self.competition, self.workshop, &self.exam, larger.as_ref(), contest)?,
+        };
+        step.keep(&timing)?;
+        timing.enter(contest);
+        Ok(())
+    }
+}

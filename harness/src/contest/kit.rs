@@ -1,0 +1,137 @@
+//! What `init` writes: the contest file, and the kit that contestants get.
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::Result;
+use boardjudge_datasets::{Recipe, answers};
+use boardjudge_reports::record::{Scoring, Tiebreak};
+use boardjudge_solvers::{Fault, Rules};
+
+use super::Settings;
+use crate::input::Boards;
+use crate::output::RunFolder;
+
+pub(crate) const FOLDER: &str = "kit";
+const STATEMENT: &str = "STATEMENT.md";
+const SAMPLE_BOARDS: u64 = 1000;
+
+/// The starters by file name. Their names differ without the extension, so they can be entered side by side.
+const STARTERS: [(&str, &str); 6] = [
+    ("starter-c.c", include_str!("../../kit/starter.c")),
+    ("starter-cpp.cpp", include_str!("../../kit/starter.cpp")),
+    ("starter-csharp.cs", include_str!("../../kit/Starter.cs")),
+    ("starter-java.java", include_str!("../../kit/Starter.java")),
+    ("starter-python.py", include_str!("../../kit/starter.py")),
+    ("starter-rust.rs", include_str!("../../kit/starter.rs")),
+];
+
+pub(crate) fn contest_file(seed: u64, rules: Rules, scoring: Scoring) -> String {
+    let fields = [("seed", seed.to_string()), ("rules", rules.to_string()), ("scoring", scoring.to_string())];
+    fill(include_str!("../../kit/contest.toml"), &fields)
+}
+
+/// Writes the six starters into `place` in the folder, each with its switches set to these rules.
+pub(crate) fn write_starters(folder: &RunFolder, place: &Path, rules: Rules) -> Result<()> {
+    for (name, source) in STARTERS {
+        let mut lines: Vec<String> = source.lines().map(|line| format!("{line}\n")).collect();
+        for (switch, on) in rules.switches() {
+            let constant = switch.to_uppercase().replace('-', "_");
+            let line = lines.iter_mut().find(|line| line.contains(&constant)).expect("each starter has each switch");
+            let spellings = [["false", "true"], ["False", "True"]];
+            *line = spellings
+                .iter()
+                .fold(line.clone(), |line, words| line.replace(words[usize::from(!on)], words[usize::from(on)]));
+        }
+        folder.write(place.join(name), lines.concat())?;
+    }
+    Ok(())
+}
+
+/// The samples come from a seed of their own and never from the contest's file, so they give nothing away.
+pub(crate) fn write(folder: &RunFolder, settings: &Settings) -> Result<()> {
+    let kit = Path::new(FOLDER);
+    let recipe = Recipe { count: SAMPLE_BOARDS, any_bytes: settings.recipe.any_bytes, ..Recipe::default() };
+    let samples = Boards::generate(&recipe, settings.seed_for("samples"), settings.rules)?.dataset;
+    let mut key = Vec::new();
+    answers::write(&mut key, Duration::ZERO, &samples.key(settings.rules))?;
+    folder.write(kit.join("boards.txt"), samples.crlf())?;
+    folder.write(kit.join("answers.txt"), key)?;
+    write_starters(folder, &kit.join("starters"), settings.rules)?;
+    folder.write(kit.join("avr/starter-avr.c"), boardjudge_avr_bench::STARTER)?;
+    folder.write(kit.join(STATEMENT), statement(settings))
+}
+
+/// Whether there is a kit that states other rules or points than the contest now has.
+pub(crate) fn is_stale(settings: &Settings) -> bool {
+    let written = std::fs::read_to_string(settings.folder.join(FOLDER).join(STATEMENT));
+    written.is_ok_and(|written| written.contains("rules and") && !written.contains(&terms(settings)))
+}
+
+fn terms(settings: &Settings) -> String {
+    format!("`{}` rules and `{}` scoring", settings.rules, settings.scoring)
+}
+
+fn statement(settings: &Settings) -> String {
+    let (rules, scoring, limits) = (settings.rules, settings.scoring, settings.limits);
+    let bullets = |items: Vec<String>| items.iter().map(|item| format!("- {item}")).collect::<Vec<_>>().join("\n");
+    let faults = Fault::ALL.into_iter().filter(|&fault| rules.tests(fault));
+    let ties = match settings.tiebreak {
+        Tiebreak::Measured => format!(
+            "Equal points are split by fewer false checks, and then by a speed round, in which the judge times each \
+             program from its start to its exit, several times over. Programs share a rank unless one is surely more \
+             than {}% slower. A program that fails a timed run, or answers worse in one, has no time and comes after \
+             those that it ties with.",
+            settings.speed.margin_percent
+        ),
+        Tiebreak::Claimed => "Equal points are split by the time on your time line.".to_owned(),
+        Tiebreak::FalseChecksThenClaimed => {
+            "Equal points are split by fewer false checks, and then by the time on your time line.".to_owned()
+        }
+    };
+    let fields = [
+        ("terms", terms(settings)),
+        ("faults", bullets(faults.map(|fault| format!("`{fault}`: {}", meaning(fault, rules))).collect())),
+        ("correct", scoring.correct.to_string()),
+        ("check", scoring.check.to_string()),
+        ("false_check", scoring.false_check.to_string()),
+        ("missed_check", scoring.missed_check.to_string()),
+        ("ties", ties),
+        ("wall_seconds", limits.wall_seconds.to_string()),
+        ("cpu_seconds", limits.cpu_seconds.to_string()),
+        ("memory_mb", limits.memory_mb.to_string()),
+        ("output_mb", limits.output_mb.to_string()),
+        ("processes", limits.processes.to_string()),
+        ("cycle_budget", settings.cycle_budget.to_string()),
+        ("mcu", settings.mcu.to_string()),
+        ("languages", bullets(settings.languages.described())),
+        ("title", settings.title.clone()),
+    ];
+    fill(include_str!("../../kit/STATEMENT.md"), &fields)
+}
+
+fn meaning(fault: Fault, rules: Rules) -> &'static str {
+    match fault {
+        Fault::Length => "the line is not 64 bytes long. An empty line is a board too, and is `I`.",
+        Fault::Character => "a byte is none of `KQRBNPkqrbnp.`.",
+        Fault::Kings => "a side has no king, or more than one.",
+        Fault::Material if rules.promotion => {
+            "a side's pawns and promoted pieces come to more than 8. Promoted are its queens beyond one, its rooks \
+             and knights beyond two, and its bishops beyond one on each colour of square."
+        }
+        Fault::Material => "a side has more than 8 pawns, 1 queen, 2 rooks, 2 bishops or 2 knights.",
+        Fault::Bishops => "two bishops of one side stand on squares of one colour.",
+        Fault::AdjacentKings => "the kings touch, also corner to corner.",
+        Fault::BackRankPawn => "a pawn stands on rank 1 or rank 8.",
+        Fault::BothInCheck => "both kings are attacked.",
+        Fault::ImpossibleCheck => {
+            "no last move can have given the check. There must be an earlier board, with none of the faults above and \
+             with that king not attacked, from which one legal move leads here. Captures, double pushes, en passant \
+             and castling count, and promotion does if extra pieces are allowed above."
+        }
+    }
+}
+
+fn fill(template: &str, fields: &[(&str, String)]) -> String {
+    fields.iter().fold(template.to_owned(), |text, (name, value)| text.replace(&format!("<{name}>"), value))
+}

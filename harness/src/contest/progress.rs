@@ -1,0 +1,69 @@
+//! Finished steps of judging, saved one by one so that the same command can take up where it stopped.
+//!
+//! A step is filed under a digest of everything that it depends on, so a stale one is simply never asked for.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use anyhow::Result;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::output::RunFolder;
+use crate::provenance;
+
+pub(super) const FOLDER: &str = "progress";
+
+pub(super) struct Progress<'a> {
+    folder: &'a RunFolder,
+    wanted: Mutex<BTreeSet<PathBuf>>,
+}
+
+/// Where one step is filed.
+pub(super) struct Step<'a> {
+    folder: &'a RunFolder,
+    name: PathBuf,
+}
+
+impl<'a> Progress<'a> {
+    pub(super) fn new(folder: &'a RunFolder) -> Self {
+        Self { folder, wanted: Mutex::default() }
+    }
+
+    pub(super) fn step(&self, inputs: &impl Serialize) -> Result<Step<'a>> {
+        let digest = provenance::digest(&(env!("CARGO_PKG_VERSION"), inputs))?;
+        let name = Path::new(FOLDER).join(format!("{:.32}.json", digest));
+        self.wanted.lock().expect("no holder of the lock panics").insert(self.folder.path().join(&name));
+        Ok(Step { folder: self.folder, name })
+    }
+
+    /// Forgets the steps that this run did not ask for.
+    pub(super) fn tidy(self) {
+        let wanted = self.wanted.into_inner().expect("no holder of the lock panics");
+        for stale in steps_in(self.folder.path()).filter(|path| !wanted.contains(path)) {
+            let _ = fs::remove_file(stale);
+        }
+    }
+}
+
+impl Step<'_> {
+    /// A step that is missing or unreadable is done again.
+    pub(super) fn recall<T: DeserializeOwned>(&self) -> Option<T> {
+        serde_json::from_slice(&fs::read(self.folder.path().join(&self.name)).ok()?).ok()
+    }
+
+    pub(super) fn keep(&self, result: &impl Serialize) -> Result<()> {
+        self.folder.write(&self.name, serde_json::to_vec(result)?)
+    }
+}
+
+pub(super) fn steps_in(run: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let files = fs::read_dir(run.join(FOLDER)).into_iter().flatten().flatten().map(|file| file.path());
+    files.filter(|path| path.extension().is_some_and(|extension| extension == "json"))
+}
+
+pub(super) fn forget(run: &Path) {
+    let _ = fs::remove_dir_all(run.join(FOLDER));
+}

@@ -1,0 +1,42 @@
+//! A contest among the starters, in a temporary folder, for `demo` and `doctor`.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use boardjudge_reports::record::{Run, Scoring};
+use boardjudge_solvers::Rules;
+use tempfile::TempDir;
+
+use super::{Competition, ENTRIES, FILE, Settings, kit, progress};
+use crate::input::Boards;
+use crate::output::RunFolder;
+use crate::provenance;
+use crate::sandbox::Sandbox;
+
+pub(crate) struct Rehearsal {
+    /// What `init` would write, to be changed before judging.
+    pub(crate) settings: Settings,
+    folder: TempDir,
+}
+
+impl Rehearsal {
+    pub(crate) fn new(seed: u64, rules: Rules, scoring: Scoring) -> Result<Self> {
+        let folder = TempDir::with_prefix("boardjudge-").context("cannot make a temporary folder; set TMPDIR")?;
+        let contest = RunFolder::claim(folder.path(), true)?;
+        contest.write(FILE, kit::contest_file(0, rules, scoring))?;
+        kit::write_starters(&contest, Path::new(ENTRIES), rules)?;
+        Ok(Self { settings: Settings { seed: Some(seed), ..Settings::read(folder.path())? }, folder })
+    }
+
+    /// The answers go to `results` if it is given.
+    pub(crate) fn judge(self, sandbox: Sandbox, boards: &Boards, results: Option<&RunFolder>) -> Result<Run> {
+        let scratch = RunFolder::claim(&self.folder.path().join("run"), true)?;
+        let results = results.unwrap_or(&scratch);
+        let competition = Competition::gather(self.settings)?;
+        let workshop = competition.workshop(sandbox, &[results.path()])?;
+        let run = competition.judge(&workshop, boards, results, provenance::cores(), None);
+        // There is nothing to resume: the contest's folder goes now.
+        progress::forget(results.path());
+        run
+    }
+}

@@ -1,0 +1,210 @@
+//! `contest.toml`.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use boardjudge_avr_bench::Chip;
+use boardjudge_datasets::Recipe;
+use boardjudge_reports::record::{Contest, Limits, Scoring, Tiebreak};
+use boardjudge_solvers::Rules;
+use serde::{Deserialize, Serialize};
+use toml::Spanned;
+
+use super::presets::{self, Named};
+use crate::config::Config;
+use crate::entry::{Language, Languages};
+use crate::sandbox::DEFAULT_LIMITS;
+
+pub(crate) const FILE: &str = "contest.toml";
+
+/// The version of the file that this release reads and writes.
+const FORMAT: u32 = 1;
+
+/// A contest's terms, checked, with its paths made usable from here.
+#[derive(Clone)]
+pub(crate) struct Settings {
+    pub(crate) folder: PathBuf,
+    pub(crate) title: String,
+    pub(crate) seed: Option<u64>,
+    pub(crate) dataset: Option<PathBuf>,
+    pub(crate) recipe: Recipe,
+    pub(crate) rules: Rules,
+    pub(crate) scoring: Scoring,
+    pub(crate) tiebreak: Tiebreak,
+    pub(crate) secret: bool,
+    pub(crate) pace_setters: Vec<String>,
+    pub(crate) limits: Limits,
+    pub(crate) speed: Speed,
+    pub(crate) mcu: Chip,
+    /// The cycles that firmware may spend on one board.
+    pub(crate) cycle_budget: u64,
+    pub(crate) languages: Languages,
+}
+
+#[derive(Clone, Serialize)]
+pub(crate) struct Speed {
+    pub(crate) margin_percent: f64,
+    pub(crate) budget_seconds: Option<f64>,
+    /// Other boards for the round: a file, or so many from the contest's recipe.
+    pub(crate) dataset: Option<PathBuf>,
+    pub(crate) count: Option<u64>,
+}
+
+impl Settings {
+    pub(crate) fn read(folder: &Path) -> Result<Self> {
+        let (path, shown) = (folder.join(FILE), folder.display());
+        ensure!(!folder.is_file(), "{shown} is a file; name the contest's folder, the one that holds {FILE}");
+        ensure!(path.exists(), "{shown} has no {FILE}; make a contest with `boardjudge init {shown}`");
+        let config = Config::read(&path)?;
+        // The version comes first, since a later file is likely to have keys that are unknown here.
+        if let Version { format: Some(format) } = config.parse()?
+            && *format.get_ref() != FORMAT
+        {
+            let message = format!("this boardjudge reads format {FORMAT}, and a later one needs a later boardjudge");
+            return Err(config.error_at(format.span(), message));
+        }
+        config.parse::<File>()?.check(&config, folder)
+    }
+
+    pub(crate) fn final_seed(&self) -> Result<u64> {
+        let path = self.folder.join(FILE);
+        self.seed.with_context(|| format!("{} has neither `seed` nor `dataset`; add one of them", path.display()))
+    }
+
+    /// A seed for another purpose, from which the final seed cannot be worked out.
+    pub(super) fn seed_for(&self, purpose: &str) -> u64 {
+        let digest = crate::provenance::sha256(format!("{purpose} {:?}", self.seed));
+        u64::from_str_radix(&digest[..13], 16).expect("a digest is hexadecimal")
+    }
+
+    /// All that bears on how an entry is scored, apart from the boards and its language.
+    pub(super) fn conditions(&self) -> impl Serialize {
+        (self.rules, self.limits, self.mcu.name(), self.cycle_budget)
+    }
+
+    /// The contest's part of a record, with no entries yet.
+    pub(super) fn terms(&self) -> Contest {
+        Contest {
+            scoring: self.scoring,
+            tiebreak: self.tiebreak,
+            margin_percent: self.speed.margin_percent,
+            secret: self.secret,
+            limits: Some(self.limits),
+            ..Contest::new(&self.title)
+        }
+    }
+}
+
+#[derive(Deserialize)]
+struct Version {
+    format: Option<Spanned<u32>>,
+}
+
+type Number<T> = Option<Spanned<T>>;
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct File {
+    #[serde(rename = "format")]
+    _format: u32,
+    title: Option<String>,
+    seed: Option<u64>,
+    dataset: Option<PathBuf>,
+    recipe: Recipe,
+    #[serde(deserialize_with = "presets::rules")]
+    rules: Rules,
+    #[serde(deserialize_with = "presets::scoring")]
+    scoring: Scoring,
+    tiebreak: Named<Tiebreak>,
+    secret: Option<bool>,
+    pace_setters: Vec<Spanned<String>>,
+    limits: LimitsTable,
+    speed: SpeedTable,
+    avr: AvrTable,
+    languages: BTreeMap<String, Language>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct LimitsTable {
+    wall_seconds: Number<f64>,
+    cpu_seconds: Number<f64>,
+    memory_mb: Number<u64>,
+    output_mb: Number<u64>,
+    processes: Number<u64>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SpeedTable {
+    margin_percent: Number<f64>,
+    budget_seconds: Number<f64>,
+    dataset: Option<PathBuf>,
+    count: Number<u64>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct AvrTable {
+    #[serde(default)]
+    mcu: Named<Chip>,
+    cycle_budget: Number<u64>,
+}
+
+impl File {
+    fn check(mut self, config: &Config, folder: &Path) -> Result<Settings> {
+        const A_DAY: f64 = 86_400.0;
+        let (limits, speed, usual) = (self.limits, self.speed, DEFAULT_LIMITS);
+        let limits = Limits {
+            wall_seconds: within(config, limits.wall_seconds, 0.01..=A_DAY)?.unwrap_or(usual.wall_seconds),
+            cpu_seconds: within(config, limits.cpu_seconds, 0.01..=A_DAY)?.unwrap_or(usual.cpu_seconds),
+            memory_mb: within(config, limits.memory_mb, 4..=1 << 24)?.unwrap_or(usual.memory_mb),
+            output_mb: within(config, limits.output_mb, 1..=1 << 16)?.unwrap_or(usual.output_mb),
+            processes: within(config, limits.processes, 1..=1 << 16)?.unwrap_or(usual.processes),
+        };
+        let speed = Speed {
+            margin_percent: within(config, speed.margin_percent, 0.0..=1000.0)?.unwrap_or(2.0),
+            budget_seconds: within(config, speed.budget_seconds, 0.0..=A_DAY)?,
+            dataset: speed.dataset.map(|path| folder.join(path)),
+            count: within(config, speed.count, 1..=100_000_000)?,
+        };
+        let mut pace_setters = Vec::new();
+        for name in self.pace_setters {
+            boardjudge_solvers::by_name(name.get_ref()).map_err(|error| config.error_at(name.span(), error))?;
+            pace_setters.push(name.into_inner());
+        }
+        self.recipe.file = self.recipe.file.map(|path| folder.join(path));
+        Ok(Settings {
+            folder: folder.to_owned(),
+            title: self.title.unwrap_or_else(|| "Validate Chess Positions".to_owned()),
+            seed: self.seed,
+            dataset: self.dataset.map(|path| folder.join(path)),
+            recipe: self.recipe,
+            rules: self.rules,
+            scoring: self.scoring,
+            tiebreak: self.tiebreak.0,
+            secret: self.secret.unwrap_or(true),
+            pace_setters,
+            limits,
+            speed,
+            mcu: self.avr.mcu.0,
+            cycle_budget: within(config, self.avr.cycle_budget, 1..=1_000_000_000)?.unwrap_or(500_000),
+            languages: Languages::with(self.languages),
+        })
+    }
+}
+
+fn within<T: PartialOrd + std::fmt::Display>(
+    config: &Config,
+    number: Number<T>,
+    range: RangeInclusive<T>,
+) -> Result<Option<T>> {
+    match number {
+        Some(number) if !range.contains(number.get_ref()) => {
+            Err(config.error_at(number.span(), format!("this must be from {} to {}", range.start(), range.end())))
+        }
+        number => Ok(number.map(Spanned::into_inner)),
+    }
+}

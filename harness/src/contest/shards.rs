@@ -1,0 +1,138 @@
+//! Shares of a contest that are judged apart, and joining them again.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::fs;
+use std::os::unix::ffi::OsStringExt;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use anyhow::{Context, Result, bail, ensure};
+use boardjudge_reports::record::{Contest, Run, Shard};
+
+use super::Competition;
+use crate::input::Boards;
+use crate::output::RunFolder;
+use crate::results::{self, Saved};
+use crate::{provenance, terminal};
+
+/// A shard notes here where its contest is, so that `merge` finds the programs for the speed round.
+const ORIGIN: &str = "progress/contest-folder";
+
+/// `K/N` on the command line.
+#[derive(Clone, Copy)]
+pub(crate) struct Share {
+    pub(crate) index: u32,
+    pub(crate) of: u32,
+}
+
+impl FromStr for Share {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let numbers = text.split_once('/').and_then(|(index, of)| Some((index.parse().ok()?, of.parse().ok()?)));
+        let share = numbers.map(|(index, of)| Self { index, of }).filter(|share| (1..=share.of).contains(&share.index));
+        share.ok_or("write K/N, where K runs from 1 to N, as in 2/8")
+    }
+}
+
+impl Competition {
+    /// The shard's label, whose digest covers all that must be equal for shards to make one contest.
+    pub(crate) fn shard(&self, share: Share, boards: &Boards, no_sandbox: bool) -> Result<Shard> {
+        let settings = &self.settings;
+        let terms = (settings.terms(), settings.conditions(), &settings.languages, no_sandbox);
+        let contest_sha256 = provenance::digest(&(terms, &boards.info.sha256, &self.contestants))?;
+        Ok(Shard { index: share.index, of: share.of, contest_sha256 })
+    }
+
+    pub(crate) fn note_origin(&self, shard: &RunFolder) -> Result<()> {
+        shard.write(ORIGIN, self.settings.folder.canonicalize()?.into_os_string().into_vec())
+    }
+}
+
+/// Every shard of one contest, each once.
+pub(crate) struct Shards(Vec<Saved>);
+
+impl Shards {
+    pub(crate) fn open(paths: &[PathBuf]) -> Result<Self> {
+        let mut found: BTreeMap<u32, Saved> = BTreeMap::new();
+        let mut first: Option<(&Path, Shard)> = None;
+        for path in paths {
+            let (saved, shown) = (Saved::open(path)?, path.display());
+            let shard = saved.run.contest.as_ref().and_then(|contest| contest.shard.clone());
+            let shard =
+                shard.with_context(|| format!("{shown} is not a shard; shards come from `judge --shard K/N`"))?;
+            let (first_path, model) = first.get_or_insert((path, shard.clone()));
+            let (first_shown, of) = (first_path.display(), model.of);
+            ensure!(
+                shard.contest_sha256 == model.contest_sha256,
+                "{first_shown} and {shown} are shards of different contests: their settings, boards or entries differ; \
+                 judge every shard from the same contest folder"
+            );
+            ensure!(
+                shard.of == of,
+                "{first_shown} is one of {of} shards and {shown} one of {}; use one N for all",
+                shard.of
+            );
+            if found.contains_key(&shard.index) {
+                terminal::note(format!("{shown} repeats shard {}/{of}, which is taken once", shard.index));
+            } else {
+                found.insert(shard.index, saved);
+            }
+        }
+        let of = first.context("name the shards to merge")?.1.of;
+        let missing: Vec<_> =
+            (1..=of).filter(|index| !found.contains_key(index)).take(50).map(|index| format!("{index}/{of}")).collect();
+        if let Some(one) = missing.first() {
+            bail!(
+                "shards are missing: {}; judge each, as with `judge DIR --shard {one}`, and name them all",
+                missing.join(", ")
+            );
+        }
+        Ok(Self(found.into_values().collect()))
+    }
+
+    /// The contest's folder, if it is still where the shards were judged from.
+    pub(crate) fn origin(&self) -> Option<PathBuf> {
+        let noted = self.0.iter().filter_map(|shard| fs::read(shard.folder.join(ORIGIN)).ok());
+        noted.map(|path| PathBuf::from(OsString::from_vec(path))).find(|path| path.join(super::FILE).exists())
+    }
+
+    pub(crate) fn first(&self) -> &Saved {
+        &self.0[0]
+    }
+
+    /// One run with all the entries, whose answers are copied to `folder`. Its ties are not yet timed.
+    pub(crate) fn join(&self, folder: &RunFolder) -> Result<Run> {
+        let first = &self.first().run;
+        let mut run = provenance::new_run("judge", first.dataset.clone(), first.rules);
+        let terms = first.contest.clone().context("a shard has a contest")?;
+        let mut contest = Contest { shard: None, entries: Vec::new(), ..terms };
+        for shard in &self.0 {
+            copy_answers(shard, folder)?;
+            contest.entries.extend(shard.run.contest.iter().flat_map(|share| share.entries.clone()));
+            for (tool, version) in &shard.run.tools {
+                let known = run.tools.entry(tool.clone()).or_insert_with(|| version.clone());
+                if !known.split(" and ").any(|known| known == version) && known != version {
+                    terminal::warn(format!("the shards used different versions of {tool}: {known} and {version}"));
+                    *known += &format!(" and {version}");
+                }
+            }
+        }
+        contest.entries.sort_by(|a, b| a.name.cmp(&b.name));
+        Ok(Run { contest: Some(contest), ..run })
+    }
+}
+
+/// An answer file's name follows from its entry and its bytes, so the record's paths hold in the new folder too.
+pub(super) fn copy_answers(from: &Saved, to: &RunFolder) -> Result<()> {
+    for entry in from.run.contest.iter().flat_map(|contest| &contest.entries).filter(|entry| entry.answers.is_some()) {
+        results::store_answers(to, &entry.name, &from.answer_bytes(entry)?)?;
+    }
+    Ok(())
+}
+
+/// Whether a speed round would have anything to time.
+pub(crate) fn has_ties(run: &Run) -> bool {
+    run.contest.as_ref().is_some_and(|contest| !super::speed::groups(contest).is_empty())
+}

@@ -1,0 +1,213 @@
+//! The speed round: tied entries run one at a time, in a new order each round, until their order is settled.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+use std::time::Instant;
+
+use anyhow::{Context, Result, bail};
+use boardjudge_datasets::{Dataset, Recipe};
+use boardjudge_reports::ranking;
+use boardjudge_reports::record::{Contest, Entry, ProcessTime, Scoring, SpeedRound, Tally};
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{RngCore, SeedableRng};
+use serde::{Deserialize, Serialize};
+
+use super::judging::{Exam, PACE_SETTER};
+use super::{Competition, Settings};
+use crate::entry::{Kind, Program, Workshop};
+use crate::input::{Boards, ReadOptions};
+use crate::{results, terminal};
+
+/// Fewer pairs cannot give a 95% interval, so these are run whatever the budget.
+const LEAST_ROUNDS: usize = 6;
+
+/// The order is looked at only after these rounds, since every look is one more chance to stop on a fluke.
+const LOOKS: [usize; 7] = [10, 15, 25, 40, 60, 100, 150];
+
+const STARTUP_RUNS: usize = 3;
+
+/// What a speed round found, by entry name.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Timing {
+    round: SpeedRound,
+    entries: BTreeMap<String, Entry>,
+}
+
+impl Timing {
+    /// Times from any other round go, because they pair with none of these.
+    pub(super) fn enter(mut self, contest: &mut Contest) {
+        contest.speed = Some(self.round);
+        for entry in &mut contest.entries {
+            entry.rounds_ns.clear();
+            if let Some(timed) = self.entries.remove(&entry.name) {
+                *entry = timed;
+            }
+        }
+    }
+}
+
+/// The programs in each tie. One alone is still timed if it ties with answer files, to rank above them.
+pub(super) fn groups(contest: &Contest) -> Vec<Vec<usize>> {
+    let mut groups = contest.tied();
+    groups.iter_mut().for_each(|group| group.retain(|&index| contest.entries[index].language != Kind::ANSWERS));
+    groups.retain(|group| !group.is_empty());
+    groups
+}
+
+/// The boards that the contest names for this round, if it names any.
+pub(super) fn larger_exam(settings: &Settings) -> Result<Option<Exam>> {
+    let boards = match (&settings.speed.dataset, settings.speed.count) {
+        (Some(path), _) => ReadOptions::default().load(path, settings.rules)?,
+        (None, Some(count)) => {
+            let recipe = Recipe { count, ..settings.recipe.clone() };
+            Boards::generate(&recipe, settings.seed_for("speed boards"), settings.rules)?
+        }
+        (None, None) => return Ok(None),
+    };
+    Exam::new(&boards.dataset, settings.rules).map(Some)
+}
+
+struct Runner {
+    entry: Entry,
+    program: Program,
+    /// The index of its tie.
+    group: usize,
+    /// Whether it has failed a round, and so has no time.
+    out: bool,
+    running: bool,
+}
+
+pub(super) fn hold(
+    competition: &Competition,
+    workshop: &Workshop,
+    scoring: &Exam,
+    larger: Option<&Exam>,
+    contest: &Contest,
+) -> Result<Timing> {
+    let settings = &competition.settings;
+    let mut runners = Vec::new();
+    for (group, members) in groups(contest).into_iter().enumerate() {
+        for index in members {
+            let entry = Entry { rounds_ns: Vec::new(), ..contest.entries[index].clone() };
+            let program = program(competition, workshop, &entry)?;
+            runners.push(Runner { entry, program, group, out: false, running: true });
+        }
+    }
+    let exam = larger.unwrap_or(scoring);
+    let order_seed = settings.seed_for("running order");
+    let mut rng = ChaCha8Rng::seed_from_u64(order_seed);
+    let budget = settings.speed.budget_seconds.unwrap_or((runners.len() as f64 / 2.0).max(20.0));
+
+    let bar = terminal::progress(0);
+    let start = Instant::now();
+    for round in 1..=LOOKS[LOOKS.len() - 1] {
+        let mut order: Vec<&mut Runner> = runners.iter_mut().filter(|runner| runner.running).collect();
+        if order.is_empty() || (round > LEAST_ROUNDS && start.elapsed().as_secs_f64() >= budget) {
+            break;
+        }
+        order.sort_by_cached_key(|_| rng.next_u64());
+        bar.set_length(order.len() as u64);
+        for (position, runner) in order.into_iter().enumerate() {
+            bar.set_position(position as u64);
+            bar.set_message(format!("speed round {round}: {}", runner.entry.name.escape_debug()));
+            runner.run(workshop, exam, round, larger.is_none().then_some(contest.scoring))?;
+        }
+        if LOOKS.contains(&round) {
+            retire_settled(&mut runners, contest.margin_percent);
+        }
+    }
+
+    let one_board = first_board(scoring, settings)?;
+    for runner in runners.iter_mut().filter(|runner| !runner.out) {
+        bar.set_message(format!("start-up time: {}", runner.entry.name.escape_debug()));
+        runner.entry.startup_ns = startup(workshop, &one_board, &runner.program)?;
+    }
+    Ok(Timing {
+        round: SpeedRound { boards: exam.key.len() as u64, sha256: exam.sha256.clone(), order_seed },
+        entries: runners.into_iter().map(|runner| (runner.entry.name.clone(), runner.entry)).collect(),
+    })
+}
+
+/// The very program that was scored.
+fn program(competition: &Competition, workshop: &Workshop, entry: &Entry) -> Result<Program> {
+    if entry.language == PACE_SETTER {
+        return workshop.pace_setter(&entry.name, competition.settings.rules);
+    }
+    let (name, folder) = (&entry.name, competition.settings.folder.display());
+    let (contestant, path) = competition
+        .contestants
+        .iter()
+        .filter(|contestant| entry.source_sha256.as_ref() == Some(&contestant.sha256))
+        .find_map(|contestant| Some((contestant, contestant.path.as_ref()?)))
+        .with_context(|| format!("{folder} no longer holds {name} as it was scored; put it back, or judge again"))?;
+    match workshop.build(&contestant.open(path)?)? {
+        Ok(program) => Ok(program),
+        Err(failure) => bail!("{name} was scored, but cannot be built here for the speed round. {}", failure.reason),
+    }
+}
+
+impl Runner {
+    /// `same_boards` is the contest's scoring if these are the boards on which the entry was scored.
+    fn run(&mut self, workshop: &Workshop, exam: &Exam, round: usize, same_boards: Option<Scoring>) -> Result<()> {
+        let attempt = exam.sit(workshop, &self.program)?;
+        let tally = results::mark(&attempt.answers, &exam.key).tally;
+        let problem = match attempt.failure {
+            Some(failure) => {
+                self.entry.log = failure.log;
+                failure.reason
+            }
+            None if keeps_up(&self.entry.tally, &tally, same_boards) => {
+                self.entry.rounds_ns.push(attempt.time);
+                return Ok(());
+            }
+            None => format!("Its answers were worse than when it was scored, with {} wrong.", tally.wrong()),
+        };
+        self.entry
+            .warnings
+            .push(format!("it has no time, because it failed round {round} of the speed round. {problem}"));
+        self.entry.rounds_ns.clear();
+        (self.entry.scoring_ns, self.out, self.running) = (None, true, false);
+        Ok(())
+    }
+}
+
+/// Whether a timed run did the work that earned the points. On other boards an entry that was faultless must stay
+/// so, and another may be wrong twice as often, with room for chance.
+fn keeps_up(scored: &Tally, timed: &Tally, same_boards: Option<Scoring>) -> bool {
+    if let Some(scoring) = same_boards {
+        return timed.correct() >= scored.correct() && scoring.points(timed) >= scoring.points(scored);
+    }
+    let boards = |tally: &Tally| u128::from(tally.correct() + tally.wrong());
+    let allowed = if scored.wrong() == 0 { 0 } else { 2 * u128::from(scored.wrong()) + 5 };
+    u128::from(timed.wrong()) * boards(scored) <= allowed * boards(timed)
+}
+
+fn retire_settled(runners: &mut [Runner], margin_percent: f64) {
+    for group in runners.chunk_by_mut(|a, b| a.group == b.group) {
+        let entries: Vec<&Entry> = group.iter().filter(|runner| runner.running).map(|runner| &runner.entry).collect();
+        if ranking::settled(&entries, margin_percent) {
+            group.iter_mut().for_each(|runner| runner.running = false);
+        }
+    }
+}
+
+fn first_board(exam: &Exam, settings: &Settings) -> Result<Exam> {
+    let mut line = Vec::new();
+    BufReader::new(File::open(exam.path())?).read_until(b'\n', &mut line)?;
+    Exam::new(&Dataset::from_crlf(&line), settings.rules)
+}
+
+/// An entry that cannot cope with a single board has no start-up time, and loses nothing by it.
+fn startup(workshop: &Workshop, one_board: &Exam, program: &Program) -> Result<Option<ProcessTime>> {
+    let mut times = Vec::new();
+    for _ in 0..STARTUP_RUNS {
+        let attempt = one_board.sit(workshop, program)?;
+        if attempt.failure.is_some() {
+            return Ok(None);
+        }
+        times.push(attempt.time);
+    }
+    times.sort();
+    Ok(Some(times[STARTUP_RUNS / 2]))
+}
