@@ -35,6 +35,11 @@ impl Random {
 
     /// The index of one of the set bits, if there is any.
     pub(crate) fn bit(&mut self, mut bits: u64) -> Option<usize> {
+        // Where many are set, guessing is quicker than counting along, and just as fair.
+        let guesses = self.0.next_u32().to_le_bytes().map(|byte| usize::from(byte % 64));
+        if let Some(&index) = guesses.iter().find(|&&index| bits >> index & 1 == 1) {
+            return Some(index);
+        }
         for _ in 0..self.below(bits.count_ones() as usize) {
             bits &= bits - 1;
         }

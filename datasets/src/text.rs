@@ -51,6 +51,10 @@ pub(crate) fn passed_over(count: u64, noun: &str) -> Option<String> {
     (count > 0).then(|| format!("passed over {}", counted(count, noun)))
 }
 
+pub(crate) fn kept_bad(count: u64, noun: &str) -> Option<String> {
+    (count > 0).then(|| format!("kept {} of the wrong length or characters, with the verdict I", counted(count, noun)))
+}
+
 /// The start of some text, in quotes, for a message.
 pub(crate) fn excerpt(bytes: &[u8]) -> String {
     const SHOWN: usize = 40;

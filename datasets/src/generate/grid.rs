@@ -176,7 +176,7 @@ impl Grid {
         Some(square)
     }
 
-    /// The board seen in a mirror, with the colours changed over, or both, or neither. No verdict changes.
+    /// The board seen in a mirror, with the colours changed over, or both, or neither.
     pub(super) fn turned(&self, random: &mut Random) -> [u8; 64] {
         let mirror = random.pick(&[0, 7]);
         if random.one_in(2) {

@@ -13,6 +13,8 @@ mod recipe;
 mod scattered;
 mod traps;
 
+use std::collections::HashSet;
+
 use boardjudge_solvers::{Fault, Faults, Rules, Verdict, reference};
 use rayon::prelude::*;
 
@@ -31,6 +33,8 @@ pub const GENERATOR: u32 = 1;
 const BATCH: u64 = 1 << 14;
 /// Far more proposals than any kind of line needs, unless a file's boards cannot give it at all.
 const ATTEMPTS: usize = 100_000;
+/// How often a board that its batch already has is turned down. A small file may have no other to give.
+const REPEATS: usize = 8;
 
 /// Makes a whole dataset in memory. A recipe with a file needs a [`Generator`].
 pub fn generate(recipe: &Recipe, seed: u64, rules: Rules) -> Result<Dataset, RecipeError> {
@@ -120,17 +124,22 @@ impl Generator {
             generator: self,
             random: Random::new(self.seed, number),
             player: Player::new(self.rules.promotion),
+            seen: HashSet::with_capacity(BATCH as usize),
         };
         let before = self.plan.quotas(number * BATCH);
         let after = self.plan.quotas(self.recipe.count.min((number + 1) * BATCH));
         let (mut made, mut line) = (Batch::default(), Vec::new());
         for ((kind, first), (_, end)) in before.into_iter().zip(after) {
             for serial in first..end {
-                made.key.push(maker.make(kind, serial, &mut line)?);
+                maker.make(kind, serial, &mut line)?;
                 made.lines.push(&line);
-                if let Kind::NearMiss(fault) = kind {
-                    made.faults.push(fault);
-                }
+                made.key.push(match kind {
+                    Kind::Sound(verdict, _) => verdict,
+                    Kind::NearMiss(fault) => {
+                        made.faults.push(fault);
+                        Verdict::Invalid
+                    }
+                });
             }
         }
         let mut order: Vec<usize> = (0..made.key.len()).collect();
@@ -148,38 +157,45 @@ struct Maker<'a> {
     generator: &'a Generator,
     random: Random,
     player: Player,
+    seen: HashSet<[u8; 64]>,
 }
 
 impl Maker<'_> {
-    /// Leaves in `line` a line of this kind, of which the dataset has had `serial` so far, and gives its verdict.
-    fn make(&mut self, kind: Kind, serial: u64, line: &mut Vec<u8>) -> Result<Verdict, RecipeError> {
-        let rules = self.generator.rules;
+    /// Leaves in `line` a line of this kind, of which the dataset has had `serial` so far.
+    fn make(&mut self, kind: Kind, serial: u64, line: &mut Vec<u8>) -> Result<(), RecipeError> {
+        let mut repeats = 0;
         for _ in 0..ATTEMPTS {
             line.clear();
-            match kind {
-                Kind::NearMiss(fault) => {
-                    if self.near_miss(fault, line).is_some()
-                        && reference::faults(line, rules) == Faults::from_iter([fault])
-                    {
-                        return Ok(Verdict::Invalid);
-                    }
+            if self.attempt(kind, serial, line).is_some() {
+                let board = <[u8; 64]>::try_from(line.as_slice());
+                if repeats == REPEATS || board.ok().is_none_or(|board| self.seen.insert(board)) {
+                    return Ok(());
                 }
-                Kind::Sound(verdict, origin) => {
-                    let board = match origin {
-                        Origin::File => self.generator.pool.nth(verdict, serial),
-                        _ => self.propose(origin, verdict == Verdict::Check),
-                    };
-                    if let Some(board) = board.filter(|board| reference::verdict(board, rules) == verdict) {
-                        line.extend_from_slice(&board);
-                        return Ok(verdict);
-                    }
-                }
+                repeats += 1;
             }
         }
         Err(RecipeError::Exhausted(match kind {
             Kind::NearMiss(fault) => format!("line with only the fault `{fault}`"),
             Kind::Sound(verdict, _) => format!("board with the verdict {verdict}"),
         }))
+    }
+
+    fn attempt(&mut self, kind: Kind, serial: u64, line: &mut Vec<u8>) -> Option<()> {
+        let rules = self.generator.rules;
+        let accepted = match kind {
+            Kind::NearMiss(fault) => {
+                self.near_miss(fault, line)?;
+                reference::faults(line, rules) == Faults::from_iter([fault])
+            }
+            Kind::Sound(verdict, origin) => {
+                line.extend(match origin {
+                    Origin::File => self.generator.pool.nth(verdict, serial)?,
+                    _ => self.propose(origin, verdict == Verdict::Check)?,
+                });
+                reference::verdict(line, rules) == verdict
+            }
+        };
+        accepted.then_some(())
     }
 
     fn propose(&mut self, origin: Origin, check: bool) -> Option<[u8; 64]> {

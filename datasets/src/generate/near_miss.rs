@@ -45,7 +45,10 @@ pub(super) fn spoil(grid: &mut Grid, random: &mut Random, fault: Fault, rules: R
         }
         Fault::BackRankPawn => {
             let squares = if random.one_in(5) { BACK_RANKS & EDGE_FILES } else { BACK_RANKS };
-            grid.bring(random, side.man(b'P'), squares).map(drop)
+            // Early in a game the back ranks are full, so the pawn may take another man's place.
+            let square = random.bit(squares & !grid.squares_of(b'K') & !grid.squares_of(b'k'))?;
+            grid.set(square, b'.');
+            grid.bring(random, side.man(b'P'), 1 << square).map(drop)
         }
         Fault::BothInCheck => checks_by(grid, random, &Side::BOTH),
         Fault::ImpossibleCheck => {

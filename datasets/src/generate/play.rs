@@ -13,7 +13,7 @@ use crate::random::Random;
 const FIRST_MOVE: u32 = 4;
 /// A game in which nothing is captured and no pawn moves for this many half-moves is given up.
 const PATIENCE: u32 = 30;
-/// How many moves a player considers besides captures and castling.
+/// How many moves a player considers besides captures, castling and escapes.
 const IDEAS: usize = 4;
 const CENTRE: BitBoard = BitBoard(0x0000_3C3C_3C3C_0000);
 
@@ -73,7 +73,7 @@ impl Player {
                 return self.game.play(self.complete(chosen, random));
             }
             self.game.clone_from(&self.start);
-            self.last_move = 25 + random.below(90) as u32;
+            self.last_move = 15 + random.below(70) as u32;
         }
     }
 
@@ -91,6 +91,11 @@ impl Player {
         for from in moves.movers {
             for to in moves.targets[from as usize] & board.occupied() {
                 consider((from, to), random);
+            }
+        }
+        for from in moves.movers & threatened & !board.pieces(Piece::Pawn) {
+            if let Some(to) = random.bit((moves.targets[from as usize] & !threatened).0) {
+                consider((from, Square::index(to)), random);
             }
         }
         for _ in 0..IDEAS {

@@ -39,8 +39,8 @@ pub(super) fn board(random: &mut Random, rules: Rules, check: bool) -> Option<[u
     let fullness = random.below(10);
     add_quiet_men(&mut grid, random, fullness)?;
     // What only stricter rules forbid catches the validator that follows those instead.
-    let allowed = random.pick(&[Fault::BackRankPawn, Fault::BothInCheck, Fault::Bishops]);
-    if !rules.tests(allowed) && random.one_in(4) {
+    let allowed = random.pick(&[Fault::BackRankPawn, if check { Fault::BothInCheck } else { Fault::Bishops }]);
+    if !rules.tests(allowed) && random.one_in(3) {
         near_miss::spoil(&mut grid, random, allowed, rules)?;
     }
     Some(grid.turned(random))

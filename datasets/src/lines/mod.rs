@@ -58,7 +58,8 @@ impl Ending {
         })
     }
 
-    pub(crate) fn split_first(self, block: &[u8]) -> (&[u8], &[u8]) {
+    /// The first line of `block` without its ending, and what follows that ending.
+    pub fn split_first(self, block: &[u8]) -> (&[u8], &[u8]) {
         let Some(at) = memchr(if self == Self::Cr { b'\r' } else { b'\n' }, block) else {
             return (block, &[]);
         };

@@ -30,6 +30,11 @@ impl Symptom {
     ];
 
     fn of(line: &[u8]) -> Option<Self> {
+        // The usual bad line is a board that is too short or too long. With no early exit, this test is vectorised.
+        if line.len() > 8 && line.iter().fold(true, |plain, &byte| plain & (byte == b'.' || byte.is_ascii_alphabetic()))
+        {
+            return None;
+        }
         let fields = || line.split(|byte| b",;\t|\" ".contains(byte));
         let is_fen = |text: &[u8]| text.contains(&b'/') && Position::from_fen(text).is_ok();
         let marks = || line.iter().copied().filter(|byte| !byte.is_ascii_whitespace());

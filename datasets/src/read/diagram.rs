@@ -4,16 +4,18 @@ use std::io;
 
 use super::scanner::Scanner;
 use super::{Parser, Problem, Stream};
+use crate::position::is_board;
 use crate::{Record, text};
 
 pub(super) struct Diagrams {
     scanner: Scanner,
     captions: u64,
+    bad_boards: u64,
 }
 
 impl Diagrams {
     pub(super) fn new(stream: Stream) -> io::Result<Self> {
-        Ok(Self { scanner: Scanner::new(stream)?, captions: 0 })
+        Ok(Self { scanner: Scanner::new(stream)?, captions: 0, bad_boards: 0 })
     }
 }
 
@@ -27,11 +29,8 @@ impl Parser for Diagrams {
             let marks: Vec<u8> = text.iter().copied().filter(|byte| !b" \t|".contains(byte)).collect();
             match squares(&marks, b'8' - rows) {
                 _ if marks.is_empty() && rows > 0 => break,
-                _ if marks.eq_ignore_ascii_case(b"abcdefgh")
-                    || marks.iter().all(|byte| b"+-=".contains(byte)) && marks.len() != 8 =>
-                {
-                    continue;
-                }
+                _ if marks.eq_ignore_ascii_case(b"abcdefgh") => continue,
+                _ if marks.iter().all(|byte| b"+-=".contains(byte)) && (rows == 0 || marks.len() != 8) => continue,
                 _ if rows == 0 && is_caption(text, &marks) => {
                     self.captions += 1;
                     continue;
@@ -53,6 +52,7 @@ impl Parser for Diagrams {
             (None, 0) => Ok(false),
             (None, 8) => {
                 record.set_board(start, &board);
+                self.bad_boards += u64::from(!is_board(&board));
                 Ok(true)
             }
             (None, _) => Err(Problem::at(start, format!("the diagram ends after {rows} of its 8 rows"))),
@@ -60,7 +60,10 @@ impl Parser for Diagrams {
     }
 
     fn notes(&self) -> Vec<String> {
-        text::passed_over(self.captions, "caption").into_iter().collect()
+        text::passed_over(self.captions, "caption")
+            .into_iter()
+            .chain(text::kept_bad(self.bad_boards, "diagram"))
+            .collect()
     }
 }
 

@@ -13,7 +13,7 @@ use boardjudge_solvers::Rules;
 
 use crate::terminal;
 pub(crate) use options::{DatasetOptions, ReadOptions};
-pub(crate) use reading::{manifest_of, report_survey, stream};
+pub(crate) use reading::{has_manifest, manifest_of, note_promotions, report_survey, stream};
 pub(crate) use recipe::{RecipeFile, RecipeOptions};
 
 /// The seed of every command that is given none.

@@ -36,13 +36,21 @@ pub(crate) fn stream(source: Source, rules: Rules, mut visit: impl FnMut(&Record
     reader.warning().iter().for_each(|warning| terminal::warn(format!("{name}: {warning}")));
     reader.survey().map(|survey| report_survey(&path, survey)).transpose()?;
     // A file with lines of the wrong length is a set of test cases, whose extra queens are meant as faults.
-    if promoted > 0 && reader.survey().is_none_or(Survey::is_regular) {
-        terminal::note(format!(
-            "{name}: {promoted} of {records} boards are I only because the rules `{rules}` know no promotion; \
-             --rules standard accepts them"
-        ));
+    if reader.survey().is_none_or(Survey::is_regular) {
+        note_promotions(&name, promoted, records, rules);
     }
     Ok(())
+}
+
+/// Names the remedy, if any boards are `I` only because of promotion.
+pub(crate) fn note_promotions(name: &str, promoted: u64, records: u64, rules: Rules) {
+    if promoted > 0 {
+        terminal::note(format!(
+            "{name}: {promoted} of {records} boards {} I only because the rules `{rules}` know no promotion; \
+             --rules standard allows it",
+            if promoted == 1 { "is" } else { "are" }
+        ));
+    }
 }
 
 /// Prints what is suspicious about a file of board lines, and refuses one that has none.
@@ -57,7 +65,7 @@ pub(crate) fn report_survey(path: &Path, survey: &Survey) -> Result<()> {
 }
 
 /// Goes by the size alone, since a command that streams has no time for a digest.
-fn has_manifest(path: &Path) -> bool {
+pub(crate) fn has_manifest(path: &Path) -> bool {
     let manifest = fs::read(Manifest::path_beside(path)).ok().and_then(|bytes| Manifest::from_json(&bytes).ok());
     manifest.is_some_and(|manifest| fs::metadata(path).is_ok_and(|file| file.len() == manifest.bytes))
 }

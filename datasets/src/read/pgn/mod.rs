@@ -116,6 +116,10 @@ impl Games {
     fn word(&mut self, line: u64, written: &[u8]) -> Result<(), Problem> {
         let mut spelling = std::mem::take(&mut self.spelling);
         words::spell(written, &mut spelling);
+        // Without tags or a result, only the numbering shows that another game has begun.
+        if self.positions.len() > 1 && self.present.fen.is_none() && spelling.starts_with("1.") {
+            self.finish();
+        }
         for word in spelling.split(' ') {
             self.present.in_moves = true;
             match words::classify(word) {

@@ -141,11 +141,14 @@ impl Sample {
         columns.into_iter().take(20).map(describe).collect::<Vec<_>>().join(", ")
     }
 
-    /// Data starts below a header that is known by its name, or else with the first thing like a position.
+    /// Data starts below the header, which is known by its name or else as the first row of words that fills the table.
     fn first_data_row(&self, column: usize, wanted: Option<&str>) -> usize {
         let is_header =
             |row: &Row| row.is_named(column) || wanted.is_some_and(|name| is_called(row.cell(column), name));
-        self.heading().iter().rposition(is_header).map_or(self.heading().len(), |header| header + 1)
+        let is_full =
+            |row: &Row| self.evidence.len() > 1 && (0..self.evidence.len()).all(|column| !row.cell(column).is_empty());
+        let header = self.heading().iter().rposition(is_header).or_else(|| self.heading().iter().position(is_full));
+        header.map_or(self.heading().len(), |header| header + 1)
     }
 }
 

@@ -139,10 +139,7 @@ impl Parser for Table {
     fn notes(&self) -> Vec<String> {
         let mut notes = self.layout.notes.clone();
         notes.extend(text::passed_over(self.asides, "comment or header row"));
-        if self.bad_boards > 0 {
-            let cells = text::counted(self.bad_boards, "cell");
-            notes.push(format!("kept {cells} of the wrong length or characters, with the verdict I"));
-        }
+        notes.extend(text::kept_bad(self.bad_boards, "cell"));
         notes
     }
 }

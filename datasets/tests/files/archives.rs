@@ -1,0 +1,95 @@
+use std::io::{Cursor, Write};
+
+use boardjudge_datasets::{Format, ReadSettings, Source};
+use flate2::{Compression, write::GzEncoder};
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipWriter};
+
+use crate::reading::*;
+
+fn gzip(bytes: impl AsRef<[u8]>) -> Vec<u8> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
+    encoder.write_all(bytes.as_ref()).unwrap();
+    encoder.finish().unwrap()
+}
+
+fn zip(method: CompressionMethod, members: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in members {
+        writer.start_file(*name, SimpleFileOptions::default().compression_method(method)).unwrap();
+        writer.write_all(bytes).unwrap();
+    }
+    writer.finish().unwrap().into_inner()
+}
+
+fn open(name: &str, bytes: impl AsRef<[u8]>) -> Result<Outcome, String> {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join(name), bytes).unwrap();
+    Outcome::of(Source::open(&folder.path().join(name), &ReadSettings::default()).map_err(|error| error.to_string())?)
+}
+
+#[test]
+fn the_format_inside_an_archive_is_found_by_name() {
+    let members: [(&str, &[u8]); 4] =
+        [("README.txt", b"hello"), ("set/a.EPD", START.as_bytes()), ("__MACOSX/set/._a.EPD", b"x"), ("a.json", b"{}")];
+    for method in [CompressionMethod::STORE, CompressionMethod::DEFLATE] {
+        assert_eq!(open("a.zip", zip(method, &members)).unwrap().fens(), [START]);
+        assert_eq!(read_with(zip(method, &members), &ReadSettings::default()).unwrap().fens(), [START]);
+    }
+    let joined = [gzip(format!("{START}\n")), gzip(ENDING)].concat();
+    assert_eq!(open("a.fen.GZ", &joined).unwrap().fens(), [START, ENDING]);
+    assert_eq!(read(Format::Fen, &joined).fens(), [START, ENDING]);
+    assert_eq!(open("a.txt.gz", gzip("8/8\n")).unwrap().boards(), ["8/8"]);
+}
+
+#[test]
+fn an_unknown_extension_goes_by_content() {
+    for text in [format!("# x\n{START}"), format!("n,FEN\n1,{START}"), board(START), "[Event \"\"]\n1. -- *".into()] {
+        assert_eq!(open("positions.dat", text).unwrap().boards(), [board(START)]);
+    }
+}
+
+#[test]
+fn a_misleading_extension_is_named() {
+    let cases = [
+        ("a.epd", "[Event \"x\"]\n1. e4 *".to_owned(), "--from pgn"),
+        ("a.csv", "[Event \"x\"]\n1. e4 *".to_owned(), "--from pgn"),
+        ("a.pgn", START.to_owned(), "--from fen"),
+        ("a.fen", board(START), "--from boards"),
+        ("a.epd", format!("n,FEN\n1,{START}"), "--from csv"),
+        ("a.p24", START.to_owned(), "not a .p24"),
+        ("a.zip", START.to_owned(), "not a .zip"),
+        ("a.pgn.bz2", "BZh91AY&SY".to_owned(), "bzip2 -dc"),
+    ];
+    for (name, text, remedy) in cases {
+        let message = open(name, text).unwrap_err();
+        assert!(message.contains(name) && message.contains(remedy), "{message}");
+    }
+}
+
+#[test]
+fn a_doubtful_or_damaged_archive_is_refused() {
+    let text = format!("{START}\n").repeat(400).into_bytes();
+    let stored = zip(CompressionMethod::STORE, &[("a.fen", &text)]);
+    let mut altered = stored.clone();
+    altered[stored.iter().rposition(|&byte| byte == b'w').unwrap()] = b'b';
+    let cases = [
+        (zip(CompressionMethod::STORE, &[("a.fen", &text), ("b.fen", &text)]), "a.fen and b.fen"),
+        (zip(CompressionMethod::STORE, &[]), "no file"),
+        (zip(CompressionMethod::STORE, &[("[Content_Types].xml", b"x")]), "save it as CSV"),
+        (stored[..stored.len() / 2].to_vec(), "truncated or corrupt"),
+        (altered, "checksum"),
+        (gzip(&text)[..60].to_vec(), "truncated or corrupt"),
+        (gzip(gzip(&text)), "inside an archive"),
+    ];
+    for (bytes, cause) in cases {
+        refused(Format::Fen, bytes, &[cause]);
+    }
+}
+
+#[test]
+fn a_bomb_is_refused() {
+    let zeros = vec![0; 40 << 20];
+    refused(Format::Boards, gzip(&zeros), &["limit"]);
+    refused(Format::Boards, zip(CompressionMethod::DEFLATE, &[("boards.txt", &zeros)]), &["limit"]);
+}
