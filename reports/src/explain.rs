@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::document::{Cell, Chessboard, Column, Document, Table};
 use crate::record::{Contest, Entry};
-use crate::text::{listed, meaning, shortened};
+use crate::text::{listed, meaning};
 use crate::units;
 
 /// A line examined under some rules.
@@ -41,9 +41,11 @@ impl<'a> Explanation<'a> {
     pub fn document(&self) -> Document {
         let verdict = self.examination.verdict;
         let place = self.index.map_or("Board".to_owned(), |index| format!("Line {}", index + 1));
-        let mut document = Document::new(format!("{place}: {}", self.shown_line()));
-        if !self.line.is_empty() {
-            document.preformatted(Chessboard::new(self.line, &self.examination).text());
+        let board = Chessboard::new(self.line, &self.examination);
+        let mut document = Document::new(format!("{place}: {}", board.source()));
+        // A scrap of a line makes no diagram.
+        if self.line.len() > 32 {
+            document.preformatted(board.text());
         }
         document.paragraph(format!("Verdict: {verdict} ({}) under the {} rules", meaning(verdict), self.rules));
         document.list(reasons(&self.examination));
@@ -77,11 +79,6 @@ impl<'a> Explanation<'a> {
             value["answers"] = self.answers.iter().map(row).collect();
         }
         value
-    }
-
-    fn shown_line(&self) -> String {
-        let line = shortened(&self.line.escape_ascii().to_string(), 120);
-        if self.line.len() == 64 && self.line.iter().all(u8::is_ascii_graphic) { line } else { format!("\"{line}\"") }
     }
 
     fn presets(&self) -> impl Iterator<Item = (&'static str, Verdict)> {

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use crate::bench;
 use crate::document::{Document, Report};
 use crate::evidence::Evidence;
-use crate::feedback::{self, Misses};
+use crate::feedback::{Feedback, Misses};
 use crate::leaderboard::{self, Leaderboard};
 use crate::record::{Entry, Run, file_stem};
 use crate::units;
@@ -70,12 +70,9 @@ pub fn files<E>(
         let (entry, path) = (standing.entry, feedback_path(standing.entry));
         let letters = evidence.map(|_| answers(entry)).transpose()?.unwrap_or_default();
         let misses = evidence.map(|evidence| Misses::new(evidence, board.contest, &letters));
-        let mut public = feedback::discreet(&board, standing, misses.as_ref());
-        let mut full = public.clone();
-        feedback::disclose(&mut full, entry, misses.as_ref());
-        feedback::withhold(&mut public, entry);
-        write(&path, &full.html())?;
-        write(&format!("{PUBLIC}/{path}"), &if board.contest.secret { public } else { full }.html())?;
+        let feedback = Feedback::new(&board, standing, misses);
+        write(&path, &feedback.page(false).html())?;
+        write(&format!("{PUBLIC}/{path}"), &feedback.page(board.contest.secret).html())?;
     }
     Ok(())
 }

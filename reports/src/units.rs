@@ -40,6 +40,15 @@ pub fn duration(nanoseconds: f64) -> String {
     scaled(nanoseconds, 1000.0, &["ns", "µs", "ms", "s"])
 }
 
+/// Two times, with the unit once where they share it: `1.18 to 1.23 ms`.
+pub fn duration_range(low: f64, high: f64) -> String {
+    let (low, high) = (duration(low), duration(high));
+    match low.split_once(' ') {
+        Some((figure, unit)) if high.ends_with(&format!(" {unit}")) => format!("{figure} to {high}"),
+        _ => format!("{low} to {high}"),
+    }
+}
+
 /// Bytes in the unit that suits them: `912 B`, `16.5 KiB`.
 pub fn bytes(bytes: u64) -> String {
     if bytes < 1024 { format!("{} B", count(bytes)) } else { scaled(bytes as f64, 1024.0, &["B", "KiB", "MiB", "GiB"]) }

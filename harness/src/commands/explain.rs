@@ -27,7 +27,7 @@ const LONGEST_INPUT: u64 = 1 << 16;
 )]
 pub(super) struct Args {
     /// A line of 64 characters, or a FEN; - reads it from standard input
-    #[arg(conflicts_with = "line")]
+    #[arg(conflicts_with = "line", allow_hyphen_values = true)]
     board: Option<OsString>,
     /// Take the board from this file
     #[arg(long, value_name = "FILE", requires = "line")]

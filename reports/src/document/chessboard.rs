@@ -3,7 +3,7 @@
 use boardjudge_solvers::reference::Examination;
 use boardjudge_solvers::{Fault, Square};
 
-use crate::text::markup;
+use crate::text::{markup, shortened};
 
 /// The side of a square. The men of `men.svg` are drawn to it.
 const SIDE: usize = 40;
@@ -50,9 +50,14 @@ impl<'a> Chessboard<'a> {
         (0..8).map(|row| format!("{}\n", rank(row).trim_end())).collect::<String>() + "   a  b  c  d  e  f  g  h\n"
     }
 
+    /// The line itself, with unprintable bytes spelt out.
+    pub(crate) fn source(&self) -> String {
+        let shown = shortened(&self.line[..self.line.len().min(200)].escape_ascii().to_string(), 128);
+        if self.line.len() == 64 && self.line.iter().all(u8::is_ascii_graphic) { shown } else { format!("\"{shown}\"") }
+    }
+
     pub(super) fn markup(&self) -> String {
-        let label = markup(&self.line[..self.line.len().min(80)].escape_ascii().to_string());
-        let mut svg = format!(r#"<svg class="board" viewBox="-16 0 336 338" role="img" aria-label="{label}">"#);
+        let mut svg = String::from(r#"<svg class="board" viewBox="-16 0 336 338" role="img" aria-label="Chessboard">"#);
         svg += &squares("light", (0..64).filter(|index| (index / 8 + index % 8) % 2 == 0));
         svg += &squares("dark", (0..64).filter(|index| (index / 8 + index % 8) % 2 == 1));
         svg += &squares("checks", (0..64).filter(|&index| self.in_attack(index)));

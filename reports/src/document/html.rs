@@ -30,6 +30,11 @@ impl Column {
 }
 
 impl Cell {
+    /// Short text is kept whole. Longer text must be free to break, or one name could stretch the table.
+    fn is_long(&self) -> bool {
+        self.number.is_none() && self.text.chars().count() > 24
+    }
+
     fn tone_class(&self) -> Option<&'static str> {
         self.tone.map(|tone| match tone {
             Tone::Good => "good",

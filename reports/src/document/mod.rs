@@ -58,12 +58,14 @@ struct Link {
 }
 
 /// A drawing with its caption.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 struct Figure {
     /// Markup that this module made.
     drawing: String,
     title: String,
     lines: Vec<String>,
+    /// What was drawn, as text to copy.
+    source: String,
 }
 
 impl Document {
@@ -127,7 +129,7 @@ impl Document {
     /// Adds a chart to the page alone.
     pub fn chart(&mut self, chart: &Chart, caption: impl AsRef<str>) -> &mut Self {
         let caption = caption.as_ref();
-        let figure = Figure { drawing: chart.markup(caption), title: String::new(), lines: vec![visible(caption)] };
+        let figure = Figure { drawing: chart.markup(caption), lines: vec![visible(caption)], ..Figure::default() };
         self.push(Block::Chart(figure))
     }
 
@@ -138,6 +140,7 @@ impl Document {
     ) -> &mut Self {
         let figures = boards.into_iter().map(|(board, title, lines)| Figure {
             drawing: board.markup(),
+            source: board.source(),
             title: visible(&title),
             lines: lines.iter().map(|line| visible(line)).collect(),
         });

@@ -127,6 +127,7 @@ pub struct Cell {
     pub(super) number: Option<String>,
     pub(super) note: String,
     pub(super) detail: String,
+    pub(super) phone_detail: String,
     pub(super) link: Option<String>,
     pub(super) tone: Option<Tone>,
     pub(super) gauge: Option<Gauge>,
@@ -164,6 +165,11 @@ impl Cell {
     #[must_use]
     pub fn detail(self, detail: impl AsRef<str>) -> Self {
         Self { detail: visible(detail.as_ref()), ..self }
+    }
+
+    /// Adds a small second line on a phone alone, in place of a column that is hidden there.
+    pub(crate) fn phone_detail(self, detail: &str) -> Self {
+        Self { phone_detail: visible(detail), ..self }
     }
 
     /// Links the text to a relative path.

@@ -43,7 +43,7 @@ impl Habit {
     /// Only a board with no other fault can show that a rule is not applied.
     fn overlooking(evidence: &Evidence, fault: Fault) -> Self {
         let boards = (0..evidence.key.len()).filter(|&index| evidence.faults[index].iter().eq([fault]));
-        let words = format!("accepts {}, against the rule {fault}", offence(fault));
+        let words = format!("accepts {} (the rule {fault})", offence(fault));
         Self { words, signs: boards.map(|index| (index, None)).collect() }
     }
 

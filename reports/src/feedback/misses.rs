@@ -50,13 +50,20 @@ impl<'a> Misses<'a> {
             return vec![format!("It answers {letter} whatever the board.")];
         }
         let mut sentences: Vec<String> = self.other_reading().into_iter().collect();
+        let habits = self.evidence.habits().iter();
+        let mut suspects: Vec<_> = habits.filter_map(|habit| Some((habit, self.showing(habit)?))).collect();
+        // One cause of every miss is a better account than several causes of a few each.
+        suspects.sort_by_key(|(_, (shown, _))| shown.len() < self.wrong.len());
         let mut explained = BTreeSet::new();
-        for habit in self.evidence.habits() {
-            let Some((shown, chances)) = self.showing(habit) else { continue };
+        for (habit, (shown, chances)) in suspects {
             let new = shown.iter().filter(|index| !explained.contains(*index)).count();
             if new * 2 > shown.len() {
-                let boards = units::counted(chances as u64, "such board");
-                sentences.push(format!("It {}: {} of {boards}.", habit.words, units::count(shown.len() as u64)));
+                let boards = units::counted(chances as u64, "board");
+                sentences.push(format!(
+                    "It {}: {} of the {boards} where that would show.",
+                    habit.words,
+                    units::count(shown.len() as u64)
+                ));
                 explained.extend(shown);
             }
         }

@@ -8,63 +8,89 @@ pub(crate) use habit::Habit;
 pub(crate) use misses::Misses;
 
 use crate::document::{Cell, Chessboard, Column, Document, Table, Tone};
+use crate::explain;
 use crate::leaderboard::{self, Leaderboard};
 use crate::ranking::Standing;
 use crate::record::{Entry, Status, Tally};
-use crate::text::{meaning, sentence};
+use crate::text::meaning;
 use crate::units;
 
 const BOARDS_DRAWN: usize = 12;
 
-/// The page but for what could give a board away.
-pub(crate) fn discreet(board: &Leaderboard, standing: &Standing, misses: Option<&Misses>) -> Document {
-    let entry = standing.entry;
-    let mut page = Document::new(&entry.name);
-    page.navigate_to("Leaderboard", "../leaderboard.html").navigate_to("Index", "../index.html");
-    page.subtitle(format!(
-        "Feedback from {}: {} rules, {} scoring",
-        board.contest.title, board.run.rules, board.contest.scoring
-    ));
-    for flag in leaderboard::flags(board.contest) {
-        page.warning(flag);
-    }
-    if entry.status != Status::Ok {
-        page.warning(format!("Status {}. {}", entry.status, sentence(&entry.reason.replace('\n', " "))));
-    }
-    if standing.rank.is_none() {
-        return page;
-    }
-    page.highlights(highlights(board, standing));
-    let remarks = entry.warnings.iter().map(|warning| format!("Note: {warning}."));
-    let findings: Vec<String> = misses.map(Misses::patterns).unwrap_or_default().into_iter().chain(remarks).collect();
-    if !findings.is_empty() {
-        page.heading("What stands out").list(findings);
-    }
-    page.heading("Answers against the key").table(answers(&entry.tally));
-    if let Some(table) = misses.and_then(by_fault) {
-        page.heading("Misses by fault").table(table);
-    }
-    page.heading("The entry").facts(particulars(standing));
-    page
+/// What there is to tell one entrant.
+pub(crate) struct Feedback<'a> {
+    board: &'a Leaderboard<'a>,
+    standing: &'a Standing<'a>,
+    /// Absent if the boards are not at hand.
+    misses: Option<Misses<'a>>,
+    findings: Vec<String>,
 }
 
-/// Says what a public page leaves out.
-pub(crate) fn withhold(page: &mut Document, entry: &Entry) {
-    if entry.tally.wrong() > 0 || !entry.log.is_empty() {
-        page.heading("Withheld").paragraph(
-            "The boards are secret, so this page leaves out the wrong boards and whatever the entry or its compiler \
-             printed. The organiser has the full page.",
-        );
+impl<'a> Feedback<'a> {
+    pub(crate) fn new(board: &'a Leaderboard, standing: &'a Standing, misses: Option<Misses<'a>>) -> Self {
+        let mut findings: Vec<String> =
+            standing.entry.warnings.iter().map(|warning| format!("Note: {}.", warning.trim_end_matches('.'))).collect();
+        findings.extend(misses.iter().flat_map(Misses::patterns));
+        Self { board, standing, misses, findings }
+    }
+
+    /// A `discreet` page has no board, and none of the entry's own words, which could quote one.
+    pub(crate) fn page(&self, discreet: bool) -> Document {
+        let entry = self.standing.entry;
+        let has_log = !entry.log.trim().is_empty();
+        let misses = self.misses.as_ref().filter(|misses| !misses.wrong.is_empty());
+        let mut page = self.head();
+        if has_log && !discreet && entry.status != Status::Ok {
+            add_log(&mut page, entry);
+        }
+        if !self.findings.is_empty() {
+            page.heading("What stands out").list(&self.findings);
+        }
+        if self.standing.rank.is_some() {
+            page.heading("Answers against the key").table(answers(&entry.tally));
+        }
+        if let Some(table) = misses.and_then(by_fault) {
+            page.heading("Misses by fault").table(table);
+        }
+        if let Some(misses) = misses.filter(|_| !discreet) {
+            add_boards(&mut page, misses);
+        }
+        if has_log && !discreet && entry.status == Status::Ok {
+            add_log(&mut page, entry);
+        }
+        if discreet && (has_log || misses.is_some()) {
+            page.heading("Withheld").paragraph(
+                "The boards are secret, so this page leaves out the wrong boards and whatever the entry or its \
+                 compiler printed. The organiser has the full page.",
+            );
+        }
+        page.heading("The entry").facts(particulars(self.standing));
+        page
+    }
+
+    fn head(&self) -> Document {
+        let (Leaderboard { run, contest, .. }, entry) = (self.board, self.standing.entry);
+        let mut page = Document::new(&entry.name);
+        page.navigate_to("Leaderboard", "../leaderboard.html").navigate_to("Index", "../index.html");
+        page.subtitle(format!("{}: feedback under {} rules and {} scoring", contest.title, run.rules, contest.scoring));
+        for flag in leaderboard::flags(contest) {
+            page.warning(flag);
+        }
+        if entry.status != Status::Ok {
+            page.warning(format!("{}: {}", entry.status, entry.reason.replace('\n', " ")));
+        }
+        if self.standing.rank.is_some() {
+            page.highlights(highlights(self.board, self.standing));
+        }
+        page
     }
 }
 
-/// Adds the entry's own words and its first wrong boards.
-pub(crate) fn disclose(page: &mut Document, entry: &Entry, misses: Option<&Misses>) {
-    if !entry.log.trim().is_empty() {
-        page.heading(if entry.status == Status::BuildFailed { "Build log" } else { "Last words" });
-        page.preformatted(&entry.log);
-    }
-    let Some(misses) = misses.filter(|misses| !misses.wrong.is_empty()) else { return };
+fn add_log(page: &mut Document, entry: &Entry) {
+    page.heading(if entry.status == Status::BuildFailed { "Build log" } else { "Last words" }).preformatted(&entry.log);
+}
+
+fn add_boards(page: &mut Document, misses: &Misses) {
     let drawn = first_of_each_kind(misses);
     page.heading("First wrong boards");
     if drawn.len() < misses.wrong.len() {
@@ -75,8 +101,8 @@ pub(crate) fn disclose(page: &mut Document, entry: &Entry, misses: Option<&Misse
         let line = misses.evidence.lines[index];
         let examination = reference::examine(line, misses.evidence.rules);
         let answer = misses.answer(index).map_or("a stray character".to_owned(), |answer| answer.to_string());
-        let title = format!("Line {}: answered {answer}, should be {}", index + 1, examination.verdict);
-        (Chessboard::new(line, &examination), title, crate::explain::reasons(&examination))
+        let title = format!("Line {} is {}; answered {answer}", index + 1, examination.verdict);
+        (Chessboard::new(line, &examination), title, explain::reasons(&examination))
     }));
 }
 
@@ -146,8 +172,8 @@ fn particulars(standing: &Standing) -> Vec<(&'static str, String)> {
     let duration = |nanoseconds: u64| units::duration(nanoseconds as f64);
     let (step, detail) = leaderboard::decision(standing);
     let speed = standing.time.map(|time| {
-        let [median, low, high] = [time.value, time.low, time.high].map(units::duration);
-        format!("{median} ({low} to {high}) over {}", units::counted(entry.rounds_ns.len() as u64, "round"))
+        let (median, range) = (units::duration(time.value), units::duration_range(time.low, time.high));
+        format!("{median} ({range}) over {}", units::counted(entry.rounds_ns.len() as u64, "round"))
     });
     let facts = [
         ("Language", Some(entry.language.clone())),
@@ -158,7 +184,7 @@ fn particulars(standing: &Standing) -> Vec<(&'static str, String)> {
         ),
         ("Speed round", speed),
         ("Scoring run", entry.scoring_ns.map(|time| duration(time.0))),
-        ("Start-up", entry.startup_ns.map(|time| duration(time.0))),
+        ("Startup", entry.startup_ns.map(|time| duration(time.0))),
         ("Claimed time", entry.claimed_ns.map(|time| duration(time.0))),
         ("Peak memory", entry.peak_memory_bytes.map(units::bytes)),
         ("Cycles", entry.cycles.map(|cycles| units::count(cycles.0))),

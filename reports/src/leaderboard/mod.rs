@@ -68,7 +68,7 @@ impl<'a> Leaderboard<'a> {
     }
 
     pub(crate) fn highlights(&self) -> Vec<[String; 3]> {
-        let winners = [(Class::Host, "First place"), (Class::Avr, "First in the AVR class")];
+        let winners = [(Class::Host, "First place"), (Class::Avr, "First on AVR")];
         let mut figures: Vec<_> = winners.into_iter().filter_map(|(class, label)| self.winner(class, label)).collect();
         let ranked = || self.standings.iter().filter(|standing| standing.rank.is_some());
         let flawless = ranked().filter(|standing| standing.entry.tally.correct() == self.scored_boards()).count();

@@ -12,7 +12,7 @@ use crate::units;
 const SCALE_MARGIN: f64 = 1.25;
 
 pub(super) fn host(board: &Leaderboard, standings: &[&Standing]) -> Table {
-    let times = [Column::number("Time"), Column::number("Start-up").minor(), Column::number("Claimed").minor()];
+    let times = [Column::number("Time"), Column::number("Startup").minor(), Column::number("Claimed").minor()];
     let estimates = || standings.iter().filter_map(|standing| standing.time);
     let shortest = estimates().map(|time| time.low).fold(f64::MAX, f64::min).max(1.0) / SCALE_MARGIN;
     let longest = estimates().map(|time| time.high).fold(1.0, f64::max) * SCALE_MARGIN;
@@ -21,7 +21,7 @@ pub(super) fn host(board: &Leaderboard, standings: &[&Standing]) -> Table {
         let time = match (standing.time, unranked_time(standing)) {
             (Some(time), _) => Cell::duration(time.value)
                 .interval(time.map(position), position(longest))
-                .detail(format!("{} to {}", units::duration(time.low), units::duration(time.high))),
+                .detail(units::duration_range(time.low, time.high)),
             (None, Some(time)) => Cell::number(time, format!("~{}", units::duration(time))).tone(Tone::Quiet),
             (None, None) => Cell::default(),
         };
@@ -53,15 +53,15 @@ fn table(
         Column::text("Status").minor(),
         Column::number("Points"),
         Column::number("Wrong").minor(),
-        Column::number("Checks found").page_only().minor(),
         Column::number("False checks").minor(),
     ];
     let mut table = Table::new(columns.into_iter().chain(clock_columns.to_vec()).chain([Column::text("Decided by")]));
     for standing in standings {
         let entry = standing.entry;
+        let failure = if entry.status == Status::Ok { "" } else { entry.status.name() };
         let mut row = vec![
             standing.rank.map_or(Cell::text("-"), |rank| Cell::count(rank as u64).tone(Tone::Strong)),
-            Cell::text(&entry.name).tone(Tone::Strong).link(feedback_path(entry)),
+            Cell::text(&entry.name).tone(Tone::Strong).link(feedback_path(entry)).phone_detail(failure),
             Cell::text(&entry.language),
             status(entry.status),
         ];
@@ -74,16 +74,11 @@ fn table(
     table.without_empty_columns()
 }
 
-fn scores(standing: &Standing, max_points: u64) -> [Cell; 4] {
+fn scores(standing: &Standing, max_points: u64) -> [Cell; 3] {
     let tally = &standing.entry.tally;
     let points = Cell::count(standing.points).bar(standing.points as f64, max_points as f64);
     let mistakes = |count| if count == 0 { Cell::count(0).tone(Tone::Quiet) } else { Cell::count(count) };
-    [
-        points.detail(units::share(standing.points, max_points)),
-        mistakes(tally.wrong()),
-        Cell::count(tally.checks_found()),
-        mistakes(tally.false_checks()),
-    ]
+    [points, mistakes(tally.wrong()), mistakes(tally.false_checks())]
 }
 
 fn status(status: Status) -> Cell {
@@ -109,7 +104,7 @@ pub(crate) fn measured_time(standing: &Standing) -> Option<(f64, &'static str)> 
 /// What decided a place, in a word or two and then in detail.
 pub(crate) fn decision(standing: &Standing) -> (&'static str, String) {
     let step = match standing.decider {
-        Decider::Speed if standing.shared => "shared: too close",
+        Decider::Speed if standing.shared => "shared: close times",
         Decider::ClaimedTime if standing.shared => "shared: same claim",
         Decider::Cycles if standing.shared => "shared: same cycles",
         Decider::NoTime if standing.shared => "shared: no time",
@@ -125,13 +120,12 @@ pub(crate) fn decision(standing: &Standing) -> (&'static str, String) {
         Some((leader, ratio)) => {
             let leader = shortened(&leader.name, 24);
             if ratio.low >= 2.0 {
-                format!("{} times as long as {leader}", units::figure(ratio.value))
+                format!("{} × {leader}", units::figure(ratio.value))
             } else {
-                format!("{} to {} on {leader}", units::change(ratio.low), units::change(ratio.high))
+                format!("{} to {} against {leader}", units::change(ratio.low), units::change(ratio.high))
             }
         }
-        None if standing.entry.status == Status::Ok => String::new(),
-        None => standing.entry.status.to_string(),
+        None => String::new(),
     };
     (step, detail)
 }

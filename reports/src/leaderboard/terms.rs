@@ -40,7 +40,7 @@ pub(super) fn ranking(board: &Leaderboard) -> Vec<String> {
             format!(
                 "Then the speed round, on the judge's clock. An entry shares the rank of its group's leader unless, \
                  round for round, it is slower by more than {}% with 95% confidence. Times are medians, drawn with \
-                 their intervals on a logarithmic scale. Start-up is the time on one board; claimed times never count.",
+                 their intervals on a logarithmic scale. Startup is the time on one board; claimed times never count.",
                 contest.margin_percent
             ),
         ],
@@ -56,7 +56,7 @@ pub(super) fn ranking(board: &Leaderboard) -> Vec<String> {
 pub(crate) fn method(run: &Run, contest: &Contest) -> Vec<(&'static str, String)> {
     let scoring = contest.scoring;
     let points = format!(
-        "{scoring} (right I or V {}, check found {}, false check {}, missed check {}, wrong about validity 0)",
+        "{scoring} ({} for a right I or V, {} for a check found, {} for a false check, {} for a missed check)",
         scoring.correct, scoring.check, scoring.false_check, scoring.missed_check
     );
     let sandbox = match contest.confinement {

@@ -1,0 +1,110 @@
+//! Drives headless Chromium over its DevTools pipe. `CHROMIUM` names the program, if it is not `chromium`.
+
+use std::io::{BufRead, BufReader, Write};
+use std::path::Path;
+use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
+
+use serde_json::{Value, json};
+
+const FLAGS: [&str; 8] = [
+    "--headless",
+    "--remote-debugging-pipe",
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+];
+
+pub(super) struct Browser {
+    child: Child,
+    input: ChildStdin,
+    output: BufReader<ChildStdout>,
+    session: Option<Value>,
+    calls: u64,
+    /// What the page has done since it was opened.
+    events: Vec<Value>,
+}
+
+impl Browser {
+    pub(super) fn start(profile: &Path) -> Self {
+        // Chromium talks on descriptors 3 and 4. The time limit turns a hang into a failure.
+        let mut child = Command::new("bash")
+            .args(["-c", r#"exec timeout 300 "${CHROMIUM:-chromium}" "$@" 3<&0 4>&1 </dev/null &>/dev/null"#, "-"])
+            .args(FLAGS)
+            .arg(format!("--user-data-dir={}", profile.display()))
+            .args(rustix::process::geteuid().is_root().then_some("--no-sandbox"))
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let (input, output) = (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()));
+        let mut browser = Self { child, input, output, session: None, calls: 0, events: Vec::new() };
+        let target = browser.call("Target.createTarget", json!({ "url": "about:blank" }))["targetId"].take();
+        let mut attached = browser.call("Target.attachToTarget", json!({ "targetId": target, "flatten": true }));
+        browser.session = Some(attached["sessionId"].take());
+        for domain in ["Page", "Runtime", "Log", "Network"] {
+            browser.call(&format!("{domain}.enable"), json!({}));
+        }
+        browser
+    }
+
+    pub(super) fn call(&mut self, method: &str, params: Value) -> Value {
+        self.calls += 1;
+        let mut message = json!({ "id": self.calls, "method": method, "params": params });
+        if let Some(session) = &self.session {
+            message["sessionId"] = session.clone();
+        }
+        self.input.write_all(format!("{message}\0").as_bytes()).expect("Chromium should be installed and running");
+        loop {
+            let mut reply = self.receive();
+            if reply["id"] == self.calls {
+                assert!(reply["error"].is_null(), "{method}: {reply}");
+                return reply["result"].take();
+            }
+            self.events.push(reply);
+        }
+    }
+
+    fn receive(&mut self) -> Value {
+        let mut bytes = Vec::new();
+        self.output.read_until(0, &mut bytes).unwrap();
+        assert!(bytes.pop().is_some(), "Chromium is missing or has ended; install chromium, or set CHROMIUM");
+        serde_json::from_slice(&bytes).unwrap()
+    }
+
+    pub(super) fn open(&mut self, page: &Path) {
+        assert!(page.is_file(), "{} was not written", page.display());
+        self.events.clear();
+        self.call("Page.navigate", json!({ "url": format!("file://{}", page.display()) }));
+        while !self.events.iter().any(|event| event["method"] == "Page.loadEventFired") {
+            let event = self.receive();
+            self.events.push(event);
+        }
+    }
+
+    pub(super) fn evaluate(&mut self, script: &str) -> Value {
+        let mut outcome = self.call("Runtime.evaluate", json!({ "expression": script, "returnByValue": true }));
+        assert!(outcome["exceptionDetails"].is_null(), "{script}: {outcome}");
+        outcome["result"]["value"].take()
+    }
+
+    /// Every console message, exception, and request for anything but the open page itself.
+    pub(super) fn complaints(&mut self) -> Vec<Value> {
+        let page = self.evaluate("location.href");
+        let is_complaint = |event: &&Value| match event["method"].as_str().unwrap_or_default() {
+            "Network.requestWillBeSent" => event["params"]["request"]["url"] != page,
+            method => ["Log.entryAdded", "Runtime.consoleAPICalled", "Runtime.exceptionThrown"].contains(&method),
+        };
+        self.events.iter().filter(is_complaint).cloned().collect()
+    }
+}
+
+impl Drop for Browser {
+    fn drop(&mut self) {
+        // If it has gone already, there is nothing to close.
+        let _ = self.input.write_all(b"{\"id\":0,\"method\":\"Browser.close\"}\0");
+        let _ = self.child.wait();
+    }
+}
