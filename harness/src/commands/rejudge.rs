@@ -13,7 +13,7 @@ use super::Outcome;
 use crate::options::RunOptions;
 use crate::output::RunFolder;
 use crate::results::{self, Saved};
-use crate::{provenance, terminal};
+use crate::{contest, provenance, terminal};
 
 /// Score a run's saved answers on other terms, and show who moves
 ///
@@ -76,7 +76,7 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
     let rejudging = Rejudging::rescore(before, &mut after, [&old, &new], |entry| saved.answers(entry))?;
     let mut run = new_run(&saved.run, rules, after);
     if let Some(dir) = &args.contest {
-        bail!("a new speed round on {} is not available yet", dir.display());
+        contest::retime(dir, args.no_sandbox, &mut run, &boards)?;
     }
 
     let after = run.contest.as_mut().expect("the new run was given a contest");

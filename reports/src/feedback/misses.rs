@@ -58,12 +58,8 @@ impl<'a> Misses<'a> {
         for (habit, (shown, chances)) in suspects {
             let new = shown.iter().filter(|index| !explained.contains(*index)).count();
             if new * 2 > shown.len() {
-                let boards = units::counted(chances as u64, "board");
-                sentences.push(format!(
-                    "It {}: {} of the {boards} where that would show.",
-                    habit.words,
-                    units::count(shown.len() as u64)
-                ));
+                let (times, chances) = (units::counted(shown.len() as u64, "time"), units::count(chances as u64));
+                sentences.push(format!("It {}: {times} out of {chances}.", habit.words));
                 explained.extend(shown);
             }
         }

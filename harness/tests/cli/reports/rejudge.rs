@@ -3,6 +3,7 @@ use std::fs;
 use boardjudge_solvers::Verdict;
 
 use super::{Contest, assert_has, files, json, ranks};
+use crate::scratch::Scratch;
 
 #[test]
 fn a_literal_entry_loses_is_told_why_and_wins_its_appeal() {
@@ -108,4 +109,24 @@ fn bad_terms_are_refused() {
     for (args, words) in cases {
         contest.scratch.refused(&[&["rejudge", "run"], args].concat(), &[words]);
     }
+}
+
+#[test]
+fn the_contest_folder_gives_new_ties_a_speed_round() {
+    let scratch = Scratch::new();
+    scratch.ok(&["init", "contest"]);
+    scratch.write("boards.fen", "7k/8/8/8/8/8/8/K7\nP6k/8/8/8/8/8/8/K7\n7k/8/8/8/8/8/8/K6R\n");
+    let program = |pause: u32, answers: &str| {
+        format!("#include <stdio.h>\n#include <unistd.h>\nint main(void) {{ usleep({pause}); puts(\"{answers}\"); }}\n")
+    };
+    scratch.write("contest/entries/slow.c", program(150_000, "VIC"));
+    scratch.write("contest/entries/literal.c", program(0, "VVC"));
+    scratch.ok(&["judge", "contest", "--dataset", "boards.fen", "--out", "run"]);
+    assert_eq!(ranks(&scratch, "run"), ["1 slow", "2 literal"]);
+
+    assert_has(&scratch.ok(&["rejudge", "run", "--unscored", "2", "--out", "untimed"]).stdout, &["--contest DIR"]);
+    assert_eq!(ranks(&scratch, "untimed"), ["1 literal", "1 slow"]);
+    scratch.ok(&["rejudge", "run", "--unscored", "2", "--contest", "contest", "--out", "timed"]);
+    assert_eq!(ranks(&scratch, "timed"), ["1 literal", "2 slow"]);
+    assert_has(&scratch.read("timed/leaderboard.md"), &["a new speed round"]);
 }

@@ -67,7 +67,7 @@ fn feedback_puts_a_mistake_into_words() {
     let patterns = [
         ("back-rank-pawns", "It accepts pawns on the back rank"),
         ("white-king-only", "looks for checks on the white king only"),
-        ("never-check", "never reports a check"),
+        ("never-check", "It misses checks of every kind"),
         ("x-rays", "attack through other men"),
     ];
     patterns.iter().for_each(|(bug, _)| contest.enter_bug(bug));
