@@ -1,11 +1,49 @@
-use anyhow::{Result, bail};
+use std::path::PathBuf;
+
+use anyhow::Result;
 
 use super::Outcome;
+use crate::bench::{Plan, Suite, summary};
+use crate::input::DatasetOptions;
+use crate::options::RunOptions;
+use crate::{results, terminal};
 
-/// Not available yet.
+/// Time the solvers, and any programs of your own, checking every answer
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(after_help = "Examples:
+  boardjudge bench
+  boardjudge bench --dataset games.pgn --solver table --solver simd --out runs/today
+  boardjudge bench first.c second.rs")]
+pub(super) struct Args {
+    /// A TOML file that describes the benchmark; flags override it
+    #[arg(long, value_name = "FILE")]
+    suite: Option<PathBuf>,
+    #[command(flatten)]
+    boards: DatasetOptions,
+    #[command(flatten)]
+    flags: Suite,
+    /// Build and run entries without confining them
+    #[arg(long)]
+    no_sandbox: bool,
+    /// Write no run folder
+    #[arg(long, conflicts_with = "out")]
+    no_save: bool,
+    #[command(flatten)]
+    output: RunOptions,
+}
 
-pub(super) fn run(_: Args) -> Result<Outcome> {
-    bail!("`bench` is not available yet")
+pub(super) fn run(args: Args) -> Result<Outcome> {
+    let file = args.suite.as_deref().map(Suite::open).transpose()?;
+    let folder = (!args.no_save).then(|| args.output.folder_or_next("bench")).transpose()?;
+    let run = Plan::new(args.flags.or(file.unwrap_or_default()), args.boards, args.no_sandbox)?.measure()?;
+    if let Some(folder) = &folder {
+        results::save(&run, folder)?;
+    }
+    if args.output.json {
+        terminal::print_json(&summary::Written::of(&run))?;
+    } else {
+        results::print(&run, false)?;
+    }
+    run.bench.iter().flat_map(|bench| bench.cautions()).for_each(terminal::warn);
+    Ok(if run.bench.is_some_and(|bench| bench.is_sound()) { Outcome::Done } else { Outcome::GateFailed })
 }

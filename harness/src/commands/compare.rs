@@ -1,11 +1,155 @@
-use anyhow::{Result, bail};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use boardjudge_reports::bench::{Comparison, Side, Threshold, Wrong, exports};
+use boardjudge_reports::record::Run;
+use boardjudge_solvers::Rules;
 
 use super::Outcome;
+use crate::bench::{Entries, Release, Seconds, Terms, wrong_positions};
+use crate::input::{self, DatasetOptions};
+use crate::options::RunOptions;
+use crate::output::RunFolder;
+use crate::results::{self, ReportFolder, Saved};
+use crate::{provenance, terminal};
 
-/// Not available yet.
+/// Say whether NEW is slower or more wrong than OLD, and exit 1 if it is
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(after_help = "Examples:
+  boardjudge compare runs/bench-1 runs/bench-2
+  boardjudge compare old.c new.c --dataset games.pgn --threshold 5
+  boardjudge compare main/boardjudge branch/boardjudge --out comparison")]
+pub(super) struct Args {
+    /// A run folder, an entry (source, folder, zip or executable), or a boardjudge executable, which runs unconfined
+    old: PathBuf,
+    /// Another of the same kind
+    new: PathBuf,
+    /// The change of time that is too small to matter
+    #[arg(long, value_name = "PERCENT", default_value_t)]
+    threshold: Threshold,
+    /// Print Markdown, for a pull request
+    #[arg(long, conflicts_with = "json")]
+    markdown: bool,
+    #[command(flatten)]
+    output: RunOptions,
+    #[command(flatten, next_help_heading = "For two programs")]
+    programs: ProgramOptions,
+}
 
-pub(super) fn run(_: Args) -> Result<Outcome> {
-    bail!("`compare` is not available yet")
+#[derive(clap::Args)]
+struct ProgramOptions {
+    #[command(flatten)]
+    boards: DatasetOptions,
+    /// The rules: literal, challenge, strict or standard [default: challenge]
+    #[arg(long, value_name = "PRESET")]
+    rules: Option<Rules>,
+    /// The seed of generated boards, and of the running order
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// How long to go on while some row is inconclusive [default: 10]
+    #[arg(long, value_name = "S")]
+    seconds: Option<Seconds>,
+    /// Of two boardjudge executables, compare only this solver, or `validate`; repeat it for several
+    #[arg(long = "solver", value_name = "NAME", value_delimiter = ',')]
+    solvers: Vec<String>,
+    /// Build and run entries without confining them
+    #[arg(long)]
+    no_sandbox: bool,
+}
+
+pub(super) fn run(args: Args) -> Result<Outcome> {
+    let paths = [args.old.clone(), args.new.clone()];
+    let stored = [is_run(&args.old)?, is_run(&args.new)?];
+    ensure!(stored[0] == stored[1], "{}", unlike(&paths, stored, "a run"));
+    let RunOptions { out, force, .. } = &args.output;
+    let folder = out.as_deref().map(|path| ReportFolder::claim(path, "compare", *force)).transpose()?;
+    let claim = |side: &Path| RunFolder::claim(side, *force);
+    let sides = out.iter().filter(|_| !stored[0]).flat_map(|path| ["old", "new"].map(|side| claim(&path.join(side))));
+    let sides = sides.collect::<Result<Vec<_>>>()?;
+
+    let (runs, wrong) = if stored[0] { open(&paths, &args.programs)? } else { (measure(&args)?, Default::default()) };
+    let labels = paths.map(|path| path.display().to_string());
+    let [old_wrong, new_wrong] = wrong;
+    let old = Side { label: &labels[0], run: &runs[0], wrong: old_wrong };
+    let new = Side { label: &labels[1], run: &runs[1], wrong: new_wrong };
+    let comparison = Comparison::new(&old, &new, args.threshold)?;
+    let mut report = comparison.report();
+
+    runs.iter().zip(&sides).try_for_each(|(run, side)| results::save(run, side))?;
+    if let Some(folder) = folder {
+        report.files.push(("compare.json".to_owned(), serde_json::to_string_pretty(&comparison)? + "\n"));
+        // A run that is already in the folder keeps its own exports.
+        if !out.iter().any(|path| path.join(results::RECORD).exists()) {
+            report.files.extend(exports(new.run));
+        }
+        folder.write(&report)?;
+    }
+    match (args.output.json, args.markdown) {
+        (true, _) => terminal::print_json(&comparison)?,
+        (_, true) => terminal::print(report.document.markdown())?,
+        _ => terminal::print(report.document.terminal())?,
+    }
+    Ok(if comparison.has_regression() { Outcome::GateFailed } else { Outcome::Done })
+}
+
+fn is_run(path: &Path) -> Result<bool> {
+    let remedy = "name a run folder, an entry or a boardjudge executable";
+    path.metadata().with_context(|| format!("cannot read {} ({remedy})", path.display()))?;
+    Ok(path.join(results::RECORD).exists() || path.extension().is_some_and(|extension| extension == "json"))
+}
+
+fn unlike(paths: &[PathBuf; 2], are: [bool; 2], kind: &str) -> String {
+    let (is, is_not) = (paths[usize::from(are[1])].display(), paths[usize::from(are[0])].display());
+    format!("{is} is {kind} and {is_not} is not; give two run folders, two entries or two boardjudge executables")
+}
+
+type WrongByEntry = BTreeMap<String, Wrong>;
+
+fn open(paths: &[PathBuf; 2], unused: &ProgramOptions) -> Result<([Run; 2], [WrongByEntry; 2])> {
+    let ProgramOptions { boards, rules, seed, seconds, solvers, .. } = unused;
+    if boards.dataset.is_some() || rules.is_some() || seed.is_some() || seconds.is_some() || !solvers.is_empty() {
+        terminal::warn("--dataset, --rules, --seed, --seconds and --solver do nothing when two runs are compared");
+    }
+    let (old, new) = (Saved::open(&paths[0])?, Saved::open(&paths[1])?);
+    let wrong = wrong_lines(&old).and_then(|old| Ok([old, wrong_lines(&new)?])).unwrap_or_else(|error| {
+        terminal::warn(format!("wrong answers are compared by their number alone: {error:#}"));
+        Default::default()
+    });
+    Ok(([old.run, new.run], wrong))
+}
+
+fn wrong_lines(saved: &Saved) -> Result<WrongByEntry> {
+    let Some(contest) = &saved.run.contest else { return Ok(WrongByEntry::new()) };
+    let key = saved.boards()?.key(saved.run.rules);
+    let mut wrong = WrongByEntry::new();
+    for entry in &contest.entries {
+        wrong.insert(entry.name.clone(), Wrong::at(wrong_positions(&key, &saved.answers(entry)?, 1)));
+    }
+    Ok(wrong)
+}
+
+fn measure(args: &Args) -> Result<[Run; 2]> {
+    let (options, paths) = (&args.programs, [args.old.clone(), args.new.clone()]);
+    let (rules, seed) = (options.rules.unwrap_or_default(), options.seed.unwrap_or(input::DEFAULT_SEED));
+    let terms = Terms { threshold: args.threshold, seconds: options.seconds, seed };
+    let boards = options.boards.load_or_generate(rules, seed)?;
+    let blank = provenance::new_run("compare", boards.info, rules);
+    let runs = match (Release::at(&args.old)?, Release::at(&args.new)?) {
+        (Some(old), Some(new)) => Release::compare([&old, &new], &options.solvers, &boards.dataset, blank, terms)?,
+        (None, None) => {
+            ensure!(options.solvers.is_empty(), "--solver is for two boardjudge executables; leave it out");
+            Entries::open(&paths, options.no_sandbox)?.compare(&boards.dataset, blank, terms)?
+        }
+        (old, new) => bail!(unlike(&paths, [old.is_some(), new.is_some()], "a boardjudge executable")),
+    };
+    let mut failed = [false; 2];
+    for ((run, path), failed) in runs.iter().zip(&paths).zip(&mut failed) {
+        if let Some(failure) = run.bench.iter().flat_map(|bench| &bench.series).find_map(|row| row.failure.as_ref()) {
+            terminal::warn(format!("{}: {}: {}", path.display(), failure.status, failure.reason));
+            *failed = true;
+        }
+    }
+    ensure!(failed != [true; 2], "both programs failed, so there is nothing to compare");
+    Ok(runs)
 }

@@ -1,0 +1,98 @@
+//! The sets of boards on which solvers are timed.
+
+use std::cell::RefCell;
+use std::str::FromStr;
+
+use anyhow::Result;
+use boardjudge_datasets::{Dataset, Mix, Recipe, Sources, generate};
+use boardjudge_reports::bench::Case;
+use boardjudge_solvers::Rules;
+use serde::Deserialize;
+
+use super::feed::{BATCH, Feed, Pool, beyond_the_caches};
+use super::suite::Count;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Kind {
+    /// Positions from legal play
+    Play,
+    /// Valid boards with the men scattered at random
+    Scattered,
+    /// Lines that break a rule
+    Invalid,
+}
+
+impl Kind {
+    pub(super) const ALL: [Self; 3] = [Self::Play, Self::Scattered, Self::Invalid];
+
+    pub(super) fn name(self) -> &'static str {
+        Case::KINDS[self as usize]
+    }
+
+    pub(super) fn generate(self, seed: u64, rules: Rules) -> Result<Dataset> {
+        let (mix, sources) = match self {
+            Self::Play => (Mix::LEGAL, Some(Sources::PLAY)),
+            Self::Scattered => (Mix::LEGAL, Some(Sources::SCATTERED)),
+            Self::Invalid => (Mix::INVALID, None),
+        };
+        Ok(generate(&Recipe { mix, sources, ..Recipe::default() }, seed, rules)?)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(try_from = "toml::Value")]
+pub(super) enum Size {
+    InCache,
+    Boards(Count<20_000_000>),
+    OutOfCache,
+}
+
+impl FromStr for Size {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        match text {
+            "in-cache" => Ok(Self::InCache),
+            Case::OUT_OF_CACHE => Ok(Self::OutOfCache),
+            _ => text.parse().map(Self::Boards).map_err(|remedy| format!("{remedy}, in-cache or out-of-cache")),
+        }
+    }
+}
+
+impl TryFrom<toml::Value> for Size {
+    type Error = String;
+
+    fn try_from(value: toml::Value) -> Result<Self, String> {
+        value.as_str().map_or_else(|| value.to_string().parse(), str::parse)
+    }
+}
+
+/// A case, and the feed that all its jobs share, so that they read the very same memory.
+pub(super) struct Stage<'a> {
+    pub(super) case: Case,
+    pub(super) feed: RefCell<Feed<'a>>,
+}
+
+impl<'a> Stage<'a> {
+    pub(super) fn of_all(name: &str, pool: &'a Pool<'a>, seed: u64) -> Self {
+        Self::new(name, pool.lines.len(), Feed::dealt(pool, pool.lines.len(), seed))
+    }
+
+    pub(super) fn of_size(size: Size, pool: &'a Pool<'a>, seed: u64) -> Self {
+        match size {
+            Size::InCache => Self::new("in-cache", BATCH, Feed::dealt(pool, BATCH, seed)),
+            Size::Boards(Count(boards)) => {
+                Self::new(&format!("{boards}-boards"), boards, Feed::dealt(pool, boards, seed))
+            }
+            Size::OutOfCache => {
+                let boards = beyond_the_caches(pool);
+                Self::new(Case::OUT_OF_CACHE, boards, Feed::streamed(pool, boards, seed))
+            }
+        }
+    }
+
+    fn new(name: &str, boards: usize, feed: Feed<'a>) -> Self {
+        Self { case: feed.pool.case(name, boards), feed: RefCell::new(feed) }
+    }
+}

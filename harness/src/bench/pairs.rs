@@ -1,0 +1,125 @@
+//! Runs two programs by turns, in a new order each round, until each row of their comparison is decided.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use boardjudge_reports::bench::{Bench, Comparison, Series, Side, Threshold};
+use boardjudge_reports::record::Run;
+
+use super::clock::Clock;
+use super::rounds::{Budget, Rounds, Seconds};
+use crate::provenance;
+
+pub(super) const DEFAULT_SECONDS: Seconds = Seconds(Duration::from_secs(10));
+/// With fewer pairs, even a clean sweep could be luck in one of many rows.
+const FIRST_LOOK: usize = 16;
+
+/// One of the two programs.
+pub(super) trait Rival {
+    /// Takes one more sample for each series whose name is `wanted`.
+    fn run_once(&mut self, wanted: &dyn Fn(&str) -> bool) -> Result<()>;
+
+    fn series(&self) -> Vec<Series>;
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Terms {
+    pub(crate) threshold: Threshold,
+    pub(crate) seconds: Option<Seconds>,
+    pub(crate) seed: u64,
+}
+
+/// The old and the new side, each as `blank` with its timings added.
+pub(super) fn interleave(
+    rivals: [&mut dyn Rival; 2],
+    blank: &Run,
+    terms: Terms,
+    clock: &dyn Clock,
+) -> Result<[Run; 2]> {
+    let token = provenance::sha256(format!("{} {}", jiff::Timestamp::now(), std::process::id()));
+    let record = |rival: &dyn Rival| {
+        let (order_seed, pairing) = (terms.seed, Some(token[..16].to_owned()));
+        Run { bench: Some(Bench { order_seed, pairing, series: rival.series(), ..Bench::default() }), ..blank.clone() }
+    };
+    let budget = Budget::time(terms.seconds.unwrap_or(DEFAULT_SECONDS), FIRST_LOOK);
+    let (mut undecided, mut next_look) = (None::<Vec<String>>, FIRST_LOOK);
+    for (done, order) in (1..).zip(Rounds::new(rivals.len(), budget, terms.seed, clock)) {
+        for side in order {
+            rivals[side].run_once(&|name| undecided.as_ref().is_none_or(|names| names.iter().any(|n| n == name)))?;
+        }
+        // Each look is one more chance of a false alarm, so they grow further and further apart.
+        if done == next_look {
+            next_look += next_look / 2;
+            let [old, new] = [record(rivals[0]), record(rivals[1])];
+            let comparison = Comparison::new(&Side::new("old", &old), &Side::new("new", &new), terms.threshold)?;
+            if undecided.insert(comparison.undecided().map(str::to_owned).collect()).is_empty() {
+                break;
+            }
+        }
+    }
+    Ok([record(rivals[0]), record(rivals[1])])
+}
+
+#[cfg(test)]
+mod tests {
+    use boardjudge_reports::bench::{Case, Role};
+    use boardjudge_reports::record::DatasetInfo;
+    use rand_chacha::ChaCha8Rng;
+    use rand_chacha::rand_core::{RngCore, SeedableRng};
+
+    use super::super::clock::Fake;
+    use super::super::timesheet::Timesheet;
+    use super::*;
+
+    /// Takes 10 ms times `cost`, on a machine with 4% of jitter that doubles one run in ten and slows down steadily.
+    struct Simulated<'a> {
+        clock: &'a Fake,
+        cost: f64,
+        rng: ChaCha8Rng,
+        sheet: Timesheet,
+    }
+
+    impl Rival for Simulated<'_> {
+        fn run_once(&mut self, _: &dyn Fn(&str) -> bool) -> Result<()> {
+            let jitter = 1.0 + f64::from(self.rng.next_u32() % 4000) / 1e5;
+            let spike = if self.rng.next_u32().is_multiple_of(10) { 2.0 } else { 1.0 };
+            let ns = (1e7 * self.cost * jitter * spike * (1.0 + self.clock.now() as f64 / 5e9)) as u64;
+            self.clock.advance(ns);
+            self.sheet.add(ns);
+            Ok(())
+        }
+
+        fn series(&self) -> Vec<Series> {
+            vec![self.sheet.series()]
+        }
+    }
+
+    /// Whether it was a regression, and the time that it took to say.
+    fn simulate(new_cost: f64, seed: u64) -> (bool, Duration) {
+        let clock = Fake::with_tick(1);
+        let [mut old, mut new] = [(1.0, seed), (new_cost, !seed)].map(|(cost, seed)| {
+            let case = Case { name: Case::WHOLE.to_owned(), sha256: String::new(), boards: 1, bytes: 64 };
+            let sheet = Timesheet::new("entry", Role::Program, case, 1);
+            Simulated { clock: &clock, cost, rng: ChaCha8Rng::seed_from_u64(seed), sheet }
+        });
+        let dataset =
+            DatasetInfo { name: String::new(), boards: 1, sha256: String::new(), seed: None, generator: None };
+        let blank = provenance::new_run("compare", dataset, Default::default());
+        let terms = Terms { threshold: Threshold::default(), seconds: None, seed };
+        let [old, new] = interleave([&mut old, &mut new], &blank, terms, &clock).unwrap();
+        let comparison = Comparison::new(&Side::new("old", &old), &Side::new("new", &new), terms.threshold).unwrap();
+        (comparison.has_regression(), Duration::from_nanos(clock.now()))
+    }
+
+    #[test]
+    fn noise_and_drift_raise_no_alarm_and_hide_no_slowdown_of_five_percent() {
+        let alarms = |cost| (0..40).filter(|&seed| simulate(cost, seed).0).count();
+        assert_eq!([alarms(1.0), alarms(1.05), alarms(0.9)], [0, 40, 0]);
+    }
+
+    #[test]
+    fn a_clear_case_ends_early_and_one_on_the_threshold_spends_the_budget() {
+        assert!(simulate(3.0, 1).1 < Duration::from_secs(2));
+        assert!((9..=10).contains(&simulate(1.02, 1).1.as_secs()));
+    }
+}

@@ -1,0 +1,205 @@
+//! Two builds of boardjudge as rivals. They are driven through `bench --json` and `validate` alone, so they may be
+//! of different releases. Each sample comes from a new process, so the luck of one layout in memory averages out.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+use boardjudge_datasets::Dataset;
+use boardjudge_reports::bench::{Case, Failure, Role, Series};
+use boardjudge_reports::record::{Limits, Run, Status};
+use boardjudge_solvers::Rules;
+
+use super::board_file::{BoardFile, limits_for};
+use super::clock::Monotonic;
+use super::feed::Pool;
+use super::pairs::{self, Rival, Terms};
+use super::summary;
+use super::timesheet::Timesheet;
+use crate::sandbox::{DEFAULT_LIMITS, Finished, Job, Sandbox};
+use crate::terminal;
+
+/// The row of the whole `validate` command.
+const COMMAND: &str = "validate";
+/// It gets at least this many boards, so that starting it is not most of its time.
+const COMMAND_BOARDS: usize = 300_000;
+
+/// A boardjudge executable.
+pub(crate) struct Release {
+    path: String,
+    version: String,
+}
+
+/// What both releases are given.
+struct Task<'a> {
+    pool: Pool<'a>,
+    rules: Rules,
+    boards: BoardFile,
+    copies: usize,
+    repeated: BoardFile,
+}
+
+struct Trial<'a> {
+    release: &'a Release,
+    task: &'a Task<'a>,
+    solvers: Vec<Timesheet>,
+    command: Option<Timesheet>,
+    debug_build: bool,
+}
+
+impl Release {
+    /// Asks for the version of an executable that mentions boardjudge. No other file is run.
+    pub(crate) fn at(path: &Path) -> Result<Option<Self>> {
+        let executable = fs::metadata(path).is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0);
+        let read = || fs::read(path).with_context(|| format!("cannot read {}", path.display()));
+        if !executable || memchr::memmem::find(&read()?, b"boardjudge").is_none() {
+            return Ok(None);
+        }
+        let path = std::path::absolute(path)?.to_string_lossy().into_owned();
+        let job = Job::new([&path, "--version"], Limits { wall_seconds: 10.0, ..DEFAULT_LIMITS });
+        let said = String::from_utf8_lossy(&Sandbox::unconfined().run(&job)?.stdout()?).into_owned();
+        Ok(said.strip_prefix("boardjudge ").map(|version| Self { path, version: version.trim().to_owned() }))
+    }
+
+    /// Interleaves two releases on the solvers named or, if none is, on all of theirs and on `validate`.
+    pub(crate) fn compare(
+        releases: [&Self; 2],
+        solvers: &[String],
+        dataset: &Dataset,
+        blank: Run,
+        terms: Terms,
+    ) -> Result<[Run; 2]> {
+        let copies = COMMAND_BOARDS.div_ceil(dataset.len());
+        let (boards, repeated) = (BoardFile::of(dataset, 1)?, BoardFile::of(dataset, copies)?);
+        let task = Task { pool: Pool::new(dataset, blank.rules), rules: blank.rules, boards, copies, repeated };
+        let (mut old, mut new) = (Trial::new(releases[0], &task, solvers)?, Trial::new(releases[1], &task, solvers)?);
+        if let Some(failure) = old.series().into_iter().find_map(|series| series.failure) {
+            bail!("{} is no baseline, since it fails: {}", old.release.path, failure.reason);
+        }
+        let offers = |name: &str| old.sheets().chain(new.sheets()).any(|sheet| sheet.name == name);
+        if let Some(unknown) = solvers.iter().find(|name| !offers(name)) {
+            bail!("neither build has a solver {unknown:?}; `boardjudge bench --quick` lists them");
+        }
+        let mut runs = pairs::interleave([&mut old, &mut new], &blank, terms, &Monotonic::new())?;
+        for (run, trial) in runs.iter_mut().zip([old, new]) {
+            run.tools.insert("boardjudge".to_owned(), trial.release.version.clone());
+            run.bench.iter_mut().for_each(|bench| bench.debug_build = trial.debug_build);
+            if trial.debug_build {
+                terminal::warn(format!("{} is a debug build; compare builds made with --release", trial.release.path));
+            }
+        }
+        Ok(runs)
+    }
+}
+
+impl<'a> Trial<'a> {
+    /// Finds which of the `chosen` solvers the release has, and checks their answers.
+    fn new(release: &'a Release, task: &'a Task<'a>, chosen: &[String]) -> Result<Self> {
+        let is_chosen = |name: &str| chosen.is_empty() || chosen.iter().any(|chosen| chosen == name);
+        let sheet = |name: &str, role, copies| {
+            Timesheet::new(name, role, task.pool.case(Case::WHOLE, task.pool.lines.len()), copies)
+        };
+        let command = is_chosen(COMMAND).then(|| sheet(COMMAND, Role::Program, task.copies));
+        let mut trial = Self { release, task, solvers: Vec::new(), command, debug_build: false };
+        match trial.bench(&[], 1)? {
+            Ok(summary) => {
+                let names = summary.solvers().map(|row| &row.solver).filter(|name| is_chosen(name));
+                trial.solvers = names.map(|name| sheet(name, Role::Solver, 1)).collect();
+                trial.debug_build = summary.debug_build;
+            }
+            Err(failure) => {
+                trial.solvers = vec![sheet("bench", Role::Solver, 1)];
+                trial.solvers[0].fail(failure);
+                return Ok(trial);
+            }
+        }
+        // A release checks its solvers against its own reference, which may be what is broken.
+        for at in 0..trial.solvers.len() {
+            match trial.validate(&task.boards, &["--solver", &trial.solvers[at].name])? {
+                Ok(finished) => trial.solvers[at].check(&finished.stdout()?, &task.pool.key, 1),
+                Err(failure) => trial.solvers[at].fail(failure),
+            }
+        }
+        Ok(trial)
+    }
+
+    fn sheets(&self) -> impl Iterator<Item = &Timesheet> {
+        self.solvers.iter().chain(&self.command)
+    }
+
+    fn run(&self, arguments: &[&str]) -> Result<(Finished, Failure)> {
+        let rules = self.task.rules.to_string();
+        let command = [self.release.path.as_str()].into_iter().chain(arguments.iter().copied());
+        let limits = limits_for(self.task.pool.lines.len() * self.task.copies);
+        let finished = Sandbox::unconfined().run(&Job::new(command.chain(["--rules", &rules]), limits))?;
+        let reason = format!("`{}` {}\n{}", arguments[0], finished.ending.describe(&limits), finished.last_words()?);
+        Ok((finished, Failure { status: Status::Crashed.name().to_owned(), reason }))
+    }
+
+    fn validate(&self, file: &BoardFile, flags: &[&str]) -> Result<Result<Finished, Failure>> {
+        let (finished, failure) = self.run(&[&[COMMAND, &file.path().to_string_lossy()], flags].concat())?;
+        Ok(if finished.succeeded() { Ok(finished) } else { Err(failure) })
+    }
+
+    fn bench(&self, solvers: &[&str], rounds: usize) -> Result<Result<summary::Read, Failure>> {
+        let (boards, rounds) = (self.task.boards.path().to_string_lossy(), rounds.to_string());
+        let mut arguments = vec!["bench", "--dataset", &boards, "--rounds", &rounds, "--quick", "--json", "--no-save"];
+        arguments.extend(solvers.iter().flat_map(|name| ["--solver", name]));
+        let (finished, failure) = self.run(&arguments)?;
+        // After wrong answers it exits 1, and its figures are still wanted.
+        let json = finished.stdout()?;
+        if json.is_empty() {
+            return Ok(Err(failure));
+        }
+        let unreadable = || format!("cannot read what `{} bench --json` printed", self.release.path);
+        summary::Read::parse(&json).with_context(unreadable).map(Ok)
+    }
+
+    fn time_solvers(&mut self, wanted: &dyn Fn(&str) -> bool) -> Result<()> {
+        let is_due = |sheet: &Timesheet| wanted(&sheet.name) && !sheet.has_failed();
+        let names: Vec<&str> = self.solvers.iter().filter(|sheet| is_due(sheet)).map(|sheet| &*sheet.name).collect();
+        if names.is_empty() {
+            return Ok(());
+        }
+        let summary = self.bench(&names, 3)?;
+        for sheet in self.solvers.iter_mut().filter(|sheet| is_due(sheet)) {
+            match &summary {
+                Ok(summary) => {
+                    let row = summary.solvers().find(|row| row.solver == sheet.name);
+                    let timed = row.and_then(|row| Some((row, row.ns_per_board?)));
+                    let (row, ns) =
+                        timed.with_context(|| format!("{} gave no time for {}", self.release.path, sheet.name))?;
+                    sheet.add((ns * sheet.sample_boards() as f64).round() as u64);
+                    sheet.add_wrong(row.wrong_lines.iter().map(|line| line.saturating_sub(1)));
+                }
+                Err(failure) => sheet.fail(failure.clone()),
+            }
+        }
+        Ok(())
+    }
+
+    fn time_command(&mut self) -> Result<()> {
+        let Some(mut sheet) = self.command.take_if(|sheet| !sheet.has_failed()) else { return Ok(()) };
+        match self.validate(&self.task.repeated, &["--threads", "1"])? {
+            Ok(finished) => {
+                sheet.add(finished.time.0);
+                sheet.check(&finished.stdout()?, &self.task.pool.key, self.task.copies);
+            }
+            Err(failure) => sheet.fail(failure),
+        }
+        self.command = Some(sheet);
+        Ok(())
+    }
+}
+
+impl Rival for Trial<'_> {
+    fn run_once(&mut self, wanted: &dyn Fn(&str) -> bool) -> Result<()> {
+        self.time_solvers(wanted)?;
+        if wanted(COMMAND) { self.time_command() } else { Ok(()) }
+    }
+
+    fn series(&self) -> Vec<Series> {
+        self.sheets().map(Timesheet::series).collect()
+    }
+}

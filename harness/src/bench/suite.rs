@@ -1,0 +1,138 @@
+//! What to measure, said with flags, in a TOML file, or both.
+
+use std::fmt::Display;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use anyhow::{Context, Result, ensure};
+use boardjudge_datasets::{Recipe, text};
+use boardjudge_solvers::Rules;
+use serde::{Deserialize, Deserializer};
+
+use super::cases::{Kind, Size};
+use super::rounds::{MOST_ROUNDS, Seconds};
+
+const LARGEST_FILE: u64 = 1 << 20;
+
+/// Each key of the file is a flag, too.
+#[derive(clap::Args, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Suite {
+    /// Programs of your own to race on the process clock: source files, folders, zips or executables
+    #[arg(value_name = "ENTRY")]
+    pub(super) entries: Vec<PathBuf>,
+    /// A solver to time; repeat it for several [default: all that this processor runs]
+    #[arg(long = "solver", value_name = "NAME", value_delimiter = ',')]
+    pub(super) solvers: Vec<String>,
+    /// The solver or entry against which speeds are stated [default: cozy-chess, or else the first]
+    #[arg(long, value_name = "NAME")]
+    pub(super) baseline: Option<String>,
+    /// Also time generated boards of one kind
+    #[arg(long = "kind", value_name = "KIND", value_delimiter = ',')]
+    pub(super) kinds: Vec<Kind>,
+    /// Also time the dataset cut or repeated to a size: in-cache, out-of-cache, or a number of boards
+    #[arg(long = "size", value_name = "SIZE", value_delimiter = ',')]
+    pub(super) sizes: Vec<Size>,
+    /// Also time the dataset, out of cache, on these numbers of threads
+    #[arg(long, value_name = "N", value_delimiter = ',')]
+    pub(super) threads: Vec<Count<1024>>,
+    /// Also time packing and unpacking 24-byte positions
+    #[arg(long)]
+    pub(super) p24: bool,
+    /// Time only what is asked for. Without this, an entry or an "also" flag, every kind, size and core is timed
+    #[arg(long)]
+    pub(super) quick: bool,
+    /// How long the rounds take, for the solvers and again for the entries [default: 3]
+    #[arg(long, value_name = "S", conflicts_with = "rounds")]
+    pub(super) seconds: Option<Seconds>,
+    /// Run exactly this many rounds instead
+    #[arg(long, value_name = "N")]
+    pub(super) rounds: Option<Count<MOST_ROUNDS>>,
+    /// The rules: literal, challenge, strict or standard [default: challenge]
+    #[arg(long, value_name = "PRESET")]
+    #[serde(deserialize_with = "parsed")]
+    pub(super) rules: Option<Rules>,
+    /// The seed of generated boards, and of the running order
+    #[arg(long, value_name = "N")]
+    pub(super) seed: Option<u64>,
+    #[arg(skip)]
+    pub(super) dataset: Option<PathBuf>,
+    #[arg(skip)]
+    pub(super) recipe: Option<Recipe>,
+}
+
+impl Suite {
+    /// Reads a file, whose paths start from its own folder.
+    pub(crate) fn open(path: &Path) -> Result<Self> {
+        let source: Box<dyn Read> = match path.to_str() {
+            Some("-") => Box::new(std::io::stdin()),
+            _ => Box::new(File::open(path).with_context(|| format!("cannot read the suite {}", path.display()))?),
+        };
+        let read = || {
+            let mut bytes = Vec::new();
+            source.take(LARGEST_FILE + 1).read_to_end(&mut bytes)?;
+            ensure!(bytes.len() as u64 <= LARGEST_FILE, "it is over 1 MiB; is it a dataset?");
+            let suite: Self = toml::from_str(&text::decode(&bytes))?;
+            ensure!(suite.dataset.is_none() || suite.recipe.is_none(), "it has a dataset and a recipe; remove one");
+            ensure!(suite.seconds.is_none() || suite.rounds.is_none(), "it has seconds and rounds; remove one");
+            Ok(suite)
+        };
+        let mut suite = read().with_context(|| format!("cannot use the suite {}", path.display()))?;
+        let drawn_on = suite.recipe.iter_mut().flat_map(|recipe| &mut recipe.file);
+        for named in suite.entries.iter_mut().chain(&mut suite.dataset).chain(drawn_on) {
+            *named = path.with_file_name("").join(&named);
+        }
+        Ok(suite)
+    }
+
+    /// These settings, with those of `other` where these say nothing.
+    pub(crate) fn or(self, other: Self) -> Self {
+        fn either<T>(first: Vec<T>, second: Vec<T>) -> Vec<T> {
+            if first.is_empty() { second } else { first }
+        }
+        Self {
+            entries: either(self.entries, other.entries),
+            solvers: either(self.solvers, other.solvers),
+            baseline: self.baseline.or(other.baseline),
+            kinds: either(self.kinds, other.kinds),
+            sizes: either(self.sizes, other.sizes),
+            threads: either(self.threads, other.threads),
+            p24: self.p24 || other.p24,
+            quick: self.quick || other.quick,
+            rounds: self.rounds.or(other.rounds.filter(|_| self.seconds.is_none())),
+            seconds: self.seconds.or(other.seconds),
+            rules: self.rules.or(other.rules),
+            seed: self.seed.or(other.seed),
+            dataset: self.dataset.or(other.dataset),
+            recipe: self.recipe.or(other.recipe),
+        }
+    }
+}
+
+/// A whole number from 1 to `MOST`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(try_from = "i64")]
+pub(super) struct Count<const MOST: usize>(pub(super) usize);
+
+impl<const MOST: usize> TryFrom<i64> for Count<MOST> {
+    type Error = String;
+
+    fn try_from(number: i64) -> Result<Self, String> {
+        let count = usize::try_from(number).ok().filter(|count| (1..=MOST).contains(count));
+        count.map(Self).ok_or_else(|| format!("give a whole number from 1 to {MOST}"))
+    }
+}
+
+impl<const MOST: usize> FromStr for Count<MOST> {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        text.parse().unwrap_or(0_i64).try_into()
+    }
+}
+
+fn parsed<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(deserializer: D) -> Result<Option<T>, D::Error> {
+    String::deserialize(deserializer)?.parse().map(Some).map_err(serde::de::Error::custom)
+}

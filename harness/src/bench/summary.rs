@@ -1,0 +1,87 @@
+//! What `bench --json` prints, and what `compare` reads back from another release. Keys may be added to it freely;
+//! the format's number rises only if one that [`Read`] uses has to change.
+
+use anyhow::{Result, ensure};
+use boardjudge_reports::bench::{Role, Speed};
+use boardjudge_reports::record::{DatasetInfo, Machine, Run};
+use serde::{Deserialize, Serialize};
+
+const FORMAT: u32 = 1;
+
+#[derive(Serialize)]
+pub(crate) struct Written<'a> {
+    format: u32,
+    created: &'a str,
+    machine: &'a Machine,
+    dataset: &'a DatasetInfo,
+    rules: String,
+    debug_build: bool,
+    warnings: Vec<String>,
+    rows: Vec<Speed<'a>>,
+}
+
+impl<'a> Written<'a> {
+    pub(crate) fn of(run: &'a Run) -> Self {
+        Self {
+            format: FORMAT,
+            created: &run.created,
+            machine: &run.machine,
+            dataset: &run.dataset,
+            rules: run.rules.to_string(),
+            debug_build: run.bench.iter().any(|bench| bench.debug_build),
+            warnings: run.bench.iter().flat_map(|bench| bench.cautions()).collect(),
+            rows: run.bench.iter().flat_map(|bench| bench.speeds(run)).collect(),
+        }
+    }
+}
+
+#[derive(Deserialize)]
+pub(super) struct Read {
+    pub(super) debug_build: bool,
+    rows: Vec<Row>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Row {
+    pub(super) solver: String,
+    /// Not a [`Role`], since a later release may have more of them.
+    role: serde_json::Value,
+    pub(super) ns_per_board: Option<f64>,
+    pub(super) wrong_lines: Vec<usize>,
+}
+
+impl Read {
+    pub(super) fn parse(json: &[u8]) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            format: u32,
+        }
+        let Versioned { format } = serde_json::from_slice(json)?;
+        ensure!(format <= FORMAT, "it has format {format}, and this release reads {FORMAT}; run the newer `compare`");
+        Ok(serde_json::from_slice(json)?)
+    }
+
+    pub(super) fn solvers(&self) -> impl Iterator<Item = &Row> {
+        self.rows.iter().filter(|row| Role::deserialize(&row.role).is_ok_and(|role| role == Role::Solver))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const FORMAT_1: &str = include_str!("summary-1.json");
+
+    #[test]
+    fn the_first_format_is_still_read() {
+        let summary = Read::parse(FORMAT_1.as_bytes()).unwrap();
+        let rows: Vec<_> = summary.solvers().map(|row| (row.solver.as_str(), row.ns_per_board.is_some())).collect();
+        assert_eq!(rows, [("simd", true)]);
+    }
+
+    #[test]
+    fn a_newer_format_is_refused_by_name() {
+        let newer = FORMAT_1.replace(r#""format": 1"#, r#""format": 2"#);
+        assert!(Read::parse(newer.as_bytes()).is_err_and(|error| error.to_string().contains("format 2")));
+    }
+}
