@@ -10,6 +10,9 @@ use crate::record::Contest;
 use crate::text::listed;
 use crate::units;
 
+/// With no more wrong answers than this, each one is worth an account.
+const FEW_MISSES: usize = 10;
+
 pub(crate) struct Misses<'a> {
     pub(super) evidence: &'a Evidence<'a>,
     contest: &'a Contest,
@@ -95,9 +98,10 @@ impl<'a> Misses<'a> {
             None => self.answer(index) != Some(self.evidence.key[index]),
         };
         let (shown, chances) = (signs().filter(shows).map(|&(index, _)| index).collect::<Vec<_>>(), signs().count());
-        // One board is a pattern only for an entry that is hardly ever wrong.
-        let enough = if self.wrong.len() > 10 { 3 } else { 1 };
-        (shown.len() >= enough && shown.len() * 20 >= chances * 19).then_some((shown, chances))
+        // An entry that is often wrong will be wrong on a few like boards by chance.
+        let error_rate = self.wrong.len() as f64 / self.answers.len().min(self.evidence.key.len()) as f64;
+        let telling = self.wrong.len() <= FEW_MISSES || error_rate.powf(shown.len() as f64) < 1e-4;
+        (telling && !shown.is_empty() && shown.len() * 20 >= chances * 19).then_some((shown, chances))
     }
 }
 
