@@ -1,0 +1,38 @@
+# Each target first installs whatever it needs and the machine lacks.
+
+export PATH := $(PATH):$(HOME)/.cargo/bin
+CORPUS ?= ../shared/corpus
+
+.PHONY: demo test lint test-corpus test-install test-arm test-cluster release
+
+demo:
+	@scripts/setup.sh rust judge avr
+	cargo run --locked --release -- demo
+
+test:
+	@scripts/setup.sh rust judge avr tests
+	cargo test --locked --workspace
+
+lint:
+	@scripts/setup.sh rust judge lint
+	scripts/lint.sh
+
+test-corpus:
+	@scripts/setup.sh rust judge avr tests
+	BOARDJUDGE_CORPUS="$(abspath $(CORPUS))" cargo test --locked --workspace -- --ignored corpus
+
+test-install:
+	@scripts/setup.sh rust judge avr
+	scripts/test-install.sh
+
+test-arm:
+	@scripts/setup.sh rust
+	scripts/test-arm.sh
+
+test-cluster: release
+	@scripts/setup.sh judge cluster
+	scripts/test-cluster.sh target/release/boardjudge
+
+release:
+	@scripts/setup.sh rust
+	cargo build --locked --release

@@ -1,0 +1,47 @@
+#!/usr/bin/env bash
+# The judge's time and own memory on large and on misbehaving contests: scale-experiment.sh BOARDJUDGE
+set -euo pipefail
+# shellcheck source=scripts/contests.sh
+source "$(dirname "$0")/contests.sh"
+
+# Reads the high-water mark of the judge's own process, since `time` would report its largest compiler or entry.
+measure() {
+    local start=${EPOCHREALTIME/./} judge peak=0 now
+    "$boardjudge" judge "$1" >/dev/null 2>"$1.log" &
+    judge=$!
+    while now=$(awk '/^VmHWM/ { print $2 }' "/proc/$judge/status" 2>/dev/null) && [[ -n $now ]]; do
+        peak=$now
+        sleep 0.1
+    done
+    wait "$judge" || fail "$(cat "$1.log")"
+    printf '%-12s %4d entries %5d s %4d MB   %s\n' "$1" "$(($(wc -l <"$1/run/leaderboard.csv") - 1))" \
+        $(((${EPOCHREALTIME/./} - start) / 1000000)) $((peak / 1024)) \
+        "$(tail -n +2 "$1/run/leaderboard.csv" | cut -d, -f4 | sort | uniq -c | xargs)"
+}
+
+"$boardjudge" init misbehaving >/dev/null
+sed -i 's/^wall_seconds = .*/wall_seconds = 5/; s/^memory_mb = .*/memory_mb = 100/' misbehaving/contest.toml
+for source in "$project"/harness/tests/misbehaving/*.c; do
+    entry=misbehaving/entries/$(basename "$source" .c)
+    mkdir "$entry"
+    cp "$source" "$project/harness/tests/misbehaving/common.h" "$entry"
+done
+measure misbehaving
+
+"$boardjudge" init ordinary >/dev/null
+for number in $(seq 30); do
+    sed "\$a /* $number */" ordinary/kit/starters/starter-c.c >"ordinary/entries/entry-$number.c"
+done
+measure ordinary
+
+for size in 50 500; do
+    class "class-$size" "$size"
+    measure "class-$size"
+done
+
+flags=(--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
+    --disable-component-update --disable-sync --user-data-dir="$scratch/chromium")
+((EUID != 0)) || flags+=(--no-sandbox)
+start=${EPOCHREALTIME/./}
+chromium "${flags[@]}" --screenshot=page.png "file://$scratch/class-500/run/leaderboard.html" >/dev/null 2>&1
+echo "Chromium started and drew the page of 500 entries in $(((${EPOCHREALTIME/./} - start) / 1000)) ms."

@@ -1,0 +1,100 @@
+#!/usr/bin/env bash
+# Installs what the named parts need and this machine lacks: rust, judge, avr, tests, lint, cluster.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+PATH=$PATH:/usr/sbin:/sbin:$HOME/.cargo/bin
+
+missing=()
+
+# need PROOF PACKAGE...: the packages are missing unless PROOF, a command or a path pattern, is there.
+need() {
+    command -v "$1" >/dev/null || compgen -G "$1" >/dev/null || missing+=("${@:2}")
+}
+
+install_packages() {
+    ((${#missing[@]})) || return 0
+    echo "Installing system packages: ${missing[*]}"
+    if ! command -v apt-get >/dev/null; then
+        echo "This system has no apt-get. Install its counterparts of those Debian packages, and try again." >&2
+        exit 2
+    fi
+    local root=()
+    ((EUID == 0)) || root=(sudo)
+    "${root[@]}" apt-get update -qq
+    "${root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+install_rust() {
+    local least found
+    least=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
+    found=$(rustc --version 2>/dev/null | cut -d' ' -f2) || true
+    printf '%s\n' "$least" "${found:-0}" | sort --version-sort --check=quiet && return
+    echo "Installing Rust with rustup: $least or later is needed"
+    if command -v rustup >/dev/null; then
+        rustup toolchain install stable
+        rustup override set stable
+    else
+        curl --proto '=https' --tlsv1.2 -sSf https://sh.rustup.rs | sh -s -- -y
+    fi
+}
+
+install_linters() {
+    if ! { cargo fmt --version && cargo clippy --version; } >/dev/null 2>&1; then
+        echo "Installing rustfmt and clippy"
+        rustup component add rustfmt clippy
+    fi
+    if ! .tools/python/bin/mypy --version >/dev/null 2>&1; then
+        echo "Installing ruff and mypy in .tools/python"
+        python3 -m venv --clear .tools/python
+        .tools/python/bin/pip install --quiet --disable-pip-version-check ruff==0.14.0 mypy==1.18.2
+    fi
+}
+
+for part; do
+    case $part in
+    rust)
+        need cc gcc
+        need /usr/include/stdio.h libc6-dev
+        command -v rustup >/dev/null || need curl curl ca-certificates
+        ;;
+    judge)
+        need bwrap bubblewrap
+        need g++ g++
+        need mcs mono-mcs
+        need javac default-jdk-headless
+        need python3 python3
+        ;;
+    avr)
+        need avr-gcc gcc-avr binutils-avr
+        need '/usr/*/avr/include/avr/io.h' avr-libc
+        need pkg-config pkg-config
+        pkg-config --exists simavr 2>/dev/null || missing+=(libsimavr-dev)
+        pkg-config --exists libelf 2>/dev/null || missing+=(libelf-dev)
+        ;;
+    tests)
+        need chromium chromium
+        need setpriv util-linux
+        need mount mount
+        # The tests judge as an ordinary user too, who cannot reach a Python in root's home.
+        need /usr/bin/python3 python3
+        ;;
+    lint)
+        need shellcheck shellcheck
+        python3 -c 'import ensurepip' 2>/dev/null || missing+=(python3-venv)
+        ;;
+    cluster)
+        need slurmctld slurmctld
+        need slurmd slurmd
+        need sbatch slurm-client
+        need ip iproute2
+        ;;
+    *)
+        echo "unknown part: $part" >&2
+        exit 2
+        ;;
+    esac
+done
+
+install_packages
+[[ " $* " != *" rust "* ]] || install_rust
+[[ " $* " != *" lint "* ]] || install_linters
