@@ -6,7 +6,7 @@ use cozy_chess::{
 };
 
 use crate::solver::solve_one_by_one;
-use crate::{Rules, Solver, Verdict};
+use crate::{Rules, Solver, Verdict, reference};
 
 pub(crate) struct CozyChess;
 
@@ -17,6 +17,7 @@ impl Solver for CozyChess {
 
     fn solve(&self, rules: Rules, lines: &[&[u8]], verdicts: &mut [Verdict]) {
         solve_one_by_one(rules, lines, verdicts, |line| Position::parse(line)?.checks(rules));
+        reference::reject_impossible_checks(rules, lines, verdicts);
     }
 }
 

@@ -1,7 +1,7 @@
 //! Scans the squares once, then walks outward from each king.
 
 use crate::solver::solve_one_by_one;
-use crate::{Rules, Solver, Verdict};
+use crate::{Rules, Solver, Verdict, reference};
 
 const STRAIGHT: [(isize, isize); 4] = [(-1, 0), (0, -1), (0, 1), (1, 0)];
 const DIAGONAL: [(isize, isize); 4] = [(-1, -1), (-1, 1), (1, -1), (1, 1)];
@@ -16,6 +16,7 @@ impl Solver for Scalar {
 
     fn solve(&self, rules: Rules, lines: &[&[u8]], verdicts: &mut [Verdict]) {
         solve_one_by_one(rules, lines, verdicts, |line| checks(line.try_into().ok()?, rules));
+        reference::reject_impossible_checks(rules, lines, verdicts);
     }
 }
 

@@ -1,4 +1,4 @@
-use crate::{Rules, Verdict, reference};
+use crate::{Rules, Verdict};
 
 /// A validator that answers a batch of lines.
 pub trait Solver: Send + Sync {
@@ -21,7 +21,7 @@ pub trait Solver: Send + Sync {
 }
 
 /// The loop of a solver that takes a line at a time. `checks` says whether White and whether Black is in check, or
-/// gives `None` for a fault; `both-in-check` and `impossible-check` are applied here.
+/// gives `None` for a fault; `both-in-check` is applied here, and `impossible-check` is left to the caller.
 pub(crate) fn solve_one_by_one(
     rules: Rules,
     lines: &[&[u8]],
@@ -30,11 +30,10 @@ pub(crate) fn solve_one_by_one(
 ) {
     let both = if rules.both_in_check { Verdict::Invalid } else { Verdict::Check };
     let by_kings_in_check = [Verdict::Valid, Verdict::Check, both];
-    for (line, verdict) in lines.iter().zip(&mut *verdicts) {
+    for (line, verdict) in lines.iter().zip(verdicts) {
         *verdict = match checks(line) {
             Some([white, black]) => by_kings_in_check[usize::from(white) + usize::from(black)],
             None => Verdict::Invalid,
         };
     }
-    reference::reject_impossible_checks(rules, lines, verdicts);
 }

@@ -16,6 +16,16 @@ impl Square {
         (0..64).map(Self)
     }
 
+    /// As filtering [`Square::all`], but the tests are all made first, which spares a mispredicted branch for each.
+    pub(crate) fn all_where(test: impl Fn(Self) -> bool) -> impl Iterator<Item = Self> {
+        let (mut chosen, mut count) = ([Self(0); 64], 0);
+        for square in Self::all() {
+            chosen[count] = square;
+            count += usize::from(test(square));
+        }
+        chosen.into_iter().take(count)
+    }
+
     /// The square on a file and a rank, each counted from 1.
     pub(crate) const fn at(file: i8, rank: i8) -> Option<Self> {
         match (file, rank) {

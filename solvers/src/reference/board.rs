@@ -1,8 +1,19 @@
-use std::iter;
 use std::ops::{Index, IndexMut};
+use std::{array, iter};
 
 use super::man::{Kind, Man, Side};
 use crate::{Fault, Square};
+
+/// The man that each byte stands for.
+static MEN: [Option<Man>; 256] = {
+    let mut men = [None; 256];
+    let mut byte = 0;
+    while byte < 256 {
+        men[byte] = Man::from_letter(byte as u8);
+        byte += 1;
+    }
+    men
+};
 
 #[derive(Clone, Copy)]
 pub(super) struct Board([Option<Man>; 64]);
@@ -13,17 +24,13 @@ impl Board {
         if line.len() != 64 {
             return Err(Fault::Length);
         }
-        let mut board = Self([None; 64]);
-        for (square, &byte) in Square::all().zip(line) {
-            if byte != b'.' {
-                board[square] = Some(Man::from_letter(byte).ok_or(Fault::Character)?);
-            }
-        }
-        Ok(board)
+        let board = Self(array::from_fn(|square| MEN[usize::from(line[square])]));
+        let dots = line.iter().filter(|&&byte| byte == b'.').count();
+        if board.0.iter().filter(|man| man.is_none()).count() == dots { Ok(board) } else { Err(Fault::Character) }
     }
 
     pub(super) fn men(&self) -> impl Iterator<Item = (Square, Man)> {
-        Square::all().filter_map(|square| Some((square, self[square]?)))
+        Square::all_where(|square| self[square].is_some()).filter_map(|square| Some((square, self[square]?)))
     }
 
     pub(super) fn squares_of(&self, man: Man) -> impl Iterator<Item = Square> {
@@ -49,7 +56,8 @@ impl Board {
 
     /// The men of `side` that attack `target`.
     pub(super) fn attackers(&self, side: Side, target: Square) -> impl Iterator<Item = (Square, Man)> {
-        self.men().filter(move |&(square, man)| man.side == side && self.attacks(square, target))
+        let own = Square::all_where(move |square| self[square].map(|man| man.side) == Some(side));
+        own.filter(move |&square| self.attacks(square, target)).filter_map(|square| Some((square, self[square]?)))
     }
 
     /// The men other than a king that attack the king of `side`, which stands on `king`.

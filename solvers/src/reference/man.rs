@@ -89,7 +89,7 @@ pub(super) struct Man {
 }
 
 impl Man {
-    pub(super) fn from_letter(letter: u8) -> Option<Self> {
+    pub(super) const fn from_letter(letter: u8) -> Option<Self> {
         let kind = match letter {
             b'K' | b'k' => Kind::King,
             b'Q' | b'q' => Kind::Queen,

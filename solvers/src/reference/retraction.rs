@@ -7,24 +7,32 @@ use crate::{Rules, Square};
 
 /// Whether a move of `mover`, whose own king is safe, can have given the check on this otherwise faultless board.
 pub(super) fn check_is_possible(board: &Board, rules: Rules, mover: Side) -> bool {
-    let retraction = Retraction { board, rules, mover };
     let Some(king) = board.squares_of(mover.other().man(Kind::King)).next() else { return false };
+    let mut checkers = board.attackers(mover, king);
+    let retraction = Retraction { board, rules, mover, king, first_checkers: [checkers.next(), checkers.next()] };
     // Most checks are explained by the checker's own move, so trying it first saves time.
-    let checkers = board.attackers(mover, king);
-    let all_men = board.men().filter(|(_, man)| man.side == mover);
-    checkers.chain(all_men).any(|(to, man)| retraction.explains_by_move_to(to, man))
-        || retraction.explains_by_castling()
+    let mut men =
+        retraction.first_checkers.into_iter().flatten().chain(board.men().filter(|(_, man)| man.side == mover));
+    men.any(|(to, man)| retraction.explains_by_move_to(to, man)) || retraction.explains_by_castling()
 }
 
 struct Retraction<'a> {
     board: &'a Board,
     rules: Rules,
     mover: Side,
+    /// Where the checked king stands.
+    king: Square,
+    first_checkers: [Option<(Square, Man)>; 2],
 }
 
 impl Retraction<'_> {
     /// An earlier board explains the check if it has no fault and the check is not yet there.
     fn explains(&self, earlier: &Board) -> bool {
+        // Most moves leave a checker as it was, which is quicker to see than the rest.
+        let still_checks = |(square, man)| earlier[square] == Some(man) && earlier.attacks(square, self.king);
+        if self.first_checkers.into_iter().flatten().any(still_checks) {
+            return false;
+        }
         let mut faultless = true;
         let in_check = inspect_placement(earlier, self.rules, &mut |_| faultless = false);
         faultless && !in_check[self.mover.other() as usize]

@@ -26,7 +26,7 @@ mod vector;
 
 use vector::Job;
 
-use crate::{Rules, Solver, Verdict, reference};
+use crate::{Rules, Solver, Verdict, table};
 
 /// The name of every back end, whether or not this processor can run it.
 pub const BACK_ENDS: [&str; 5] = ["avx512", "avx2", "ssse3", "neon", "portable"];
@@ -105,6 +105,6 @@ impl Solver for Simd {
 
     fn solve(&self, rules: Rules, lines: &[&[u8]], verdicts: &mut [Verdict]) {
         self.back_end.run(kernel::Solve { rules, lines, verdicts });
-        reference::reject_impossible_checks(rules, lines, verdicts);
+        table::reject_impossible_checks(rules, lines, verdicts);
     }
 }

@@ -6,16 +6,14 @@ use super::classes::Bitboards;
 #[derive(Clone, Copy)]
 pub(super) struct Surroundings {
     pub(super) neighbours: u64,
-    knights: u64,
+    pub(super) knights: u64,
     /// Where a black pawn and where a white pawn attacks from.
-    pawns: [u64; 2],
-    /// Straight, then diagonal: two rays each towards a8, over the lower bits.
-    downward: [[u64; 2]; 2],
-    /// The opposite rays.
-    upward: [[u64; 2]; 2],
+    pub(super) pawns: [u64; 2],
+    /// Two straight lines and two diagonal ones, each as its ray over lower bits and its ray over higher bits.
+    lines: [[[u64; 2]; 2]; 2],
 }
 
-pub(super) static SURROUNDINGS: [Surroundings; 64] = {
+static SURROUNDINGS: [Surroundings; 64] = {
     let mut table = [Surroundings::of(0); 64];
     let mut square = 1;
     while square < 64 {
@@ -31,30 +29,36 @@ impl Surroundings {
             neighbours: reach(square, &[(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)], 1),
             knights: reach(square, &[(-2, -1), (-2, 1), (-1, -2), (-1, 2), (1, -2), (1, 2), (2, -1), (2, 1)], 1),
             pawns: [reach(square, &[(-1, -1), (-1, 1)], 1), reach(square, &[(1, -1), (1, 1)], 1)],
-            downward: [[ray(square, 0, -1), ray(square, -1, 0)], [ray(square, -1, -1), ray(square, -1, 1)]],
-            upward: [[ray(square, 0, 1), ray(square, 1, 0)], [ray(square, 1, 1), ray(square, 1, -1)]],
+            lines: [[line(square, 0, 1), line(square, 1, 0)], [line(square, 1, 1), line(square, 1, -1)]],
         }
     }
 
-    pub(super) fn is_attacked(&self, men: &Bitboards, by_white: bool) -> bool {
-        let enemy = if by_white { men.white } else { !men.white };
-        let mut attackers = enemy & ((men.knights & self.knights) | (men.pawns & self.pawns[usize::from(by_white)]));
-        let mut attacked = false;
-        for (kind, sliders) in [men.straight & enemy, men.diagonal & enemy].into_iter().enumerate() {
-            let blockers = men.occupied ^ sliders;
-            for (upward, downward) in self.upward[kind].into_iter().zip(self.downward[kind]) {
-                // Subtracting 1 sets the bits below the nearest blocker, and leaves no other slider's bit set.
-                attackers |= (blockers & upward).wrapping_sub(1) & sliders & upward;
-                // The nearest man is the highest bit, so it is in the greater number.
-                attacked |= sliders & downward > blockers & downward;
-            }
-        }
-        attacked | (attackers != 0)
+    /// The surroundings of the one square in a bitboard.
+    pub(super) fn around(man: u64) -> &'static Self {
+        &SURROUNDINGS[man.trailing_zeros() as usize % 64]
+    }
+
+    /// One side's men, other than its king, that attack this square.
+    pub(super) fn attackers(&self, men: &Bitboards, by_white: bool) -> u64 {
+        let [straight, diagonal] = self.slides(men.occupied);
+        let leapers = (men.knights & self.knights) | (men.pawns & self.pawns[usize::from(by_white)]);
+        let attackers = leapers | (men.straight & straight) | (men.diagonal & diagonal);
+        attackers & if by_white { men.white } else { !men.white }
+    }
+
+    /// The squares that a rook and that a bishop attacks from here.
+    pub(super) fn slides(&self, occupied: u64) -> [u64; 2] {
+        let along = |&[downward, upward]: &[u64; 2]| {
+            // Subtracting the nearest man below from the men above flips every bit from the one to the nearest other.
+            let (below, above) = (1 << ((occupied & downward) | 1).ilog2(), occupied & upward);
+            (above ^ above.wrapping_sub(below)) & (downward | upward)
+        };
+        self.lines.each_ref().map(|[first, second]| along(first) | along(second))
     }
 }
 
-const fn ray(square: i8, rows: i8, files: i8) -> u64 {
-    reach(square, &[(rows, files)], 7)
+const fn line(square: i8, rows: i8, files: i8) -> [u64; 2] {
+    [reach(square, &[(-rows, -files)], 7), reach(square, &[(rows, files)], 7)]
 }
 
 /// The squares reached by repeating any one of `steps`, each of rows and files, up to `times` times.
