@@ -1,11 +1,126 @@
-use anyhow::{Result, bail};
+mod blocks;
+mod in_order;
+mod judging;
+mod split;
+mod spool;
+
+use std::io::Write;
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use boardjudge_datasets::Format;
+use boardjudge_solvers::{Verdict, buggy, by_name, simd};
+use serde::Serialize;
 
 use super::Outcome;
+use crate::input::ReadOptions;
+use crate::options::RulesOption;
+use crate::output::OutputFile;
+use crate::{provenance, terminal};
+use judging::Judge;
+use spool::Spool;
 
-/// Not available yet.
+/// More threads than this only wait for the file, and each has buffers of its own.
+const MOST_THREADS: usize = 64;
+
+/// Write the challenge's answer file for a file of boards
+///
+/// The input is streamed, so it may be of any size. The time line gives the time spent in the solver by the busiest
+/// thread; reading the file and finding its line ends are not counted.
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(after_help = "Examples:\n  boardjudge validate boards.txt > answers.txt\n  \
+                        cat games.pgn | boardjudge validate - --from pgn --rules standard --json")]
+pub(super) struct Args {
+    /// Board lines, FEN, EPD, CSV, PGN or .p24, also in .gz or .zip, or - for standard input
+    file: PathBuf,
+    /// reference, cozy-chess, scalar, table, simd, a back end (avx512, avx2, ssse3, neon, portable) or a buggy validator
+    #[arg(long, value_name = "NAME", default_value = "simd")]
+    solver: String,
+    /// The most threads to use; more than 64 count as 64 [default: one for each core]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZero<usize>>,
+    #[command(flatten)]
+    rules: RulesOption,
+    #[command(flatten)]
+    read: ReadOptions,
+    /// Write the answer file here instead of to standard output
+    #[arg(long, value_name = "FILE", default_value = "-", hide_default_value = true)]
+    out: PathBuf,
+    /// Replace that file if it exists
+    #[arg(long)]
+    force: bool,
+    /// Print the counts and the time as JSON, and also the answers unless --out takes them
+    #[arg(long)]
+    json: bool,
+}
 
-pub(super) fn run(_: Args) -> Result<Outcome> {
-    bail!("`validate` is not available yet")
+#[derive(Serialize)]
+struct Summary<'a> {
+    solver: &'a str,
+    /// What `simd` stood for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    back_end: Option<&'static str>,
+    rules: String,
+    threads: usize,
+    boards: u64,
+    invalid: u64,
+    valid: u64,
+    check: u64,
+    time_ns: u128,
+}
+
+pub(super) fn run(args: Args) -> Result<Outcome> {
+    let solver = by_name(&args.solver)?;
+    let rules = args.rules.rules;
+    let source = args.read.open(&args.file)?;
+    ensure!(!is_same_file(&args.file, &args.out), "{} is the input; choose another --out", args.out.display());
+    let mut out = OutputFile::create(&args.out, args.force)?;
+    let mistake = buggy::by_name(solver.name()).map(buggy::Buggy::mistake);
+    mistake.iter().for_each(|mistake| terminal::note(format!("{} is wrong on purpose: it {mistake}", solver.name())));
+
+    let judge = Judge { solver: &*solver, rules };
+    let mut spool = Spool::new();
+    let work = if source.format() == Format::Boards {
+        let threads = args.threads.map_or_else(provenance::cores, usize::from).min(MOST_THREADS);
+        judge.board_lines(source, threads, &mut spool)?
+    } else {
+        judge.records(source, &mut spool)?
+    };
+    let mut answers = spool.finish()?;
+    if !args.json {
+        answers.write_file(work.time, &mut out)?;
+        return out.commit().map(|()| Outcome::Done);
+    }
+
+    let counts = answers.counts()?;
+    let summary = Summary {
+        solver: solver.name(),
+        back_end: (solver.name() == "simd").then(simd::best_name),
+        rules: rules.to_string(),
+        threads: work.threads,
+        boards: counts.iter().sum(),
+        invalid: counts[Verdict::Invalid.index()],
+        valid: counts[Verdict::Valid.index()],
+        check: counts[Verdict::Check.index()],
+        time_ns: work.time.as_nanos(),
+    };
+    if args.out == Path::new("-") {
+        // The answers need not fit in memory, so they are streamed into the object as its last field.
+        let fields = serde_json::to_string_pretty(&summary)?;
+        write!(out, "{},\n  \"answers\": \"", fields.trim_end_matches(['\n', '}']))?;
+        answers.write_letters(&mut out)?;
+        out.write_all(b"\"\n}\n")?;
+        out.commit()?;
+    } else {
+        answers.write_file(work.time, &mut out)?;
+        out.commit()?;
+        terminal::print_json(&summary)?;
+    }
+    Ok(Outcome::Done)
+}
+
+fn is_same_file(input: &Path, out: &Path) -> bool {
+    let regular = |path: &Path| path.canonicalize().ok().filter(|real| path != Path::new("-") && real.is_file());
+    regular(input).is_some_and(|input| regular(out) == Some(input))
 }

@@ -1,0 +1,82 @@
+//! Holds the answers back until the time line, which comes before them, is known.
+
+use std::env;
+use std::io::{self, BufRead, BufReader, BufWriter, Seek, Write};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use boardjudge_datasets::answers::{self, ROW};
+use boardjudge_solvers::Verdict;
+use tempfile::SpooledTempFile;
+
+/// Answers beyond this many bytes wait in a temporary file.
+const IN_MEMORY: usize = 1 << 20;
+const BUFFER: usize = 1 << 17;
+
+pub(super) struct Spool {
+    rows: BufWriter<SpooledTempFile>,
+    unfinished_row: Vec<Verdict>,
+}
+
+impl Spool {
+    pub(super) fn new() -> Self {
+        Self { rows: BufWriter::with_capacity(BUFFER, SpooledTempFile::new(IN_MEMORY)), unfinished_row: Vec::new() }
+    }
+
+    pub(super) fn push(&mut self, verdicts: &[Verdict]) -> Result<()> {
+        self.unfinished_row.extend_from_slice(verdicts);
+        let whole = self.unfinished_row.len() / ROW * ROW;
+        answers::write_rows(&mut self.rows, &self.unfinished_row[..whole]).with_context(cannot_spool)?;
+        self.unfinished_row.drain(..whole);
+        Ok(())
+    }
+
+    pub(super) fn finish(mut self) -> Result<Spooled> {
+        answers::write_rows(&mut self.rows, &self.unfinished_row).with_context(cannot_spool)?;
+        let rows = self.rows.into_inner().map_err(io::IntoInnerError::into_error).with_context(cannot_spool)?;
+        Ok(Spooled(BufReader::with_capacity(BUFFER, rows)))
+    }
+}
+
+/// Every answer, in rows.
+pub(super) struct Spooled(BufReader<SpooledTempFile>);
+
+impl Spooled {
+    pub(super) fn write_file(&mut self, time: Duration, out: &mut impl Write) -> Result<()> {
+        out.write_all(answers::time_line(time).as_bytes())?;
+        self.replay(|text| out.write_all(text))
+    }
+
+    pub(super) fn write_letters(&mut self, out: &mut impl Write) -> Result<()> {
+        self.replay(|text| text.split(|&byte| byte == b'\n').try_for_each(|row| out.write_all(row)))
+    }
+
+    /// How many there are of each verdict, in the order of [`Verdict::ALL`].
+    pub(super) fn counts(&mut self) -> Result<[u64; 3]> {
+        let mut counts = [0; 3];
+        self.replay(|text| {
+            for (count, verdict) in counts.iter_mut().zip(Verdict::ALL) {
+                *count += memchr::memchr_iter(verdict.letter(), text).count() as u64;
+            }
+            Ok(())
+        })?;
+        Ok(counts)
+    }
+
+    fn replay(&mut self, mut visit: impl FnMut(&[u8]) -> io::Result<()>) -> Result<()> {
+        self.0.rewind().with_context(cannot_spool)?;
+        while let text @ [_, ..] = self.0.fill_buf().with_context(cannot_spool)? {
+            let length = text.len();
+            visit(text)?;
+            self.0.consume(length);
+        }
+        Ok(())
+    }
+}
+
+fn cannot_spool() -> String {
+    format!(
+        "cannot keep the answers in {} (set TMPDIR to a folder with a byte free for each board)",
+        env::temp_dir().display()
+    )
+}
