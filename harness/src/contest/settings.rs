@@ -160,7 +160,7 @@ impl File {
         let limits = Limits {
             wall_seconds: within(config, limits.wall_seconds, 0.01..=A_DAY)?.unwrap_or(usual.wall_seconds),
             cpu_seconds: within(config, limits.cpu_seconds, 0.01..=A_DAY)?.unwrap_or(usual.cpu_seconds),
-            memory_mb: within(config, limits.memory_mb, 4..=1 << 24)?.unwrap_or(usual.memory_mb),
+            memory_mb: within(config, limits.memory_mb, 16..=1 << 24)?.unwrap_or(usual.memory_mb),
             output_mb: within(config, limits.output_mb, 1..=1 << 16)?.unwrap_or(usual.output_mb),
             processes: within(config, limits.processes, 1..=1 << 16)?.unwrap_or(usual.processes),
         };

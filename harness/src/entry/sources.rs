@@ -44,7 +44,7 @@ pub(super) fn values(
         ("{boards}", vec![BOARDS.to_owned()]),
         ("{memory_mb}", vec![limits.memory_mb.to_string()]),
         // A managed runtime needs room beside its heap.
-        ("{heap_mb}", vec![(limits.memory_mb / 4 * 3).max(4).to_string()]),
+        ("{heap_mb}", vec![(limits.memory_mb / 4 * 3).to_string()]),
     ];
     let wanted = |name| language.build.iter().chain([&language.run]).any(|command: &Command| command.mentions(name));
     if wanted("{main}") || wanted("{class}") {
