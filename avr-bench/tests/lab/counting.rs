@@ -152,3 +152,20 @@ fn sizes_and_the_profile_follow_the_program() {
     assert_eq!(small.profile[0], ("wait".to_owned(), 3 * 1004));
     assert_eq!((small.profile[1].0.as_str(), small.profile.len()), ("validate", 2));
 }
+
+/// The calibration has the common instructions. These are the rest that take more than one cycle.
+#[test]
+fn rarer_instructions_take_the_cycles_of_the_manual() {
+    let bench = Bench::new();
+    let target = "ldi r30, lo8(gs(1f)) | ldi r31, hi8(gs(1f))";
+    for (code, cycles) in [
+        ("mulsu r18, r19 | fmul r18, r19 | fmuls r18, r19 | fmulsu r18, r19 | clr r1".to_owned(), 9),
+        ("movw r30, r24 | ld r0, Z+ | ld r0, -Z | movw r26, r24 | ld r0, X | ld r0, X+".to_owned(), 10),
+        ("clr r30 | clr r31 | elpm | elpm r18, Z+ | lpm r18, Z".to_owned(), 11),
+        (format!("{target} | ijmp | 1:"), 4),
+        (format!("{target} | eijmp | 1:"), 4),
+        (format!("{target} | eicall | rjmp 2f | 1: ret | 2:"), 2 + 4 + 5 + 2),
+    ] {
+        assert_eq!(bench.call(&assembly(&code), Chip::Atmega2560).cycles, cycles + 1 + 5, "{code}");
+    }
+}
