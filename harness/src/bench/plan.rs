@@ -16,10 +16,11 @@ use super::solving::{Runner, Solving};
 use super::suite::{Count, Suite};
 use super::{control, packing};
 use crate::input::{self, Boards, DatasetOptions};
+use crate::options::SandboxOption;
 use crate::provenance;
 
 const DEFAULT_BASELINE: &str = "cozy-chess";
-const DEFAULT_SECONDS: Seconds = Seconds(Duration::from_secs(3));
+const DEFAULT_SECONDS: Seconds = Seconds(Duration::from_secs(4));
 /// With fewer, a median has no 95% interval.
 const FEWEST_ROUNDS: usize = 6;
 
@@ -45,10 +46,10 @@ struct Breakdown {
 
 impl Plan {
     /// Finds every mistake that can be found without measuring.
-    pub(crate) fn new(suite: Suite, mut source: DatasetOptions, no_sandbox: bool) -> Result<Self> {
+    pub(crate) fn new(suite: Suite, mut source: DatasetOptions, sandbox: SandboxOption) -> Result<Self> {
         let (rules, seed) = (suite.rules.unwrap_or_default(), suite.seed.unwrap_or(input::DEFAULT_SEED));
         let solvers = solvers(&suite.solvers)?;
-        let entries = (!suite.entries.is_empty()).then(|| Entries::open(&suite.entries, no_sandbox)).transpose()?;
+        let entries = (!suite.entries.is_empty()).then(|| Entries::open(&suite.entries, sandbox)).transpose()?;
         let mut names: Vec<&str> = solvers.iter().map(|solver| solver.name()).collect();
         names.extend(entries.iter().flat_map(Entries::names));
         let baseline = baseline(suite.baseline.as_deref(), &names)?;

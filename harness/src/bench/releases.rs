@@ -1,5 +1,6 @@
 //! Two builds of boardjudge as rivals. They are driven through `bench --json` and `validate` alone, so they may be
-//! of different releases. Each sample comes from a new process, so the luck of one layout in memory averages out.
+//! of different releases. Each sample is the best time of a new process: the best, since a disturbance only ever
+//! adds time, and a new process, so that the luck of one layout in memory averages out.
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
@@ -25,6 +26,10 @@ const COMMAND: &str = "validate";
 /// It gets at least this many boards, so that starting it is not most of its time.
 const COMMAND_BOARDS: usize = 300_000;
 
+/// Solvers are timed on at most this many boards. Many short runs tell more than a few long ones, each of which
+/// is sure to be disturbed.
+const SOLVER_BOARDS: usize = 4000;
+
 /// A boardjudge executable.
 pub(crate) struct Release {
     path: String,
@@ -36,8 +41,27 @@ struct Task<'a> {
     pool: Pool<'a>,
     rules: Rules,
     boards: BoardFile,
-    copies: usize,
+    /// The boards `copies` times over, for the command.
     repeated: BoardFile,
+    copies: usize,
+    /// One board in each `step`, for the solvers.
+    thinned: BoardFile,
+    step: usize,
+}
+
+impl<'a> Task<'a> {
+    fn new(dataset: &'a Dataset, rules: Rules) -> Result<Self> {
+        let (copies, step) = (COMMAND_BOARDS.div_ceil(dataset.len()), dataset.len().div_ceil(SOLVER_BOARDS));
+        Ok(Self {
+            pool: Pool::new(dataset, rules),
+            rules,
+            boards: BoardFile::of(dataset, 1)?,
+            repeated: BoardFile::of(dataset, copies)?,
+            copies,
+            thinned: BoardFile::of(&Dataset::from_lines(dataset.iter().step_by(step)), 1)?,
+            step,
+        })
+    }
 }
 
 struct Trial<'a> {
@@ -70,9 +94,7 @@ impl Release {
         blank: Run,
         terms: Terms,
     ) -> Result<[Run; 2]> {
-        let copies = COMMAND_BOARDS.div_ceil(dataset.len());
-        let (boards, repeated) = (BoardFile::of(dataset, 1)?, BoardFile::of(dataset, copies)?);
-        let task = Task { pool: Pool::new(dataset, blank.rules), rules: blank.rules, boards, copies, repeated };
+        let task = Task::new(dataset, blank.rules)?;
         let (mut old, mut new) = (Trial::new(releases[0], &task, solvers)?, Trial::new(releases[1], &task, solvers)?);
         if let Some(failure) = old.series().into_iter().find_map(|series| series.failure) {
             bail!("{} is no baseline, since it fails: {}", old.release.path, failure.reason);
@@ -102,7 +124,7 @@ impl<'a> Trial<'a> {
         };
         let command = is_chosen(COMMAND).then(|| sheet(COMMAND, Role::Program, task.copies));
         let mut trial = Self { release, task, solvers: Vec::new(), command, debug_build: false };
-        match trial.bench(&[], 1)? {
+        match trial.bench(&[])? {
             Ok(summary) => {
                 let names = summary.solvers().map(|row| &row.solver).filter(|name| is_chosen(name));
                 trial.solvers = names.map(|name| sheet(name, Role::Solver, 1)).collect();
@@ -142,9 +164,9 @@ impl<'a> Trial<'a> {
         Ok(if finished.succeeded() { Ok(finished) } else { Err(failure) })
     }
 
-    fn bench(&self, solvers: &[&str], rounds: usize) -> Result<Result<summary::Read, Failure>> {
-        let (boards, rounds) = (self.task.boards.path().to_string_lossy(), rounds.to_string());
-        let mut arguments = vec!["bench", "--dataset", &boards, "--rounds", &rounds, "--quick", "--json", "--no-save"];
+    fn bench(&self, solvers: &[&str]) -> Result<Result<summary::Read, Failure>> {
+        let boards = self.task.thinned.path().to_string_lossy();
+        let mut arguments = vec!["bench", "--dataset", &boards, "--rounds", "2", "--quick", "--json", "--no-save"];
         arguments.extend(solvers.iter().flat_map(|name| ["--solver", name]));
         let (finished, failure) = self.run(&arguments)?;
         // After wrong answers it exits 1, and its figures are still wanted.
@@ -162,16 +184,16 @@ impl<'a> Trial<'a> {
         if names.is_empty() {
             return Ok(());
         }
-        let summary = self.bench(&names, 3)?;
+        let summary = self.bench(&names)?;
         for sheet in self.solvers.iter_mut().filter(|sheet| is_due(sheet)) {
             match &summary {
                 Ok(summary) => {
                     let row = summary.solvers().find(|row| row.solver == sheet.name);
-                    let timed = row.and_then(|row| Some((row, row.ns_per_board?)));
+                    let timed = row.and_then(|row| Some((row, row.best_ns_per_board?)));
                     let (row, ns) =
                         timed.with_context(|| format!("{} gave no time for {}", self.release.path, sheet.name))?;
                     sheet.add((ns * sheet.sample_boards() as f64).round() as u64);
-                    sheet.add_wrong(row.wrong_lines.iter().map(|line| line.saturating_sub(1)));
+                    sheet.add_wrong(row.wrong_lines.iter().map(|line| line.saturating_sub(1) * self.task.step));
                 }
                 Err(failure) => sheet.fail(failure.clone()),
             }

@@ -1,4 +1,4 @@
-//! The measuring loop. Every job runs once in each round, in a new order, so that a change in the machine's speed,
+//! The measuring loop. Every job runs in each round, in a new order, so that a change in the machine's speed,
 //! and whatever one job leaves in the caches for the next, falls on all of them alike.
 
 use std::str::FromStr;
@@ -16,6 +16,10 @@ use crate::terminal;
 pub(super) const MOST_ROUNDS: usize = 1000;
 /// A sample lasts this many steps of the clock, so that rounding costs at most 0.1%.
 const TICKS_PER_SAMPLE: u64 = 1000;
+/// A quick job has several turns in a round, to fill about this long. Its samples are cheap, and each is more easily
+/// spoilt by a disturbance than a long one.
+const SHARE_NS: u64 = 3_000_000;
+const MOST_TURNS: u64 = 8;
 /// Beside a sample this long, the costs of a first call do not count.
 const LONG_NS: u64 = 50_000_000;
 
@@ -135,25 +139,33 @@ pub(super) struct Timing {
 
 pub(super) fn measure(jobs: &mut [&mut dyn Job], budget: Budget, seed: u64, clock: &dyn Clock) -> Vec<Timing> {
     let resolved_ns = TICKS_PER_SAMPLE * clock.resolution();
-    let mut timings: Vec<Timing> =
-        jobs.iter_mut().map(|job| Timing { units: units_for(*job, resolved_ns, clock), samples: Vec::new() }).collect();
-    for at in Rounds::new(jobs.len(), budget, seed, clock).flatten() {
+    let (mut timings, mut turns) = (Vec::new(), Vec::new());
+    for (at, job) in jobs.iter_mut().enumerate() {
+        let (units, cost_ns) = calibrate(*job, resolved_ns, clock);
+        timings.push(Timing { units, samples: Vec::new() });
+        turns.extend(std::iter::repeat_n(at, (SHARE_NS / cost_ns.max(1)).clamp(1, MOST_TURNS) as usize));
+    }
+    for at in Rounds::new(turns.len(), budget, seed, clock).flatten().map(|turn| turns[turn]) {
         let timing = &mut timings[at];
         timing.samples.push(jobs[at].run(clock, timing.units));
     }
     timings
 }
 
-/// How much work makes a sample long enough. Finding out also warms the job up.
-fn units_for(job: &mut dyn Job, resolved_ns: u64, clock: &dyn Clock) -> usize {
+/// How much work makes a sample long enough, and what a turn then costs in all. Finding out also warms the job up.
+fn calibrate(job: &mut dyn Job, resolved_ns: u64, clock: &dyn Clock) -> (usize, u64) {
     let wanted = job.shortest_ns().max(resolved_ns);
     let mut units = 1;
     loop {
-        let first = job.run(clock, units).0;
+        let mut turn = || {
+            let start = clock.now();
+            (job.run(clock, units).0, clock.now() - start)
+        };
+        let first = turn();
         // One time that seems long enough may only have been interrupted.
-        let took = if (wanted..LONG_NS).contains(&first) { first.min(job.run(clock, units).0) } else { first };
+        let (took, cost) = if (wanted..LONG_NS).contains(&first.0) { first.min(turn()) } else { first };
         if took >= wanted || units >= job.most_units() {
-            return units;
+            return (units, cost);
         }
         let growth = (1.1 * wanted as f64 / took.max(1) as f64).min(16.0);
         units = ((units as f64 * growth).ceil() as usize).min(job.most_units());
@@ -195,7 +207,15 @@ mod tests {
             let budget = Budget::time(Seconds(Duration::from_secs(1)), 6);
             measure(&mut [&mut Costing(&clock, cost)], budget, 0, &clock)[0].samples.len()
         };
-        assert_eq!([rounds(30_000_000), rounds(5_000_000_000), rounds(1)], [33, 6, MOST_ROUNDS]);
+        assert_eq!([rounds(30_000_000), rounds(5_000_000_000)], [33, 6]);
+    }
+
+    #[test]
+    fn quick_jobs_have_more_turns() {
+        let clock = Fake::with_tick(1);
+        let [mut a, mut b, mut c] = [200_000, 900_000, 9_000_000].map(|cost| Costing(&clock, cost));
+        let timings = measure(&mut [&mut a, &mut b, &mut c], Budget::rounds(10), 0, &clock);
+        assert_eq!(timings.iter().map(|timing| timing.samples.len()).collect::<Vec<_>>(), [80, 30, 10]);
     }
 
     #[test]

@@ -14,7 +14,9 @@ use super::clock::Clock;
 use super::rounds::{Job, Timing};
 
 /// Enough to bring a solver's code and tables back after another has run.
-const WARM_UP_BOARDS: usize = 256;
+const WARM_UP_BOARDS: usize = 1024;
+/// A sample this long does not feel a cold start, and a slow solver's warm-up would be dear.
+const UNHURRIED_NS: u64 = 1_000_000;
 
 #[derive(Clone, Copy)]
 pub(super) enum Runner<'a> {
@@ -37,6 +39,7 @@ pub(super) struct Solving<'a, 'pool> {
     stage: &'a Stage<'pool>,
     threads: Option<&'a ThreadPool>,
     wrong: BTreeSet<usize>,
+    last_ns: u64,
 }
 
 impl<'a, 'pool> Solving<'a, 'pool> {
@@ -46,7 +49,7 @@ impl<'a, 'pool> Solving<'a, 'pool> {
         stage: &'a Stage<'pool>,
         threads: Option<&'a ThreadPool>,
     ) -> Self {
-        Self { runner, rules, stage, threads, wrong: BTreeSet::new() }
+        Self { runner, rules, stage, threads, wrong: BTreeSet::new(), last_ns: 0 }
     }
 
     pub(super) fn series(&self, timing: Timing) -> Series {
@@ -87,8 +90,10 @@ impl Job for Solving<'_, '_> {
     fn run(&mut self, clock: &dyn Clock, units: usize) -> InProcessTime {
         let mut feed = self.stage.feed.borrow_mut();
         let pool = feed.pool;
-        let warm_up = &pool.lines[..pool.lines.len().min(WARM_UP_BOARDS)];
-        self.runner.call(self.rules, warm_up, &mut vec![Verdict::Invalid; warm_up.len()]);
+        if self.last_ns < UNHURRIED_NS {
+            let lines: Vec<&[u8]> = pool.lines.iter().copied().cycle().take(WARM_UP_BOARDS).collect();
+            self.runner.call(self.rules, &lines, &mut [Verdict::Invalid; WARM_UP_BOARDS]);
+        }
 
         let (calls, boards) = feed.calls(units);
         let mut total = 0;
@@ -103,13 +108,14 @@ impl Job for Solving<'_, '_> {
                 self.wrong.extend(wrong.map(|(origin, _)| origin));
             }
         }
+        self.last_ns = total;
         InProcessTime(total)
     }
 
     /// Prefetching takes a while to get going, and sleeping threads take longer.
     fn shortest_ns(&self) -> u64 {
         match (self.threads, self.stage.feed.borrow().is_streamed()) {
-            (Some(_), _) => 3_000_000,
+            (Some(_), _) => 2_000_000,
             (None, true) => 500_000,
             (None, false) => 100_000,
         }

@@ -1,20 +1,17 @@
 //! What to measure, said with flags, in a TOML file, or both.
 
 use std::fmt::Display;
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use anyhow::{Context, Result, ensure};
-use boardjudge_datasets::{Recipe, text};
+use anyhow::{Result, ensure};
+use boardjudge_datasets::Recipe;
 use boardjudge_solvers::Rules;
 use serde::{Deserialize, Deserializer};
 
 use super::cases::{Kind, Size};
 use super::rounds::{MOST_ROUNDS, Seconds};
-
-const LARGEST_FILE: u64 = 1 << 20;
+use crate::config::Config;
 
 /// Each key of the file is a flag, too.
 #[derive(clap::Args, Default, Deserialize)]
@@ -44,7 +41,7 @@ pub(crate) struct Suite {
     /// Time only what is asked for. Without this, an entry or an "also" flag, every kind, size and core is timed
     #[arg(long)]
     pub(super) quick: bool,
-    /// How long the rounds take, for the solvers and again for the entries [default: 3]
+    /// How long the rounds take, for the solvers and again for the entries [default: 4]
     #[arg(long, value_name = "S", conflicts_with = "rounds")]
     pub(super) seconds: Option<Seconds>,
     /// Run exactly this many rounds instead
@@ -66,23 +63,16 @@ pub(crate) struct Suite {
 impl Suite {
     /// Reads a file, whose paths start from its own folder.
     pub(crate) fn open(path: &Path) -> Result<Self> {
-        let source: Box<dyn Read> = match path.to_str() {
-            Some("-") => Box::new(std::io::stdin()),
-            _ => Box::new(File::open(path).with_context(|| format!("cannot read the suite {}", path.display()))?),
+        let config = match path.to_str() {
+            Some("-") => Config::read_as(Path::new("/dev/stdin"), "standard input".to_owned())?,
+            _ => Config::read(path)?,
         };
-        let read = || {
-            let mut bytes = Vec::new();
-            source.take(LARGEST_FILE + 1).read_to_end(&mut bytes)?;
-            ensure!(bytes.len() as u64 <= LARGEST_FILE, "it is over 1 MiB; is it a dataset?");
-            let suite: Self = toml::from_str(&text::decode(&bytes))?;
-            ensure!(suite.dataset.is_none() || suite.recipe.is_none(), "it has a dataset and a recipe; remove one");
-            ensure!(suite.seconds.is_none() || suite.rounds.is_none(), "it has seconds and rounds; remove one");
-            Ok(suite)
-        };
-        let mut suite = read().with_context(|| format!("cannot use the suite {}", path.display()))?;
+        let (mut suite, name) = (config.parse::<Self>()?, path.display());
+        ensure!(suite.dataset.is_none() || suite.recipe.is_none(), "{name} has a dataset and a recipe; remove one");
+        ensure!(suite.seconds.is_none() || suite.rounds.is_none(), "{name} has seconds and rounds; remove one");
         let drawn_on = suite.recipe.iter_mut().flat_map(|recipe| &mut recipe.file);
         for named in suite.entries.iter_mut().chain(&mut suite.dataset).chain(drawn_on) {
-            *named = path.with_file_name("").join(&named);
+            *named = path.parent().unwrap_or(path).join(&named);
         }
         Ok(suite)
     }

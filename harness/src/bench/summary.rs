@@ -46,7 +46,7 @@ pub(super) struct Row {
     pub(super) solver: String,
     /// Not a [`Role`], since a later release may have more of them.
     role: serde_json::Value,
-    pub(super) ns_per_board: Option<f64>,
+    pub(super) best_ns_per_board: Option<f64>,
     pub(super) wrong_lines: Vec<usize>,
 }
 
@@ -75,7 +75,8 @@ mod tests {
     #[test]
     fn the_first_format_is_still_read() {
         let summary = Read::parse(FORMAT_1.as_bytes()).unwrap();
-        let rows: Vec<_> = summary.solvers().map(|row| (row.solver.as_str(), row.ns_per_board.is_some())).collect();
+        let rows: Vec<_> =
+            summary.solvers().map(|row| (row.solver.as_str(), row.best_ns_per_board.is_some())).collect();
         assert_eq!(rows, [("simd", true)]);
     }
 

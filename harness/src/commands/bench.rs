@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::Outcome;
 use crate::bench::{Plan, Suite, summary};
 use crate::input::DatasetOptions;
-use crate::options::RunOptions;
+use crate::options::{RunOptions, SandboxOption};
 use crate::{results, terminal};
 
 /// Time the solvers, and any programs of your own, checking every answer
@@ -22,9 +22,8 @@ pub(super) struct Args {
     boards: DatasetOptions,
     #[command(flatten)]
     flags: Suite,
-    /// Build and run entries without confining them
-    #[arg(long)]
-    no_sandbox: bool,
+    #[command(flatten)]
+    sandbox: SandboxOption,
     /// Write no run folder
     #[arg(long, conflicts_with = "out")]
     no_save: bool,
@@ -35,7 +34,7 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Result<Outcome> {
     let file = args.suite.as_deref().map(Suite::open).transpose()?;
     let folder = (!args.no_save).then(|| args.output.folder_or_next("bench")).transpose()?;
-    let run = Plan::new(args.flags.or(file.unwrap_or_default()), args.boards, args.no_sandbox)?.measure()?;
+    let run = Plan::new(args.flags.or(file.unwrap_or_default()), args.boards, args.sandbox)?.measure()?;
     if let Some(folder) = &folder {
         results::save(&run, folder)?;
     }

@@ -9,7 +9,7 @@ use boardjudge_solvers::Rules;
 use super::Outcome;
 use crate::bench::{Entries, Release, Seconds, Terms, wrong_positions};
 use crate::input::{self, DatasetOptions};
-use crate::options::RunOptions;
+use crate::options::{RunOptions, SandboxOption};
 use crate::output::RunFolder;
 use crate::results::{self, ReportFolder, Saved};
 use crate::{provenance, terminal};
@@ -53,9 +53,8 @@ struct ProgramOptions {
     /// Of two boardjudge executables, compare only this solver, or `validate`; repeat it for several
     #[arg(long = "solver", value_name = "NAME", value_delimiter = ',')]
     solvers: Vec<String>,
-    /// Build and run entries without confining them
-    #[arg(long)]
-    no_sandbox: bool,
+    #[command(flatten)]
+    sandbox: SandboxOption,
 }
 
 pub(super) fn run(args: Args) -> Result<Outcome> {
@@ -139,7 +138,7 @@ fn measure(args: &Args) -> Result<[Run; 2]> {
         (Some(old), Some(new)) => Release::compare([&old, &new], &options.solvers, &boards.dataset, blank, terms)?,
         (None, None) => {
             ensure!(options.solvers.is_empty(), "--solver is for two boardjudge executables; leave it out");
-            Entries::open(&paths, options.no_sandbox)?.compare(&boards.dataset, blank, terms)?
+            Entries::open(&paths, options.sandbox)?.compare(&boards.dataset, blank, terms)?
         }
         (old, new) => bail!(unlike(&paths, [old.is_some(), new.is_some()], "a boardjudge executable")),
     };

@@ -20,13 +20,14 @@ pub struct Speed<'a> {
     ns_per_board: Option<f64>,
     low: Option<f64>,
     high: Option<f64>,
+    best_ns_per_board: Option<f64>,
     pub(super) boards_per_second: Option<f64>,
     pub(super) gb_per_second: Option<f64>,
     /// The name against which `speed_vs_baseline` is stated.
     pub(super) baseline: Option<&'a str>,
     pub(super) speed_vs_baseline: Option<f64>,
     pub(super) time_vs_floor: Option<f64>,
-    rounds: usize,
+    samples: usize,
     status: &'a str,
     wrong: u64,
     wrong_lines: &'a [u64],
@@ -63,12 +64,13 @@ impl Bench {
                 ns_per_board: ns,
                 low: time.map(|time| time.low),
                 high: time.map(|time| time.high),
+                best_ns_per_board: series.ns_per_board().into_iter().reduce(f64::min),
                 boards_per_second: ns.map(|ns| 1e9 / ns),
                 gb_per_second: ns.map(|ns| series.case.bytes as f64 / series.case.boards.max(1) as f64 / ns),
                 baseline: baseline.map(|(baseline, _)| baseline.name.as_str()),
                 speed_vs_baseline: baseline.zip(ns).map(|((_, baseline), ns)| baseline / ns),
                 time_vs_floor: floor.zip(ns).map(|((_, floor), ns)| ns / floor),
-                rounds: series.ns_per_board().len(),
+                samples: series.ns_per_board().len(),
                 status: series.status(),
                 wrong: series.wrong.count,
                 wrong_lines: &series.wrong.lines,
@@ -81,8 +83,8 @@ impl Bench {
 }
 
 pub(super) fn csv(speeds: &[Speed]) -> String {
-    let columns = "solver dataset boards threads ns_per_board low high boards_per_second gb_per_second baseline \
-                   speed_vs_baseline time_vs_floor case clock rounds status wrong";
+    let columns = "solver dataset boards threads ns_per_board low high best_ns_per_board boards_per_second \
+                   gb_per_second baseline speed_vs_baseline time_vs_floor case clock samples status wrong";
     let mut table = Table::new(columns.split(' '));
     for speed in speeds {
         table.row([
@@ -93,6 +95,7 @@ pub(super) fn csv(speeds: &[Speed]) -> String {
             bare(speed.ns_per_board),
             bare(speed.low),
             bare(speed.high),
+            bare(speed.best_ns_per_board),
             bare(speed.boards_per_second.map(f64::round)),
             bare(speed.gb_per_second),
             Cell::text(speed.baseline.unwrap_or_default()),
@@ -100,7 +103,7 @@ pub(super) fn csv(speeds: &[Speed]) -> String {
             bare(speed.time_vs_floor),
             Cell::text(speed.case),
             Cell::text(speed.clock),
-            Cell::count(speed.rounds as u64),
+            Cell::count(speed.samples as u64),
             Cell::text(speed.status),
             Cell::count(speed.wrong),
         ]);

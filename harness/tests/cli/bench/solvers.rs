@@ -12,7 +12,7 @@ fn a_default_run_covers_kinds_sizes_and_threads_with_the_whole_dataset_first() {
     for row in &simd {
         let [low, ns, high] = ["low", "ns_per_board", "high"].map(|column| row[column].parse::<f64>().unwrap());
         assert!(0.0 < low && low <= ns && ns <= high, "{row:?}");
-        assert_eq!([&row["baseline"], &row["status"], &row["rounds"]], ["cozy-chess", "ok", "2"]);
+        assert_eq!([&row["baseline"], &row["status"]], ["cozy-chess", "ok"]);
     }
     assert_eq!(ran.stderr.contains("debug build"), cfg!(debug_assertions));
     assert!(scratch.read("runs/bench-1/bench.html").contains("By kind of board"));
@@ -36,7 +36,8 @@ fn a_suite_finds_its_files_beside_it_and_yields_to_flags() {
         "p24-unpack p24 1",
     ];
     assert_eq!(columns(&rows, "solver dataset threads"), expected);
-    assert_eq!(columns(&rows[5..], "boards rounds status"), ["2 1 ok"]);
+    assert_eq!(columns(&rows[5..], "boards status"), ["2 ok"]);
+    assert!(rows.iter().all(|row| row["samples"].parse::<u32>().unwrap() < 9));
     assert_eq!(scratch.json("run/run.json")["rules"]["impossible-check"], true);
 }
 
@@ -46,7 +47,7 @@ fn a_suite_can_hold_a_recipe_and_json_needs_no_folder() {
     scratch.write("suite.toml", "quick = true\nsolvers = ['simd']\nseconds = 0\n[recipe]\ncount = 50\n");
     let ran = scratch.ok(&words("bench --suite suite.toml --json --no-save"));
     let json: serde_json::Value = serde_json::from_str(&ran.stdout).unwrap();
-    assert_eq!([&json["rows"][0]["boards"], &json["rows"][0]["rounds"]], [50, 6]);
+    assert_eq!(json["rows"][0]["boards"], 50);
     assert!(ran.stderr.contains("learn 50 boards by heart"), "{}", ran.stderr);
     assert!(!scratch.path("runs").exists());
 }
@@ -75,7 +76,7 @@ fn entries_are_timed_apart_and_a_wrong_or_broken_one_fails_the_run() {
     for said in ["Programs, on the process clock", "wrong gave wrong answers: 1 wrong, first on line 2", "oops"] {
         assert!(ran.stdout.contains(said), "{}", ran.stdout);
     }
-    let rows = columns(&scratch.csv("run/bench.csv"), "solver case clock status rounds");
+    let rows = columns(&scratch.csv("run/bench.csv"), "solver case clock status samples");
     let expected = [
         "right whole process ok 2",
         "wrong whole process wrong 2",
