@@ -23,6 +23,10 @@ pub fn has_mark(head: &[u8]) -> bool {
     matches!(head, [0xEF, 0xBB, 0xBF, ..] | [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..])
 }
 
+pub(crate) fn is_unmarked_utf16(head: &[u8]) -> bool {
+    matches!(head, [0, 1..=255, 0, ..] | [1..=127, 0, _, 0, ..])
+}
+
 pub(crate) fn utf8_or_latin1(bytes: &[u8]) -> Cow<'_, str> {
     str::from_utf8(bytes).map_or_else(|_| bytes.iter().copied().map(char::from).collect(), Cow::Borrowed)
 }

@@ -2,7 +2,7 @@
 
 use super::LONGEST;
 use crate::position::{Position, is_board, is_square};
-use crate::text::{excerpt, looks_like_title};
+use crate::text::{excerpt, is_unmarked_utf16, looks_like_title};
 
 /// A reason for the verdict `I` that points at the file rather than at the board.
 #[derive(Clone, Copy)]
@@ -43,7 +43,7 @@ impl Symptom {
             [.., b' ' | b'\t'] if is_board(line.trim_ascii()) => Self::TrailingSpace,
             [b' ' | b'\t', ..] if is_board(line.trim_ascii()) => Self::LeadingSpace,
             [b'[', .., b'"', b']'] | [b'1', b'.', ..] => Self::Pgn,
-            [0, _, 0, ..] | [_, 0, _, 0, ..] => Self::Utf16,
+            _ if is_unmarked_utf16(line) => Self::Utf16,
             _ if marks().take(9).count() == 8 && marks().all(is_square) => Self::DiagramRow,
             _ if fields().next().is_some_and(is_fen) => Self::Fen,
             _ if fields().any(|field| is_board(field) || is_fen(field)) => Self::Field,

@@ -31,12 +31,12 @@ fn content(head: &[u8]) -> Option<Format> {
     let lines: Vec<&str> =
         text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#')).collect();
     let kinds: Vec<Format> = lines.iter().filter_map(|line| kind(line.as_bytes())).collect();
-    if kinds.first() == Some(&Format::Pgn) {
-        return Some(Format::Pgn);
-    }
     // Half is enough, since a table of one row has a header as well.
     let is_most = |format: &Format| 2 * kinds.iter().filter(|&kind| kind == format).count() >= lines.len().max(1);
-    [Format::Fen, Format::Boards, Format::Csv].into_iter().find(is_most)
+    [Format::Fen, Format::Boards, Format::Csv]
+        .into_iter()
+        .find(is_most)
+        .or(kinds.first().copied().filter(|&kind| kind == Format::Pgn))
 }
 
 fn kind(line: &[u8]) -> Option<Format> {

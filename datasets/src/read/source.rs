@@ -7,8 +7,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::{Problem, ReadError, ReadSettings, Reader, Stream, archive, sniff};
-use crate::Format;
 use crate::lines::Blocks;
+use crate::{Format, text};
 
 /// How much of a file is looked at to tell what it is.
 const HEAD: u64 = 1 << 13;
@@ -126,6 +126,9 @@ impl Source {
             Some(format) => format,
             None => sniff::format(&head, path.as_deref())?,
         };
+        if text::is_unmarked_utf16(&head) && !matches!(self.format, Format::Boards | Format::P24) {
+            return Err(Problem::File("it is UTF-16 with no byte-order mark; save it as UTF-8".into()));
+        }
         if self.settings.column.is_some() && !matches!(self.format, Format::Csv | Format::Tsv) {
             let cause = format!("--column is for tables, and this is read as {}; add --from csv", self.format);
             return Err(Problem::File(cause));

@@ -80,6 +80,13 @@ fn a_file_of_comments_is_an_error() {
 }
 
 #[test]
+fn utf16_without_its_mark_is_named() {
+    for bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        refused(Epd, START.encode_utf16().flat_map(bytes).collect::<Vec<_>>(), &["UTF-16"]);
+    }
+}
+
+#[test]
 fn a_long_file_loses_nothing_at_the_edges_of_buffers() {
     let outcome = read(Epd, format!("{START}\r\n{ENDING}\r\n").repeat(15_000));
     assert!(outcome.lines().into_iter().eq(1..=30_000));

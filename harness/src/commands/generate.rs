@@ -8,7 +8,7 @@ use boardjudge_reports::units::{count, counted};
 use sha2::{Digest, Sha256};
 
 use super::Outcome;
-use crate::input::{self, ReadOptions, RecipeFile, RecipeOptions};
+use crate::input::{self, ReadOptions, RecipeOptions};
 use crate::output::OutputFile;
 use crate::terminal;
 
@@ -36,8 +36,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Outcome> {
-    let RecipeFile { recipe, seed, rules } = args.recipe.resolve()?;
-    let (seed, rules) = (seed.unwrap_or(input::DEFAULT_SEED), rules.unwrap_or_default());
+    let (recipe, seed, rules) = args.recipe.resolve()?;
     let to_stdout = args.out == Path::new("-");
     ensure!(!(to_stdout && args.json), "the boards and --json cannot share standard output; add --out FILE");
     ensure!(

@@ -14,7 +14,7 @@ use boardjudge_solvers::Rules;
 use crate::terminal;
 pub(crate) use options::{DatasetOptions, ReadOptions};
 pub(crate) use reading::{has_manifest, manifest_of, note_promotions, report_survey, stream};
-pub(crate) use recipe::{RecipeFile, RecipeOptions};
+pub(crate) use recipe::RecipeOptions;
 
 /// The seed of every command that is given none.
 pub(crate) const DEFAULT_SEED: u64 = 2007;
@@ -50,6 +50,9 @@ pub(crate) fn generator(
     const CANNOT: &str = "cannot follow the recipe";
     // A mistake in the recipe is reported before a large file is read.
     recipe.settled(rules).context(CANNOT)?;
+    if recipe.file.is_none() {
+        read.refuse_without("--file")?;
+    }
     let file = recipe.file.as_deref().map(|path| read.load(path, rules)).transpose()?;
     let generator = Generator::new(recipe, seed, rules, file.as_ref().map(|file| &file.dataset)).context(CANNOT)?;
     generator.warnings().into_iter().for_each(terminal::warn);

@@ -43,6 +43,13 @@ impl ReadOptions {
         Ok(Source::open(path, &settings)?)
     }
 
+    /// These flags mean nothing without a file, and someone who gives them has forgotten to name it.
+    pub(super) fn refuse_without(&self, flag: &str) -> Result<()> {
+        let unused = self.from.is_none() && self.column.is_none() && !self.skip_bad;
+        ensure!(unused, "--from, --column and --skip-bad say how to read a file; name one with {flag}");
+        Ok(())
+    }
+
     /// Reads a whole file, and prints what the user should know about it.
     pub(crate) fn load(&self, path: &Path, rules: Rules) -> Result<Boards> {
         let mut dataset = Dataset::default();
@@ -102,6 +109,11 @@ impl DatasetOptions {
 
     /// The named file, or else the default recipe's boards.
     pub(crate) fn load_or_generate(&self, rules: Rules, seed: u64) -> Result<Boards> {
-        self.load(rules)?.map_or_else(|| Boards::generate(&Recipe::default(), seed, rules), Ok)
+        match self.load(rules)? {
+            Some(boards) => Ok(boards),
+            None => {
+                self.read.refuse_without("--dataset").and_then(|()| Boards::generate(&Recipe::default(), seed, rules))
+            }
+        }
     }
 }

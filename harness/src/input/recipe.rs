@@ -1,21 +1,22 @@
 //! A recipe from a TOML file, with flags laid over it.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use boardjudge_datasets::{Mix, Recipe, Sources, text};
+use boardjudge_datasets::{Mix, Recipe, Sources};
 use boardjudge_solvers::{Fault, Rules};
-use serde::Deserialize;
-use toml::de::{DeTable, Deserializer, ValueDeserializer};
+use serde::{Deserialize, Deserializer};
 
-const LARGEST_FILE: u64 = 1 << 20;
+use super::DEFAULT_SEED;
+use crate::config::Config;
 
-#[derive(clap::Args)]
+// The flags are also the keys of a recipe file.
+#[derive(clap::Args, Default, PartialEq, Deserialize)]
+#[serde(default, rename_all = "kebab-case", deny_unknown_fields)]
 pub(crate) struct RecipeOptions {
     /// A TOML file with any of these settings; flags override it
     #[arg(long, value_name = "FILE")]
+    #[serde(skip)]
     recipe: Option<PathBuf>,
     /// How many lines to make [default: 10000]
     #[arg(long, value_name = "N")]
@@ -25,6 +26,7 @@ pub(crate) struct RecipeOptions {
     seed: Option<u64>,
     /// The rules: literal, challenge, strict or standard [default: challenge]
     #[arg(long, value_name = "PRESET")]
+    #[serde(deserialize_with = "rules_by_name")]
     rules: Option<Rules>,
     /// Weights of the verdicts, in order or as invalid=30,valid=45,check=25 [default: 30,45,25]
     #[arg(long, value_name = "I,V,C", value_parser = mix)]
@@ -43,55 +45,31 @@ pub(crate) struct RecipeOptions {
     any_bytes: bool,
 }
 
-/// A recipe, and the two settings that go with it.
-#[derive(Default)]
-pub(crate) struct RecipeFile {
-    pub(crate) recipe: Recipe,
-    pub(crate) seed: Option<u64>,
-    pub(crate) rules: Option<Rules>,
-}
-
 impl RecipeOptions {
-    pub(crate) fn resolve(self) -> Result<RecipeFile> {
-        let read =
-            |path: &Path| RecipeFile::read(path).with_context(|| format!("cannot read the recipe {}", path.display()));
-        let RecipeFile { recipe, seed, rules } = self.recipe.as_deref().map(read).transpose()?.unwrap_or_default();
+    /// The recipe, the seed and the rules.
+    pub(crate) fn resolve(self) -> Result<(Recipe, u64, Rules)> {
+        let stored = self.recipe.as_deref().map(Self::read).transpose()?.unwrap_or_default();
+        let usual = Recipe::default();
         let recipe = Recipe {
-            count: self.count.unwrap_or(recipe.count),
-            any_bytes: self.any_bytes || recipe.any_bytes,
-            faults: self.faults.or(recipe.faults),
-            file: self.file.or(recipe.file),
-            mix: self.mix.unwrap_or(recipe.mix),
-            sources: self.sources.or(recipe.sources),
+            count: self.count.or(stored.count).unwrap_or(usual.count),
+            any_bytes: self.any_bytes || stored.any_bytes,
+            faults: self.faults.or(stored.faults),
+            file: self.file.or(stored.file),
+            mix: self.mix.or(stored.mix).unwrap_or(usual.mix),
+            sources: self.sources.or(stored.sources),
         };
-        Ok(RecipeFile { recipe, seed: self.seed.or(seed), rules: self.rules.or(rules) })
+        Ok((recipe, self.seed.or(stored.seed).unwrap_or(DEFAULT_SEED), self.rules.or(stored.rules).unwrap_or_default()))
     }
-}
 
-impl RecipeFile {
     fn read(path: &Path) -> Result<Self> {
-        let mut bytes = Vec::new();
-        let file: Box<dyn Read> =
-            if path == Path::new("-") { Box::new(std::io::stdin()) } else { Box::new(File::open(path)?) };
-        file.take(LARGEST_FILE + 1).read_to_end(&mut bytes)?;
-        ensure!(bytes.len() as u64 <= LARGEST_FILE, "it is over the limit of 1 MiB; positions go with --file");
-        let text = text::decode(&bytes);
-        let (mut recipe, seed, rules) = parse(&text).map_err(|mut error| {
-            error.set_input(Some(&text));
-            error
-        })?;
-        recipe.file = recipe.file.map(|file| path.with_file_name("").join(file));
-        Ok(Self { recipe, seed, rules: rules.map(|name| name.parse()).transpose()? })
+        let stored: Self = Config::read(path)?.parse()?;
+        ensure!(stored != Self::default(), "the recipe {} is empty; add a line such as count = 1000", path.display());
+        Ok(Self { file: stored.file.map(|file| path.with_file_name(file)), ..stored })
     }
 }
 
-/// Takes the two keys out by hand, since `serde(flatten)` would lose the lines of errors and let unknown keys pass.
-fn parse(text: &str) -> Result<(Recipe, Option<u64>, Option<String>), toml::de::Error> {
-    let mut table = DeTable::parse(text)?;
-    let mut take = |key| table.get_mut().remove(key).map(ValueDeserializer::from);
-    let seed = take("seed").map(u64::deserialize).transpose()?;
-    let rules = take("rules").map(String::deserialize).transpose()?;
-    Ok((Recipe::deserialize(Deserializer::from(table))?, seed, rules))
+fn rules_by_name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Rules>, D::Error> {
+    String::deserialize(deserializer)?.parse().map(Some).map_err(serde::de::Error::custom)
 }
 
 fn mix(text: &str) -> Result<Mix> {

@@ -40,6 +40,8 @@ impl Row {
 struct Sample {
     separator: u8,
     rows: Vec<Row>,
+    /// How many rows come before the first that has a position in any column.
+    heading_rows: usize,
     /// For each column, how strongly its cells look like positions.
     evidence: Vec<usize>,
 }
@@ -86,7 +88,8 @@ impl Sample {
         for row in &rows {
             (0..row.cells.len()).for_each(|column| evidence[column] += weight(row.cell(column)));
         }
-        Self { separator, rows, evidence }
+        let heading_rows = rows.iter().take_while(|row| !row.cells.iter().any(|cell| resembles_position(cell))).count();
+        Self { separator, rows, heading_rows, evidence }
     }
 
     fn merit(&self) -> (usize, bool, usize) {
@@ -94,10 +97,8 @@ impl Sample {
         (self.evidence.iter().copied().max().unwrap_or(0), named, self.evidence.len())
     }
 
-    /// The rows above the first that has a position in any column.
     fn heading(&self) -> &[Row] {
-        let is_data = |row: &Row| row.cells.iter().any(|cell| resembles_position(cell));
-        &self.rows[..self.rows.iter().position(is_data).unwrap_or(self.rows.len())]
+        &self.rows[..self.heading_rows]
     }
 
     fn has_name(&self, column: usize) -> bool {
@@ -166,7 +167,7 @@ fn weight(cell: &[u8]) -> usize {
 }
 
 /// A damaged position is still data, and must not be taken for a header.
-fn resembles_position(cell: &[u8]) -> bool {
+pub(super) fn resembles_position(cell: &[u8]) -> bool {
     let word = unquoted(trimmed(cell)).split(|&byte| byte == b' ').next().unwrap_or_default();
     let fitting = word.iter().filter(|&&byte| is_square(byte) || matches!(byte, b'/' | b'1'..=b'8')).count();
     word.len() >= 13 && 10 * fitting >= 8 * word.len()

@@ -94,6 +94,13 @@ impl Table {
         }
     }
 
+    /// A comment, the fence of a Markdown block, or the header again where two files were joined.
+    fn is_aside(&self, cell: &[u8]) -> bool {
+        let is_comment = self.text.starts_with(b"#") || self.text.starts_with(b"```");
+        is_comment && !layout::resembles_position(cell)
+            || !cell.is_empty() && cell.eq_ignore_ascii_case(&self.layout.header)
+    }
+
     fn text_is_a_row(&mut self) -> bool {
         self.probe.abandon();
         let is_position = |cell: &[u8]| is_board(cell) || Position::from_fen(cell).is_ok();
@@ -111,14 +118,10 @@ impl Parser for Table {
             }
             let written = self.splitter.cell(self.layout.column);
             let cell = text::unquoted(text::trimmed(written.unwrap_or_default()));
-            let is_aside = self.text.starts_with(b"#")
-                && !cell.contains(&b'/')
-                && (written.is_none() || text::looks_like_title(cell))
-                || !cell.is_empty() && cell.eq_ignore_ascii_case(&self.layout.header);
             let column = self.layout.column + 1;
             match (Position::from_epd(cell), written) {
                 (Ok((position, operations)), _) => record.set_position(line, position, operations),
-                _ if is_aside => {
+                _ if self.is_aside(cell) => {
                     self.asides += 1;
                     continue;
                 }

@@ -54,6 +54,7 @@ fn bad_requests_are_refused_and_leave_nothing() {
     scratch.write("recipe.toml", "count = 5\n\ncuont = 6\n");
     scratch.refused(&["generate", "--recipe", "recipe.toml", "--out", "a.txt"], &["recipe.toml", "line 3", "cuont"]);
     scratch.refused(&["generate", "--count", "0", "--out", "a.txt"], &["count"]);
+    scratch.refused(&["generate", "--from", "pgn"], &["--file"]);
     scratch.refused(&["generate", "--mix", "1,2"], &["3 weights"]);
     scratch.refused(&["generate", "--faults", "queens"], &["material"]);
     scratch.refused(&["generate", "--file", "lost.pgn", "--out", "a.txt"], &["lost.pgn"]);
