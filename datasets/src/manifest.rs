@@ -36,7 +36,7 @@ pub struct Manifest {
 #[non_exhaustive]
 pub enum ManifestError {
     /// It was written by a later release.
-    #[error("it has manifest format {0}, and this release reads format {known}; upgrade boardjudge", known = Manifest::FORMAT)]
+    #[error("it has format {0}, and this release reads format {known}; upgrade boardjudge", known = Manifest::FORMAT)]
     Newer(u32),
     /// It is not a manifest.
     #[error("it is not a manifest: {0}")]

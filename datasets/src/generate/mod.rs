@@ -82,7 +82,8 @@ impl Generator {
     pub fn warnings(&self) -> Vec<String> {
         let warning = |(verdict, wanted, held)| {
             format!(
-                "the recipe takes {wanted} boards with the verdict {verdict}, and the file has only {held}, so some repeat; lower the count or that share, or add another source"
+                "the recipe takes {wanted} boards with the verdict {verdict}, and the file has only {held}, so some \
+                 repeat; lower the count or that share, or add another source"
             )
         };
         self.shortfalls().into_iter().map(warning).collect()

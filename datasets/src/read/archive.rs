@@ -43,7 +43,7 @@ impl Packing {
         }
         let extension = path.and_then(Path::extension).map(|extension| extension.to_string_lossy().to_lowercase());
         match (head, extension.as_deref()) {
-            ([0x1F, 0x8B, ..], _) => Ok(Some(Self::Gzip)),
+            ([0x1F, 0x8B, 8, ..], _) => Ok(Some(Self::Gzip)),
             ([b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..], _) => Ok(Some(Self::Zip)),
             (_, Some(extension @ ("gz" | "zip"))) => {
                 refuse(format!("it is not a .{extension} archive; if it is already unpacked, take that off its name"))

@@ -24,7 +24,7 @@ fn the_stored_file_is_what_is_read_and_written() {
 fn the_example_of_the_format_page_holds() {
     let record = pack(&position("4k3/8/8/3pP3/8/8/8/4K2R w K d6 0 1")).unwrap();
     assert_eq!(record[..8], 0x0800_0018_0000_0009_u64.to_be_bytes());
-    assert_eq!(record[8..], (0x600_u128 << 116 | ((10 * 10 + 5) * 8 + 3) * 16 + 8).to_be_bytes());
+    assert_eq!(record[8..], (0x600_u128 << 116 | 0x34B8).to_be_bytes());
 }
 
 #[test]

@@ -25,7 +25,8 @@ fn decoration_changes_nothing() {
                 {first (\n[%clk 1:00]} 1.e4!? $1 e5$2 (1... c5 {)} (1... e6; )\n 1-0) 2. Nf3) 2. Ng1-f3 +/- 2....Nc6 ; {\n\
                 3 Bc4 \u{B1} 3. ... Bc5?! N 4. 0-0 d6\n";
     assert_eq!(read_however_saved(Pgn, text).fens(), read(Pgn, ITALIAN).fens());
-    let typeset = "1.\u{A0}e4 e5 2. \u{2658}f3 2\u{2026}\u{265E}c6 3. Bc4 Bc5 4. O\u{2013}O d6 \u{BD}\u{2013}\u{BD}";
+    let typeset = "1.\u{A0}e4 e5 2. \
+                   \u{2658}f3 2\u{2026}\u{265E}c6 3. Bc4 Bc5 4. O\u{2013}O d6 \u{BD}\u{2013}\u{BD}";
     assert_eq!(read(Pgn, typeset).fens(), read(Pgn, ITALIAN).fens());
 }
 

@@ -13,8 +13,9 @@ use crate::{Record, text};
 use layout::Layout;
 use rows::{Fed, Splitter};
 
-/// How many lines, and how many bytes, are looked at to find the layout.
-const SAMPLE: (usize, usize) = (500, 1 << 18);
+/// How much is looked at to find the layout.
+const SAMPLE_LINES: usize = 500;
+const SAMPLE_BYTES: usize = 1 << 18;
 
 pub(super) struct Table {
     scanner: Scanner,
@@ -33,7 +34,7 @@ impl Table {
     pub(super) fn new(stream: Stream, column: Option<&str>) -> Result<Self, Problem> {
         let mut scanner = Scanner::new(stream)?;
         let (mut lines, mut bytes, mut failure) = (Vec::new(), 0, None);
-        while lines.len() < SAMPLE.0 && bytes < SAMPLE.1 && failure.is_none() {
+        while lines.len() < SAMPLE_LINES && bytes < SAMPLE_BYTES && failure.is_none() {
             match scanner.next_line() {
                 Ok(None) => break,
                 Ok(Some((line, text))) => {
@@ -43,16 +44,11 @@ impl Table {
                 Err(problem) => failure = Some(problem),
             }
         }
-        let layout = match (Layout::find(&lines, column), failure.take()) {
-            (Ok(layout), problem) => {
-                failure = problem;
-                layout
-            }
-            (Err(_), Some(Problem::Record { line, cause })) => {
-                return Err(Problem::File(format!("line {line}: {cause}")));
-            }
-            (Err(cause), None) | (Err(_), Some(Problem::File(cause))) => return Err(Problem::File(cause)),
-        };
+        // If the sample was cut short, that is the likelier cause of its making no sense.
+        let layout = Layout::find(&lines, column).map_err(|cause| match failure.take() {
+            Some(Problem::Record { line, cause }) => Problem::File(format!("line {line}: {cause}")),
+            other => other.unwrap_or(Problem::File(cause)),
+        })?;
         let data = lines.into_iter().filter(|(line, _)| *line >= layout.first_line);
         let waiting = data.map(Ok).chain(failure.map(Err)).collect();
         let (splitter, probe) = (Splitter::new(layout.separator), Splitter::new(layout.separator));
