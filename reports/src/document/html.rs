@@ -56,7 +56,7 @@ impl Gauge {
         let shapes = match self {
             Self::Bar(value) => span("track", 0.0, 1.0, 6) + &span("filled", 0.0, value, 6),
             Self::Interval { low, value, high } => {
-                let dot = format!(r#"<circle cx="{:.1}%" cy="5" r="3"/>"#, value * 100.0);
+                let dot = format!(r#"<circle cx="{:.1}%" cy="5" r="2"/>"#, value * 100.0);
                 span("track", 0.0, 1.0, 2) + &span("range", low, high, 10) + &dot
             }
         };

@@ -161,7 +161,7 @@ impl Cell {
         Self { note: visible(note.as_ref()), ..self }
     }
 
-    /// Adds a small second line on the page alone.
+    /// Adds a small second line on the page alone, where the screen is wider than a phone's.
     #[must_use]
     pub fn detail(self, detail: impl AsRef<str>) -> Self {
         Self { detail: visible(detail.as_ref()), ..self }

@@ -1,6 +1,7 @@
 //! Ways of being wrong, each with the boards on which it would show.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use boardjudge_solvers::{Fault, Solver, Verdict, buggy, reference};
 
@@ -14,6 +15,9 @@ pub(crate) struct Habit {
 }
 
 impl Habit {
+    /// Habits are looked for in so many lines at the start of a dataset, since each costs a pass over them.
+    pub(super) const LINES: usize = 50_000;
+
     /// Broad habits come first, so that they are named instead of their parts.
     pub(crate) fn all(evidence: &Evidence) -> Vec<Self> {
         let mut typical: Vec<Self> = buggy::all().into_iter().map(|bug| Self::typical(evidence, bug)).collect();
@@ -34,7 +38,7 @@ impl Habit {
             (Verdict::Check, Some(Verdict::Invalid), "takes a board with a check for an invalid one"),
         ];
         let habit = |(truth, answer, words): (Verdict, _, &str)| {
-            let boards = (0..evidence.key.len()).filter(|&index| evidence.key[index] == truth);
+            let boards = searched(evidence).filter(|&index| evidence.key[index] == truth);
             Self { words: words.to_owned(), signs: boards.map(|index| (index, answer)).collect() }
         };
         confusions.into_iter().map(habit).collect()
@@ -42,7 +46,7 @@ impl Habit {
 
     /// Only a board with no other fault can show that a rule is not applied.
     fn overlooking(evidence: &Evidence, fault: Fault) -> Self {
-        let boards = (0..evidence.key.len()).filter(|&index| evidence.faults[index].iter().eq([fault]));
+        let boards = searched(evidence).filter(|&index| evidence.faults[index].iter().eq([fault]));
         let words = format!("accepts {} (the rule {fault})", offence(fault));
         Self { words, signs: boards.map(|index| (index, None)).collect() }
     }
@@ -50,7 +54,7 @@ impl Habit {
     /// Single checks, by the king in check and then by the man that gives it.
     fn blind_spots(evidence: &Evidence) -> Vec<Self> {
         let mut spots: BTreeMap<(u8, &str), Vec<_>> = BTreeMap::new();
-        for index in (0..evidence.key.len()).filter(|&index| evidence.key[index] == Verdict::Check) {
+        for index in searched(evidence).filter(|&index| evidence.key[index] == Verdict::Check) {
             let line = evidence.lines[index];
             let [check] = &reference::examine(line, evidence.rules).checks[..] else { continue };
             let man = line[check.attacker.index()];
@@ -70,11 +74,15 @@ impl Habit {
     }
 
     fn typical(evidence: &Evidence, bug: buggy::Buggy) -> Self {
-        let answers = bug.verdicts(evidence.rules, &evidence.lines).into_iter().enumerate();
+        let answers = bug.verdicts(evidence.rules, &evidence.lines[searched(evidence)]).into_iter().enumerate();
         let wrong = answers.filter(|&(index, answer)| answer != evidence.key[index]);
         let words = format!("answers like a validator that {}", bug.mistake());
         Self { words, signs: wrong.map(|(index, answer)| (index, Some(answer))).collect() }
     }
+}
+
+fn searched(evidence: &Evidence) -> Range<usize> {
+    0..evidence.key.len().min(Habit::LINES)
 }
 
 /// The boards that have a fault, in words.

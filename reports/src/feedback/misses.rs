@@ -53,10 +53,11 @@ impl<'a> Misses<'a> {
             return vec![format!("It answers {letter} whatever the board.")];
         }
         let mut sentences: Vec<String> = self.other_reading().into_iter().collect();
+        let searched = self.wrong.partition_point(|&index| index < Habit::LINES);
         let habits = self.evidence.habits().iter();
         let mut suspects: Vec<_> = habits.filter_map(|habit| Some((habit, self.showing(habit)?))).collect();
         // One cause of every miss is a better account than several causes of a few each.
-        suspects.sort_by_key(|(_, (shown, _))| shown.len() < self.wrong.len());
+        suspects.sort_by_key(|(_, (shown, _))| shown.len() < searched);
         let mut explained = BTreeSet::new();
         for (habit, (shown, chances)) in suspects {
             let new = shown.iter().filter(|index| !explained.contains(*index)).count();
@@ -66,9 +67,12 @@ impl<'a> Misses<'a> {
                 explained.extend(shown);
             }
         }
-        let others = self.wrong.len() - explained.len();
+        let others = searched - explained.len();
         if !explained.is_empty() && others > 0 {
             sentences.push(format!("That leaves {} unexplained.", units::counted(others as u64, "wrong answer")));
+        }
+        if !explained.is_empty() && searched < self.wrong.len() {
+            sentences.push(format!("Those counts are of the first {} lines.", units::count(Habit::LINES as u64)));
         }
         sentences
     }

@@ -104,7 +104,7 @@ pub(crate) fn measured_time(standing: &Standing) -> Option<(f64, &'static str)> 
 /// What decided a place, in a word or two and then in detail.
 pub(crate) fn decision(standing: &Standing) -> (&'static str, String) {
     let step = match standing.decider {
-        Decider::Speed if standing.shared => "shared: close times",
+        Decider::Speed if standing.shared => "shared: too close",
         Decider::ClaimedTime if standing.shared => "shared: same claim",
         Decider::Cycles if standing.shared => "shared: same cycles",
         Decider::NoTime if standing.shared => "shared: no time",
@@ -119,8 +119,8 @@ pub(crate) fn decision(standing: &Standing) -> (&'static str, String) {
     let detail = match standing.against {
         Some((leader, ratio)) => {
             let leader = shortened(&leader.name, 24);
-            if ratio.low >= 2.0 {
-                format!("{} × {leader}", units::figure(ratio.value))
+            if ratio.low >= 1.5 {
+                format!("{} times as long as {leader}", units::figure(ratio.value))
             } else {
                 format!("{} to {} against {leader}", units::change(ratio.low), units::change(ratio.high))
             }

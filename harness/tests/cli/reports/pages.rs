@@ -16,7 +16,12 @@ fn every_kind_of_page_loads_offline_fits_a_phone_and_keeps_names_as_text() {
     contest.score();
     let scratch = &contest.scratch;
     scratch.ok(&["audit", "run", "--out", "run"]);
-    //MORE
+    for run in ["old", "new"] {
+        scratch.ok(&["bench", "--dataset", "boards.txt", "--quick", "--solver", "table", "--rounds", "6", "--out", run]);
+    }
+    scratch.ok(&["compare", "old", "old", "--out", "gate"]);
+    scratch.ok(&["report", "old", "new", "--out", "history"]);
+    scratch.ok(&["avr", "plain", "--dataset", "boards.txt", "--out", "firmware"]);
 
     let mut browser = Browser::start(&scratch.path("profile"));
     scratch.write("faulty.html", "<img src=absent.png><script>console.error('heard')</script>");
@@ -26,7 +31,8 @@ fn every_kind_of_page_loads_offline_fits_a_phone_and_keeps_names_as_text() {
 
     let feedback = format!("feedback/{}.html", file_stem(HOSTILE));
     let of_contest = ["index.html", "leaderboard.html", "audit.html", &feedback, &format!("public/{feedback}")];
-    let pages = of_contest.iter().map(|page| format!("run/{page}"));
+    let others = ["old/bench.html", "old/index.html", "gate/compare.html", "history/history.html", "firmware/avr.html"];
+    let pages = of_contest.iter().map(|page| format!("run/{page}")).chain(others.map(str::to_owned));
     let phone = json!({ "width": 375, "height": 700, "deviceScaleFactor": 1, "mobile": true });
     browser.call("Emulation.setDeviceMetricsOverride", phone);
     for page in pages {
