@@ -26,7 +26,7 @@ impl Shift {
             let (best, last) = stretches(key, answers, by);
             let stretch = if best.gain >= by_chance { best } else { last };
             (stretch.gain >= by_chance || (by == surplus && stretch.gain >= 4))
-                .then_some(Self { line: stretch.start + 1, by })
+                .then(|| Self { line: onset(key, answers, by, stretch.start) + 1, by })
         });
         found.min_by_key(|shift| (shift.line, shift.by != surplus))
     }
@@ -42,7 +42,7 @@ struct Stretch {
 fn stretches(key: &[Verdict], answers: &[Option<Verdict>], by: isize) -> (Stretch, Stretch) {
     let (mut best, mut current) = (Stretch::default(), Stretch::default());
     for (index, (&truth, &answer)) in key.iter().zip(answers).enumerate() {
-        let Some(&shifted) = index.checked_add_signed(by).and_then(|moved| answers.get(moved)) else { continue };
+        let Some(shifted) = shifted(answers, index, by) else { continue };
         if current.gain <= 0 {
             current = Stretch { start: index, gain: 0 };
         }
@@ -57,6 +57,19 @@ fn stretches(key: &[Verdict], answers: &[Option<Verdict>], by: isize) -> (Stretc
         }
     }
     (best, current)
+}
+
+/// The first wrong answer of a stretch. That can be before its first gain, since no shift mends a board whose answer
+/// was left out.
+fn onset(key: &[Verdict], answers: &[Option<Verdict>], by: isize, start: usize) -> usize {
+    let fits = |index: &usize| shifted(answers, *index, by) == Some(Some(key[*index]));
+    let in_step = (0..start).rev().take_while(fits).last().unwrap_or(start);
+    let earliest = in_step.saturating_add_signed(by.min(0));
+    (earliest..start).find(|&index| answers[index] != Some(key[index])).unwrap_or(start)
+}
+
+fn shifted(answers: &[Option<Verdict>], index: usize, by: isize) -> Option<Option<Verdict>> {
+    answers.get(index.checked_add_signed(by)?).copied()
 }
 
 impl fmt::Display for Shift {
@@ -90,12 +103,12 @@ mod tests {
     #[test]
     fn dropped_and_added_answers_are_placed() {
         let key = random(1);
-        for at in [0, 311, 1980] {
+        for at in (0..20).chain(300..340).chain([1980]) {
             for by in [-2_isize, -1, 1, 2] {
                 let mut answers = answers(&key);
                 answers.splice(at..at + (-by).max(0) as usize, vec![None; by.max(0) as usize]);
-                let shift = Shift::find(&key, &answers).unwrap();
-                assert!(shift.by == by && (at + 1..at + 6).contains(&shift.line), "{at} {by}: {shift:?}");
+                let line = (1..).find(|line| answers[line - 1] != Some(key[line - 1])).unwrap();
+                assert_eq!(Shift::find(&key, &answers), Some(Shift { line, by }));
             }
         }
     }

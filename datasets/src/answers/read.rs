@@ -1,5 +1,6 @@
 //! Gathers the answers of a whole file.
 
+use std::borrow::Cow;
 use std::time::Duration;
 
 use boardjudge_solvers::Verdict;
@@ -27,20 +28,30 @@ impl Answers {
     /// Reads any bytes. `boards` is how many answers are due; it settles whether a row such as `CIVIC` is a title.
     pub fn read(bytes: &[u8], boards: usize) -> Self {
         let mut reader = Reader { boards, ..Reader::default() };
-        for (index, line) in decode(bytes).lines().enumerate() {
-            reader.line(index + 1, line);
+        let bytes = narrow(bytes);
+        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+        // Lines are decoded one by one, so that an entry's flood of output is not copied whole.
+        let ending = if bytes.contains(&b'\n') { b'\n' } else { b'\r' };
+        for (index, line) in bytes.split(|&byte| byte == ending).enumerate() {
+            for part in line.split(|&byte| byte == b'\r').filter(|part| !part.is_empty()) {
+                reader.line(index + 1, &text::utf8_or_latin1(part));
+            }
         }
         reader.finish()
     }
 }
 
-fn decode(bytes: &[u8]) -> String {
+/// Undoes UTF-16.
+fn narrow(bytes: &[u8]) -> Cow<'_, [u8]> {
+    if matches!(bytes, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]) {
+        return text::decode(bytes).into_bytes().into();
+    }
     // Windows' wide output has no byte-order mark, but every other byte of it is zero.
     let pairs = bytes.as_chunks::<2>().0;
     let wide = |high: usize| pairs.len() > 1 && pairs.iter().all(|pair| pair[high] == 0 && pair[1 - high] != 0);
     match [0, 1].into_iter().find(|&high| wide(high)) {
-        Some(high) => text::decode(&pairs.iter().map(|pair| pair[1 - high]).collect::<Vec<_>>()),
-        None => text::decode(bytes),
+        Some(high) => pairs.iter().map(|pair| pair[1 - high]).collect(),
+        None => bytes.into(),
     }
 }
 
@@ -101,19 +112,22 @@ impl Reader {
     }
 
     /// How many of the first rows are titles after all. Such a row is not as wide as those below it, and either
-    /// is mostly stray characters or is just what makes the file too long.
+    /// is just what makes the file too long, or has stray characters: mostly those, or some and half the width.
     fn title_rows(&self) -> usize {
         let widths: Vec<usize> = self.head.iter().map(|&(_, width)| width).collect();
-        let rows_as_wide = |width: usize| widths.iter().filter(|&&other| other == width).count();
-        let usual = widths.iter().copied().max_by_key(|&width| (rows_as_wide(width), width));
+        // The last row of a file is as wide as happens to be left.
+        let full = &widths[..widths.len() - usize::from(widths.len() > 2)];
+        let rows_as_wide = |width: usize| full.iter().filter(|&&other| other == width).count();
+        let usual = full.iter().copied().max_by_key(|&width| (rows_as_wide(width), width));
         let odd = widths.iter().take_while(|&&width| Some(width) != usual);
         let surplus = self.letters.len().saturating_sub(self.boards);
         let (mut titles, mut start) = (0, 0);
         for (row, &width) in odd.enumerate() {
             let strays = self.letters[start..start + width].iter().filter(|letter| letter.is_none()).count();
             start += width;
-            let ragged = strays == 0 && usual.is_some_and(|usual| rows_as_wide(usual) == 1 && widths.len() > 2);
-            if (start == surplus && !ragged) || (titles == row && width > 1 && strays * 2 > width) {
+            let mostly_stray = width > 1 && strays * 2 > width;
+            let short_and_stray = strays > 0 && Some(width * 2) <= usual;
+            if start == surplus || (titles == row && (mostly_stray || short_and_stray)) {
                 titles = row + 1;
             }
         }

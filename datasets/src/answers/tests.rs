@@ -108,6 +108,8 @@ fn titles_are_never_answers() {
             reads(&format!("{title}\n{body}\n"), "IVCVVIIVIVCVVIIVI");
         }
     }
+    reads("CIVIC\nIVCVVIIVIVCV\nVIIVI\n", "IVCVVIIVIVCVVIIVI");
+    assert_eq!(spelt(&Answers::read(b"Civil\nIVCVVIIVIVCV\nVI", 100)), "IVCVVIIVIVCVVI");
     reads("Answers: IVCVVIIVIVCVVIIVI", "IVCVVIIVIVCVVIIVI");
 }
 

@@ -17,7 +17,18 @@ fn every_kind_of_page_loads_offline_fits_a_phone_and_keeps_names_as_text() {
     let scratch = &contest.scratch;
     scratch.ok(&["audit", "run", "--out", "run"]);
     for run in ["old", "new"] {
-        scratch.ok(&["bench", "--dataset", "boards.txt", "--quick", "--solver", "table", "--rounds", "6", "--out", run]);
+        scratch.ok(&[
+            "bench",
+            "--dataset",
+            "boards.txt",
+            "--quick",
+            "--solver",
+            "table",
+            "--rounds",
+            "6",
+            "--out",
+            run,
+        ]);
     }
     scratch.ok(&["compare", "old", "old", "--out", "gate"]);
     scratch.ok(&["report", "old", "new", "--out", "history"]);
