@@ -7,7 +7,7 @@ use crate::units;
 
 impl Run {
     /// The rules, dataset, machine, tools and date, as labelled values. The seed of a secret dataset is left out.
-    pub fn method(&self) -> Vec<(&'static str, String)> {
+    pub(crate) fn method(&self) -> Vec<(&'static str, String)> {
         let (dataset, machine) = (&self.dataset, &self.machine);
         let secret = self.contest.as_ref().is_some_and(|contest| contest.secret);
         let mut boards = format!("{}, {}", dataset.name, units::counted(dataset.boards, "board"));

@@ -12,7 +12,7 @@ use crate::record::{Entry, Run, file_stem};
 use crate::units;
 
 /// The folder, inside a contest's run folder, of what is safe to publish.
-pub const PUBLIC: &str = "public";
+const PUBLIC: &str = "public";
 
 /// The report of one part of a run.
 struct Part {

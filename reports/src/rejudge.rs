@@ -81,6 +81,9 @@ impl<'a> Rejudging<'a> {
         } else {
             sentence(&listed(changes))
         });
+        for flag in leaderboard::flags(self.before) {
+            document.warning(flag);
+        }
         document.list(self.flips.iter().map(|((old, new, faults), &boards)| {
             format!(
                 "{} from {} to {} ({faults})",

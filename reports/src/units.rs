@@ -41,7 +41,7 @@ pub fn duration(nanoseconds: f64) -> String {
 }
 
 /// Two times, with the unit once where they share it: `1.18 to 1.23 ms`.
-pub fn duration_range(low: f64, high: f64) -> String {
+pub(crate) fn duration_range(low: f64, high: f64) -> String {
     let (low, high) = (duration(low), duration(high));
     match low.split_once(' ') {
         Some((figure, unit)) if high.ends_with(&format!(" {unit}")) => format!("{figure} to {high}"),

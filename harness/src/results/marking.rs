@@ -20,19 +20,15 @@ pub(crate) struct Marked {
     pub(crate) warnings: Vec<String>,
     /// How many of the letters I, V and C the file holds.
     pub(crate) answered: usize,
-    /// How many other characters stand among them.
-    pub(crate) strays: usize,
 }
 
 pub(crate) fn mark(bytes: &[u8], key: &[Verdict]) -> Marked {
     let Answers { letters, claimed, mut warnings, .. } = Answers::read(bytes, key.len());
     warnings.extend(Shift::find(key, &letters).map(|shift| shift.to_string()));
-    let answered = letters.iter().flatten().count();
     Marked {
         tally: Tally::of(key, &letters),
         claimed_ns: claimed.and_then(|time| time.as_nanos().try_into().ok()).map(ClaimedTime),
         warnings,
-        answered,
-        strays: letters.len() - answered,
+        answered: letters.iter().flatten().count(),
     }
 }

@@ -13,45 +13,35 @@ const COLOURS: usize = 6;
 
 /// A titled scale with its ticks.
 #[derive(Clone, Debug)]
-pub struct Axis {
+pub(crate) struct Axis {
     title: String,
     low: f64,
     high: f64,
-    logarithmic: bool,
     ticks: Vec<(f64, String)>,
 }
 
 impl Axis {
     /// An even scale that covers `low` to `high` and ends on round figures.
-    pub fn linear(title: impl Into<String>, low: f64, high: f64) -> Self {
+    pub(crate) fn linear(title: impl Into<String>, low: f64, high: f64) -> Self {
         let high = if high > low { high } else { low + low.abs().max(1.0) };
         let rough = (high - low) / 5.0;
         let power = 10_f64.powf(rough.log10().floor());
         let step = [1.0, 2.0, 5.0].map(|m| m * power).into_iter().find(|&step| step >= rough).unwrap_or(10.0 * power);
         let (first, last) = ((low / step).floor(), (high / step).ceil());
         let ticks = (0..=((last - first) as u8).min(10)).map(|n| tick((first + f64::from(n)) * step)).collect();
-        Self { title: title.into(), low: first * step, high: last * step, logarithmic: false, ticks }
-    }
-
-    /// A scale of powers of ten that covers `low` to `high`.
-    pub fn logarithmic(title: impl Into<String>, low: f64, high: f64) -> Self {
-        let first = low.clamp(1e-9, 1e18).log10().floor() as i32;
-        let last = (high.clamp(1e-9, 1e18).log10().ceil() as i32).max(first + 1);
-        let ticks = (first..=last).map(|power| tick(10_f64.powi(power))).collect();
-        Self { title: title.into(), low: 10_f64.powi(first), high: 10_f64.powi(last), logarithmic: true, ticks }
+        Self { title: title.into(), low: first * step, high: last * step, ticks }
     }
 
     /// A scale with these labels at 0, 1, 2 and so on. Only as many as fit are written.
-    pub fn labelled(title: impl Into<String>, labels: &[String]) -> Self {
+    pub(crate) fn labelled(title: impl Into<String>, labels: &[String]) -> Self {
         let every = labels.len().div_ceil(5).max(1);
         let ticks = labels.iter().enumerate().step_by(every).map(|(n, label)| (n as f64, shortened(label, 11)));
         let high = labels.len().max(1) as f64 - 0.5;
-        Self { title: title.into(), low: -0.5, high, logarithmic: false, ticks: ticks.collect() }
+        Self { title: title.into(), low: -0.5, high, ticks: ticks.collect() }
     }
 
     fn place(&self, value: f64, from: f64, to: f64) -> f64 {
-        let scale = |value: f64| if self.logarithmic { value.ln() } else { value };
-        let share = (scale(value) - scale(self.low)) / (scale(self.high) - scale(self.low));
+        let share = (value - self.low) / (self.high - self.low);
         from + (to - from) * if share.is_nan() { 0.0 } else { share.clamp(0.0, 1.0) }
     }
 }
@@ -69,7 +59,7 @@ fn tick(value: f64) -> (f64, String) {
 
 /// Shapes on two axes. Each shape belongs to a series, whose number picks its colour.
 #[derive(Clone, Debug)]
-pub struct Chart {
+pub(crate) struct Chart {
     x: Axis,
     y: Axis,
     shapes: String,
@@ -78,18 +68,18 @@ pub struct Chart {
 
 impl Chart {
     /// Empty axes.
-    pub fn new(x: Axis, y: Axis) -> Self {
+    pub(crate) fn new(x: Axis, y: Axis) -> Self {
         Self { x, y, shapes: String::new(), legend: String::new() }
     }
 
     /// Names a series under the chart.
-    pub fn legend(&mut self, series: usize, name: &str) -> &mut Self {
+    pub(crate) fn legend(&mut self, series: usize, name: &str) -> &mut Self {
         self.legend += &format!(r#"<span class="s{}">{}</span>"#, series % COLOURS, markup(name));
         self
     }
 
     /// A rectangle over two ranges, with a tooltip.
-    pub fn bar(&mut self, series: usize, x: (f64, f64), y: (f64, f64), tip: &str) -> &mut Self {
+    pub(crate) fn bar(&mut self, series: usize, x: (f64, f64), y: (f64, f64), tip: &str) -> &mut Self {
         let ((left, bottom), (right, top)) = (self.at(x.0, y.0), self.at(x.1, y.1));
         let (width, height) = ((right - left - 1.0).max(1.0), (bottom - top).max(0.0));
         let place = format!(r#"x="{left:.1}" y="{top:.1}" width="{width:.1}" height="{height:.1}""#);
@@ -97,7 +87,7 @@ impl Chart {
     }
 
     /// A dot, with a tooltip.
-    pub fn point(&mut self, series: usize, x: f64, y: f64, tip: &str) -> &mut Self {
+    pub(crate) fn point(&mut self, series: usize, x: f64, y: f64, tip: &str) -> &mut Self {
         let ((x, y), tip) = (self.at(x, y), markup(tip));
         self.draw(
             series,
@@ -106,7 +96,7 @@ impl Chart {
     }
 
     /// Words beside a place, on the side that has room.
-    pub fn label(&mut self, x: f64, y: f64, text: &str) -> &mut Self {
+    pub(crate) fn label(&mut self, x: f64, y: f64, text: &str) -> &mut Self {
         let (x, y) = self.at(x, y);
         let (x, anchor) = if x > WIDTH * 0.7 { (x - 8.0, "end") } else { (x + 8.0, "start") };
         self.shapes += &words(x, y - 6.0, anchor, &shortened(text, 28));
@@ -114,14 +104,14 @@ impl Chart {
     }
 
     /// A line through points. Two points with one `x` draw an interval.
-    pub fn line(&mut self, series: usize, points: &[(f64, f64)]) -> &mut Self {
+    pub(crate) fn line(&mut self, series: usize, points: &[(f64, f64)]) -> &mut Self {
         let points = points.iter().map(|&(x, y)| self.at(x, y)).map(|(x, y)| format!("{x:.1},{y:.1}"));
         let points = points.collect::<Vec<_>>().join(" ");
         self.draw(series, &format!(r#"<polyline class="stroke" points="{points}"/>"#))
     }
 
     /// A dashed upright line with words on top, such as a step in a history.
-    pub fn mark(&mut self, x: f64, text: &str) -> &mut Self {
+    pub(crate) fn mark(&mut self, x: f64, text: &str) -> &mut Self {
         let x = self.x.place(x, LEFT, RIGHT);
         self.shapes += &format!(r#"<path class="mark" d="M{x:.1} {TOP}V{BOTTOM}"/>"#);
         self.shapes += &words(x, TOP - 4.0, "middle", text);

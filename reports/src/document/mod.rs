@@ -10,9 +10,10 @@ mod markdown;
 mod table;
 mod terminal;
 
-pub use chart::{Axis, Chart};
+pub(crate) use chart::{Axis, Chart};
 pub(crate) use chessboard::Chessboard;
-pub use table::{Cell, Column, Table, Tone};
+pub(crate) use table::Tone;
+pub use table::{Cell, Column, Table};
 
 use crate::text::{visible, visible_lines};
 
@@ -118,7 +119,7 @@ impl Document {
     }
 
     /// Adds a row of large figures to the page alone, each as label, value and note.
-    pub fn highlights(&mut self, figures: impl IntoIterator<Item = [String; 3]>) -> &mut Self {
+    pub(crate) fn highlights(&mut self, figures: impl IntoIterator<Item = [String; 3]>) -> &mut Self {
         let figures = figures.into_iter().map(|texts| {
             let [label, value, note] = texts.map(|text| visible(&text));
             Highlight { label, value, note }
@@ -127,7 +128,7 @@ impl Document {
     }
 
     /// Adds a chart to the page alone.
-    pub fn chart(&mut self, chart: &Chart, caption: impl AsRef<str>) -> &mut Self {
+    pub(crate) fn chart(&mut self, chart: &Chart, caption: impl AsRef<str>) -> &mut Self {
         let caption = caption.as_ref();
         let figure = Figure { drawing: chart.markup(caption), lines: vec![visible(caption)], ..Figure::default() };
         self.push(Block::Chart(figure))
@@ -148,7 +149,7 @@ impl Document {
     }
 
     /// Ends what the terminal and Markdown show. Whatever is added later is on the page alone.
-    pub fn end_summary(&mut self) -> &mut Self {
+    pub(crate) fn end_summary(&mut self) -> &mut Self {
         self.summary.get_or_insert(self.blocks.len());
         self
     }

@@ -19,7 +19,7 @@ impl Table {
 
     /// Keeps the rows in their order on the page, where sorting would make no sense.
     #[must_use]
-    pub fn unsortable(self) -> Self {
+    pub(crate) fn unsortable(self) -> Self {
         Self { sortable: false, ..self }
     }
 
@@ -80,13 +80,13 @@ impl Column {
 
     /// Leaves it out of the terminal and Markdown.
     #[must_use]
-    pub fn page_only(self) -> Self {
+    pub(crate) fn page_only(self) -> Self {
         Self { page_only: true, ..self }
     }
 
     /// Hides it on a phone.
     #[must_use]
-    pub fn minor(self) -> Self {
+    pub(crate) fn minor(self) -> Self {
         Self { minor: true, ..self }
     }
 }
@@ -99,7 +99,7 @@ impl From<&str> for Column {
 
 /// The colouring of a cell on a page. The text must say the same, since colour is not always seen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tone {
+pub(crate) enum Tone {
     /// As it should be.
     Good,
     /// Worth a look.
@@ -163,7 +163,7 @@ impl Cell {
 
     /// Adds a small second line on the page alone, where the screen is wider than a phone's.
     #[must_use]
-    pub fn detail(self, detail: impl AsRef<str>) -> Self {
+    pub(crate) fn detail(self, detail: impl AsRef<str>) -> Self {
         Self { detail: visible(detail.as_ref()), ..self }
     }
 
@@ -174,25 +174,25 @@ impl Cell {
 
     /// Links the text to a relative path.
     #[must_use]
-    pub fn link(self, target: impl Into<String>) -> Self {
+    pub(crate) fn link(self, target: impl Into<String>) -> Self {
         Self { link: Some(target.into()), ..self }
     }
 
     /// Colours it.
     #[must_use]
-    pub fn tone(self, tone: Tone) -> Self {
+    pub(crate) fn tone(self, tone: Tone) -> Self {
         Self { tone: Some(tone), ..self }
     }
 
     /// Draws a bar of `value` out of `full`.
     #[must_use]
-    pub fn bar(self, value: f64, full: f64) -> Self {
+    pub(crate) fn bar(self, value: f64, full: f64) -> Self {
         Self { gauge: Some(Gauge::Bar(share(value, full))), ..self }
     }
 
     /// Draws a value and its interval on a scale from zero to `full`.
     #[must_use]
-    pub fn interval(self, estimate: crate::statistics::Estimate, full: f64) -> Self {
+    pub(crate) fn interval(self, estimate: crate::statistics::Estimate, full: f64) -> Self {
         let [low, value, high] = [estimate.low, estimate.value, estimate.high].map(|figure| share(figure, full));
         Self { gauge: Some(Gauge::Interval { low, value, high }), ..self }
     }
