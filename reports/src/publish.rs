@@ -8,7 +8,7 @@ use crate::document::{Document, Report};
 use crate::evidence::Evidence;
 use crate::feedback::{Feedback, Misses};
 use crate::leaderboard::{self, Leaderboard};
-use crate::record::{Entry, Run, file_stem};
+use crate::record::{Class, Entry, Run, file_stem};
 use crate::units;
 
 /// The folder, inside a contest's run folder, of what is safe to publish.
@@ -122,8 +122,9 @@ fn index(run: &Run, board: Option<&Leaderboard>, parts: &[Part], public: bool) -
     page.heading("Pages").links(pages);
     if let Some(board) = board.filter(|board| !board.standings.is_empty()) {
         page.heading("Feedback for each entry").links(board.standings.iter().map(|standing| {
+            let class = if standing.entry.class == Class::Avr { "AVR " } else { "" };
             let note = standing.rank.map_or("unranked".to_owned(), |rank| {
-                format!("rank {rank}, {}", units::counted(standing.points, "point"))
+                format!("{class}rank {rank}, {}", units::counted(standing.points, "point"))
             });
             [standing.entry.name.clone(), feedback_path(standing.entry), note]
         }));
