@@ -81,8 +81,8 @@ impl FromStr for Chip {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let name = text.trim().to_ascii_lowercase();
-        let found =
-            Self::ALL.into_iter().find(|chip| [&name, &format!("atmega{name}")].iter().any(|n| *n == chip.name()));
+        let model = name.strip_prefix("atmega").unwrap_or(&name);
+        let found = Self::ALL.into_iter().find(|chip| chip.name().strip_prefix("atmega") == Some(model));
         found.ok_or_else(|| crate::Error::UnknownChip(text.to_owned()))
     }
 }

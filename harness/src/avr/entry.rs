@@ -16,7 +16,6 @@ use crate::sandbox::Sandbox;
 /// What an entry did, in the leaderboard's terms.
 #[derive(Default)]
 pub(crate) struct Judged {
-    pub(crate) language: String,
     pub(crate) status: Status,
     /// It names a board by its line alone, since the boards may be secret.
     pub(crate) reason: String,
@@ -43,14 +42,13 @@ pub(crate) fn judge_entry(
         }
         other => other?,
     };
-    let mut judged = Judged { language: firmware.language().to_owned(), ..Judged::default() };
     let lab = match Lab::open() {
         Err(missing @ Error::MissingTool(_)) => {
-            return Ok(Judged { status: Status::Unavailable, reason: missing.to_string(), ..judged });
+            return Ok(Judged { status: Status::Unavailable, reason: missing.to_string(), ..Judged::default() });
         }
         other => other?,
     };
-    judged.tools = lab.versions().clone();
+    let judged = Judged { tools: lab.versions().clone(), ..Judged::default() };
 
     let trial = Trial { budget, launcher: sandbox, ..Trial::new(&firmware, chip, rules) };
     Ok(match lab.measure(&trial, &Boards(lines))?.calls.map(board_results) {

@@ -8,8 +8,7 @@ use boardjudge_reports::record::{DatasetInfo, Run};
 use super::Outcome;
 use crate::avr::{self, Candidate, Plan, PositionSet, Recorded, Validation};
 use crate::input::{DEFAULT_SEED, DatasetOptions};
-use crate::options::{RulesOption, RunOptions};
-use crate::sandbox::Sandbox;
+use crate::options::{RulesOption, RunOptions, SandboxOption};
 use crate::{provenance, results, terminal};
 
 /// Count the cycles, flash and RAM of AVR firmware in a simulator, and check its answers
@@ -44,9 +43,8 @@ pub(super) struct Args {
     seed: u64,
     #[command(flatten)]
     rules: RulesOption,
-    /// Build and simulate firmware without confining the tools
-    #[arg(long)]
-    no_sandbox: bool,
+    #[command(flatten)]
+    sandbox: SandboxOption,
     #[command(flatten)]
     run: RunOptions,
 }
@@ -115,7 +113,7 @@ impl Args {
 
     fn measure(&self, candidates: &[Candidate], workload: &impl Recorded, dataset: DatasetInfo) -> Result<Run> {
         let has_strangers = candidates.iter().any(|candidate| candidate.firmware.built_in().is_none());
-        let sandbox = has_strangers.then(|| Sandbox::unless(self.no_sandbox)).transpose()?;
+        let sandbox = has_strangers.then(|| self.sandbox.open()).transpose()?;
         let chips = avr::without_repeats(&self.mcu.concat());
         let plan = Plan { candidates, chips: &chips, budget: self.max_cycles, sandbox: sandbox.as_ref() };
         let mut run = provenance::new_run("avr", dataset, self.rules.rules);

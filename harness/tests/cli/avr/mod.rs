@@ -1,5 +1,6 @@
-//! Tests of the `avr` command.
+//! Tests of the `avr` command, and of a contest's AVR class.
 
+mod class;
 mod engines;
 mod refusals;
 mod validators;
