@@ -13,7 +13,7 @@ use crate::{avr, terminal};
 const PACE_SETTERS: [&str; 8] =
     ["reference", "scalar", "table", "simd", "back-rank-pawns", "bishop-parity", "wrapping-knights", "never-check"];
 
-const SPEED_ROUND_SECONDS: f64 = 6.0;
+const SPEED_ROUND_SECONDS: f64 = 5.0;
 
 /// Run the whole job: make boards, race the solvers and the starters, measure firmware, and write the leaderboard
 #[derive(clap::Args)]

@@ -2,7 +2,8 @@ use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use boardjudge_reports::record::Scoring;
+use boardjudge_reports::record::{Run, Scoring, Status};
+use boardjudge_reports::text;
 use boardjudge_solvers::Rules;
 
 use super::Outcome;
@@ -89,8 +90,22 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
         Cluster { competition, boards, ledger, shards, no_sandbox, judge_options, sbatch_options }.judge()?
     };
     ledger.publish(&mut run, &boards.dataset)?;
+    warn_of_entries(&run);
     results::print(&run, args.run.json)?;
     Ok(Outcome::Done)
+}
+
+/// A large class would bury the leaderboard, and each entry's feedback page has its own warnings in full.
+fn warn_of_entries(run: &Run) {
+    const SHOWN: usize = 20;
+    let entries = run.contest.iter().flat_map(|contest| &contest.entries).filter(|entry| entry.status == Status::Ok);
+    let mut warnings = entries.flat_map(|entry| entry.warnings.iter().map(move |warning| (&entry.name, warning)));
+    for (name, warning) in warnings.by_ref().take(SHOWN) {
+        terminal::warn(format!("{}: {warning}", text::visible(name)));
+    }
+    if let more @ 1.. = warnings.count() {
+        terminal::warn(format!("{more} more warnings are on the entries' feedback pages"));
+    }
 }
 
 impl Args {

@@ -143,9 +143,8 @@ impl Judge<'_> {
             (Some(_), Some(Kind::Answers(path))) => self.mark_file(&mut scored.entry, &path)?,
             (Some(submission), Some(Kind::Firmware)) => self.simulate(&mut scored, submission)?,
             (Some(submission), _) => self.run(&mut scored.entry, self.workshop.build(submission)?)?,
-            (None, _) => {
-                self.run(&mut scored.entry, Ok(self.workshop.pace_setter(&contestant.name, settings.rules)?))?
-            }
+            (None, _) => self
+                .run(&mut scored.entry, Ok(Program::pace_setter(&contestant.name, settings.rules, settings.limits)?))?,
         }
         if matches!(scored.entry.status, Status::Crashed | Status::BuildFailed) {
             std::thread::sleep(GRACE);

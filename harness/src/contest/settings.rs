@@ -190,7 +190,7 @@ impl File {
             limits,
             speed,
             mcu: self.avr.mcu.0,
-            cycle_budget: within(config, self.avr.cycle_budget, 1..=1_000_000_000)?.unwrap_or(500_000),
+            cycle_budget: within(config, self.avr.cycle_budget, 1..=1_000_000_000)?.unwrap_or(2_000_000),
             languages: Languages::with(self.languages),
         })
     }

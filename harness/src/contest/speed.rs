@@ -7,8 +7,8 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, bail};
 use boardjudge_datasets::{Dataset, Recipe};
-use boardjudge_reports::ranking;
 use boardjudge_reports::record::{Contest, Entry, ProcessTime, Scoring, SpeedRound, Tally};
+use boardjudge_reports::{ranking, statistics};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
 use serde::{Deserialize, Serialize};
@@ -23,7 +23,10 @@ use crate::{results, terminal};
 const LEAST_ROUNDS: usize = 6;
 
 /// The order is looked at only after these rounds, since every look is one more chance to stop on a fluke.
-const LOOKS: [usize; 7] = [10, 15, 25, 40, 60, 100, 150];
+const LOOKS: [usize; 8] = [LEAST_ROUNDS, 10, 15, 25, 40, 60, 100, 150];
+
+/// A gap of this ratio beyond the margin is one that no further round would close.
+const FAR: f64 = 1.15;
 
 const STARTUP_RUNS: usize = 3;
 
@@ -114,7 +117,7 @@ pub(super) fn hold(
             runner.run(workshop, exam, round, larger.is_none().then_some(contest.scoring))?;
         }
         if LOOKS.contains(&round) {
-            retire_settled(&mut runners, contest.margin_percent);
+            retire_settled(&mut runners, contest.margin_percent, round);
         }
     }
 
@@ -132,7 +135,7 @@ pub(super) fn hold(
 /// The very program that was scored.
 fn program(competition: &Competition, workshop: &Workshop, entry: &Entry) -> Result<Program> {
     if entry.language == PACE_SETTER {
-        return workshop.pace_setter(&entry.name, competition.settings.rules);
+        return Program::pace_setter(&entry.name, competition.settings.rules, competition.settings.limits);
     }
     let (name, folder) = (&entry.name, competition.settings.folder.display());
     let (contestant, path) = competition
@@ -183,13 +186,28 @@ fn keeps_up(scored: &Tally, timed: &Tally, same_boards: Option<Scoring>) -> bool
     u128::from(timed.wrong()) * boards(scored) <= allowed * boards(timed)
 }
 
-fn retire_settled(runners: &mut [Runner], margin_percent: f64) {
+/// Stops timing those whose places are known. Entries that are far apart settle separately, so that a slow language
+/// does not spend the rounds that two close rivals need.
+fn retire_settled(runners: &mut [Runner], margin_percent: f64, rounds: usize) {
     for group in runners.chunk_by_mut(|a, b| a.group == b.group) {
-        let entries: Vec<&Entry> = group.iter().filter(|runner| runner.running).map(|runner| &runner.entry).collect();
-        if ranking::settled(&entries, margin_percent) {
-            group.iter_mut().for_each(|runner| runner.running = false);
+        let mut running: Vec<&mut Runner> = group.iter_mut().filter(|runner| runner.running).collect();
+        running.sort_by_cached_key(|runner| statistics::median(&times(&runner.entry)).map(|time| time.value as u64));
+        for rivals in running.chunk_by_mut(|a, b| !far_behind(&a.entry, &b.entry, margin_percent)) {
+            let entries: Vec<&Entry> = rivals.iter().map(|runner| &runner.entry).collect();
+            if entries.len() == 1 || (rounds > LEAST_ROUNDS && ranking::settled(&entries, margin_percent)) {
+                rivals.iter_mut().for_each(|runner| runner.running = false);
+            }
         }
     }
+}
+
+fn far_behind(faster: &Entry, slower: &Entry, margin_percent: f64) -> bool {
+    let ratio = statistics::paired_ratio(&times(faster), &times(slower));
+    ratio.is_some_and(|ratio| ratio.low > FAR * (1.0 + margin_percent / 100.0))
+}
+
+fn times(entry: &Entry) -> Vec<f64> {
+    entry.rounds_ns.iter().map(|time| time.0 as f64).collect()
 }
 
 fn first_board(exam: &Exam, settings: &Settings) -> Result<Exam> {
@@ -210,4 +228,28 @@ fn startup(workshop: &Workshop, one_board: &Exam, program: &Program) -> Result<O
     }
     times.sort();
     Ok(Some(times[STARTUP_RUNS / 2]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sandbox::DEFAULT_LIMITS;
+
+    fn still_running(rounds: usize, times: &[[u64; 2]]) -> Vec<bool> {
+        let runner = |pair: &[u64; 2]| {
+            let rounds_ns = pair.iter().copied().map(ProcessTime).cycle().take(rounds).collect();
+            let program = Program::pace_setter("simd", Default::default(), DEFAULT_LIMITS).unwrap();
+            Runner { entry: Entry { rounds_ns, ..Entry::default() }, program, group: 0, out: false, running: true }
+        };
+        let mut runners: Vec<Runner> = times.iter().map(runner).collect();
+        retire_settled(&mut runners, 2.0, rounds);
+        runners.iter().map(|runner| runner.running).collect()
+    }
+
+    #[test]
+    fn a_distant_entry_leaves_early_while_close_rivals_go_on() {
+        assert_eq!(still_running(6, &[[1000, 1000], [9000, 9000], [1001, 1001]]), [true, false, true]);
+        assert_eq!(still_running(10, &[[1000, 1000], [9000, 9000], [1001, 1001]]), [false; 3]);
+        assert_eq!(still_running(10, &[[1000, 1000], [9000, 9000], [900, 1100]]), [true, false, true]);
+    }
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use boardjudge_datasets::answers::Answers;
 use boardjudge_reports::record::{Limits, ProcessTime, Status};
+use boardjudge_solvers::Rules;
 
 use super::{BOARDS, Failure};
 use crate::sandbox::{Ending, Finished, Job, Sandbox};
@@ -28,9 +29,10 @@ pub(crate) struct Attempt {
 }
 
 impl Program {
-    /// This binary's `validate` with these further arguments, to be run like any entry.
-    pub(super) fn own(arguments: &[&str], limits: Limits) -> Result<Self> {
-        let mut job = Job::new(["./.entry", "validate", BOARDS].iter().chain(arguments).copied(), limits);
+    /// A built-in solver, to be run like any entry, and on one thread like most.
+    pub(crate) fn pace_setter(solver: &str, rules: Rules, limits: Limits) -> Result<Self> {
+        let options = ["--from", "boards", "--solver", solver, "--rules", &rules.to_string(), "--threads", "1"];
+        let mut job = Job::new(["./.entry", "validate", BOARDS].into_iter().chain(options), limits);
         job.files.push((std::env::current_exe().context("cannot find the boardjudge binary")?, ".entry".to_owned()));
         Ok(Self { job, out_of_memory: None })
     }

@@ -119,7 +119,7 @@ impl<'a> Unpacker<'a> {
 
     fn leave_out(&mut self, name: &Path) {
         if self.warnings.len() < 5 {
-            self.warnings.push(format!("{} is a link or a special file, and was left out.", name.display()));
+            self.warnings.push(format!("{} is a link or a special file, and was left out", name.display()));
         }
     }
 

@@ -6,7 +6,6 @@ use std::sync::Mutex;
 
 use anyhow::{Context, Result};
 use boardjudge_reports::record::Limits;
-use boardjudge_solvers::Rules;
 
 use super::builds::Builds;
 use super::command::Command;
@@ -56,14 +55,6 @@ impl Workshop {
     pub(crate) fn fingerprint(&self, language: &str) -> Result<String> {
         let definition = self.languages.named(language).map(|(_, language)| language);
         provenance::digest(&(definition, self.version(language)?, self.sandbox.confinement()))
-    }
-
-    /// A built-in solver as a program, on one thread like most entries.
-    pub(crate) fn pace_setter(&self, solver: &str, rules: Rules) -> Result<Program> {
-        Program::own(
-            &["--from", "boards", "--solver", solver, "--rules", &rules.to_string(), "--threads", "1"],
-            self.limits,
-        )
     }
 
     pub(crate) fn run(&self, program: &Program, boards: &Path, count: usize) -> Result<Attempt> {
