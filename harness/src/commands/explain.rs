@@ -76,6 +76,10 @@ fn pick<'a>(boards: &'a Dataset, number: usize, path: &Path) -> Result<(usize, &
 fn board(argument: OsString) -> Result<Vec<u8>> {
     let given = if argument == "-" { line_from_stdin()? } else { argument.as_encoded_bytes().to_vec() };
     let line = input::board_of(&given);
+    // A board may start with a dash, so the parser lets a mistyped flag through.
+    if line.len() != 64 && matches!(argument.as_encoded_bytes(), [b'-', b'-', b'a'..=b'z', ..]) {
+        bail!("{} is no flag of explain; see boardjudge explain --help", argument.display());
+    }
     if line.len() != 64 && Path::new(&argument).is_file() {
         bail!("{0} is a file; explain one of its boards with --dataset {0} --line N", argument.display());
     }

@@ -64,5 +64,6 @@ fn a_line_that_is_not_there_is_refused() {
         scratch.refused(&["explain", "--dataset", "boards.txt", "--line", line], &["boards.txt", "from 1 to 1000"]);
     }
     scratch.refused(&["explain", "boards.txt"], &["--dataset boards.txt --line"]);
+    scratch.refused(&["explain", "--jsn"], &["--jsn", "--help"]);
     scratch.refused(&["explain", "--run", "absent", "--line", "1"], &["absent"]);
 }
