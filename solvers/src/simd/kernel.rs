@@ -1,5 +1,6 @@
 //! The rules as a circuit, evaluated for every board of a batch at once. Nothing branches on what a line holds.
 
+use super::ahead::Ahead;
 use super::army::{Army, Sliders};
 use super::codes::{Code, Grid};
 use super::king::King;
@@ -24,10 +25,13 @@ impl Job for Solve<'_> {
             occupied: [[none; 8]; 8],
             sliders: Sliders { straight: [[none; 8]; 8], diagonal: [[none; 8]; 8] },
         };
-        for (lines, verdicts) in self.lines.chunks(8 * C::BYTES).zip(self.verdicts.chunks_mut(8 * C::BYTES)) {
+        let mut batches = self.lines.chunks(8 * C::BYTES).peekable();
+        for verdicts in self.verdicts.chunks_mut(8 * C::BYTES) {
+            let Some(lines) = batches.next() else { break };
+            let mut ahead = Ahead::new(batches.peek().copied().unwrap_or_default());
             groups.fill(cpu, lines);
             groups.spread(cpu, squares.as_flattened_mut());
-            let (valid, check) = judge(&squares, self.rules, &mut scratch, none, all);
+            let (valid, check) = judge(&squares, self.rules, &mut scratch, &mut ahead, none, all);
             write_verdicts(cpu, valid, check, verdicts);
         }
     }
@@ -41,7 +45,14 @@ struct Scratch<V> {
 
 /// The boards that are valid, and those on which a king is in check.
 #[inline(always)]
-fn judge<V: Bits>(squares: &Grid<Code<V>>, rules: Rules, scratch: &mut Scratch<V>, none: V, all: V) -> (V, V) {
+fn judge<V: Bits>(
+    squares: &Grid<Code<V>>,
+    rules: Rules,
+    scratch: &mut Scratch<V>,
+    ahead: &mut Ahead,
+    none: V,
+    all: V,
+) -> (V, V) {
     let Scratch { occupied, sliders } = scratch;
     // The sliders' room is free until the kings are found.
     let kings = &mut sliders.straight;
@@ -55,8 +66,9 @@ fn judge<V: Bits>(squares: &Grid<Code<V>>, rules: Rules, scratch: &mut Scratch<V
     }
     let white_king = King::find::<true>(squares, kings, none, all);
     let black_king = King::find::<false>(squares, kings, none, all);
-    let white = Army::<V, true> { squares, occupied, enemy_king: &black_king, none, all }.review(rules, sliders);
-    let black = Army::<V, false> { squares, occupied, enemy_king: &white_king, none, all }.review(rules, sliders);
+    let white = Army::<V, true> { squares, occupied, enemy_king: &black_king, none, all }.review(rules, sliders, ahead);
+    let black =
+        Army::<V, false> { squares, occupied, enemy_king: &white_king, none, all }.review(rules, sliders, ahead);
 
     let mut faulty = white.faulty | black.faulty | white_king.touches(&black_king, none);
     if rules.both_in_check {

@@ -5,6 +5,7 @@
 
 #![allow(unsafe_code)]
 
+mod ahead;
 mod army;
 mod attack;
 #[cfg(target_arch = "x86_64")]

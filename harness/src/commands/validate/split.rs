@@ -48,6 +48,7 @@ fn take_boards<'a, const N: usize>(ending: [u8; N], block: &mut &'a [u8], most: 
 }
 
 /// Having no early exit, this compiles to a few SSE2 or NEON instructions.
+#[inline(always)]
 fn is_all_above_cr(line: &[u8; 64]) -> bool {
     let mut least = [u8::MAX; 16];
     for lane in line.as_chunks::<16>().0 {
