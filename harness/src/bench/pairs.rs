@@ -10,7 +10,9 @@ use super::clock::Clock;
 use super::rounds::{Budget, Rounds, Seconds};
 use crate::provenance;
 
-pub(super) const DEFAULT_SECONDS: Seconds = Seconds(Duration::from_secs(10));
+const DEFAULT_SECONDS: Seconds = Seconds(Duration::from_secs(20));
+/// For this share of the time every undecided row runs. The rest is kept for those that lean towards a change.
+const OPEN_SHARE: f64 = 0.2;
 /// With fewer pairs, even a clean sweep could be luck in one of many rows.
 const FIRST_LOOK: usize = 16;
 
@@ -41,18 +43,25 @@ pub(super) fn interleave(
         let (order_seed, pairing) = (terms.seed, Some(token[..16].to_owned()));
         Run { bench: Some(Bench { order_seed, pairing, series: rival.series(), ..Bench::default() }), ..blank.clone() }
     };
-    let budget = Budget::time(terms.seconds.unwrap_or(DEFAULT_SECONDS), FIRST_LOOK);
-    let (mut undecided, mut next_look) = (None::<Vec<String>>, FIRST_LOOK);
+    let seconds = terms.seconds.unwrap_or(DEFAULT_SECONDS);
+    let budget = Budget::time(seconds, FIRST_LOOK);
+    let open_until = clock.now() + seconds.0.mul_f64(OPEN_SHARE).as_nanos() as u64;
+    let (mut running, mut next_look) = (None::<Vec<String>>, FIRST_LOOK);
     for (done, order) in (1..).zip(Rounds::new(rivals.len(), budget, terms.seed, clock)) {
         for side in order {
-            rivals[side].run_once(&|name| undecided.as_ref().is_none_or(|names| names.iter().any(|n| n == name)))?;
+            rivals[side].run_once(&|name| running.as_ref().is_none_or(|names| names.iter().any(|n| n == name)))?;
         }
         // Each look is one more chance of a false alarm, so they grow further and further apart.
         if done == next_look {
             next_look += next_look / 2;
             let [old, new] = [record(rivals[0]), record(rivals[1])];
             let comparison = Comparison::new(&Side::new("old", &old), &Side::new("new", &new), terms.threshold)?;
-            if undecided.insert(comparison.undecided().map(str::to_owned).collect()).is_empty() {
+            let names: Vec<&str> = if clock.now() < open_until {
+                comparison.undecided().collect()
+            } else {
+                comparison.leaning().collect()
+            };
+            if running.insert(names.into_iter().map(str::to_owned).collect()).is_empty() {
                 break;
             }
         }
@@ -120,6 +129,6 @@ mod tests {
     #[test]
     fn a_clear_case_ends_early_and_one_on_the_threshold_spends_the_budget() {
         assert!(simulate(3.0, 1).1 < Duration::from_secs(2));
-        assert!((9..=10).contains(&simulate(1.02, 1).1.as_secs()));
+        assert!((19..=20).contains(&simulate(1.02, 1).1.as_secs()));
     }
 }

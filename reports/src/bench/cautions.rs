@@ -20,7 +20,7 @@ impl Bench {
         }
         if let Some(spread) = self.noise().filter(|&spread| spread > NOISY_SPREAD) {
             cautions.push(format!(
-                "the machine is noisy: the time of a fixed loop varied by {:.0}% between rounds; close other \
+                "the machine is noisy: the time of a fixed loop varied by {:.0}% from sample to sample; close other \
                  programs, use the performance governor, or measure for longer with --seconds",
                 spread * 100.0
             ));

@@ -28,7 +28,7 @@ pub struct Bench {
 pub struct Control {
     /// Its name, which is never given to different work.
     pub name: String,
-    /// Its time in each round.
+    /// Its times.
     pub samples_ns: Vec<InProcessTime>,
 }
 
@@ -45,7 +45,7 @@ pub struct Series {
     pub threads: usize,
     /// How many boards each sample covers.
     pub sample_boards: u64,
-    /// One time for each round.
+    /// Its times, in the order of taking.
     pub samples: Samples,
     /// The boards that it got wrong in any round.
     #[serde(default)]

@@ -46,8 +46,8 @@ impl Bench {
             document.warning(format!("Take care: {caution}."));
         }
         document.paragraph(
-            "Everything ran once in each round, in a new order, and every answer was checked. A time is the median \
-             of the rounds, with its 95% interval. The floor is a loop that only reads the bytes.",
+            "Everything ran in each round, in a new order, and every answer was checked. A time is the median \
+             of its samples, with its 95% interval. The floor is a loop that only reads the bytes.",
         );
         document.facts(run.method().into_iter().chain([("Order seed", self.order_seed.to_string())]));
     }

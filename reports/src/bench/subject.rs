@@ -32,8 +32,8 @@ pub(super) enum Value {
 }
 
 pub(super) struct Timing {
-    /// Nanoseconds a board in each round. There is at least one.
-    pub(super) rounds: Vec<f64>,
+    /// Nanoseconds a board. There is at least one.
+    pub(super) samples: Vec<f64>,
     /// The SHA-256 of the boards.
     pub(super) boards: String,
     pub(super) bound: Bound,
@@ -45,8 +45,8 @@ pub(super) enum Bound {
     /// One core and its caches.
     Core,
     /// Also main memory, other cores or the kernel.
-    System,
-    /// As `System`, and no control was timed beside it.
+    System { threads: usize },
+    /// Anything at all, since no control was timed beside it.
     Unknown,
 }
 
@@ -102,8 +102,8 @@ impl Figure {
         Self { metric, unit, value: Value::Exact(amount) }
     }
 
-    fn time(rounds: Vec<f64>, boards: &str, bound: Bound) -> Option<Self> {
-        let timing = (!rounds.is_empty()).then(|| Timing { rounds, boards: boards.to_owned(), bound })?;
+    fn time(samples: Vec<f64>, boards: &str, bound: Bound) -> Option<Self> {
+        let timing = (!samples.is_empty()).then(|| Timing { samples, boards: boards.to_owned(), bound })?;
         Some(Self { metric: "time", unit: Unit::NsPerBoard, value: Value::Timed(timing) })
     }
 
@@ -111,7 +111,7 @@ impl Figure {
         let exactly = |value| Estimate { value, low: value, high: value };
         match &self.value {
             Value::Exact(amount) => exactly(*amount as f64),
-            Value::Timed(timing) => statistics::median(&timing.rounds).unwrap_or(exactly(0.0)),
+            Value::Timed(timing) => statistics::median(&timing.samples).unwrap_or(exactly(0.0)),
         }
     }
 }
@@ -127,7 +127,7 @@ pub(super) fn subjects(run: &Run) -> Vec<Subject> {
 
 fn of_series(series: &Series) -> Subject {
     let on_one_core = series.role != Role::Program && series.threads == 1 && series.case.name != Case::OUT_OF_CACHE;
-    let bound = if on_one_core { Bound::Core } else { Bound::System };
+    let bound = if on_one_core { Bound::Core } else { Bound::System { threads: series.threads } };
     Subject {
         name: series.name.clone(),
         setting: series.setting(),

@@ -120,6 +120,15 @@ impl<'a> Comparison<'a> {
         self.rows.iter().filter(|row| row.verdict == Verdict::Inconclusive).map(|row| row.name.as_str())
     }
 
+    /// The names in those inconclusive rows that lean towards a change. It takes less to lean towards `slower`,
+    /// since missing that is the worse mistake.
+    pub fn leaning(&self) -> impl Iterator<Item = &str> {
+        let threshold = self.threshold_percent.0 / 100.0;
+        let level = 1.0 / (1.0 + threshold)..=1.0 + threshold / 2.0;
+        let undecided = self.rows.iter().filter(|row| row.verdict == Verdict::Inconclusive);
+        undecided.filter(move |row| row.ratio.is_none_or(|ratio| !level.contains(&ratio))).map(|row| row.name.as_str())
+    }
+
     fn add_pair(&mut self, old: &Subject, new: &Subject) {
         self.rows.extend(Row::of_statuses(old, new));
         // Outside a contest, what breaks down is not marked on the rest, and would seem to make fewer mistakes.

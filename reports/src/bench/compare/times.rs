@@ -12,11 +12,11 @@ use crate::statistics::Estimate;
 /// The chance that any interval of an interleaved comparison misses the truth. It is shared among the rows.
 const RISK: f64 = 0.01;
 
-/// How far two runs of one build differ beyond what their controls and their own spread show. Each process has its
-/// own layout in memory, which no number of rounds inside it averages out.
-const CORE_ALLOWANCE: f64 = 1.07;
-/// The same, where the load on memory, on other cores or on the kernel counts too, which the controls do not see.
-const SYSTEM_ALLOWANCE: f64 = 1.25;
+/// Separate runs are compared at their best times and at their medians, and both must tell the same story. A busy
+/// neighbour can spoil most samples of a run, but seldom all.
+const QUANTILES: [f64; 2] = [0.05, 0.5];
+/// With fewer, none may be undisturbed.
+const FEWEST_SAMPLES: usize = 6;
 
 /// The ground on which two runs' times can be compared.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -24,8 +24,8 @@ const SYSTEM_ALLOWANCE: f64 = 1.25;
 pub(super) enum Footing {
     /// Their rounds were pairs.
     Interleaved { confidence: f64 },
-    /// They were made apart. The controls' times in the new run are `drift` times those in the old: on average,
-    /// and at the least and most.
+    /// They were made apart. The controls' times in the new run are `drift` times those in the old, and
+    /// those of unchanged code may be from `least` to `most` times.
     Controlled { drift: f64, least: f64, most: f64 },
     /// There is none.
     NotCompared { cause: &'static str },
@@ -55,27 +55,29 @@ impl Footing {
             let new = new.controls.iter().find(|new| new.name == old.name)?;
             Some((old.ns(), new.ns())).filter(|(old, new)| !old.is_empty() && !new.is_empty())
         });
-        let drifts: Vec<f64> = pairs.map(|(old, new)| quantile(&new, 0.5) / quantile(&old, 0.5)).collect();
-        Some(Self::Controlled {
-            drift: drifts.iter().product::<f64>().powf(1.0 / drifts.len() as f64),
-            least: drifts.iter().copied().reduce(f64::min)?,
-            most: drifts.iter().copied().reduce(f64::max)?,
-        })
+        let drifts: Vec<[f64; 2]> = pairs.map(|(old, new)| ratios(&old, &new)).collect();
+        let drift = drifts.iter().map(|[_, median]| median).product::<f64>().powf(1.0 / drifts.len() as f64);
+        let all = drifts.as_flattened().iter().copied();
+        let (least, most) = (all.clone().reduce(f64::min)?, all.reduce(f64::max)?);
+        // What slows one control more than another may slow a solver more again.
+        let discord = most / least;
+        Some(Self::Controlled { drift, least: least / discord, most: most * discord })
     }
 
     /// Fills in an inconclusive row, and decides it if the times allow.
     pub(super) fn judge(self, row: Row, old: &Timing, new: &Timing, threshold: Threshold) -> Row {
-        let row = Row { old: Some(quantile(&old.rounds, 0.5)), new: Some(quantile(&new.rounds, 0.5)), ..row };
+        let row = Row { old: Some(quantile(&old.samples, 0.5)), new: Some(quantile(&new.samples, 0.5)), ..row };
         let ratio = match self {
             _ if old.boards != new.boards => Err("different boards"),
             Self::NotCompared { cause } if cause != NO_CONTROL => Err(cause),
             // A record compared with itself: there was one measurement, so there is no noise between two.
-            _ if old.rounds == new.rounds && !matches!(self, Self::Controlled { drift, .. } if drift != 1.0) => {
+            _ if old.samples == new.samples && !matches!(self, Self::Controlled { drift, .. } if drift != 1.0) => {
                 Ok(Estimate { value: 1.0, low: 1.0, high: 1.0 })
             }
             Self::NotCompared { cause } => Err(cause),
             _ if old.bound == Bound::Unknown => Err(NO_CONTROL),
             Self::Interleaved { confidence } => paired(old, new, confidence).ok_or("too few rounds"),
+            _ if old.samples.len().min(new.samples.len()) < FEWEST_SAMPLES => Err("too few rounds"),
             Self::Controlled { drift, least, most } => {
                 Ok(apart(old, new, Estimate { value: drift, low: least, high: most }))
             }
@@ -98,19 +100,32 @@ impl Machine {
 }
 
 fn paired(old: &Timing, new: &Timing, confidence: f64) -> Option<Estimate> {
-    let logs: Vec<f64> = old.rounds.iter().zip(&new.rounds).map(|(old, new)| (new / old).ln()).collect();
+    let logs: Vec<f64> = old.samples.iter().zip(&new.samples).map(|(old, new)| (new / old).ln()).collect();
     Some(sure_median(&logs, 1.0 - confidence)?.map(f64::exp))
 }
 
-/// The interval takes every doubt at its worst. It uses quartiles, which do not close in as rounds are added,
-/// because a machine that was unsteady during a run may as well have been so between the runs.
+fn ratios(old: &[f64], new: &[f64]) -> [f64; 2] {
+    QUANTILES.map(|share| quantile(new, share) / quantile(old, share))
+}
+
+/// The interval takes every doubt at its worst.
 fn apart(old: &Timing, new: &Timing, drift: Estimate) -> Estimate {
-    let allowance = if old.bound == Bound::Core { CORE_ALLOWANCE } else { SYSTEM_ALLOWANCE };
-    let ratio = |share: f64| quantile(&new.rounds, share) / quantile(&old.rounds, 1.0 - share);
+    let ([best, median], allowance) = (ratios(&old.samples, &new.samples), allowance(old.bound));
     Estimate {
-        value: ratio(0.5) / drift.value,
-        low: ratio(0.25) / drift.high / allowance,
-        high: ratio(0.75) / drift.low * allowance,
+        value: median / drift.value,
+        low: best.min(median) / drift.high / allowance,
+        high: best.max(median) / drift.low * allowance,
+    }
+}
+
+/// How far two runs of one build may differ for reasons that the controls do not see.
+fn allowance(bound: Bound) -> f64 {
+    match bound {
+        // Each process has its own layout in memory, which no number of rounds inside it averages out.
+        Bound::Core => 1.08,
+        // Its threads may have had a core each in one run, and one between them in the other.
+        Bound::System { threads } => 1.25 * threads as f64,
+        Bound::Unknown => f64::INFINITY,
     }
 }
 

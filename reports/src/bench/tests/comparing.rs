@@ -36,6 +36,13 @@ fn the_controls_tell_a_slower_machine_from_slower_code() {
 }
 
 #[test]
+fn a_run_that_was_disturbed_most_of_the_time_is_no_regression() {
+    let samples = times(1.6e5).chain(times(1e5).take(4)).map(InProcessTime).collect();
+    let disturbed = run([Series { samples: Samples::InProcessNs(samples), ..series("simd", 0.0) }]);
+    assert_compares(&run([series("simd", 10.0)]), &disturbed, false, &["simd time inconclusive"]);
+}
+
+#[test]
 fn another_machine_gets_no_verdict_on_time_but_one_on_answers() {
     let mut new = run([Series { wrong: Wrong::at([4]), ..series("simd", 100.0) }]);
     new.machine.id = "m2".to_owned();
