@@ -75,7 +75,7 @@ impl Entries {
         run: &mut Run,
     ) -> Result<Vec<Series>> {
         let (workshop, mut programs) = self.build(dataset.len(), &mut run.tools)?;
-        programs.push(Ok(workshop.pace_setter(PACE_SETTER, run.rules)?));
+        programs.push(Ok(Program::pace_setter(PACE_SETTER, run.rules, limits_for(dataset.len()))?));
         let pace_setter = format!("built-in {PACE_SETTER}");
         let first = Dataset::from_lines(&pool.lines[..1]);
         let courses = [

@@ -23,8 +23,9 @@ use crate::terminal;
 
 /// The row of the whole `validate` command.
 const COMMAND: &str = "validate";
-/// It gets at least this many boards, so that starting it is not most of its time.
+/// Its boards are repeated up to this many, so that starting it is not most of its time.
 const COMMAND_BOARDS: usize = 300_000;
+const MOST_COPIES: usize = 100;
 
 /// Solvers are timed on at most this many boards. Many short runs tell more than a few long ones, each of which
 /// is sure to be disturbed.
@@ -51,7 +52,8 @@ struct Task<'a> {
 
 impl<'a> Task<'a> {
     fn new(dataset: &'a Dataset, rules: Rules) -> Result<Self> {
-        let (copies, step) = (COMMAND_BOARDS.div_ceil(dataset.len()), dataset.len().div_ceil(SOLVER_BOARDS));
+        let (copies, step) =
+            (COMMAND_BOARDS.div_ceil(dataset.len()).min(MOST_COPIES), dataset.len().div_ceil(SOLVER_BOARDS));
         Ok(Self {
             pool: Pool::new(dataset, rules),
             rules,
