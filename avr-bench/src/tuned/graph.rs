@@ -4,6 +4,7 @@
 //! lets the layout visit each node after all the ways into it.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use super::registers::{Bit, Register};
 
@@ -49,15 +50,45 @@ pub(super) enum Exit {
     Branch { test: Test, chance: f64, yes: NodeId, no: NodeId },
 }
 
+impl Exit {
+    /// Where it leads, with the chances. The first is the one that should fall through.
+    pub(super) fn arms(self) -> Vec<(NodeId, f64)> {
+        match self {
+            Self::Return => vec![],
+            Self::Next(next) => vec![(next, 1.0)],
+            Self::Branch { chance, yes, no, .. } if self.puts_yes_first() => vec![(yes, chance), (no, 1.0 - chance)],
+            Self::Branch { chance, yes, no, .. } => vec![(no, 1.0 - chance), (yes, chance)],
+        }
+    }
+
+    /// The likelier arm comes first, except after `cpse`, which cannot be turned round.
+    pub(super) fn puts_yes_first(self) -> bool {
+        matches!(self, Self::Branch { test, chance, .. } if chance >= 0.5 || matches!(test, Test::Same(..)))
+    }
+
+    /// How many of the arms can do without a jump. What a skip passes over is always one.
+    pub(super) fn arms_without_jump(self) -> usize {
+        if matches!(self, Self::Branch { test: Test::Status(_), .. }) { 2 } else { 1 }
+    }
+}
+
 pub(super) struct Node {
     pub(super) code: Vec<String>,
     pub(super) exit: Exit,
+}
+
+impl Node {
+    /// Its size without any jumps.
+    pub(super) fn words(&self) -> usize {
+        self.code.len() + usize::from(!matches!(self.exit, Exit::Next(_)))
+    }
 }
 
 #[derive(Default)]
 pub(super) struct Graph {
     pub(super) nodes: Vec<Node>,
     runs: HashMap<(Vec<String>, NodeId), NodeId>,
+    remote: Vec<Range<NodeId>>,
 }
 
 impl Graph {
@@ -89,6 +120,18 @@ impl Graph {
     pub(super) fn any(&mut self, bits: &[Bit], chance: f64, yes: NodeId, no: NodeId) -> NodeId {
         let each = 1.0 - (1.0 - chance).powf(1.0 / bits.len() as f64);
         bits.iter().rfold(no, |no, &bit| self.branch(code![], Test::Set(bit), each, yes, no))
+    }
+
+    /// Builds a part that is to lie at the end of the program, so that the others are in reach of each other.
+    pub(super) fn remote(&mut self, build: impl FnOnce(&mut Self) -> NodeId) -> NodeId {
+        let first = self.nodes.len();
+        let start = build(self);
+        self.remote.push(first..self.nodes.len());
+        start
+    }
+
+    pub(super) fn is_remote(&self, node: NodeId) -> bool {
+        self.remote.iter().any(|part| part.contains(&node))
     }
 
     fn add(&mut self, code: Vec<String>, exit: Exit) -> NodeId {

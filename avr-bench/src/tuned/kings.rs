@@ -1,12 +1,10 @@
-//! Examines White's king and then Black's, and turns what is found into the verdict.
-
-use boardjudge_solvers::Rules;
+//! Finds out whether one king is attacked, by whichever routine suits his square.
 
 use super::board::{Kind, Side, Square};
 use super::counts::king_code;
 use super::graph::{Graph, NodeId, Test, code};
 use super::odds::Odds;
-use super::registers::{Army, BYTE, VERDICT};
+use super::registers::{Army, BYTE};
 use super::switch::{self, Case};
 use super::{roaming, shelter};
 
@@ -14,15 +12,6 @@ use super::{roaming, shelter};
 const WORTH_A_ROUTINE: f64 = 0.007;
 /// No square beyond this rank of a king's own gets one, so two kings who both have one cannot touch.
 const LAST_SHELTERED_RANK: u8 = 3;
-
-/// The ways out of the function.
-#[derive(Clone, Copy)]
-pub(super) struct Verdicts {
-    /// Returns whatever [`VERDICT`] holds.
-    pub(super) answer: NodeId,
-    pub(super) invalid: NodeId,
-    pub(super) check: NodeId,
-}
 
 /// One king to examine, and where to go afterwards.
 #[derive(Clone, Copy)]
@@ -34,20 +23,8 @@ pub(super) struct King {
     pub(super) invalid: NodeId,
 }
 
-pub(super) fn examine(graph: &mut Graph, rules: Rules, odds: &Odds, verdicts: Verdicts) -> NodeId {
-    let Verdicts { answer, invalid, check } = verdicts;
-    let attacked = if rules.both_in_check {
-        graph.branch(code!["cpi {VERDICT}, 'C'"], Test::EQUAL, 0.0, invalid, check)
-    } else {
-        check
-    };
-    let black = dispatch(graph, odds, King { side: Side::Black, safe: answer, attacked, invalid });
-    let [attacked, safe] = ['C', 'V'].map(|letter| graph.run(code!["ldi {VERDICT}, '{letter}'"], black));
-    dispatch(graph, odds, King { side: Side::White, safe, attacked, invalid })
-}
-
-fn dispatch(graph: &mut Graph, odds: &Odds, king: King) -> NodeId {
-    let anywhere = roaming::examine(graph, king);
+pub(super) fn examine(graph: &mut Graph, odds: &Odds, king: King) -> NodeId {
+    let anywhere = graph.remote(|graph| roaming::examine(graph, king));
     let share = |square| odds.of(king.side.letter(Kind::King), square);
     let mut squares: Vec<Square> = Square::all().collect();
     squares.sort_by(|a, b| share(*a).total_cmp(&share(*b)));

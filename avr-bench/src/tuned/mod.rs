@@ -15,6 +15,7 @@
 mod alarms;
 mod board;
 mod counts;
+mod forest;
 mod graph;
 mod kings;
 mod layout;
@@ -27,6 +28,7 @@ mod roaming;
 mod scan;
 mod shelter;
 mod switch;
+mod verdicts;
 
 use boardjudge_solvers::Rules;
 

@@ -1,15 +1,28 @@
 //! What stands on each square in real games, and the order in which the scan visits the squares.
 //!
-//! `odds.tsv` is written by `scripts/tuned-odds.sh`. A row counts the letters on one square, among the boards that
-//! have a given letter on the square visited just before; `*` stands for all letters without a row of their own.
+//! `odds.tsv` is written by `scripts/tuned-odds.sh`. A row counts the letters on one square in one context, which is
+//! the letter on the square visited before; `*` stands for all letters without a row of their own. A square marked
+//! `+` hands its own context on when it is empty, so that a pawn on a2 is still remembered at a4.
 
 use super::board::{LETTERS, Square};
 
-/// One square, after one thing seen on the square before.
+/// One square, after one thing seen before it.
 pub(super) struct Context {
-    after: char,
-    /// The share of all boards that are in this context and have each of [`LETTERS`] here.
-    pub(super) shares: [f64; 13],
+    pub(super) after: char,
+    shares: [f64; 13],
+    successors: [usize; 13],
+}
+
+impl Context {
+    /// The share of all boards that are in this context and have `letter` here.
+    pub(super) fn share(&self, letter: char) -> f64 {
+        self.shares[column(letter)]
+    }
+
+    /// The context of the next visit when `letter` is found here.
+    pub(super) fn leads_to(&self, letter: char) -> usize {
+        self.successors[column(letter)]
+    }
 }
 
 /// One square of the scan.
@@ -17,12 +30,17 @@ pub(super) struct Visit {
     pub(super) square: Square,
     /// The last is `*`.
     pub(super) contexts: Vec<Context>,
+    hands_on: bool,
 }
 
 impl Visit {
-    /// The context that applies when the square before held `letter`.
-    pub(super) fn context_after(&self, letter: char) -> usize {
-        self.contexts.iter().position(|context| context.after == letter).unwrap_or(self.contexts.len() - 1)
+    /// Tells each context which one of the next visit each letter leads to.
+    fn link(&mut self, next: &Self) {
+        let find = |after| next.contexts.iter().position(|context| context.after == after);
+        for context in &mut self.contexts {
+            let seen = LETTERS.map(|letter| if letter == '.' && self.hands_on { context.after } else { letter });
+            context.successors = seen.map(|after| find(after).unwrap_or(next.contexts.len() - 1));
+        }
     }
 }
 
@@ -34,30 +52,41 @@ impl Odds {
     pub(super) fn of_games() -> Self {
         let mut visits: Vec<Visit> = Vec::new();
         for row in include_str!("odds.tsv").lines().filter(|row| !row.starts_with('#')) {
-            let (square, context) = parse(row).unwrap_or_else(|| panic!("odds.tsv has a bad row: {row:?}"));
+            let row = parse(row).unwrap_or_else(|| panic!("odds.tsv has a bad row: {row:?}"));
             match visits.last_mut() {
-                Some(visit) if visit.square == square => visit.contexts.push(context),
-                _ => visits.push(Visit { square, contexts: vec![context] }),
+                Some(visit) if visit.square == row.square => visit.contexts.extend(row.contexts),
+                _ => visits.push(row),
             }
         }
         let once = |square| visits.iter().filter(|visit| visit.square == square).count() == 1;
         assert!(Square::all().all(once), "odds.tsv must visit every square once");
+        for index in 1..visits.len() {
+            let (earlier, later) = visits.split_at_mut(index);
+            earlier[index - 1].link(&later[0]);
+        }
         Self { visits }
     }
 
     /// The share of boards that have `letter` on `square`.
     pub(super) fn of(&self, letter: char, square: Square) -> f64 {
         let contexts = self.visits.iter().filter(|visit| visit.square == square).flat_map(|visit| &visit.contexts);
-        let shares = contexts.flat_map(|context| LETTERS.into_iter().zip(context.shares));
-        shares.filter(|(each, _)| *each == letter).map(|(_, share)| share).sum()
+        contexts.map(|context| context.share(letter)).sum()
     }
 }
 
-/// The file counts in boards per 100,000.
-fn parse(row: &str) -> Option<(Square, Context)> {
+fn column(letter: char) -> usize {
+    LETTERS.iter().position(|each| *each == letter).expect("only the letters of a board are asked about")
+}
+
+/// A visit with just this row's context. The file counts in boards per 100,000.
+fn parse(row: &str) -> Option<Visit> {
     let mut cells = row.split('\t');
-    let square = Square::named(cells.next()?);
-    let after = cells.next()?.parse().ok()?;
+    let (name, after) = (cells.next()?, cells.next()?.parse().ok()?);
     let shares: Vec<f64> = cells.map(|cell| Some(cell.parse::<f64>().ok()? / 1e5)).collect::<Option<_>>()?;
-    Some((square, Context { after, shares: shares.try_into().ok()? }))
+    let context = Context { after, shares: shares.try_into().ok()?, successors: [0; 13] };
+    Some(Visit {
+        square: Square::named(name.trim_end_matches('+')),
+        contexts: vec![context],
+        hands_on: name.ends_with('+'),
+    })
 }

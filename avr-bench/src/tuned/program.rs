@@ -3,22 +3,20 @@
 use boardjudge_solvers::Rules;
 
 use super::graph::{Graph, Test, code};
-use super::kings::{self, Verdicts};
 use super::odds::Odds;
-use super::pawns::Credit;
-use super::registers::{BYTE, EMPTY, LENGTH, SPARE, VERDICT};
-use super::{layout, listing, scan};
+use super::pawns::{self, Credit};
+use super::registers::{BYTE, EMPTY, LENGTH, SPARE};
+use super::{layout, listing, scan, verdicts};
 
 pub(super) fn text(rules: Rules) -> String {
     let odds = Odds::of_games();
     let credit = Credit::plan(&odds);
     let mut graph = Graph::default();
 
-    let answer = graph.finish(code!["clr r1"]);
-    let [invalid, check] = ['I', 'C'].map(|letter| graph.finish(code!["ldi {VERDICT}, '{letter}'", "clr r1"]));
-    let kings = kings::examine(&mut graph, rules, &odds, Verdicts { answer, invalid, check });
-    let pawns = Credit::settle(&mut graph, invalid, kings);
-    let scan = scan::build(&mut graph, rules, &odds, &credit, invalid, pawns);
+    let kings = verdicts::of_kings(&mut graph, rules, &odds);
+    let invalid = verdicts::invalid(&mut graph);
+    let pawns = pawns::settle(&mut graph, invalid, kings);
+    let scan = scan::build(&mut graph, rules, &odds, &credit, pawns);
     let start = graph.run(set_up(&credit), scan);
     let entry = graph.branch(code!["subi {LENGTH}, 64"], Test::NOT_EQUAL, 0.0, invalid, start);
 

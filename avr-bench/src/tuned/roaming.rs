@@ -22,12 +22,13 @@ pub(super) fn examine(graph: &mut Graph, king: King) -> NodeId {
     let (own, enemy) = (Army::of(king.side).king, Army::of(king.side.enemy()));
     let first = king_code(Square(0));
     // Z moves by the difference between the king's code and this.
-    let unmoved = king_code(Square(CENTRE.unsigned_abs()));
-    let move_z = |add: &str, carry: &str| {
-        code!["mov {BYTE}, {own}", "subi {BYTE}, {unmoved}", "sbc r1, r1", "{add} r30, {BYTE}", "{carry} r31, r1"]
+    let unmoved = i16::from(first) + i16::from(CENTRE);
+    let move_z = |add: &str, carry: &str, less: i16| {
+        let [low, high] = less.to_le_bytes();
+        code!["{add} r30, {own}", "{carry} r31, r1", "subi r30, {low}", "sbci r31, {high}"]
     };
     // Black's king is examined last, and nothing needs Z after him.
-    let restore = if king.side == Side::White { move_z("sub", "sbc") } else { code![] };
+    let restore = if king.side == Side::White { move_z("sub", "sbc", -unmoved) } else { code![] };
     let [attacked, safe] = [king.attacked, king.safe].map(|exit| graph.run(restore.clone(), exit));
     let mut builder = Builder { graph, king: King { attacked, ..king }, own };
 
@@ -40,7 +41,7 @@ pub(super) fn examine(graph: &mut Graph, king: King) -> NodeId {
     let look = builder.rays(Kind::Rook, STRAIGHT, diagonals);
     let straights = builder.graph.any(&[enemy.has_rook(), enemy.has_queen()], 0.7, look, diagonals);
 
-    let centred = builder.graph.run(move_z("add", "adc"), straights);
+    let centred = builder.graph.run(move_z("add", "adc", unmoved), straights);
     let apart = builder.unless_kings_touch(centred);
     let code = code!["mov {FILE}, {own}", "andi {FILE}, 7", "cpi {own}, {first}"];
     graph.branch(code, Test::LOWER, 0.0, king.invalid, apart)

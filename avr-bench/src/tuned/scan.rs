@@ -1,35 +1,34 @@
 //! Reads each square once, and finds out which of the 13 letters it holds.
 //!
-//! A right first guess takes four cycles with the load, a right second guess seven, and each further one two more.
-//! Every context of a square has its own few guesses, and then they all share one search of the other letters.
+//! A right first guess takes four cycles with the load, a right second guess seven, and each further one two or three
+//! more. Every context of a square has its own few guesses, and then they all share one search of the other letters.
 
 use std::collections::HashMap;
 
 use boardjudge_solvers::Rules;
 
-use super::board::{self, Kind, LETTERS};
+use super::board::{self, Kind, LETTERS, Square};
 use super::graph::{Graph, NodeId, Test, code};
 use super::odds::{Context, Odds};
 use super::pawns::{self, Credit, Pawns};
 use super::registers::{BYTE, EMPTY};
 use super::switch::{self, Case};
-use super::{alarms, counts};
+use super::{alarms, counts, verdicts};
 
 /// A context has a guess of its own for each letter that it meets on at least this share of all boards.
-const WORTH_A_GUESS: f64 = 0.03;
+const WORTH_A_GUESS: f64 = 0.02;
+/// So many squares share an exit for invalid boards, which keeps it in reach of the shorter jump.
+const VISITS_TO_AN_EXIT: usize = 12;
 
 /// Scans the board, and goes to `done` if every letter is known and no piece is one too many.
-pub(super) fn build(
-    graph: &mut Graph,
-    rules: Rules,
-    odds: &Odds,
-    credit: &Credit,
-    invalid: NodeId,
-    done: NodeId,
-) -> NodeId {
-    let mut ahead = vec![done];
-    for visit in (0..odds.visits.len()).rev() {
-        ahead = Visitor { graph, rules, odds, credit, invalid, visit, ahead, found: HashMap::new() }.build();
+pub(super) fn build(graph: &mut Graph, rules: Rules, odds: &Odds, credit: &Credit, done: NodeId) -> NodeId {
+    let (mut ahead, mut invalid) = (vec![done], verdicts::invalid(graph));
+    for (index, visit) in odds.visits.iter().enumerate().rev() {
+        if (index + 1).is_multiple_of(VISITS_TO_AN_EXIT) {
+            invalid = verdicts::invalid(graph);
+        }
+        let (square, recorded) = (visit.square, HashMap::new());
+        ahead = Visitor { graph, rules, credit, invalid, index, square, ahead, recorded }.build(&visit.contexts);
     }
     ahead[0]
 }
@@ -38,25 +37,25 @@ pub(super) fn build(
 struct Visitor<'a> {
     graph: &'a mut Graph,
     rules: Rules,
-    odds: &'a Odds,
     credit: &'a Credit,
     invalid: NodeId,
-    visit: usize,
+    /// The square's place in the scan.
+    index: usize,
+    square: Square,
     /// Where each context of the next visit starts.
     ahead: Vec<NodeId>,
-    found: HashMap<char, NodeId>,
+    /// Where each man is counted, whichever context found him.
+    recorded: HashMap<char, NodeId>,
 }
 
 impl Visitor<'_> {
     /// Returns where each context starts.
-    fn build(mut self) -> Vec<NodeId> {
-        let contexts = &self.odds.visits[self.visit].contexts;
-        self.found = LETTERS.into_iter().map(|letter| (letter, self.record(letter))).collect();
-        // The search ends mostly in pieces, and this is the credit that they need.
-        let credit = self.credit.needed(self.odds, self.visit, '*');
+    fn build(mut self, contexts: &[Context]) -> Vec<NodeId> {
+        // The search ends mostly in pieces, which lead to the next visit's last context and need its credit.
+        let credit = self.credit.at(self.index + 1, self.ahead.len() - 1);
         let search = self.search(contexts, credit);
-        let starts = contexts.iter().enumerate().map(|(index, context)| {
-            let held = self.credit.at(self.visit, index);
+        let starts = contexts.iter().enumerate().map(|(nth, context)| {
+            let held = self.credit.at(self.index, nth);
             let unguessed = self.graph.run(pawns::adjust(held, credit), search);
             self.guess(context, held, unguessed)
         });
@@ -64,66 +63,60 @@ impl Visitor<'_> {
     }
 
     /// Loads the byte and tries the context's own guesses.
-    fn guess(&mut self, context: &Context, held: Pawns, unguessed: NodeId) -> NodeId {
-        let offset = self.odds.visits[self.visit].square.0;
+    fn guess(&mut self, context: &Context, held: Pawns, mut miss: NodeId) -> NodeId {
+        let offset = self.square.0;
         let guesses = guesses(context);
-        let mut left = context.shares.iter().sum::<f64>() - guesses.iter().map(|(_, share)| share).sum::<f64>();
-        let mut miss = unguessed;
-        for (index, (letter, share)) in guesses.into_iter().enumerate().rev() {
-            left += share;
-            let mut code = if index == 0 { code!["ldd {BYTE}, Z+{offset}"] } else { code![] };
+        let mut left: f64 =
+            LETTERS.iter().filter(|letter| !guesses.contains(letter)).map(|letter| context.share(*letter)).sum();
+        for (nth, letter) in guesses.into_iter().enumerate().rev() {
+            let mut code = if nth == 0 { code!["ldd {BYTE}, Z+{offset}"] } else { code![] };
             let test = if letter == '.' {
                 Test::Same(BYTE, EMPTY)
             } else {
                 code.extend(code!["cpi {BYTE}, '{letter}'"]);
                 Test::EQUAL
             };
-            let hit = self.hit(letter, held);
-            miss = self.graph.branch(code, test, share / left.max(f64::EPSILON), hit, miss);
+            left += context.share(letter);
+            let hit = self.hit(context, letter, held);
+            miss = self.graph.branch(code, test, context.share(letter) / left.max(f64::EPSILON), hit, miss);
         }
         miss
     }
 
-    /// Tries every letter that some context has not guessed.
+    /// Tries every letter that some context has not guessed. These are men, who lead to the same context from any.
     fn search(&mut self, contexts: &[Context], held: Pawns) -> NodeId {
         let mut cases = Vec::new();
-        for (index, letter) in LETTERS.into_iter().enumerate() {
-            let misses = |context: &&Context| guesses(context).iter().all(|(guess, _)| *guess != letter);
-            let weight = contexts.iter().filter(misses).map(|context| context.shares[index]).reduce(|a, b| a + b);
-            if let Some(weight) = weight {
-                cases.push(Case { value: letter as u8, weight, target: self.hit(letter, held) });
+        for letter in LETTERS {
+            let missing = contexts.iter().filter(|context| !guesses(context).contains(&letter));
+            if let Some(weight) = missing.map(|context| context.share(letter)).reduce(|a, b| a + b) {
+                cases.push(Case { value: letter as u8, weight, target: self.hit(&contexts[0], letter, held) });
             }
         }
         switch::build(self.graph, BYTE, &cases, self.invalid)
     }
 
-    fn hit(&mut self, letter: char, held: Pawns) -> NodeId {
-        let found = self.found[&letter];
-        if found == self.invalid {
-            return found;
-        }
-        self.graph.run(pawns::adjust(held, self.credit.needed(self.odds, self.visit, letter)), found)
-    }
-
     /// Notes `letter` on this square, and goes on to the next.
-    fn record(&mut self, letter: char) -> NodeId {
-        let square = self.odds.visits[self.visit].square;
-        let next = self.ahead[self.odds.visits.get(self.visit + 1).map_or(0, |next| next.context_after(letter))];
-        match board::man(letter) {
+    fn hit(&mut self, context: &Context, letter: char, held: Pawns) -> NodeId {
+        let next_context = context.leads_to(letter);
+        let next = self.ahead[next_context];
+        let recorded = match board::man(letter) {
             None => next,
-            Some((_, Kind::Pawn)) if self.rules.back_rank_pawn && matches!(square.rank(), 1 | 8) => self.invalid,
-            Some(man) => {
-                let counted = counts::count(self.graph, man, square, self.invalid, next);
-                self.graph.run(alarms::raise(man, square), counted)
+            Some((_, Kind::Pawn)) if self.rules.back_rank_pawn && matches!(self.square.rank(), 1 | 8) => {
+                return self.invalid;
             }
-        }
+            Some(man) => *self.recorded.entry(letter).or_insert_with(|| {
+                let counted = counts::count(self.graph, man, self.square, self.invalid, next);
+                self.graph.run(alarms::raise(man, self.square), counted)
+            }),
+        };
+        self.graph.run(pawns::adjust(held, self.credit.needed(self.index, letter, next_context)), recorded)
     }
 }
 
-/// A context's own guesses with their shares, likeliest first. An empty square is always among them.
-fn guesses(context: &Context) -> Vec<(char, f64)> {
-    let worthwhile = |(letter, share): &(char, f64)| *letter == '.' || *share >= WORTH_A_GUESS;
-    let mut guesses: Vec<_> = LETTERS.into_iter().zip(context.shares).filter(worthwhile).collect();
-    guesses.sort_by(|a, b| b.1.total_cmp(&a.1));
+/// A context's own guesses, likeliest first. An empty square is always among them.
+fn guesses(context: &Context) -> Vec<char> {
+    let worthwhile = |letter: &char| *letter == '.' || context.share(*letter) >= WORTH_A_GUESS;
+    let mut guesses: Vec<char> = LETTERS.into_iter().filter(worthwhile).collect();
+    guesses.sort_by(|a, b| context.share(*b).total_cmp(&context.share(*a)));
     guesses
 }
