@@ -14,11 +14,12 @@ fi
 # The order of the scan, in which each square says much about the next: a rook still on h8 suggests a king still on
 # e8. A square marked + passes on what came before it when it is empty. Any order gives the right verdicts.
 order="
-  e6 e5+ e7+ d6 d5+ d7 c7+ c6 c5+ g3 g4+ g2+ g5+ g6+ g7 a3 a4+ a2+ a5+ a6+ a7 b8 h1 e1 f1+ g1+ c8 d8+ d1+ c1+ a1 a8
-  b6+ b5+ b7+ b4+ b3+ b2 b1 h8 e8 f8+ g8+ f6+ f5+ f7+ f4+ f2+ f3 h3 h4+ h2+ h5+ h6+ h7 c3+ c4+ d4+ e4 e3+ e2 c2+ d3+ d2"
+  h3 h4+ h2+ h5+ h6+ h7 b8+ h1 e1 f1+ g1+ h8 e8 f8+ g8+ f6+ f5+ f7+ f4+ f2+ f3 g4 g3+ g2 d3+ c5 d6 d5+ d7 c7+ d8
+  d1+ c1+ a1 c8+ a8 b6+ b5+ b7+ b4+ b3+ b2 g5+ g6+ g7 b1+ c3+ c4+ c2+ d4+ e4 e3+ e2+ d2+ e5+ e6+ e7+ c6 a3 a4+
+  a2+ a5+ a6+ a7"
 
 # A context gets a row, and so code of its own, when this share of the boards are in it.
-common=0.08
+common=0.05
 
 tr -d '\r' < "$1" | awk -v order="${order//$'\n'/ }" -v common="$common" '
   function print_row(square, after,    row, i) {

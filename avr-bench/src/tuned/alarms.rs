@@ -6,49 +6,36 @@
 
 use std::collections::BTreeMap;
 
-use super::board::{Kind, Side, Square};
+use super::board::Kind::{self, Bishop, Knight, Pawn, Rook};
+use super::board::{Side, Square};
 use super::odds::Odds;
 use super::registers::{Army, Bit};
 
-/// Enemy men who raise an alarm, with squares as the threatened side sees them.
-enum Threat {
-    /// A rook or queen on a file or rank, given by its ends.
-    Straight(&'static str, &'static str),
-    /// A bishop or queen on a diagonal, given by its ends.
-    Diagonal(&'static str, &'static str),
-    /// A knight or pawn on one of these ranks or a lower one.
-    Near { knight: u8, pawn: u8 },
-}
-use Threat::{Diagonal, Near, Straight};
+/// Enemy men of one kind on a row of squares, given by its ends as the threatened side sees them.
+struct Threat(Kind, &'static str, &'static str);
 
-/// One entry for each of [`Army::alarm_bits`]. Two kings in three are on g1 or e1, so all that concerns those two
-/// comes first and shares a register, where one instruction finds it clear.
+/// One entry for each of [`Army::alarm_bits`], grouped by a search for the fewest cycles in games. Two kings in three
+/// are on g1 or e1, and all that concerns those two is in the first register, where one test finds it clear.
 const ALARMS: [&[Threat]; 13] = [
-    &[Straight("g2", "g8")],
-    &[Straight("e2", "e8")],
-    &[Diagonal("f2", "a7"), Diagonal("h2", "h2")],
-    &[Diagonal("d2", "a5"), Diagonal("f2", "h4")],
-    &[Straight("a1", "h1")],
-    &[Near { knight: 3, pawn: 2 }],
-    &[Diagonal("h1", "a8")],
-    &[Straight("h1", "h8")],
-    &[Straight("f1", "f8")],
-    &[Straight("c1", "c8"), Straight("b1", "b8")],
-    &[Straight("a2", "h2"), Near { knight: 4, pawn: 3 }],
-    &[Diagonal("f1", "a6"), Diagonal("f1", "h3"), Diagonal("b1", "h7"), Diagonal("a2", "a2")],
-    &[Diagonal("c1", "h6"), Diagonal("c1", "a3"), Diagonal("h2", "b8")],
+    &[Threat(Rook, "g1", "g8")],
+    &[Threat(Rook, "e1", "e8")],
+    &[Threat(Rook, "h1", "h8")],
+    &[Threat(Bishop, "g1", "a7")],
+    &[Threat(Rook, "a1", "h1"), Threat(Bishop, "g1", "h2"), Threat(Knight, "d3", "h3"), Threat(Knight, "d2", "h2"), Threat(Pawn, "e2", "h2")],
+    &[Threat(Bishop, "c1", "h6"), Threat(Bishop, "e1", "h4"), Threat(Bishop, "c1", "a3"), Threat(Knight, "a2", "c2"), Threat(Pawn, "a2", "d2")],
+    &[Threat(Rook, "a2", "h2"), Threat(Bishop, "e1", "a5")],
+    &[Threat(Knight, "d4", "h4"), Threat(Knight, "d1", "h1"), Threat(Pawn, "e3", "h3")],
+    &[Threat(Rook, "a3", "h3"), Threat(Bishop, "h2", "b8")],
+    &[Threat(Rook, "f1", "f8")],
+    &[Threat(Bishop, "f1", "a6"), Threat(Bishop, "d1", "h5"), Threat(Bishop, "f1", "h3")],
+    &[Threat(Bishop, "b1", "h7"), Threat(Bishop, "d1", "a4"), Threat(Bishop, "b1", "a2"), Threat(Knight, "a3", "c3"), Threat(Knight, "a1", "c1"), Threat(Pawn, "a3", "d3")],
+    &[Threat(Bishop, "h1", "a8")],
 ];
 
 impl Threat {
     fn includes(&self, kind: Kind, square: Square) -> bool {
-        match (self, kind) {
-            (Straight(from, to), Kind::Rook | Kind::Queen) | (Diagonal(from, to), Kind::Bishop | Kind::Queen) => {
-                lies_between(square, Square::named(from), Square::named(to))
-            }
-            (Near { knight, .. }, Kind::Knight) => square.rank() <= *knight,
-            (Near { pawn, .. }, Kind::Pawn) => square.rank() <= *pawn,
-            _ => false,
-        }
+        let &Self(own, from, to) = self;
+        kind.moves_like(own) && lies_between(square, Square::named(from), Square::named(to))
     }
 }
 
@@ -76,15 +63,14 @@ impl Alarm {
         self.threats.iter().any(|threat| threat.includes(kind, square.seen_by(self.attacker.enemy())))
     }
 
-    /// Whether each of these men on each of these squares would raise it.
-    pub(super) fn covers(&self, kinds: &[Kind], squares: &[Square]) -> bool {
-        kinds.iter().all(|kind| squares.iter().all(|square| self.is_raised_by(*kind, *square)))
+    /// Whether any man who moves like `kind` would raise it from any of these squares.
+    pub(super) fn covers(&self, kind: Kind, squares: &[Square]) -> bool {
+        squares.iter().all(|square| self.is_raised_by(kind, *square))
     }
 
     /// Roughly how often it is raised.
     pub(super) fn chance(&self, odds: &Odds) -> f64 {
-        let kinds = [Kind::Pawn, Kind::Knight, Kind::Bishop, Kind::Rook, Kind::Queen];
-        let men = Square::all().flat_map(|square| kinds.map(|kind| (kind, square)));
+        let men = Square::all().flat_map(|square| Kind::ALL.map(|kind| (kind, square)));
         let raisers = men.filter(|(kind, square)| self.is_raised_by(*kind, *square));
         1.0 - raisers.map(|(kind, square)| 1.0 - odds.of(self.attacker.letter(kind), square)).product::<f64>()
     }

@@ -92,9 +92,17 @@ pub(super) enum Kind {
     King = b'K',
 }
 
+impl Kind {
+    pub(super) const ALL: [Self; 6] = [Self::Pawn, Self::Knight, Self::Bishop, Self::Rook, Self::Queen, Self::King];
+
+    /// Whether it has all the moves of `other`.
+    pub(super) fn moves_like(self, other: Self) -> bool {
+        self == other || (self == Self::Queen && matches!(other, Self::Rook | Self::Bishop))
+    }
+}
+
 /// The man that a letter stands for.
 pub(super) fn man(letter: char) -> Option<(Side, Kind)> {
-    let kinds = [Kind::Pawn, Kind::Knight, Kind::Bishop, Kind::Rook, Kind::Queen, Kind::King];
-    let mut men = Side::BOTH.into_iter().flat_map(|side| kinds.map(|kind| (side, kind)));
+    let mut men = Side::BOTH.into_iter().flat_map(|side| Kind::ALL.map(|kind| (side, kind)));
     men.find(|(side, kind)| side.letter(*kind) == letter)
 }

@@ -10,8 +10,8 @@ use super::listing::BRANCH_REACH;
 /// The mean cycles a board that a word of flash must save. Lower is faster and larger.
 const WORD_PRICE: f64 = 0.002;
 const JUMP_CYCLES: f64 = 2.0;
-const DOMINANT: f64 = 0.4;
-const UPWARD: f64 = 1.0;
+const DOMINANT: f64 = 0.0;
+const UPWARD: f64 = 0.0;
 
 /// A copy's place in the forest.
 pub(super) type CopyId = usize;

@@ -9,9 +9,10 @@ use super::switch::{self, Case};
 use super::{roaming, shelter};
 
 /// A square gets a routine of its own, at about 250 bytes, if the king is there on this share of boards.
-const WORTH_A_ROUTINE: f64 = 0.007;
+const WORTH_A_ROUTINE: f64 = 0.0045;
 /// No square beyond this rank of a king's own gets one, so two kings who both have one cannot touch.
 const LAST_SHELTERED_RANK: u8 = 3;
+const SELDOM: f64 = 0.012;
 
 /// One king to examine, and where to go afterwards.
 #[derive(Clone, Copy)]
@@ -30,7 +31,12 @@ pub(super) fn examine(graph: &mut Graph, odds: &Odds, king: King) -> NodeId {
     squares.sort_by(|a, b| share(*a).total_cmp(&share(*b)));
     let cases = squares.into_iter().map(|square| {
         let sheltered = share(square) >= WORTH_A_ROUTINE && square.seen_by(king.side).rank() <= LAST_SHELTERED_RANK;
-        let target = if sheltered { shelter::examine(graph, odds, king, square) } else { anywhere };
+        let build = |graph: &mut Graph| shelter::examine(graph, odds, king, square);
+        let target = match share(square) {
+ _ if !sheltered => anywhere,
+ share if share < SELDOM => graph.remote(build),
+ _ => build(graph),
+ };
         Case { value: king_code(square), weight: share(square), target }
     });
     let cases: Vec<Case> = cases.collect();

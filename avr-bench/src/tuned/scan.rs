@@ -16,7 +16,7 @@ use super::switch::{self, Case};
 use super::{alarms, counts, verdicts};
 
 /// A context has a guess of its own for each letter that it meets on at least this share of all boards.
-const WORTH_A_GUESS: f64 = 0.02;
+const WORTH_A_GUESS: f64 = 0.04;
 /// So many squares share an exit for invalid boards, which keeps it in reach of the shorter jump.
 const VISITS_TO_AN_EXIT: usize = 12;
 

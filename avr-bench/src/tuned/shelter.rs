@@ -29,9 +29,7 @@ pub(super) fn examine(graph: &mut Graph, odds: &Odds, king: King, square: Square
     watches.sort_by(|a, b| a.1.chance.total_cmp(&b.1.chance));
     let mut unwatched = Vec::new();
     for probe in probes(king, square) {
-        let kinds =
-            [probe.kind, if matches!(probe.kind, Kind::Rook | Kind::Bishop) { Kind::Queen } else { probe.kind }];
-        match watches.iter_mut().find(|(alarm, _)| alarm.covers(&kinds, &probe.squares)) {
+        match watches.iter_mut().find(|(alarm, _)| alarm.covers(probe.kind, &probe.squares)) {
             Some((_, watch)) => watch.probes.push(probe),
             None => unwatched.push(probe),
         }
