@@ -78,9 +78,9 @@ pub(super) struct Node {
 }
 
 impl Node {
-    /// Its size without any jumps.
+    /// Its size when every arm is a jump.
     pub(super) fn words(&self) -> usize {
-        self.code.len() + usize::from(!matches!(self.exit, Exit::Next(_)))
+        self.code.len() + if matches!(self.exit, Exit::Branch { .. }) { 3 } else { 1 }
     }
 }
 

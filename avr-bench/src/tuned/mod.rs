@@ -5,17 +5,17 @@
 //! - [`scan`] has code of its own for every square, and guesses what stands there in the order given by [`odds`].
 //!   Where it is and what it has just seen are held in the program counter, which costs nothing.
 //! - Each man that it finds is counted ([`counts`], [`pawns`]) and raises [`alarms`] for the lines that it stands on.
-//! - [`kings`] then examines each king: a [`shelter`]ed one only along lines whose alarm is raised, and a
-//!   [`roaming`] one by a general routine.
-//! - All of that is a [`graph`] of instructions and chances. [`layout`] orders and copies its nodes so that likely
-//!   paths run straight on, and [`listing`] writes them out.
+//! - [`verdicts`] then has the [`kings`] examined: one in his [`shelter`] only along lines whose alarm is raised, and
+//!   a [`roaming`] one by a general routine.
+//! - [`program`] joins all that into a [`graph`] of instructions and chances. [`copies`] and [`layout`] arrange its
+//!   nodes so that likely paths run straight on, and [`listing`] writes them out.
 //!
 //! The odds choose only the order of tests. Every line gets the right verdict, however unlikely it is.
 
 mod alarms;
 mod board;
+mod copies;
 mod counts;
-mod forest;
 mod graph;
 mod kings;
 mod layout;

@@ -23,7 +23,8 @@ pub(super) fn text(rules: Rules) -> String {
     listing::write("validate", layout::arrange(&graph, entry))
 }
 
-/// Gives the registers their first values in pairs. The test of the length has left r22 zero.
+/// Gives the registers their first values, in pairs. The test of the length has left r22 zero, and the last `movw`
+/// also sets r1, which counts White's pawns.
 fn set_up(credit: &Credit) -> Vec<String> {
     let [white, black] = credit.allowances();
     let mut code = code![

@@ -2,7 +2,7 @@
 //!
 //! Z is moved to 31 bytes before the king, so that `ldd` reaches three ranks either way, and the edges are found by
 //! comparing his rank and file with constants. No byte outside the board is read. A king who roams has few enemies
-//! left, so the counts usually rule out most kinds of attack.
+//! left, so the counts usually rule out most kinds of attack. The chances here are rough guesses at an endgame's.
 
 use std::ops::RangeInclusive;
 
@@ -21,7 +21,7 @@ const FILE: Register = SPARE;
 pub(super) fn examine(graph: &mut Graph, king: King) -> NodeId {
     let (own, enemy) = (Army::of(king.side).king, Army::of(king.side.enemy()));
     let first = king_code(Square(0));
-    // Z moves by the difference between the king's code and this.
+    // Z moves by the king's code less this.
     let unmoved = i16::from(first) + i16::from(CENTRE);
     let move_z = |add: &str, carry: &str, less: i16| {
         let [low, high] = less.to_le_bytes();

@@ -9,6 +9,9 @@ use super::kings::King;
 use super::odds::Odds;
 use super::registers::{Army, BYTE, Bit, EMPTY, Register};
 
+/// Roughly how often the enemy still has a piece of some kind, when the king is somewhere that alarms do not cover.
+const STILL_HAS_ONE: f64 = 0.55;
+
 /// Squares in a row from the king, of which the first that is occupied may hold a checker of this kind.
 struct Probe {
     kind: Kind,
@@ -23,12 +26,21 @@ struct Watch {
 }
 
 pub(super) fn examine(graph: &mut Graph, odds: &Odds, king: King, square: Square) -> NodeId {
+    let (by_register, unwatched) = assign(probes(king, square), king, odds);
+    let mut builder = Builder { graph, odds, king };
+    let watched = by_register.iter().fold(king.safe, |next, (register, group)| builder.watch(*register, group, next));
+    // These come first because they read counts that share registers with alarms, and `watch` masks those away.
+    builder.unwatched(square, &unwatched, watched)
+}
+
+/// Gives each probe to the rarest alarm that covers it. Returns the watches, likeliest first, and the probes left over.
+fn assign(probes: Vec<Probe>, king: King, odds: &Odds) -> (BTreeMap<Register, Vec<Watch>>, Vec<Probe>) {
     let mut watches: Vec<(Alarm, Watch)> = Alarm::all(king.side.enemy())
         .map(|alarm| (alarm, Watch { bit: alarm.bit, chance: alarm.chance(odds), probes: Vec::new() }))
         .collect();
     watches.sort_by(|a, b| a.1.chance.total_cmp(&b.1.chance));
     let mut unwatched = Vec::new();
-    for probe in probes(king, square) {
+    for probe in probes {
         match watches.iter_mut().find(|(alarm, _)| alarm.covers(probe.kind, &probe.squares)) {
             Some((_, watch)) => watch.probes.push(probe),
             None => unwatched.push(probe),
@@ -38,11 +50,7 @@ pub(super) fn examine(graph: &mut Graph, odds: &Odds, king: King, square: Square
     for (_, watch) in watches.into_iter().rev().filter(|(_, watch)| !watch.probes.is_empty()) {
         by_register.entry(watch.bit.0).or_default().push(watch);
     }
-
-    let mut builder = Builder { graph, odds, king };
-    let watched = by_register.iter().fold(king.safe, |next, (register, group)| builder.watch(*register, group, next));
-    // These come first because they read counts that share registers with alarms, and `watch` masks those away.
-    builder.unwatched(square, &unwatched, watched)
+    (by_register, unwatched)
 }
 
 fn probes(king: King, square: Square) -> Vec<Probe> {
@@ -95,7 +103,7 @@ impl Builder<'_> {
             let of_kind = || probes.iter().filter(|probe| probe.kind == kind);
             let look = self.look(of_kind(), next);
             let worth_asking = !bits.is_empty() && of_kind().count() > 1;
-            next = if worth_asking { self.graph.any(&bits, 0.55, look, next) } else { look };
+            next = if worth_asking { self.graph.any(&bits, STILL_HAS_ONE, look, next) } else { look };
         }
         next
     }
@@ -104,6 +112,8 @@ impl Builder<'_> {
         probes.fold(next, |next, probe| self.walk(probe, next))
     }
 
+    /// Finds the first man of a probe. The last square needs no test for being empty, and where the king's own pawn is
+    /// likely on the first, asking for him straight away saves asking who he is.
     fn walk(&mut self, probe: &Probe, next: NodeId) -> NodeId {
         let stop = self.king.unless_facing(self.graph, probe.kind, next);
         let pawn = self.king.side.letter(Kind::Pawn);
