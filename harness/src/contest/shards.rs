@@ -1,6 +1,7 @@
 //! Shares of a contest that are judged apart, and joining them again.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::ffi::OsString;
 use std::fs;
 use std::os::unix::ffi::OsStringExt;
@@ -74,10 +75,10 @@ impl Shards {
                 "{first_shown} is one of {of} shards and {shown} one of {}; use one N for all",
                 shard.of
             );
-            if found.contains_key(&shard.index) {
-                terminal::note(format!("{shown} repeats shard {}/{of}, which is taken once", shard.index));
+            if let Entry::Vacant(place) = found.entry(shard.index) {
+                place.insert(saved);
             } else {
-                found.insert(shard.index, saved);
+                terminal::note(format!("{shown} repeats shard {}/{of}, which is taken once", shard.index));
             }
         }
         let of = first.context("name the shards to merge")?.1.of;

@@ -52,7 +52,7 @@ impl Command {
     pub(super) fn fill(&self, values: &Values) -> Vec<String> {
         match self {
             Self::Shell(script) => {
-                let script = replace(script, values, |words| quoted(words));
+                let script = replace(script, values, quoted);
                 ["sh", "-c", &script, "sh", BOARDS].map(str::to_owned).into()
             }
             Self::Words(words) => words
