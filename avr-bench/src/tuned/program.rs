@@ -1,4 +1,4 @@
-//! The whole of `validate`: its entry, its exits, and the order of the parts between them.
+//! The whole of `validate`: its entry, and the order of its parts.
 
 use boardjudge_solvers::Rules;
 
