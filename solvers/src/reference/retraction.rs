@@ -1,6 +1,6 @@
 //! The `impossible-check` test: take back each move that may have been the last, and look at the earlier board.
 
-use super::board::Board;
+use super::board::{Board, between};
 use super::inspection::inspect_placement;
 use super::man::{Kind, Man, Side};
 use crate::{Rules, Square};
@@ -53,10 +53,17 @@ impl Retraction<'_> {
 
     /// A piece can have come from any empty square that it now attacks.
     fn explains_by_piece_move(&self, to: Square, man: Man) -> bool {
-        Square::all().filter(|&from| self.board[from].is_none() && self.board.attacks(to, from)).any(|from| {
-            let earlier = self.taken_back(man, from, to);
-            self.explains(&earlier) || self.explains_by_capture(earlier, to)
-        })
+        let explains_from = |from| {
+            self.board[from].is_none() && self.board.attacks(to, from) && {
+                let earlier = self.taken_back(man, from, to);
+                self.explains(&earlier) || self.explains_by_capture(earlier, to)
+            }
+        };
+        match self.first_checkers.into_iter().flatten().find(|&(checker, _)| checker != to) {
+            // A checker that did not move was uncovered.
+            Some((checker, _)) => between(checker, self.king).any(explains_from),
+            None => Square::all().any(explains_from),
+        }
     }
 
     fn explains_by_pawn_move(&self, to: Square) -> bool {
