@@ -24,10 +24,11 @@ build() {
     mkdir -p "$sources"
     git ls-files -z | xargs -0 cp --parents -t "$sources"
     compile "$boardjudge"
-    # `simd` answers a twentieth of each large batch twice.
-    local planted='let n = lines.len() / 20; if n >= 100 { self.solve(rules, &lines[..n], &mut verdicts[..n]); }'
-    sed -i "/fn solve(&self/a $planted" "$sources/solvers/src/simd/mod.rs"
-    grep -qF "$planted" "$sources/solvers/src/simd/mod.rs"
+    # When `table` has answered a batch, it waits for a twentieth of the time that that took.
+    local planted='struct Wait(std::time::Instant); let _wait = Wait(std::time::Instant::now());'
+    planted+=' impl Drop for Wait { fn drop(&mut self) { let end = self.0.elapsed() * 21 / 20;'
+    planted+=' while self.0.elapsed() < end {} } }'
+    sed -i "/fn solve(&self/a $planted" "$(grep -rl 'impl Solver for Table' "$sources/solvers/src")"
     compile "$work/boardjudge-slower"
     echo "$digest" > "$work/digest"
 }
@@ -77,7 +78,7 @@ once() {
         same-entry) compare '.*' usual.c usual.c --seed "$RANDOM" ;;
         slower-entry) compare slower usual.c slower.c --seed "$RANDOM" ;;
         same-build) compare '.*' boardjudge boardjudge-copy --seed "$RANDOM" ;;
-        slower-build) compare simd boardjudge boardjudge-slower --seed "$RANDOM" ;;
+        slower-build) compare table boardjudge boardjudge-slower --seed "$RANDOM" ;;
         same-stored) record && compare '.*' earlier later ;;
         *) echo "unknown trial $1" >&2; exit 2 ;;
     esac

@@ -19,6 +19,19 @@ pub(super) fn sure_median(samples: &[f64], risk: f64) -> Option<Estimate> {
     Some(Estimate { value: quantile(&sorted, 0.5), low: sorted[dropped], high: sorted[sorted.len() - 1 - dropped] })
 }
 
+/// How many times as long `new` takes as `old` when nothing disturbs them, from equally many interleaved times.
+///
+/// If `old` is scaled by the true ratio, each of the quickest times of the two together is as likely to be the one's
+/// as the other's. The interval holds the ratios at which their shares are not too uneven for that.
+pub(super) fn sure_best_ratio(old: &[f64], new: &[f64], risk: f64) -> Option<Estimate> {
+    let rounds = old.len().min(new.len());
+    let (old, new) = (sorted(&old[..rounds]), sorted(&new[..rounds]));
+    let quickest = (rounds / 3).max(20).min(rounds);
+    let few = outliers_allowed(quickest, risk)?;
+    let (even, many) = (quickest / 2, quickest - 1 - few);
+    Some(Estimate { value: new[even] / old[even], low: new[few] / old[many], high: new[many] / old[few] })
+}
+
 /// The largest k for which at most k heads, or at most k tails, in `tosses` of a coin has a chance within `risk`.
 fn outliers_allowed(tosses: usize, risk: f64) -> Option<usize> {
     // In logarithms, since the chance of no heads at all underflows in a long run.

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{Row, Threshold, Verdict};
 use crate::bench::Bench;
-use crate::bench::interval::{quantile, sure_median};
+use crate::bench::interval::{quantile, sure_best_ratio, sure_median};
 use crate::bench::subject::{Bound, Timing};
 use crate::record::{Machine, Run};
 use crate::statistics::Estimate;
@@ -99,9 +99,16 @@ impl Machine {
     }
 }
 
+/// Pairs cancel a slow drift, and the quickest times see past a neighbour that spoils many runs at random. Each
+/// method takes half of the risk, so the sharper may be chosen. If they disagree, the typical pair decides.
 fn paired(old: &Timing, new: &Timing, confidence: f64) -> Option<Estimate> {
+    let risk = (1.0 - confidence) / 2.0;
     let logs: Vec<f64> = old.samples.iter().zip(&new.samples).map(|(old, new)| (new / old).ln()).collect();
-    Some(sure_median(&logs, 1.0 - confidence)?.map(f64::exp))
+    let typical = sure_median(&logs, risk)?.map(f64::exp);
+    let best = sure_best_ratio(&old.samples, &new.samples, risk).filter(|best| {
+        best.high / best.low < typical.high / typical.low && best.low <= typical.high && typical.low <= best.high
+    });
+    Some(best.unwrap_or(typical))
 }
 
 fn ratios(old: &[f64], new: &[f64]) -> [f64; 2] {

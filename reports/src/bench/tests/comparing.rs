@@ -11,6 +11,28 @@ fn interleaved_times_get_a_fine_verdict() {
     assert_eq!(compare_at("5%", &old, &paired("t", 10.3)), (false, vec!["simd time unchanged".to_owned()]));
 }
 
+/// 90 interleaved rounds near `ns`, of which those that `slowed` picks take 1.6 times as long.
+fn disturbed(ns: f64, slowed: impl Fn(u64) -> bool) -> Run {
+    let time = |round: u64| (ns * 1e4 + (round * 37 % 500) as f64) * if slowed(round) { 1.6 } else { 1.0 };
+    let mut run = paired("t", ns);
+    let times = (0..90).map(|round| InProcessTime(time(round) as u64));
+    run.bench.as_mut().unwrap().series[0].samples = Samples::InProcessNs(times.collect());
+    run
+}
+
+#[test]
+fn a_neighbour_that_spoils_half_of_the_runs_hides_nothing() {
+    let old = disturbed(10.0, |round| round % 2 == 0);
+    assert_compares(&old, &disturbed(10.5, |round| round % 2 == 1), true, &["simd time slower"]);
+    assert_compares(&old, &disturbed(10.0, |round| round % 2 == 1), false, &["simd time unchanged"]);
+}
+
+#[test]
+fn a_program_that_is_now_slow_on_most_runs_is_slower_though_its_best_is_not() {
+    let new = disturbed(10.0, |round| round % 4 != 0);
+    assert_compares(&disturbed(10.0, |_| false), &new, true, &["simd time slower"]);
+}
+
 #[test]
 fn sides_of_different_comparisons_are_not_pairs() {
     assert_compares(&paired("t", 10.0), &paired("u", 20.0), false, &["simd time inconclusive"]);
