@@ -22,7 +22,8 @@ fn each_main_line_move_gives_a_whole_position() {
 #[test]
 fn decoration_changes_nothing() {
     let text = "% escaped\n[Event \"Caf\u{E9} \\\"A\\\" [x]\"] [White \"Bob \"Rook\" Lee\"]\n\n\
-                {first (\n[%clk 1:00]} 1.e4!? $1 e5$2 (1... c5 {)} (1... e6; )\n 1-0) 2. Nf3) 2. Ng1-f3 +/- 2....Nc6 ; {\n\
+                {first (\n[%clk 1:00]} 1.e4!? $1 e5$2 (1... c5 {)} (1... e6; )\n 1-0) 2. Nf3) \
+                2. Ng1-f3 +/- 2....Nc6 ; {\n\
                 3 Bc4 \u{B1} 3. ... Bc5?! N 4. 0-0 d6\n";
     assert_eq!(read_however_saved(Pgn, text).fens(), read(Pgn, ITALIAN).fens());
     let typeset = "1.\u{A0}e4 e5 2. \

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use boardjudge_datasets::{ConvertError, Converted, Converter, Format, Record, Selection};
-use boardjudge_reports::units::counted;
+use boardjudge_reports::units::{count, counted};
 
 use super::Outcome;
 use crate::input::{self, ReadOptions};
@@ -110,7 +110,8 @@ fn plain(error: ConvertError) -> anyhow::Error {
 fn report(args: &Args, format: Format, intake: &Intake, converted: Converted) -> Result<()> {
     if intake.bare_boards && !matches!(format, Format::Boards | Format::Diagram) {
         terminal::note("a bare board is written with no rights, and with White to move unless Black is in check");
-    } else if format == Format::P24 {
+    }
+    if format == Format::P24 {
         terminal::note("move numbers are not kept in .p24; they read back as 1");
     }
     if args.sample.is_some_and(|size| size.get() > converted.written) {
@@ -125,10 +126,12 @@ fn report(args: &Args, format: Format, intake: &Intake, converted: Converted) ->
     }
     let duplicates = format!("removed {}", counted(converted.duplicates, "duplicate"));
     if args.out == Path::new("-") || !args.out.is_file() {
-        args.dedupe.then(|| terminal::note(duplicates));
+        if args.dedupe {
+            terminal::note(duplicates);
+        }
         return Ok(());
     }
-    let (read, written) = (counted(intake.read, "position"), boardjudge_reports::units::count(converted.written));
+    let (read, written) = (counted(intake.read, "position"), count(converted.written));
     let duplicates = if args.dedupe { format!(", {duplicates},") } else { String::new() };
     terminal::print(format!("Read {read}{duplicates} and wrote {written} to {}.\n", args.out.display()))
 }
