@@ -12,6 +12,7 @@ mod output;
 mod provenance;
 mod results;
 mod sandbox;
+mod temporary;
 mod terminal;
 mod tree;
 

@@ -7,6 +7,7 @@ use crate::input::{DEFAULT_SEED, DatasetOptions};
 use crate::options::{RulesOption, RunOptions};
 use crate::results::{self, ScoringOption};
 use crate::sandbox::Sandbox;
+use crate::temporary::Temporary;
 use crate::{avr, terminal};
 
 /// The four methods, then four mistakes that entries really make.
@@ -33,6 +34,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Outcome> {
+    let _temporary = Temporary::open()?;
     let rules = args.rules.rules;
     let folder = args.run.folder_or_next("demo")?;
     let boards = args.dataset.load_or_generate(rules, args.seed)?;

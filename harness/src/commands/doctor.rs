@@ -10,6 +10,7 @@ use super::Outcome;
 use crate::contest::Rehearsal;
 use crate::input::{Boards, DEFAULT_SEED};
 use crate::sandbox::Sandbox;
+use crate::temporary::Temporary;
 use crate::{terminal, tree};
 
 const BOARDS: u64 = 500;
@@ -38,6 +39,7 @@ fn finding(part: &str, outcome: Result<String, String>) -> Finding {
 }
 
 pub(super) fn run(args: Args) -> Result<Outcome> {
+    let _temporary = Temporary::open()?;
     let sandbox = Sandbox::confined();
     let described = sandbox.as_ref().map(|sandbox| sandbox.tool().map(|(name, version)| format!("{name} {version}")));
     let mut findings = vec![

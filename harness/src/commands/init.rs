@@ -43,11 +43,13 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
         folder.write(contest::FILE, kit::contest_file(seed, args.rules.rules, args.scoring.scoring))?;
     }
     kit::write(&folder, &Settings::read(&args.dir)?)?;
+    let is_plain = dir.to_string().chars().all(|c| c.is_alphanumeric() || "/._-".contains(c));
+    let typed = if is_plain { dir.to_string() } else { crate::entry::quoted(&[dir.to_string()]) };
     terminal::print(format!(
         "1. Look over {settings}, and keep it private.\n\
          2. Hand out {kit}.\n\
          3. Put the entries in {entries}.\n\
-         4. Run: boardjudge judge {dir}\n",
+         4. Run: boardjudge judge {typed}\n",
         settings = args.dir.join(contest::FILE).display(),
         kit = args.dir.join(kit::FOLDER).display(),
         entries = args.dir.join(ENTRIES).display(),

@@ -12,6 +12,7 @@ use crate::input::Boards;
 use crate::output::RunFolder;
 use crate::provenance;
 use crate::sandbox::Sandbox;
+use crate::temporary::no_room;
 
 pub(crate) struct Rehearsal {
     /// What `init` would write, to be changed before judging.
@@ -21,7 +22,7 @@ pub(crate) struct Rehearsal {
 
 impl Rehearsal {
     pub(crate) fn new(seed: u64, rules: Rules, scoring: Scoring) -> Result<Self> {
-        let folder = TempDir::with_prefix("boardjudge-").context("cannot make a temporary folder; set TMPDIR")?;
+        let folder = TempDir::new().with_context(no_room)?;
         let contest = RunFolder::claim(folder.path(), true)?;
         contest.write(FILE, kit::contest_file(0, rules, scoring))?;
         kit::write_starters(&contest, Path::new(ENTRIES), rules)?;

@@ -36,7 +36,10 @@ pub(super) fn gather(entries: &Path, pace_setters: &[String]) -> Result<Vec<Cont
     let mut paths = Vec::new();
     for entry in fs::read_dir(entries).with_context(cannot_list)? {
         let entry = entry.with_context(cannot_list)?;
-        if !is_litter(&entry.file_name().to_string_lossy()) {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        if ["readme", "readme.md", "readme.txt"].contains(&name.to_lowercase().as_str()) && entry.path().is_file() {
+            terminal::note(format!("{} is not taken for an entry", entry.path().display()));
+        } else if !is_litter(&name) {
             paths.push(entry.path());
         }
     }

@@ -18,8 +18,7 @@ pub(super) enum Builds {
 
 impl Builds {
     pub(super) fn temporary() -> Result<Self> {
-        let folder = tempfile::Builder::new().prefix("boardjudge-").tempdir();
-        folder.map(Self::Temporary).context("cannot make a temporary folder; make room, or set TMPDIR")
+        TempDir::new().map(Self::Temporary).with_context(crate::temporary::no_room)
     }
 
     /// `None` if the folder cannot be written.
@@ -34,7 +33,11 @@ impl Builds {
         folder.canonicalize().ok().map(Self::Kept)
     }
 
-    pub(super) fn path(&self) -> &Path {
+    pub(super) fn no_room(&self) -> String {
+        format!("cannot keep a build in {}; make room there", self.path().display())
+    }
+
+    fn path(&self) -> &Path {
         match self {
             Self::Kept(path) => path,
             Self::Temporary(folder) => folder.path(),

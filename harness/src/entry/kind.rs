@@ -7,6 +7,9 @@ use super::submission::MANIFEST;
 use super::{Failure, Language, Languages, Submission};
 
 const ANSWER_EXTENSIONS: [&str; 6] = ["", "ans", "answers", "csv", "out", "txt"];
+const ARCHIVES: [&str; 8] = ["7z", "bz2", "gz", "rar", "tar", "tgz", "xz", "zip"];
+const TEST_WORDS: [&str; 4] = ["assert", "junit", "pytest", "unittest"];
+const MOST_SEARCHED: usize = 50;
 const AVR_MACHINE: [u8; 2] = [83, 0];
 
 /// What a submission turns out to be.
@@ -66,6 +69,9 @@ impl Submission {
         let strange = files.iter().find(|file| !ANSWER_EXTENSIONS.contains(&extension(file).as_str()));
         match (&programs[..], strange, &files[..]) {
             ([program], ..) => Ok(Kind::Executable(program.to_string())),
+            ([], Some(file), _) if ARCHIVES.contains(&extension(file).as_str()) => Err(Failure::unavailable(format!(
+                "The judge does not open {file}; unpack it into a folder in its place."
+            ))),
             ([], Some(file), _) => Err(unknown(file)),
             ([], None, [file]) => Ok(Kind::Answers(self.folder().join(file))),
             ([], None, []) => Err(Failure::build("It holds no program and no answers.")),
@@ -111,17 +117,19 @@ impl Submission {
                 .cloned()
                 .ok_or_else(|| Failure::build(format!("entry.toml names {main}, which is not there.")));
         }
-        let texts: Vec<String> = sources.iter().take(50).map(|file| self.text(file)).collect();
+        // A bundled library can have hundreds of files, and the program lies above them.
+        let mut sources: Vec<&String> = sources.iter().collect();
+        sources.sort_by_key(|file| (!is_called_main(file), depth(file)));
+        let texts: Vec<String> = sources.iter().take(MOST_SEARCHED).map(|file| self.text(file)).collect();
         let likelihood = |(file, text): (&String, &String)| {
-            let marked = language.main.as_ref().is_some_and(|mark| text.contains(mark));
-            let imports = |other: &String| {
-                ["import ", "from "].iter().any(|word| other.contains(&format!("{word}{}", stem(file))))
-            };
-            let is_test = stem(file).starts_with("test") || stem(file).ends_with("test");
-            let depth = file.matches('/').count();
-            (is_called_main(file), !is_test, !texts.iter().any(imports), marked, Reverse(depth))
+            let marked = language.starts_in(text);
+            let name = stem(file);
+            let is_imported = texts.iter().filter(|other| *other != text).any(|other| imports(other, &name));
+            // Courses teach a driver called `ChessTest`, so a name alone counts for little.
+            let surely_test = is_test(file) && TEST_WORDS.iter().any(|word| text.contains(word));
+            (is_called_main(file), !surely_test, !is_imported, marked, !is_test(file), Reverse(depth(file)))
         };
-        let mut ranked: Vec<_> = sources.iter().zip(&texts).map(|source| (likelihood(source), source.0)).collect();
+        let mut ranked: Vec<_> = sources.into_iter().zip(&texts).map(|source| (likelihood(source), source.0)).collect();
         ranked.sort();
         match &ranked[..] {
             [] => Err(Failure::build("It has no source file in its language.")),
@@ -139,7 +147,27 @@ fn unknown(what: &str) -> Failure {
     ))
 }
 
-fn extension(file: &str) -> String {
+/// Whether a line of Python imports this module, alone or from a package.
+fn imports(text: &str, module: &str) -> bool {
+    let statements =
+        text.lines().map(str::trim_start).filter(|line| line.starts_with("import ") || line.starts_with("from "));
+    let names_it = |line: &str| line.split([' ', ',', '.']).any(|word| word.eq_ignore_ascii_case(module));
+    // What follows `from x import` is as likely a function that shares the program's name. Java's lines end in `;`.
+    statements.filter(|line| !line.ends_with(';')).filter_map(|line| line.split(" import ").next()).any(names_it)
+}
+
+/// By the usual names, which `contest.py` and `fastest.c` do not have.
+pub(super) fn is_test(file: &str) -> bool {
+    let is_test_word = |word: &str| ["test", "tests"].contains(&word.to_lowercase().as_str());
+    let is_test_class = |word: &str| word.starts_with("Test") || word.ends_with("Test") || word.ends_with("Tests");
+    file.split(['/', '.', '_', '-', ' ']).any(|word| is_test_word(word) || is_test_class(word))
+}
+
+fn depth(file: &str) -> usize {
+    file.matches('/').count()
+}
+
+pub(super) fn extension(file: &str) -> String {
     Path::new(file).extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 

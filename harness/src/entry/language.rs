@@ -14,7 +14,7 @@ pub(crate) struct Language {
     pub(super) build: Option<Command>,
     pub(super) run: Command,
     /// Text that marks the file where the program starts.
-    pub(super) main: Option<String>,
+    main: Option<String>,
     /// Whether files must be named after their public class, and `{class}` is the one with `main`.
     #[serde(default)]
     pub(super) java_names: bool,
@@ -44,6 +44,10 @@ impl Language {
     pub(super) fn owns(&self, file: &str) -> bool {
         let extension = Path::new(file).extension().unwrap_or_default();
         self.extensions.iter().any(|own| extension.eq_ignore_ascii_case(own.trim_start_matches('.')))
+    }
+
+    pub(super) fn starts_in(&self, source: &str) -> bool {
+        self.main.as_ref().is_some_and(|mark| source.contains(mark))
     }
 
     pub(super) fn programs(&self) -> impl Iterator<Item = &str> {

@@ -1,5 +1,6 @@
 //! Lays out a submission for its compiler, and works out what the placeholders in its commands stand for.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::io;
 use std::path::Path;
@@ -8,53 +9,103 @@ use boardjudge_datasets::text;
 use boardjudge_reports::record::Limits;
 
 use super::command::{Command, Values};
+use super::kind::{extension, is_test};
 use super::{BOARDS, Failure, Language, Submission, java};
 use crate::tree;
 
-/// Copies the submission into `stage`, and returns each source file's name there and in the submission.
-pub(super) fn lay_out(submission: &Submission, language: &Language, stage: &Path) -> io::Result<Vec<(String, String)>> {
-    tree::copy(submission.folder(), stage)?;
-    let mut sources = Vec::new();
-    for file in submission.files.iter().filter(|file| language.owns(file)) {
-        let bytes = fs::read(stage.join(file))?;
-        let mut name = file.clone();
-        // Windows editors save byte-order marks and UTF-16, which compilers refuse; javac refuses Latin-1 too.
-        if language.java_names || text::has_mark(&bytes) {
-            let source = text::decode(&bytes);
-            fs::write(stage.join(file), &source)?;
-            if language.java_names {
-                name = java::rename(stage, file, &source)?;
-            }
-        }
-        sources.push((name, file.clone()));
-    }
-    Ok(sources)
+const HEADERS: [&str; 4] = ["h", "hh", "hpp", "hxx"];
+
+/// A submission's source files, laid out to be built.
+pub(super) struct Sources<'a> {
+    submission: &'a Submission,
+    language: &'a Language,
+    files: Vec<Source>,
 }
 
-pub(super) fn values(
-    submission: &Submission,
-    language: &Language,
-    sources: &[(String, String)],
-    limits: &Limits,
-) -> Result<Values, Failure> {
-    // With `./` before it, no file name can pass for an option.
-    let argument = |name: &String| format!("./{name}");
-    let mut values = vec![
-        ("{sources}", sources.iter().map(|(name, _)| argument(name)).collect()),
-        ("{boards}", vec![BOARDS.to_owned()]),
-        ("{memory_mb}", vec![limits.memory_mb.to_string()]),
-        // A managed runtime needs room beside its heap.
-        ("{heap_mb}", vec![(limits.memory_mb / 4 * 3).to_string()]),
-    ];
-    let wanted = |name| language.build.iter().chain([&language.run]).any(|command: &Command| command.mentions(name));
-    if wanted("{main}") || wanted("{class}") {
-        let handed_in: Vec<String> = sources.iter().map(|(_, file)| file.clone()).collect();
-        let main = submission.main_file(language, &handed_in)?;
-        let staged = sources.iter().find(|(_, file)| *file == main).map_or(&main, |(name, _)| name);
-        values.push(("{main}", vec![argument(staged)]));
-        // With no class found, the compiler's or the runtime's own complaint is the most useful one.
-        let class = java::Outline::of(&submission.text(&main)).main_class;
-        values.push(("{class}", vec![class.unwrap_or_else(|| "Main".to_owned())]));
+#[derive(Clone)]
+struct Source {
+    handed_in: String,
+    staged: String,
+}
+
+impl<'a> Sources<'a> {
+    /// Copies the submission into `stage`.
+    pub(super) fn lay_out(submission: &'a Submission, language: &'a Language, stage: &Path) -> io::Result<Self> {
+        tree::copy(submission.folder(), stage)?;
+        let mut files = Vec::new();
+        for file in submission.files.iter().filter(|file| language.owns(file) || is_header(file)) {
+            let bytes = fs::read(stage.join(file))?;
+            let mut staged = file.clone();
+            // Windows editors save byte-order marks and UTF-16, which compilers refuse; javac refuses Latin-1 too.
+            if language.java_names || text::has_mark(&bytes) {
+                let source = text::decode(&bytes);
+                fs::write(stage.join(file), &source)?;
+                if language.java_names {
+                    staged = java::rename(stage, file, &source)?;
+                }
+            }
+            files.extend(language.owns(file).then(|| Source { handed_in: file.clone(), staged }));
+        }
+        Ok(Self { submission, language, files })
     }
-    Ok(values)
+
+    /// Without tests, other programs, and files that another includes whole, if there are any such. This is guessed
+    /// from names and text, so it is only for when all the files together do not build.
+    pub(super) fn program_alone(&self) -> Option<Self> {
+        let main = &self.main().ok()?;
+        let texts: Vec<String> = self.files.iter().map(|file| self.submission.text(&file.handed_in)).collect();
+        let included: BTreeSet<&str> = texts.iter().flat_map(|text| text.lines().filter_map(included_name)).collect();
+        let belongs = |(Source { handed_in: file, .. }, text): &(&Source, &String)| {
+            let is_apart = is_test(file) || self.language.starts_in(text) || included.contains(file_name(file));
+            file == main || !is_apart
+        };
+        let files: Vec<Source> = self.files.iter().zip(&texts).filter(belongs).map(|(file, _)| file.clone()).collect();
+        (files.len() < self.files.len()).then_some(Self { files, ..*self })
+    }
+
+    pub(super) fn values(&self, limits: &Limits) -> Result<Values, Failure> {
+        // With `./` before it, no file name can pass for an option.
+        let argument = |name: &str| format!("./{name}");
+        let mut values = vec![
+            ("{sources}", self.files.iter().map(|file| argument(&file.staged)).collect()),
+            ("{includes}", self.header_folders().iter().map(|folder| format!("-idirafter./{folder}")).collect()),
+            ("{boards}", vec![BOARDS.to_owned()]),
+            ("{memory_mb}", vec![limits.memory_mb.to_string()]),
+            // A managed runtime needs room beside its heap.
+            ("{heap_mb}", vec![(limits.memory_mb / 4 * 3).to_string()]),
+        ];
+        let commands = || self.language.build.iter().chain([&self.language.run]);
+        if commands().any(|command: &Command| command.mentions("{main}") || command.mentions("{class}")) {
+            let main = self.main()?;
+            let staged = self.files.iter().find(|file| file.handed_in == main).map_or(&main, |file| &file.staged);
+            values.push(("{main}", vec![argument(staged)]));
+            // With no class found, the compiler's or the runtime's own complaint is the most useful one.
+            let class = java::Outline::of(&self.submission.text(&main)).main_class;
+            values.push(("{class}", vec![class.unwrap_or_else(|| "Main".to_owned())]));
+        }
+        Ok(values)
+    }
+
+    fn main(&self) -> Result<String, Failure> {
+        let handed_in: Vec<String> = self.files.iter().map(|file| file.handed_in.clone()).collect();
+        self.submission.main_file(self.language, &handed_in)
+    }
+
+    /// Every folder with a header somewhere below it, since an `#include` may name part of the path.
+    fn header_folders(&self) -> BTreeSet<&str> {
+        let headers = self.submission.files.iter().filter(|file| is_header(file));
+        headers.flat_map(|file| Path::new(file).ancestors().skip(1).filter_map(Path::to_str)).collect()
+    }
+}
+
+fn is_header(file: &str) -> bool {
+    HEADERS.contains(&extension(file).as_str())
+}
+
+fn included_name(line: &str) -> Option<&str> {
+    line.trim_start().strip_prefix("#include")?.split('"').nth(1).map(file_name)
+}
+
+fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
 }

@@ -47,7 +47,7 @@ impl Submission {
     /// Takes a source file, a folder, a zip, an executable or an answer file. No link is followed, not even `path`.
     pub(crate) fn open(path: &Path) -> Result<Self> {
         let no_room = || format!("cannot copy {} to a temporary folder; make room, or set TMPDIR", path.display());
-        let folder = tempfile::Builder::new().prefix("boardjudge-").tempdir().with_context(no_room)?;
+        let folder = TempDir::new().with_context(no_room)?;
         let mut unpacker = Unpacker::new(folder.path());
         let mut refusal = match unpacker.unpack(path) {
             Ok(()) => None,

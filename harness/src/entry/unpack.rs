@@ -1,5 +1,6 @@
 //! Copies a file, a folder or a zip into a folder of the judge's own, as regular files and nothing else.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::os::unix::fs::OpenOptionsExt;
@@ -13,10 +14,18 @@ const MOST_FILES: usize = 2000;
 const MOST_NAME_BYTES: usize = 250;
 
 /// What editors, archivers and build tools leave beside the work. Hidden files are passed over too.
-const LITTER: [&str; 4] = ["__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"];
+const LITTER: [&str; 5] = ["__MACOSX", "__pycache__", "CMakeFiles", "Thumbs.db", "desktop.ini"];
+
+/// A folder with one of these is the work of Cargo, CMake, .NET or Python's `venv`.
+const TOOL_MARKS: [&str; 4] = ["CACHEDIR.TAG", "CMakeCache.txt", "project.assets.json", "pyvenv.cfg"];
 
 pub(crate) fn is_litter(name: &str) -> bool {
     name.starts_with('.') || name.ends_with('~') || LITTER.contains(&name)
+}
+
+/// `holds` says whether the folder has a file. CMake can also be run among the sources, which must stay.
+fn is_tool_made(holds: impl Fn(&str) -> bool) -> bool {
+    TOOL_MARKS.into_iter().any(&holds) && !holds("CMakeLists.txt")
 }
 
 pub(super) enum Stop {
@@ -71,8 +80,8 @@ impl<'a> Unpacker<'a> {
     fn take_folder(&mut self, root: &Path) -> Result<(), Stop> {
         let mut names = Vec::new();
         tree::walk(root, &mut |name, found| {
-            let cache = found.is_dir() && root.join(name).join("CACHEDIR.TAG").exists();
-            if cache || is_litter(&name.file_name().unwrap_or_default().to_string_lossy()) {
+            let made = found.is_dir() && is_tool_made(|file| root.join(name).join(file).exists());
+            if made || is_litter(&name.file_name().unwrap_or_default().to_string_lossy()) {
                 return Ok(false);
             }
             if found.is_file() {
@@ -93,7 +102,7 @@ impl<'a> Unpacker<'a> {
             return Err(too_large());
         }
         let mut zip = zip::ZipArchive::new(io::BufReader::new(file)).map_err(damaged)?;
-        let (mut indexes, mut names) = (Vec::new(), Vec::new());
+        let mut members = Vec::new();
         for index in 0..zip.len() {
             let member = zip.by_index_raw(index).map_err(damaged)?;
             let written = member.name().replace('\\', "/");
@@ -104,10 +113,10 @@ impl<'a> Unpacker<'a> {
             if member.is_symlink() {
                 self.leave_out(&name);
             } else if !written.ends_with('/') && !name.iter().any(|part| is_litter(&part.to_string_lossy())) {
-                indexes.push(index);
-                names.push(name);
+                members.push((index, name));
             }
         }
+        let (indexes, names): (Vec<_>, Vec<_>) = without_tools_work(members).into_iter().unzip();
         let wrapper = wrapper(&names);
         for (index, name) in indexes.into_iter().zip(&names) {
             let member = zip.by_index(index).map_err(damaged)?;
@@ -155,6 +164,19 @@ impl<'a> Unpacker<'a> {
 
 fn too_large() -> Stop {
     refuse(format!("It has over {MOST_MEGABYTES} MB or {MOST_FILES} files; hand in the sources alone."))
+}
+
+/// A zip's members, less those in the folders that a walk would not have entered.
+fn without_tools_work(mut members: Vec<(usize, PathBuf)>) -> Vec<(usize, PathBuf)> {
+    let names: BTreeSet<PathBuf> = members.iter().map(|(_, name)| name.clone()).collect();
+    let folders: BTreeSet<&Path> = names.iter().filter_map(|name| name.parent()).collect();
+    let is_made = |folder: &&Path| is_tool_made(|file| names.contains(&folder.join(file)));
+    // A folder with every member in it is the entry itself.
+    let has_others =
+        |folder: &&Path| [names.first(), names.last()].iter().flatten().any(|name| !name.starts_with(folder));
+    let made: BTreeSet<&Path> = folders.into_iter().filter(is_made).filter(has_others).collect();
+    members.retain(|(_, name)| !name.ancestors().take(MOST_NAME_BYTES).any(|folder| made.contains(folder)));
+    members
 }
 
 /// The folders that hold every file, as when a folder is zipped whole.

@@ -8,10 +8,11 @@ use anyhow::{Context, Result};
 use boardjudge_reports::record::Limits;
 
 use super::builds::Builds;
-use super::command::Command;
+use super::command::{Command, Values};
+use super::sources::Sources;
 use super::toolchain::Toolchain;
-use super::{Attempt, Failure, Kind, Language, Languages, Program, Submission, sources};
-use crate::sandbox::{BUILD_LIMITS, Job, Sandbox};
+use super::{Attempt, Failure, Kind, Language, Languages, Program, Submission};
+use crate::sandbox::{BUILD_LIMITS, Ending, Job, Sandbox};
 use crate::{provenance, tree};
 
 /// The entry's own failure, inside the judge's `Result`.
@@ -127,34 +128,51 @@ impl Workshop {
     }
 
     fn compile(&self, submission: &Submission, kind: &Kind, language: Language, mut job: Job) -> Built<Program> {
-        let no_room = || format!("cannot keep a build in {}; make room there", self.builds.path().display());
+        let no_room = || self.builds.no_room();
         let stage = self.builds.stage().with_context(no_room)?;
-        let sources = sources::lay_out(submission, &language, stage.path()).with_context(no_room)?;
+        let sources = Sources::lay_out(submission, &language, stage.path()).with_context(no_room)?;
         if let Kind::Executable(file) = kind {
             // Zips and web forms lose the mode.
             tree::make_executable(&stage.path().join(file))?;
         }
-        let values = match sources::values(submission, &language, &sources, &self.limits) {
+        let values = match sources.values(&self.limits) {
             Ok(values) => values,
             Err(failure) => return Ok(Err(failure)),
         };
-        let build = language.build.as_ref().map(|build| build.fill(&values));
-        let key = provenance::digest(&(&submission.sha256, &build, self.fingerprint(kind.language())?))?;
+        let fill = |values: &Values| language.build.as_ref().map(|build| build.fill(values));
+        let alone = sources.program_alone().and_then(|sources| sources.values(&self.limits).ok());
+        let mut commands: Vec<_> = [&values].into_iter().chain(&alone).filter_map(fill).collect();
+        commands.dedup();
+        let key = provenance::digest(&(&submission.sha256, &commands, self.fingerprint(kind.language())?))?;
 
-        let folder = self.builds.find(&key);
-        if let (None, Some(command)) = (&folder, build) {
-            let files = vec![(stage.path().to_owned(), ".".to_owned())];
-            let finished = self.sandbox.run(&Job { command, files, limits: BUILD_LIMITS, ..job.clone() })?;
-            if !finished.succeeded() {
-                let reason = format!("The build {}.", finished.ending.describe(&BUILD_LIMITS));
-                return Ok(Err(Failure { log: finished.last_words()?, ..Failure::build(reason) }));
-            }
-            finished.unpack(stage.path()).with_context(no_room)?;
-        }
-        let folder = folder.map_or_else(|| self.builds.keep(&key, &stage), Ok).with_context(no_room)?;
+        let folder = match self.builds.find(&key) {
+            Some(folder) => folder,
+            None => match self.first_build(commands, &job, stage.path())? {
+                Ok(()) => self.builds.keep(&key, &stage).with_context(no_room)?,
+                Err(failure) => return Ok(Err(failure)),
+            },
+        };
         job.command = language.run.fill(&values);
         job.files.push((folder, ".".to_owned()));
         Ok(Ok(Program { job, out_of_memory: language.out_of_memory }))
+    }
+
+    /// Tries the commands until one succeeds or breaks a limit, and adds what was built to `stage`.
+    fn first_build(&self, commands: Vec<Vec<String>>, job: &Job, stage: &Path) -> Built<()> {
+        let mut outcome = Ok(());
+        for command in commands {
+            let files = vec![(stage.to_owned(), ".".to_owned())];
+            let finished = self.sandbox.run(&Job { command, files, limits: BUILD_LIMITS, ..job.clone() })?;
+            if finished.succeeded() {
+                return finished.unpack(stage).map(Ok).with_context(|| self.builds.no_room());
+            }
+            let reason = format!("The build {}.", finished.ending.describe(&BUILD_LIMITS));
+            outcome = Err(Failure { log: finished.last_words()?, ..Failure::build(reason) });
+            if !matches!(finished.ending, Ending::Exited(_)) {
+                break;
+            }
+        }
+        Ok(outcome)
     }
 
     /// What is not a language needs no toolchain.

@@ -12,7 +12,7 @@ use super::{Job, sys};
 use crate::tree;
 
 /// The `PATH` inside the sandbox, after the job's own tools.
-pub(super) const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
+pub(crate) const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
 /// What every job may read. Compilers and Java find their parts through `/etc/alternatives`.
 const SYSTEM: [&str; 8] =

@@ -20,8 +20,9 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, bail};
 use boardjudge_reports::record::{Confinement, Limits};
 
-pub(crate) use bubblewrap::is_system;
-use bubblewrap::{Bubblewrap, SYSTEM_PATH};
+use crate::temporary::no_room;
+use bubblewrap::Bubblewrap;
+pub(crate) use bubblewrap::{SYSTEM_PATH, is_system};
 pub(crate) use finished::Finished;
 pub(crate) use protocol::Ending;
 use protocol::Orders;
@@ -124,14 +125,13 @@ impl Sandbox {
 
     /// Runs the job to its end. Whatever the command does is in the result; an error is the judge's own.
     pub(crate) fn run(&self, job: &Job) -> Result<Finished> {
-        let no_room = || format!("cannot write in {}; make room, or set TMPDIR", std::env::temp_dir().display());
         let binary =
             File::open("/proc/self/exe").context("cannot open /proc/self/exe; running programs needs Linux")?;
         let folder;
         let (mut command, orders) = if let Some(bubblewrap) = &self.0 {
             bubblewrap.prepare(job, &binary)?
         } else {
-            folder = tempfile::Builder::new().prefix("boardjudge-").tempdir().with_context(no_room)?;
+            folder = tempfile::tempdir().with_context(no_room)?;
             (Command::new("/proc/self/exe"), Orders::new(job, folder.path(), &self.search_path()))
         };
         let report = tempfile::tempfile().with_context(no_room)?;

@@ -41,6 +41,41 @@ fn sources_are_taken_as_people_hand_them_in() {
 }
 
 #[test]
+fn a_project_builds_with_its_tests_and_what_its_tools_left() {
+    let cup = Cup::untimed();
+    let (c, python) = (cup.starter("starter-c.c"), cup.starter("starter-python.py"));
+    let other_program = "int main(void) { return 1; }";
+    let files = [
+        ("cmake/main.c", c.as_str()),
+        ("cmake/build/CMakeCache.txt", ""),
+        ("cmake/build/probe.c", "no C at all"),
+        ("headers/src/solve.c", "#include \"chess/all.h\""),
+        ("headers/inc/chess/all.h", &c),
+        ("tested/fastest.c", &c),
+        ("tested/tests/rules.c", other_program),
+        ("unity/main.c", "#include \"rules.c\""),
+        ("unity/rules.c", &c),
+        ("script/contest.py", "import rules\nrules.main()\n"),
+        ("script/rules.py", &python),
+        ("maven/src/main/java/Starter.java", &cup.starter("starter-java.java")),
+        ("maven/src/test/java/StarterTest.java", "import org.junit.Test; class StarterTest {}"),
+        ("driver/Rules.java", "class Rules {}"),
+        ("driver/ChessTest.java", &cup.starter("starter-java.java")),
+        ("studio/Program.cs", &cup.starter("starter-csharp.cs")),
+        ("studio/obj/project.assets.json", "{}"),
+        ("studio/obj/Debug/Usings.g.cs", "global using global::System;"),
+        ("README.md", "Put the entries here."),
+    ];
+    files.into_iter().for_each(|(name, text)| cup.enter(name, text));
+    let venv = [("p/solve.py", python.as_bytes()), ("p/venv/pyvenv.cfg", b""), ("p/venv/lib/pip/__main__.py", b"")];
+    cup.enter("venv.zip", zip(&venv));
+
+    let results = cup.judge();
+    assert_eq!(results.rows.len(), 9);
+    results.rows.keys().for_each(|name| results.assert_full_points(name));
+}
+
+#[test]
 fn boards_come_three_ways_and_a_file_of_answers_beats_standard_output() {
     let cup = Cup::untimed();
     let scripts = [
@@ -105,8 +140,9 @@ fn a_missing_toolchain_is_unranked_until_the_contest_adds_it() {
     cup.enter("a.zig", "");
     cup.enter("b.sed", "s/.*/V/");
     cup.enter("c/entry.toml", "run = 'no-such-ruby x.rb'");
+    cup.enter("d.rar", "");
     let results = cup.judge();
-    for (name, remedy) in [("a", "fetch zig"), ("b", "[languages.NAME]"), ("c", "no-such-ruby")] {
+    for (name, remedy) in [("d", "unpack it"), ("a", "fetch zig"), ("b", "[languages.NAME]"), ("c", "no-such-ruby")] {
         results.assert_status(name, "unavailable", remedy);
         assert_eq!(results.rows[name]["rank"], "");
     }
