@@ -2,6 +2,7 @@
 
 use boardjudge_solvers::Rules;
 
+use crate::avr::Workload;
 use crate::record::Run;
 use crate::units;
 
@@ -10,7 +11,7 @@ impl Run {
     pub(crate) fn method(&self) -> Vec<(&'static str, String)> {
         let (dataset, machine) = (&self.dataset, &self.machine);
         let secret = self.contest.as_ref().is_some_and(|contest| contest.secret);
-        let mut boards = format!("{}, {}", dataset.name, units::counted(dataset.boards, "board"));
+        let mut boards = format!("{}, {}", dataset.name, self.extent());
         if let Some(seed) = dataset.seed.filter(|_| !secret) {
             boards += &format!(", seed {seed}");
         }
@@ -19,14 +20,24 @@ impl Run {
         }
         let cores = units::counted(machine.cores as u64, "core");
         let tools: Vec<String> = self.tools.iter().map(|(name, version)| format!("{name} {version}")).collect();
-        vec![
-            ("Rules", rules(self.rules)),
+        let facts = [
             ("Dataset", boards),
             ("Dataset SHA-256", dataset.sha256.clone()),
             ("Machine", format!("{}, {cores}, {}, {}", machine.cpu, machine.arch, machine.os)),
             ("Tools", tools.join("; ")),
             ("Recorded", format!("{} by boardjudge {}", self.created, self.command)),
-        ]
+        ];
+        (!self.is_on_positions()).then(|| ("Rules", rules(self.rules))).into_iter().chain(facts).collect()
+    }
+
+    /// How many boards or positions it was on.
+    pub(crate) fn extent(&self) -> String {
+        units::counted(self.dataset.boards, if self.is_on_positions() { "position" } else { "board" })
+    }
+
+    /// Perft and mate are asked of chess positions, on which the challenge's rules have no bearing.
+    pub(crate) fn is_on_positions(&self) -> bool {
+        self.avr.as_ref().is_some_and(|avr| !matches!(avr.workload, Workload::Validate { .. }))
     }
 }
 

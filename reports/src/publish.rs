@@ -77,6 +77,13 @@ pub fn files<E>(
     Ok(())
 }
 
+/// The run folder's `index.html`, for when `audit.html` lies beside it.
+pub fn index_with_audit(run: &Run) -> String {
+    let board = Leaderboard::of(run);
+    let audit = ["Audit", "audit.html", "How sound the contest was"].map(str::to_owned);
+    index(run, board.as_ref(), &parts(run, board.as_ref()), false, Some(audit)).html()
+}
+
 pub(crate) fn feedback_path(entry: &Entry) -> String {
     format!("feedback/{}.html", file_stem(&entry.name))
 }
@@ -97,16 +104,23 @@ fn write_parts<E>(
         write(&format!("{stem}.md"), &report.document.markdown())?;
         report.files.iter().try_for_each(|(name, content)| write(name, content))?;
     }
-    write("index.html", &index(run, board, parts, public).html())
+    write("index.html", &index(run, board, parts, public, None).html())
 }
 
-fn index(run: &Run, board: Option<&Leaderboard>, parts: &[Part], public: bool) -> Document {
+fn index(
+    run: &Run,
+    board: Option<&Leaderboard>,
+    parts: &[Part],
+    public: bool,
+    further: Option<[String; 3]>,
+) -> Document {
     let mut page =
         Document::new(board.map_or(format!("boardjudge {}", run.command), |board| board.contest.title.clone()));
-    let boards = units::counted(run.dataset.boards, "board");
-    page.subtitle(board.map_or(format!("{boards}, {} rules", run.rules), Leaderboard::subtitle));
+    let rules = if run.is_on_positions() { String::new() } else { format!(", {} rules", run.rules) };
+    page.subtitle(board.map_or(run.extent() + &rules, Leaderboard::subtitle));
     let mut pages: Vec<_> =
         parts.iter().map(|part| [part.label, &format!("{}.html", part.stem), part.about].map(str::to_owned)).collect();
+    pages.extend(further);
     if let Some(board) = board {
         for flag in leaderboard::flags(board.contest) {
             page.warning(flag);

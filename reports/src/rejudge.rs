@@ -9,7 +9,7 @@ use crate::document::{Cell, Column, Document, Table};
 use crate::evidence::Evidence;
 use crate::leaderboard;
 use crate::ranking::{Decider, Standing};
-use crate::record::{Class, Contest, Entry, Status, Tally};
+use crate::record::{Class, Contest, Entry, Status};
 use crate::text::{listed, sentence};
 use crate::units;
 
@@ -33,7 +33,7 @@ impl<'a> Rejudging<'a> {
         let (mut causes, mut tallies) = (BTreeMap::new(), Vec::new());
         for entry in &after.entries {
             let letters = answers(entry)?;
-            let count = |key, contest: &Contest| Tally::of_lines(key, &letters, |index| contest.scores(index));
+            let count = |key, contest: &Contest| contest.tally(key, &letters);
             let tally = count(&new.key, after);
             let steps = [
                 ("the record's own miscount", before.scoring.points(&count(&old.key, before))),

@@ -6,7 +6,8 @@ use boardjudge_reports::document::Report;
 use boardjudge_reports::evidence::Evidence;
 
 use super::Outcome;
-use crate::results::{ReportFolder, Saved};
+use crate::output::RunFolder;
+use crate::results::{self, ReportFolder, Saved};
 use crate::terminal;
 
 /// Say how sound a contest was
@@ -39,6 +40,9 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
     let report = Report { document: audit.document(&saved.run, contest, &evidence), files: Vec::new() };
     if let Some(folder) = folder {
         folder.write(&report)?;
+    }
+    if args.out.is_some_and(|out| saved.is_in(&out)) {
+        results::link_audit(&saved.run, &RunFolder::claim(&saved.folder, true)?)?;
     }
     if args.json { terminal::print_json(&audit) } else { terminal::print(report.document.terminal()) }?;
     Ok(Outcome::Done)

@@ -12,6 +12,7 @@ use crate::contest::slurm::Cluster;
 use crate::contest::{Competition, Ledger, Settings, kit};
 use crate::input::DatasetOptions;
 use crate::options::{RunOptions, SandboxOption};
+use crate::temporary::Temporary;
 use crate::{provenance, results, terminal};
 
 /// Build, run, score and rank a contest's entries
@@ -53,6 +54,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Outcome> {
+    let _temporary = Temporary::open()?;
     let mut settings = Settings::read(&args.dir)?;
     if kit::is_stale(&settings) {
         let dir = args.dir.display();
@@ -71,8 +73,9 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
         Some(Share { index, of }) => args.dir.join(format!("shards/{index}-of-{of}")),
         None => args.dir.join("run"),
     });
-    let ledger = Ledger::open(&out, args.run.force)?;
+    Ledger::check(&out, args.run.force)?;
     let boards = competition.boards(&args.dataset)?;
+    let ledger = Ledger::open(&out, args.run.force)?;
 
     let no_sandbox = args.sandbox.no_sandbox;
     let mut run = if let Some(sandbox) = sandbox {

@@ -6,6 +6,7 @@ use super::Outcome;
 use crate::contest::shards::{self, Shards};
 use crate::contest::{self, Ledger};
 use crate::options::{RunOptions, SandboxOption};
+use crate::temporary::Temporary;
 use crate::{results, terminal};
 
 /// Join the shards of `judge --shard K/N`, and time the ties on this machine
@@ -26,13 +27,16 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Outcome> {
+    let _temporary = Temporary::open()?;
     let shards = Shards::open(&args.shards)?;
     let dataset = shards.first().boards()?;
     let ledger = Ledger::open(args.run.out.as_deref().context("name the merged run with --out")?, args.run.force)?;
     let mut run = shards.join(&ledger.folder)?;
     if shards::has_ties(&run) {
         match args.contest.or_else(|| shards.origin()) {
-            Some(folder) => contest::retime(&folder, args.sandbox.no_sandbox, &mut run, &dataset)?,
+            Some(folder) => {
+                contest::retime(&folder, args.sandbox.no_sandbox, &mut run, shards.first().run.rules, &dataset)?
+            }
             None => terminal::warn(
                 "tied entries share their rank, since the contest's folder is not here; \
                  name it with --contest for a speed round",

@@ -2,7 +2,6 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
-use boardjudge_datasets::Dataset;
 use boardjudge_reports::evidence::Evidence;
 use boardjudge_reports::publish;
 use boardjudge_reports::record::{Contest, Revision, Run, Scoring, Tiebreak};
@@ -11,8 +10,8 @@ use boardjudge_solvers::Rules;
 
 use super::Outcome;
 use crate::options::RunOptions;
-use crate::output::RunFolder;
 use crate::results::{self, Saved};
+use crate::temporary::Temporary;
 use crate::{contest, provenance, terminal};
 
 /// Score a run's saved answers on other terms, and show who moves
@@ -76,7 +75,9 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
     let rejudging = Rejudging::rescore(before, &mut after, [&old, &new], |entry| saved.answers(entry))?;
     let mut run = new_run(&saved.run, rules, after);
     if let Some(dir) = &args.contest {
-        contest::retime(dir, args.no_sandbox, &mut run, &boards)?;
+        let _temporary = Temporary::open()?;
+        let judged_under = before.revisions.first().map_or(saved.run.rules, |first| first.previous_rules);
+        contest::retime(dir, args.no_sandbox, &mut run, judged_under, &boards)?;
     }
 
     let after = run.contest.as_mut().expect("the new run was given a contest");
@@ -86,10 +87,13 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
         changes: if changes.is_empty() { vec!["no change of terms".to_owned()] } else { changes },
         reason: args.reason.clone().unwrap_or_default(),
         previous_sha256: saved.sha256.clone(),
+        previous_rules: saved.run.rules,
     });
     let (document, moves) = (rejudging.document(after), rejudging.json(after));
     if let Some(folder) = &folder {
-        save(&run, &saved, &boards, folder)?;
+        saved.copy_answers(folder)?;
+        results::store_boards(folder, &boards)?;
+        results::save(&run, folder)?;
         if args.reason.is_none() {
             terminal::warn("the new run says that no reason was given; give one with --reason");
         }
@@ -129,13 +133,4 @@ fn new_run(old: &Run, rules: Rules, contest: Contest) -> Run {
         (run.bench, run.avr) = (old.bench.clone(), old.avr.clone());
     }
     run
-}
-
-fn save(run: &Run, old: &Saved, boards: &Dataset, folder: &RunFolder) -> Result<()> {
-    let mut run = run.clone();
-    for entry in run.contest.iter_mut().flat_map(|contest| &mut contest.entries).filter(|one| one.answers.is_some()) {
-        entry.answers = Some(results::store_answers(folder, &entry.name, &old.answer_bytes(entry)?)?);
-    }
-    results::store_boards(folder, boards)?;
-    results::save(&run, folder)
 }

@@ -50,9 +50,9 @@ fn pages(path: &Path, args: &Args) -> Result<()> {
         let missing = format!("{} has no {}", saved.folder.display(), results::BOARDS);
         ensure!(!in_place, "{missing}; restore it, or give --out for pages that show no boards");
         terminal::warn(format!("{missing}, so the feedback pages show no boards and no patterns"));
-    } else if let Some(contest) = &saved.run.contest {
+    } else {
         // A changed file must stop the command before it has replaced any page.
-        contest.entries.iter().try_for_each(|entry| saved.answer_bytes(entry).map(drop))?;
+        saved.check_answers()?;
     }
     if let Some(contest) = &mut saved.run.contest {
         contest.secret &= !args.reveal;

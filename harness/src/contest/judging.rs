@@ -2,21 +2,19 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::io::Write;
 use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use boardjudge_datasets::Dataset;
 use boardjudge_reports::record::{Class, Contest, Entry, Run, Shard, Status};
-use boardjudge_solvers::{Rules, Verdict};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use tempfile::NamedTempFile;
 
+use super::exam::Exam;
 use super::progress::Progress;
 use super::{Competition, Contestant, speed};
-use crate::entry::{Attempt, Failure, Kind, Program, Submission, Workshop};
+use crate::entry::{Failure, Kind, Program, Submission, Workshop};
 use crate::input::Boards;
 use crate::output::RunFolder;
 use crate::{provenance, results, terminal};
@@ -26,30 +24,6 @@ pub(super) const PACE_SETTER: &str = "built-in";
 /// A scheduler ends a job by signalling its processes in turn, so an entry can die a moment before the judge does.
 /// Waiting this long before saving a crash keeps such a death from being saved as the entry's own.
 const GRACE: Duration = Duration::from_millis(200);
-
-/// Boards as entries get them, and their key, which never leaves this process.
-pub(super) struct Exam {
-    file: NamedTempFile,
-    pub(super) key: Vec<Verdict>,
-    pub(super) sha256: String,
-}
-
-impl Exam {
-    pub(super) fn new(dataset: &Dataset, rules: Rules) -> Result<Self> {
-        let file = NamedTempFile::with_prefix("boardjudge-")
-            .and_then(|mut file| file.write_all(dataset.crlf()).map(|()| file));
-        let file = file.context("cannot write the boards to a temporary file; make room, or set TMPDIR")?;
-        Ok(Self { file, key: dataset.key(rules), sha256: dataset.sha256() })
-    }
-
-    pub(super) fn sit(&self, workshop: &Workshop, program: &Program) -> Result<Attempt> {
-        workshop.run(program, self.file.path(), self.key.len())
-    }
-
-    pub(super) fn path(&self) -> &Path {
-        self.file.path()
-    }
-}
 
 /// One entry's result, and the versions of the tools that made it.
 #[derive(Serialize, Deserialize)]
@@ -227,7 +201,7 @@ impl Judge<'_> {
         if tied.is_empty() {
             return Ok(());
         }
-        let larger = speed::larger_exam(settings)?;
+        let larger = Exam::larger(settings, settings.rules)?;
         let boards = larger.as_ref().map(|exam| &exam.sha256);
         let step = self.progress.step(&(tied, &settings.speed, boards, provenance::machine()))?;
         let timing = match step.recall() {

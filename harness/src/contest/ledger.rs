@@ -23,11 +23,15 @@ pub(crate) struct Ledger {
 impl Ledger {
     /// Takes the folder for this process alone. Results other than those of judging are refused unless `force` is on.
     pub(crate) fn open(path: &Path, force: bool) -> Result<Self> {
-        let judged_here = path.join(super::progress::FOLDER).is_dir();
-        let folder = RunFolder::claim(path, force || judged_here)?;
+        let folder = claim(path, force)?;
         let lock = lock(&path.join(super::progress::FOLDER))?;
         folder.sweep();
         Ok(Self { folder, _lock: lock })
+    }
+
+    /// Fails where [`Ledger::open`] would refuse the folder, and leaves nothing behind.
+    pub(crate) fn check(path: &Path, force: bool) -> Result<()> {
+        claim(path, force).map(drop)
     }
 
     /// Writes the run and its reports. A different run that stood here is kept, and an equal one keeps its date.
@@ -57,11 +61,10 @@ impl Ledger {
         }
         let stage = earlier.join(".stage");
         let _ = fs::remove_dir_all(&stage);
-        let entries = old.and_then(|old| old.contest.as_ref()).into_iter().flat_map(|contest| &contest.entries);
-        let answers = entries.filter_map(|entry| entry.answers.as_ref()).map(|file| file.path.as_str());
+        let answers = old.into_iter().flat_map(Run::answer_files).map(|file| file.path.as_str());
         for name in [RECORD, results::BOARDS].into_iter().chain(answers) {
             let (from, to) = (path.join(name), stage.join(name));
-            if from.is_file() && !to.exists() && !name.contains("..") {
+            if from.is_file() && !to.exists() {
                 fs::create_dir_all(to.parent().unwrap_or(&stage))?;
                 fs::hard_link(&from, &to).or_else(|_| fs::copy(&from, &to).map(drop))?;
             }
@@ -70,6 +73,11 @@ impl Ledger {
         terminal::note(format!("the earlier results are kept in {}", numbered(count + 1).display()));
         Ok(())
     }
+}
+
+fn claim(path: &Path, force: bool) -> Result<RunFolder> {
+    let judged_here = path.join(super::progress::FOLDER).is_dir();
+    RunFolder::claim(path, force || judged_here)
 }
 
 fn lock(progress: &Path) -> Result<File> {

@@ -1,5 +1,6 @@
 //! A contest: its settings and entries, judging them, and the speed round.
 
+mod exam;
 mod judging;
 pub(crate) mod kit;
 mod ledger;
@@ -17,10 +18,12 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use boardjudge_datasets::Dataset;
 use boardjudge_reports::record::{Confinement, Run};
+use boardjudge_solvers::Rules;
 
 use crate::entry::Workshop;
 use crate::input::{Boards, DatasetOptions};
 use crate::sandbox::Sandbox;
+use exam::Exam;
 pub(crate) use ledger::Ledger;
 pub(crate) use rehearsal::Rehearsal;
 pub(crate) use roster::Contestant;
@@ -64,10 +67,19 @@ impl Competition {
 }
 
 /// Holds a new speed round on this machine for the ties of a run, with the programs in the contest's folder.
-pub(crate) fn retime(folder: &Path, no_sandbox: bool, run: &mut Run, dataset: &Dataset) -> Result<()> {
+///
+/// The folder's own rules do not count. Pace-setters and the round's boards follow `judged_under`, the rules under
+/// which the entries first ran, so that they are what they were then. Answers are checked under the run's rules.
+pub(crate) fn retime(
+    folder: &Path,
+    no_sandbox: bool,
+    run: &mut Run,
+    judged_under: Rules,
+    dataset: &Dataset,
+) -> Result<()> {
     let contest = run.contest.as_mut().context("the run has no entries to time")?;
     let mut settings = Settings::read(folder)?;
-    settings.rules = run.rules;
+    settings.rules = judged_under;
     settings.limits = contest.limits.unwrap_or(settings.limits);
     settings.seed = run.dataset.seed.or(settings.seed);
     if speed::groups(contest).is_empty() {
@@ -75,8 +87,8 @@ pub(crate) fn retime(folder: &Path, no_sandbox: bool, run: &mut Run, dataset: &D
     }
     let competition = Competition::gather(settings)?;
     let workshop = competition.workshop(Sandbox::unless(no_sandbox)?, &[])?;
-    let exam = judging::Exam::new(dataset, run.rules)?;
-    let larger = speed::larger_exam(&competition.settings)?;
+    let exam = Exam::new(dataset, run.rules)?;
+    let larger = Exam::larger(&competition.settings, run.rules)?;
     speed::hold(&competition, &workshop, &exam, larger.as_ref(), contest)?.enter(contest);
     if no_sandbox {
         contest.confinement = Confinement::Unconfined;

@@ -14,7 +14,7 @@ use boardjudge_reports::record::{Contest, Run, Shard};
 use super::Competition;
 use crate::input::Boards;
 use crate::output::RunFolder;
-use crate::results::{self, Saved};
+use crate::results::Saved;
 use crate::{provenance, terminal};
 
 /// A shard notes here where its contest is, so that `merge` finds the programs for the speed round.
@@ -110,7 +110,7 @@ impl Shards {
         let terms = first.contest.clone().context("a shard has a contest")?;
         let mut contest = Contest { shard: None, entries: Vec::new(), ..terms };
         for shard in &self.0 {
-            copy_answers(shard, folder)?;
+            shard.copy_answers(folder)?;
             contest.entries.extend(shard.run.contest.iter().flat_map(|share| share.entries.clone()));
             for (tool, version) in &shard.run.tools {
                 let known = run.tools.entry(tool.clone()).or_insert_with(|| version.clone());
@@ -123,14 +123,6 @@ impl Shards {
         contest.entries.sort_by(|a, b| a.name.cmp(&b.name));
         Ok(Run { contest: Some(contest), ..run })
     }
-}
-
-/// An answer file's name follows from its entry and its bytes, so the record's paths hold in the new folder too.
-pub(super) fn copy_answers(from: &Saved, to: &RunFolder) -> Result<()> {
-    for entry in from.run.contest.iter().flat_map(|contest| &contest.entries).filter(|entry| entry.answers.is_some()) {
-        results::store_answers(to, &entry.name, &from.answer_bytes(entry)?)?;
-    }
-    Ok(())
 }
 
 /// Whether a speed round would have anything to time.

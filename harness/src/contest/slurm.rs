@@ -74,7 +74,7 @@ impl Cluster<'_> {
             let _ = fs::remove_dir_all(&merged);
             self.submit_and_wait("--exclusive", "merge", &quoted(&words))?;
             if let Ok(saved) = Saved::open(&merged) {
-                shards::copy_answers(&saved, &self.ledger.folder)?;
+                saved.copy_answers(&self.ledger.folder)?;
                 return Ok(saved.run);
             }
         }

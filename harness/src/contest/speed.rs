@@ -1,23 +1,21 @@
 //! The speed round: tied entries run one at a time, in a new order each round, until their order is settled.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::{BufRead, BufReader};
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail};
-use boardjudge_datasets::{Dataset, Recipe};
+use boardjudge_datasets::answers::Answers;
+use boardjudge_reports::ranking;
 use boardjudge_reports::record::{Contest, Entry, ProcessTime, Scoring, SpeedRound, Tally};
-use boardjudge_reports::{ranking, statistics};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
 use serde::{Deserialize, Serialize};
 
-use super::judging::{Exam, PACE_SETTER};
-use super::{Competition, Settings};
+use super::Competition;
+use super::exam::Exam;
+use super::judging::PACE_SETTER;
 use crate::entry::{Kind, Program, Workshop};
-use crate::input::{Boards, ReadOptions};
-use crate::{results, terminal};
+use crate::terminal;
 
 /// Fewer pairs cannot give a 95% interval, so these are run whatever the budget.
 const LEAST_ROUNDS: usize = 6;
@@ -29,6 +27,9 @@ const LOOKS: [usize; 8] = [LEAST_ROUNDS, 10, 15, 25, 40, 60, 100, 150];
 const FAR: f64 = 1.15;
 
 const STARTUP_RUNS: usize = 3;
+
+/// How the warning starts that a later speed round makes void.
+const NO_TIME: &str = "it has no time, because it failed round";
 
 /// What a speed round found, by entry name.
 #[derive(Serialize, Deserialize)]
@@ -58,19 +59,6 @@ pub(super) fn groups(contest: &Contest) -> Vec<Vec<usize>> {
     groups
 }
 
-/// The boards that the contest names for this round, if it names any.
-pub(super) fn larger_exam(settings: &Settings) -> Result<Option<Exam>> {
-    let boards = match (&settings.speed.dataset, settings.speed.count) {
-        (Some(path), _) => ReadOptions::default().load(path, settings.rules)?,
-        (None, Some(count)) => {
-            let recipe = Recipe { count, ..settings.recipe.clone() };
-            Boards::generate(&recipe, settings.seed_for("speed boards"), settings.rules)?
-        }
-        (None, None) => return Ok(None),
-    };
-    Exam::new(&boards.dataset, settings.rules).map(Some)
-}
-
 struct Runner {
     entry: Entry,
     program: Program,
@@ -92,7 +80,8 @@ pub(super) fn hold(
     let mut runners = Vec::new();
     for (group, members) in groups(contest).into_iter().enumerate() {
         for index in members {
-            let entry = Entry { rounds_ns: Vec::new(), ..contest.entries[index].clone() };
+            let mut entry = Entry { rounds_ns: Vec::new(), ..contest.entries[index].clone() };
+            entry.warnings.retain(|warning| !warning.starts_with(NO_TIME));
             let program = program(competition, workshop, &entry)?;
             runners.push(Runner { entry, program, group, out: false, running: true });
         }
@@ -114,14 +103,14 @@ pub(super) fn hold(
         for (position, runner) in order.into_iter().enumerate() {
             bar.set_position(position as u64);
             bar.set_message(format!("speed round {round}: {}", runner.entry.name.escape_debug()));
-            runner.run(workshop, exam, round, larger.is_none().then_some(contest.scoring))?;
+            runner.run(workshop, exam, round, larger.is_none().then_some(contest))?;
         }
         if LOOKS.contains(&round) {
             retire_settled(&mut runners, contest.margin_percent, round);
         }
     }
 
-    let one_board = first_board(scoring, settings)?;
+    let one_board = scoring.first_board()?;
     for runner in runners.iter_mut().filter(|runner| !runner.out) {
         bar.set_message(format!("start-up time: {}", runner.entry.name.escape_debug()));
         runner.entry.startup_ns = startup(workshop, &one_board, &runner.program)?;
@@ -151,24 +140,24 @@ fn program(competition: &Competition, workshop: &Workshop, entry: &Entry) -> Res
 }
 
 impl Runner {
-    /// `same_boards` is the contest's scoring if these are the boards on which the entry was scored.
-    fn run(&mut self, workshop: &Workshop, exam: &Exam, round: usize, same_boards: Option<Scoring>) -> Result<()> {
+    /// `same_boards` is the contest if these are the boards on which the entry was scored.
+    fn run(&mut self, workshop: &Workshop, exam: &Exam, round: usize, same_boards: Option<&Contest>) -> Result<()> {
         let attempt = exam.sit(workshop, &self.program)?;
-        let tally = results::mark(&attempt.answers, &exam.key).tally;
+        let letters = Answers::read(&attempt.answers, exam.key.len()).letters;
+        let tally =
+            same_boards.map_or_else(|| Tally::of(&exam.key, &letters), |contest| contest.tally(&exam.key, &letters));
         let problem = match attempt.failure {
             Some(failure) => {
                 self.entry.log = failure.log;
                 failure.reason
             }
-            None if keeps_up(&self.entry.tally, &tally, same_boards) => {
+            None if keeps_up(&self.entry.tally, &tally, same_boards.map(|contest| contest.scoring)) => {
                 self.entry.rounds_ns.push(attempt.time);
                 return Ok(());
             }
             None => format!("Its answers were worse than when it was scored, with {} wrong.", tally.wrong()),
         };
-        self.entry
-            .warnings
-            .push(format!("it has no time, because it failed round {round} of the speed round. {problem}"));
+        self.entry.warnings.push(format!("{NO_TIME} {round} of the speed round. {problem}"));
         self.entry.rounds_ns.clear();
         (self.entry.scoring_ns, self.out, self.running) = (None, true, false);
         Ok(())
@@ -181,7 +170,7 @@ fn keeps_up(scored: &Tally, timed: &Tally, same_boards: Option<Scoring>) -> bool
     if let Some(scoring) = same_boards {
         return timed.correct() >= scored.correct() && scoring.points(timed) >= scoring.points(scored);
     }
-    let boards = |tally: &Tally| u128::from(tally.correct() + tally.wrong());
+    let boards = |tally: &Tally| u128::from(tally.boards());
     let allowed = if scored.wrong() == 0 { 0 } else { 2 * u128::from(scored.wrong()) + 5 };
     u128::from(timed.wrong()) * boards(scored) <= allowed * boards(timed)
 }
@@ -191,7 +180,7 @@ fn keeps_up(scored: &Tally, timed: &Tally, same_boards: Option<Scoring>) -> bool
 fn retire_settled(runners: &mut [Runner], margin_percent: f64, rounds: usize) {
     for group in runners.chunk_by_mut(|a, b| a.group == b.group) {
         let mut running: Vec<&mut Runner> = group.iter_mut().filter(|runner| runner.running).collect();
-        running.sort_by_cached_key(|runner| statistics::median(&times(&runner.entry)).map(|time| time.value as u64));
+        running.sort_by_cached_key(|runner| runner.entry.round_time().map(|time| time.value as u64));
         for rivals in running.chunk_by_mut(|a, b| !far_behind(&a.entry, &b.entry, margin_percent)) {
             let entries: Vec<&Entry> = rivals.iter().map(|runner| &runner.entry).collect();
             if entries.len() == 1 || (rounds > LEAST_ROUNDS && ranking::settled(&entries, margin_percent)) {
@@ -202,18 +191,8 @@ fn retire_settled(runners: &mut [Runner], margin_percent: f64, rounds: usize) {
 }
 
 fn far_behind(faster: &Entry, slower: &Entry, margin_percent: f64) -> bool {
-    let ratio = statistics::paired_ratio(&times(faster), &times(slower));
+    let ratio = slower.time_against(faster);
     ratio.is_some_and(|ratio| ratio.low > FAR * (1.0 + margin_percent / 100.0))
-}
-
-fn times(entry: &Entry) -> Vec<f64> {
-    entry.rounds_ns.iter().map(|time| time.0 as f64).collect()
-}
-
-fn first_board(exam: &Exam, settings: &Settings) -> Result<Exam> {
-    let mut line = Vec::new();
-    BufReader::new(File::open(exam.path())?).read_until(b'\n', &mut line)?;
-    Exam::new(&Dataset::from_crlf(&line), settings.rules)
 }
 
 /// An entry that cannot cope with a single board has no start-up time, and loses nothing by it.

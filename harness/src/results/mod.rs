@@ -11,7 +11,7 @@ use boardjudge_reports::record::Run;
 pub(crate) use marking::{ScoringOption, mark};
 pub(crate) use report_folder::ReportFolder;
 pub(crate) use saved::{Saved, open};
-pub(crate) use store::{render, save, store_answers, store_boards};
+pub(crate) use store::{link_audit, render, save, store_answers, store_boards};
 
 use crate::terminal;
 

@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use boardjudge_datasets::answers::Answers;
 use boardjudge_datasets::{Dataset, text};
-use boardjudge_reports::record::{Contest, Entry, Run};
+use boardjudge_reports::record::{Contest, Entry, Run, StoredFile};
 use boardjudge_solvers::Verdict;
 
 use super::{BOARDS, RECORD};
+use crate::output::RunFolder;
 use crate::provenance::sha256;
 
 const LARGEST_RECORD_MB: u64 = 256;
@@ -31,6 +32,9 @@ pub(crate) struct Saved {
 impl Saved {
     pub(crate) fn open(path: &Path) -> Result<Self> {
         let file = if path.is_dir() { path.join(RECORD) } else { path.to_owned() };
+        if !file.exists() && path.join("run").join(RECORD).exists() {
+            bail!("{} is not a run folder, but holds one; name {}", path.display(), path.join("run").display());
+        }
         let read = || -> io::Result<Vec<u8>> {
             let (source, mut bytes) = (File::open(&file)?, Vec::new());
             if source.metadata()?.len() <= LARGEST_RECORD_MB << 20 {
@@ -67,9 +71,13 @@ impl Saved {
         boards(&self.run, &self.folder)
     }
 
-    /// An entry's answer file; empty if it wrote none.
-    pub(crate) fn answer_bytes(&self, entry: &Entry) -> Result<Vec<u8>> {
-        answer_bytes(&self.folder, entry)
+    /// Copies the answer files under the names that the record has for them.
+    pub(crate) fn copy_answers(&self, to: &RunFolder) -> Result<()> {
+        self.run.answer_files().try_for_each(|file| to.write(&file.path, stored(&self.folder, file)?))
+    }
+
+    pub(crate) fn check_answers(&self) -> Result<()> {
+        self.run.answer_files().try_for_each(|file| stored(&self.folder, file).map(drop))
     }
 
     pub(crate) fn answers(&self, entry: &Entry) -> Result<Vec<Option<Verdict>>> {
@@ -86,11 +94,12 @@ pub(super) fn boards(run: &Run, folder: &Path) -> Result<Dataset> {
 }
 
 pub(super) fn answers(run: &Run, folder: &Path, entry: &Entry) -> Result<Vec<Option<Verdict>>> {
-    Ok(Answers::read(&answer_bytes(folder, entry)?, run.dataset.boards as usize).letters)
+    let bytes = entry.answers.as_ref().map(|file| stored(folder, file)).transpose()?;
+    Ok(Answers::read(&bytes.unwrap_or_default(), run.dataset.boards as usize).letters)
 }
 
-fn answer_bytes(folder: &Path, entry: &Entry) -> Result<Vec<u8>> {
-    entry.answers.as_ref().map_or(Ok(Vec::new()), |file| checked(&folder.join(&file.path), &file.sha256))
+fn stored(folder: &Path, file: &StoredFile) -> Result<Vec<u8>> {
+    checked(&folder.join(&file.path), &file.sha256)
 }
 
 fn checked(path: &Path, recorded: &str) -> Result<Vec<u8>> {

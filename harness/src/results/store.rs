@@ -54,13 +54,21 @@ pub(crate) fn render(run: &Run, source: &Path, folder: &RunFolder) -> Result<BTr
         written.insert(path.to_owned());
         folder.write(path, content)
     })?;
+    link_audit(run, folder)?;
     Ok(written)
 }
 
-/// The answer files that a record names. Only `answers/` is ours to clear, whatever a record says.
+/// Puts an audit that lies in the folder on its index, unless it is of a run that stood there earlier.
+pub(crate) fn link_audit(run: &Run, folder: &RunFolder) -> Result<()> {
+    let is_of_this_run = |page: String| page.contains(&run.created) && page.contains(&run.dataset.sha256);
+    if fs::read_to_string(folder.path().join("audit.html")).is_ok_and(is_of_this_run) {
+        folder.write("index.html", publish::index_with_audit(run))?;
+    }
+    Ok(())
+}
+
 fn stored_files(run: &Run) -> impl Iterator<Item = String> {
-    let entries = run.contest.iter().flat_map(|contest| &contest.entries);
-    entries.filter_map(|entry| Some(entry.answers.as_ref()?.path.clone())).filter(|path| path.starts_with("answers/"))
+    run.answer_files().map(|file| file.path.clone())
 }
 
 fn all_files(run: &Run) -> Vec<String> {

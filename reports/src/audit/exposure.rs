@@ -3,7 +3,6 @@
 use boardjudge_solvers::{Solver, buggy};
 use serde::Serialize;
 
-use super::tally;
 use crate::document::{Cell, Column, Document, Table, Tone};
 use crate::evidence::Evidence;
 use crate::record::{Contest, Tiebreak};
@@ -29,10 +28,10 @@ struct Trial {
 impl Exposure {
     pub(super) fn new(contest: &Contest, evidence: &Evidence) -> Self {
         let right: Vec<_> = evidence.key.iter().copied().map(Some).collect();
-        let full = contest.scoring.points(&tally(contest, &evidence.key, &right));
+        let full = contest.scoring.points(&contest.tally(&evidence.key, &right));
         let trial = |bug: buggy::Buggy| {
             let answers: Vec<_> = bug.verdicts(evidence.rules, &evidence.lines).into_iter().map(Some).collect();
-            let tally = tally(contest, &evidence.key, &answers);
+            let tally = contest.tally(&evidence.key, &answers);
             let points = contest.scoring.points(&tally);
             let loses_tie = points == full && tally.false_checks() > 0 && contest.tiebreak != Tiebreak::Claimed;
             Trial {

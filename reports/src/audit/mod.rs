@@ -11,7 +11,7 @@ use serde::Serialize;
 use crate::document::{Cell, Column, Document, Table};
 use crate::evidence::Evidence;
 use crate::leaderboard;
-use crate::record::{Class, Contest, Entry, Run, Tally};
+use crate::record::{Class, Contest, Entry, Run};
 use crate::units;
 
 /// The findings. They serialise as the JSON form of the report.
@@ -44,13 +44,12 @@ impl Audit {
     ) -> Result<Self, E> {
         let standings = contest.standings(Class::Host);
         let constant_answers = Verdict::ALL.map(|answer| {
-            let points =
-                contest.scoring.points(&tally(contest, &evidence.key, &vec![Some(answer); evidence.key.len()]));
+            let points = contest.scoring.points(&contest.tally(&evidence.key, &vec![Some(answer); evidence.key.len()]));
             let beaten = standings.iter().filter(|standing| standing.rank.is_some() && standing.points < points);
             Constant { answer, points, entries_beaten: beaten.count() as u64 }
         });
         Ok(Self {
-            max_points: contest.scoring.max_points(&tally(contest, &evidence.key, &[])),
+            max_points: contest.scoring.max_points(&contest.tally(&evidence.key, &[])),
             constant_answers,
             dissent: dissent::Dissent::new(contest, evidence, &standings, &answers)?,
             podiums: podium::Podiums::new(contest, evidence, &answers)?,
@@ -95,8 +94,4 @@ impl Audit {
         }
         table
     }
-}
-
-fn tally(contest: &Contest, key: &[Verdict], answers: &[Option<Verdict>]) -> Tally {
-    Tally::of_lines(key, answers, |index| contest.scores(index))
 }

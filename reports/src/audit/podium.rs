@@ -3,7 +3,6 @@
 use boardjudge_solvers::{Rules, Verdict};
 use serde::Serialize;
 
-use super::tally;
 use crate::document::{Cell, Document, Table, Tone};
 use crate::evidence::Evidence;
 use crate::record::{Class, Contest, Entry, Scoring};
@@ -40,7 +39,7 @@ impl Podiums {
         for (index, entry) in contest.entries.iter().enumerate() {
             let letters = answers(entry)?;
             for (_, key, rescored) in &mut readings {
-                rescored.entries[index].tally = tally(contest, key, &letters);
+                rescored.entries[index].tally = contest.tally(key, &letters);
             }
         }
         let others = Scoring::PRESETS.into_iter().map(|(_, scoring)| scoring).filter(|&other| other != contest.scoring);

@@ -108,7 +108,7 @@ impl Contest {
 
     fn unplaced(&self, index: usize) -> Standing<'_> {
         let entry = &self.entries[index];
-        let (points, time) = (self.points(index), speed::time(entry));
+        let (points, time) = (self.points(index), entry.round_time());
         Standing { entry, rank: None, points, time, shared: false, decider: Decider::Unranked, against: None }
     }
 

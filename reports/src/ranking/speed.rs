@@ -4,9 +4,16 @@ use super::Standing;
 use crate::record::{Entry, Status};
 use crate::statistics::{self, Estimate};
 
-/// The median of an entry's rounds. An entry that failed has no time.
-pub(super) fn time(entry: &Entry) -> Option<Estimate> {
-    statistics::median(&rounds(entry)).filter(|_| entry.status == Status::Ok)
+impl Entry {
+    /// The median of its speed rounds, in nanoseconds. An entry that failed has no time.
+    pub fn round_time(&self) -> Option<Estimate> {
+        statistics::median(&rounds(self)).filter(|_| self.status == Status::Ok)
+    }
+
+    /// How many times as long as `other` it takes, from the speed rounds that both ran.
+    pub fn time_against(&self, other: &Self) -> Option<Estimate> {
+        statistics::paired_ratio(&rounds(other), &rounds(self))
+    }
 }
 
 /// Groups entries that are in order of time into shared places.
@@ -34,7 +41,7 @@ pub(super) fn places(timed: Vec<Standing<'_>>, margin_percent: f64) -> Vec<Vec<S
 /// rests on lies wholly beyond the margin or wholly inside it. Entries that have failed are passed over.
 pub fn settled(entries: &[&Entry], margin_percent: f64) -> bool {
     let running = entries.iter().filter(|entry| entry.status == Status::Ok);
-    let timed: Option<Vec<_>> = running.map(|&entry| Some((time(entry)?.value as u64, entry))).collect();
+    let timed: Option<Vec<_>> = running.map(|&entry| Some((entry.round_time()?.value as u64, entry))).collect();
     let Some(mut timed) = timed else { return false };
     timed.sort_by_key(|&(time, entry)| (time, &entry.name));
     let ordered: Vec<&Entry> = timed.into_iter().map(|(_, entry)| entry).collect();
@@ -55,7 +62,7 @@ fn comparisons<'a>(ordered: &[&'a Entry], margin_percent: f64) -> Vec<Comparison
     let Some((&first, rest)) = ordered.split_first() else { return Vec::new() };
     let mut leader = first;
     let compare = |&entry: &&'a Entry| {
-        let ratio = statistics::paired_ratio(&rounds(leader), &rounds(entry)).expect("timed entries have a round");
+        let ratio = entry.time_against(leader).expect("timed entries have a round");
         let comparison = Comparison { leader, ratio, apart: ratio.low > limit(margin_percent) };
         if comparison.apart {
             leader = entry;

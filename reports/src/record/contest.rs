@@ -3,9 +3,10 @@
 use std::fmt;
 use std::str::FromStr;
 
+use boardjudge_solvers::{Rules, Verdict};
 use serde::{Deserialize, Serialize};
 
-use super::{Entry, Scoring};
+use super::{Entry, Scoring, Tally};
 
 /// Entries and the terms on which they are ranked.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -61,8 +62,13 @@ impl Contest {
     }
 
     /// Whether the line at this index, counted from 0, earns points.
-    pub fn scores(&self, index: usize) -> bool {
+    pub(crate) fn scores(&self, index: usize) -> bool {
         self.unscored.binary_search(&(index as u64 + 1)).is_err()
+    }
+
+    /// Counts the answers to the lines that earn points.
+    pub fn tally(&self, key: &[Verdict], answers: &[Option<Verdict>]) -> Tally {
+        Tally::of_lines(key, answers, |index| self.scores(index))
     }
 }
 
@@ -77,6 +83,8 @@ pub struct Revision {
     pub reason: String,
     /// The SHA-256 of the `run.json` that it started from.
     pub previous_sha256: String,
+    /// The rules of that record.
+    pub previous_rules: Rules,
 }
 
 /// What splits equal points.

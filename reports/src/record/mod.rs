@@ -68,6 +68,11 @@ impl Run {
         run.contest.as_ref().map_or(Ok(()), |contest| check(contest, run.dataset.boards))?;
         Ok(run)
     }
+
+    /// The entries' answer files.
+    pub fn answer_files(&self) -> impl Iterator<Item = &StoredFile> {
+        self.contest.iter().flat_map(|contest| &contest.entries).filter_map(|entry| entry.answers.as_ref())
+    }
 }
 
 /// A record may come from a stranger, so what the reports and commands rely on is checked.
@@ -78,11 +83,14 @@ fn check(contest: &Contest, boards: u64) -> Result<(), RecordError> {
     }
     let mut names = BTreeSet::new();
     for Entry { name, answers, tally, .. } in &contest.entries {
-        let inside = |file: &StoredFile| Path::new(&file.path).components().all(|part| matches!(part, Normal(_)));
+        let inside = |file: &StoredFile| {
+            let parts: Vec<_> = Path::new(&file.path).components().collect();
+            matches!(parts[..], [Normal(folder), Normal(_)] if folder == "answers")
+        };
         if !names.insert(name) {
             return damaged(format!("two entries are named {name:?}"));
         } else if !answers.iter().all(inside) {
-            return damaged(format!("the answers of {name:?} lie outside the run folder"));
+            return damaged(format!("the answers of {name:?} lie outside the run folder's answers/"));
         } else if tally.0.as_flattened().iter().any(|&count| count > boards.min(u32::MAX.into())) {
             return damaged(format!("{name:?} has more answers than there are boards"));
         }

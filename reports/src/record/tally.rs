@@ -15,7 +15,7 @@ impl Tally {
     }
 
     /// As [`Tally::of`], for the lines whose index is `scored`.
-    pub(crate) fn of_lines(key: &[Verdict], answers: &[Option<Verdict>], scored: impl Fn(usize) -> bool) -> Self {
+    pub(super) fn of_lines(key: &[Verdict], answers: &[Option<Verdict>], scored: impl Fn(usize) -> bool) -> Self {
         let mut tally = Self::default();
         for (index, truth) in key.iter().enumerate().filter(|&(index, _)| scored(index)) {
             tally.0[truth.index()][column(answers.get(index).copied().flatten())] += 1;

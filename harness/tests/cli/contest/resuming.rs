@@ -79,17 +79,19 @@ fn killing_the_judge_at_any_moment_changes_no_points() {
 }
 
 #[test]
-fn no_entry_outlives_a_killed_judge() {
+fn no_entry_and_no_temporary_file_outlives_a_killed_judge() {
     for options in [&[][..], &["--no-sandbox"]] {
         let cup = Cup::untimed();
         let mark = format!("nap{}", std::process::id());
         cup.enter("napper.sh", format!("#!/bin/sh\ncp /bin/sleep {mark}; setsid ./{mark} 25 & ./{mark} 25"));
         let mut command = cup.command(&[&["judge", "cup"], options].concat());
-        let mut judge = command.env("TMPDIR", cup.path("")).spawn().unwrap();
+        std::fs::create_dir(cup.path("tmp")).unwrap();
+        let mut judge = command.env("TMPDIR", cup.path("tmp")).spawn().unwrap();
         let comes_to = |count| {
             (0..1000).any(|_| {
                 std::thread::sleep(Duration::from_millis(15));
-                processes_called(&mark) == count
+                let has_files = cup.path("tmp").read_dir().unwrap().next().is_some();
+                processes_called(&mark) == count && has_files == (count > 0)
             })
         };
         let started = comes_to(2);

@@ -79,3 +79,18 @@ fn rejudging_with_the_contest_folder_times_a_new_tie() {
     let results = cup.results("again");
     assert_eq!(["other", "valid", "check"].map(|name| results.number(name, "rank")), [1, 2, 3]);
 }
+
+#[test]
+fn a_later_speed_round_has_the_same_boards_whatever_the_rules_are_now() {
+    let cup = Cup::new();
+    cup.set("[speed]", "[speed]\ncount = 300");
+    cup.set("pace_setters = []", "pace_setters = [\"scalar\", \"table\"]");
+    let first = cup.judge();
+    cup.set("rules = \"challenge\"", "rules = \"strict\"");
+    cup.ok(&["rejudge", "cup/run", "--rules", "standard", "--out", "second"]);
+    cup.ok(&["rejudge", "second", "--rules", "literal", "--contest", "cup", "--out", "third"]);
+    let third = cup.results("third");
+    assert_eq!(third.record["contest"]["speed"], first.record["contest"]["speed"]);
+    assert_ne!(third.entry("table")["rounds_ns"], first.entry("table")["rounds_ns"]);
+    assert_eq!(rounds(&third, "table"), 6);
+}

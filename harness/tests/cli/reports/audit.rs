@@ -61,3 +61,20 @@ fn a_weak_dataset_is_told_which_mistakes_it_lets_pass() {
     assert_has(&printed, &["all-I", "all-V", "all-C", "would go unpunished", "There is no vote"]);
     scratch.refused(&["audit", "run", "--out", "run"], &["audit.html", "--force"]);
 }
+
+#[test]
+fn an_audit_in_the_run_folder_is_on_the_private_index_while_it_is_of_that_run() {
+    let contest = Contest::of_two_readings();
+    let scratch = &contest.scratch;
+    let linked = || ["run/index.html", "run/public/index.html"].map(|page| scratch.read(page).contains("audit.html"));
+    contest.score();
+    assert_eq!(linked(), [false, false]);
+    scratch.ok(&["audit", "run", "--out", "run"]);
+    assert_eq!(linked(), [true, false]);
+    scratch.ok(&["report", "run"]);
+    assert_eq!(linked(), [true, false]);
+
+    scratch.write("other.txt", "K\n");
+    scratch.ok(&["score", "--dataset", "other.txt", "run/answers", "--out", "run", "--force"]);
+    assert_eq!(linked(), [false, false]);
+}
