@@ -10,7 +10,7 @@ cargo fmt --all --check
 cargo clippy --locked --workspace --all-targets -- -D warnings
 RUSTDOCFLAGS='-D warnings' cargo doc --locked --workspace --lib --no-deps --quiet
 
-rustfmt --check --edition 2024 harness/kit/starter.rs .fuzz/fuzz_targets/*.rs
+rustfmt --check --edition 2024 harness/kit/starter.rs .fuzz/*/*.rs
 clippy-driver --edition 2021 -D warnings --emit=metadata --out-dir "$scratch" harness/kit/starter.rs
 gcc -O2 -Wall -Wextra -Werror -fsyntax-only harness/kit/starter.c harness/tests/misbehaving/*.c scripts/*.c
 g++ -O2 -Wall -Wextra -Werror -fsyntax-only -std=gnu++20 harness/kit/starter.cpp
