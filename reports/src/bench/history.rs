@@ -72,7 +72,8 @@ fn moments(runs: &[(String, Run)]) -> Vec<Moment<'_>> {
         });
         let (follows, rows) = compared.unzip();
         let mut steps = rows.unwrap_or_default();
-        steps.retain(|row| !matches!(row.verdict, Verdict::Unchanged | Verdict::Inconclusive));
+        // Runs that only measured different things would otherwise be all steps.
+        steps.retain(|row| row.verdict != Verdict::Vanished && (row.verdict.is_regression() || row.verdict.is_gain()));
         let change = moments.last().and_then(|last| change(last.run, run));
         moments.push(Moment { label, run, follows, steps, change });
     }
