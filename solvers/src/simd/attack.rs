@@ -48,6 +48,7 @@ impl<V: Bits> Leaps<V> {
 
 /// Gathers the four lines through the king, and walks along those alone.
 #[inline(always)]
+#[allow(clippy::needless_range_loop, reason = "rows and files are coordinates in several grids")]
 pub(super) fn by_sliders<V: Bits>(king: &King<V>, occupied: &Grid<V>, sliders: &Sliders<V>, none: V) -> V {
     let start = Walk { slider_behind: none, king_behind: none, attacked: none };
     let (mut along_file, mut along_rank, mut rising, mut falling) = (start, start, start, start);
