@@ -38,6 +38,7 @@ enum fault {
     EIND_CHANGED,
     RESET,
     BAD_REPORT,
+    STUCK,
 };
 
 struct instruction {

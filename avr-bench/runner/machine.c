@@ -8,6 +8,9 @@
 /* A skip in the last word of flash looks at the word after it. */
 enum { FLASH_PADDING = 4 };
 
+/* A frame is under 32 KB, so one that is larger than the RAM takes the stack pointer round to at least here. */
+enum { WRAPPED_STACK = 0x8000 };
+
 static void *or_exit(void *allocated)
 {
     if (!allocated)
@@ -80,7 +83,7 @@ static enum fault grow_stack(struct machine *machine, uint32_t pushing)
 {
     uint32_t top = stack_pointer(machine->avr) + 1;
     machine->half_of_sp_written = 0;
-    if (top < machine->ram.heap_end + pushing)
+    if (top < machine->ram.heap_end + pushing || top > WRAPPED_STACK)
         return fail(machine, STACK_OVERFLOW, machine->ram.heap_end);
     if (top - pushing < machine->ram.stack_low)
         machine->ram.stack_low = top - pushing;
@@ -191,7 +194,7 @@ static inline enum fault step(struct machine *machine, struct instruction instru
     case POP:
     case RETURN:     fault = check_pop(machine, instruction.operand); break;
     case REPORT:     fault = check_report(machine, instruction.operand); break;
-    case ENDLESS:    fault = OVER_BUDGET; break;
+    case ENDLESS:    fault = STUCK; break;
     case FORBIDDEN:  fault = fail(machine, instruction.operand, instruction.offset); break;
     }
     if (fault)

@@ -157,6 +157,7 @@ fn describe(fault: u64, detail: u32, budget: u64) -> Option<(FailureKind, String
         15 => (ClobberedRegister, "it returned without restoring EIND".to_owned()),
         16 => (BadAccess, "it jumped to the reset vector, as a call through a null pointer does".to_owned()),
         17 => (BadReport, "`report` takes at most 256 texts in SRAM, each of at most 255 bytes and a NUL".to_owned()),
+        18 => (CycleBudget, format!("it is in an endless loop, as after `exit`, so it outlasts its {budget} cycles")),
         _ => return None,
     })
 }

@@ -19,7 +19,7 @@ fn assert_faults(chip: Chip, kind: FailureKind, cases: &[(Firmware, &str)]) {
 
 #[test]
 fn over_the_cycle_budget() {
-    let loops = [(c("", "for (;;);"), "2000000 cycles"), (assembly("1: nop | rjmp 1b"), "2000000 cycles")];
+    let loops = [(c("", "for (;;);"), "endless loop"), (assembly("1: nop | rjmp 1b"), "2000000 cycles")];
     assert_faults(Chip::Atmega328p, FailureKind::CycleBudget, &loops);
 
     let (bench, five_cycles) = (Bench::new(), assembly(""));
@@ -39,6 +39,8 @@ fn stack_run_into_data() {
             c("volatile char data[1000];", "volatile char frame[900]; frame[899] = data[0]; return frame[899];"),
             "0x04e8",
         ),
+        (c("", "volatile char frame[3000]; frame[0] = 'V'; return frame[0];"), "below 0x0100"),
+        (c("", "volatile char frame[length * 400]; frame[0] = 'V'; return frame[0];"), "below 0x0100"),
         (assembly("out 0x3e, r1 | push r0"), "stack ran into"),
     ];
     assert_faults(Chip::Atmega328p, FailureKind::StackOverflow, &cases);
