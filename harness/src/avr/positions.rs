@@ -4,10 +4,11 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use boardjudge_avr_bench::chess::{Position, Task};
+use boardjudge_datasets::Format;
 use boardjudge_reports::avr::{Avr, OK, PositionResult, Results};
 use boardjudge_reports::record::DatasetInfo;
 
-use crate::input::DatasetOptions;
+use crate::input::{DatasetOptions, ReadOptions};
 use crate::{provenance, terminal};
 
 /// Perft suites list counts to depth 6, which would take minutes for each position.
@@ -37,11 +38,11 @@ impl PositionSet {
             return Ok(Self { task, positions, notes, name: "built-in".to_owned() });
         };
         let (mut positions, mut notes) = (Vec::new(), Vec::new());
-        for located in options.read.positions(path)? {
+        for located in as_positions(&options.read, path).positions(path)? {
             let depth = depth.map_or_else(|| depth_by_opcode(task, |opcode| located.operand(opcode)), Ok);
             let depth = depth.with_context(|| format!("{}, line {}", path.display(), located.line))?;
-            let opcode = if task == Task::Perft { format!("D{depth}") } else { "dm".to_owned() };
-            notes.push(Note { line: located.line, claim: located.operand(&opcode).and_then(|n| n.parse().ok()) });
+            let claim = located.operand(&opcode(task, depth)).and_then(|claim| claim.parse().ok());
+            notes.push(Note { line: located.line, claim });
             positions.push(Position { fen: located.position.to_string(), depth });
         }
         let name = if path == Path::new("-") { "stdin".as_ref() } else { path.file_name().unwrap_or_default() };
@@ -66,8 +67,9 @@ impl PositionSet {
                 && let Some(claim) = note.claim.filter(|&claim| self.contradicts(checked, position, claim))
             {
                 let (name, line, found) = (&self.name, note.line, &checked.result);
+                let opcode = opcode(self.task, position.depth);
                 terminal::warn(format!(
-                    "{name}, line {line}: its opcode says {claim}, but the checked result is {found}"
+                    "{name}, line {line}: it says `{opcode} {claim}`, but the checked result is {found}"
                 ));
             }
         }
@@ -82,6 +84,17 @@ impl PositionSet {
     }
 }
 
+/// Bare boards are of no use to an engine, so standard input and a `.txt` file are taken for FEN or EPD.
+fn as_positions(read: &ReadOptions, path: &Path) -> ReadOptions {
+    let is_plain = path == Path::new("-") || Format::of_path(path) == Some(Format::Boards);
+    ReadOptions { from: read.from.or(is_plain.then_some(Format::Epd)), ..read.clone() }
+}
+
+/// The opcode whose operand is the result at this depth.
+fn opcode(task: Task, depth: u8) -> String {
+    if task == Task::Perft { format!("D{depth}") } else { "dm".to_owned() }
+}
+
 /// For perft that is `D4`, or else the deepest count below it, or else the shallowest above.
 fn depth_by_opcode<'a>(task: Task, operand: impl Fn(&str) -> Option<&'a str>) -> Result<u8> {
     if task == Task::Mate {
@@ -90,6 +103,6 @@ fn depth_by_opcode<'a>(task: Task, operand: impl Fn(&str) -> Option<&'a str>) ->
         return depth.with_context(|| format!("`dm {moves}` is not a number of moves; correct it, or add --depth N"));
     }
     let mut depths = (0..=USUAL_PERFT_DEPTH).rev().chain(USUAL_PERFT_DEPTH + 1..=u8::MAX);
-    let depth = depths.find(|depth| operand(&format!("D{depth}")).is_some());
+    let depth = depths.find(|&depth| operand(&opcode(task, depth)).is_some());
     depth.context("there is no opcode such as `D4` to set the depth; add --depth N")
 }

@@ -1,5 +1,7 @@
+use std::fs::File;
+
 use super::columns;
-use crate::scratch::Scratch;
+use crate::scratch::{Ran, Scratch};
 
 const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -";
 const BACK_RANK_MATE: &str = "6k1/5ppp/8/8/8/8/8/R3K3 w - -";
@@ -39,8 +41,19 @@ fn opcodes_set_the_depth_and_a_false_one_is_named() {
     let ran = scratch.ok(&["avr", "--workload", "perft", "--dataset", "suite.epd", "--out", "run"]);
     let rows = columns(&scratch.csv("run/avr-positions.csv"), &["line", "depth", "status"]);
     assert_eq!(rows, ["1 2 ok", "2 4 ok", "3 5 illegal-position"]);
-    assert!(ran.stderr.contains("suite.epd, line 2: its opcode says 2") && !ran.stderr.contains("line 1"));
+    assert!(ran.stderr.contains("suite.epd, line 2: it says `D4 2`") && !ran.stderr.contains("line 1"));
     assert_eq!(columns(&scratch.csv("run/avr.csv"), &["status", "items", "wrong"]), ["illegal-position 3 0"]);
+}
+
+#[test]
+fn a_text_file_and_standard_input_are_read_as_positions() {
+    let scratch = Scratch::new();
+    scratch.write("suite.txt", format!("{START} ;D1 20\n"));
+    for (dataset, run) in [("suite.txt", "file"), ("-", "piped")] {
+        let mut command = scratch.command(&["avr", "--workload", "perft", "--dataset", dataset, "--out", run]);
+        let ran = Ran::of(command.stdin(File::open(scratch.path("suite.txt")).unwrap()));
+        assert!(ran.stdout.contains("20 paths"), "{ran:?}");
+    }
 }
 
 #[test]
@@ -53,7 +66,7 @@ fn each_position_has_a_status_of_its_own() {
     assert_eq!(columns(&rows, &["status"]), ["ok", "ok", "depth-limit", "cycle-budget"]);
     assert_eq!(columns(&rows[..2], &["result"]), ["mate in 1: Ra8#", "no mate"]);
     assert_eq!(columns(&rows[2..], &["nodes"]), ["", ""]);
-    assert!(ran.stdout.contains("raise --max-cycles"), "{}", ran.stdout);
+    assert!(ran.stdout.contains("--max-cycles"), "{}", ran.stdout);
 }
 
 #[test]
