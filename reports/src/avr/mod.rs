@@ -9,7 +9,7 @@ mod report;
 mod summary;
 
 pub use record::{Avr, BoardResults, Failure, Measured, Memory, Position, PositionResult, Results, Workload};
-pub use summary::{Spread, Summary};
+pub(crate) use summary::{Spread, Summary};
 
 /// The clock of the Arduino boards that carry these chips.
 const CLOCK_HZ: f64 = 16e6;

@@ -83,7 +83,7 @@ pub struct Failure {
     pub function: Option<String>,
     /// The line of the board that it was given.
     pub line: Option<u64>,
-    /// What the compiler said.
+    /// What the tools said.
     pub log: String,
 }
 
@@ -148,7 +148,7 @@ pub struct PositionResult {
 
 impl Workload {
     /// `validate`, `perft` or `mate`.
-    pub fn name(&self) -> &'static str {
+    pub(crate) fn name(&self) -> &'static str {
         match self {
             Self::Validate { .. } => "validate",
             Self::Perft { .. } => "perft",
@@ -162,7 +162,7 @@ impl Workload {
     }
 
     /// The depth of its positions, if all have the same.
-    pub fn depth(&self) -> Option<u8> {
+    pub(super) fn depth(&self) -> Option<u8> {
         let depth = self.positions().first()?.depth;
         self.positions().iter().all(|position| position.depth == depth).then_some(depth)
     }
@@ -191,7 +191,7 @@ impl Workload {
 
 impl Memory {
     /// The chip's RAM less variables, heap and stack. The caller's input has to come out of this.
-    pub fn ram_left_bytes(&self) -> Option<u64> {
+    pub(super) fn ram_left_bytes(&self) -> Option<u64> {
         let used = self.static_ram_bytes.saturating_add(self.heap_bytes).saturating_add(self.stack_bytes?);
         Some(self.chip_ram_bytes.saturating_sub(used))
     }

@@ -9,17 +9,17 @@ pub(super) const QUOTED_MISTAKES: usize = 5;
 
 /// The cycles of some calls.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Spread {
+pub(crate) struct Spread {
     /// How many calls there were.
-    pub calls: u64,
+    pub(crate) calls: u64,
     /// All their cycles.
-    pub total: u64,
+    pub(crate) total: u64,
     /// The cheapest call.
-    pub min: u64,
+    pub(crate) min: u64,
     /// The middle call, or the mean of the middle two.
-    pub median: f64,
+    pub(crate) median: f64,
     /// The dearest call.
-    pub max: u64,
+    pub(crate) max: u64,
 }
 
 impl Spread {
@@ -33,24 +33,24 @@ impl Spread {
     }
 
     /// The mean cycles of a call.
-    pub fn mean(&self) -> f64 {
+    pub(crate) fn mean(&self) -> f64 {
         self.total as f64 / self.calls as f64
     }
 }
 
 /// One row of `avr.csv`.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Summary<'a> {
+pub(crate) struct Summary<'a> {
     /// What was measured.
-    pub measured: &'a Measured,
+    pub(crate) measured: &'a Measured,
     /// `ok` if every item was answered, rightly or not. Otherwise the first fault or refusal.
-    pub status: &'a str,
+    pub(crate) status: &'a str,
     /// The lines of the wrong answers.
-    pub wrong: Vec<u64>,
+    pub(crate) wrong: Vec<u64>,
     /// The cycles of the answered items. A validator with a fault has none, since a part would pass for the whole.
-    pub cycles: Option<Spread>,
+    pub(crate) cycles: Option<Spread>,
     /// Its place by cycles among the firmware on its chip that got every item right.
-    pub rank: Option<usize>,
+    pub(crate) rank: Option<usize>,
 }
 
 impl<'a> Summary<'a> {
@@ -70,7 +70,7 @@ impl<'a> Summary<'a> {
     }
 
     /// Whether it answered every item, and rightly.
-    pub fn is_right(&self) -> bool {
+    pub(crate) fn is_right(&self) -> bool {
         self.status == OK && self.wrong.is_empty()
     }
 
@@ -87,7 +87,7 @@ impl<'a> Summary<'a> {
 
 impl Avr {
     /// The figures of each measurement, in the order of [`Avr::measured`].
-    pub fn summaries(&self) -> Vec<Summary<'_>> {
+    pub(crate) fn summaries(&self) -> Vec<Summary<'_>> {
         let mut summaries: Vec<_> = self.measured.iter().map(|one| Summary::new(one, &self.workload)).collect();
         let totals: Vec<_> = summaries.iter().filter_map(|s| Some((&s.measured.mcu, s.ranked_cycles()?))).collect();
         for summary in &mut summaries {
