@@ -8,6 +8,7 @@ pub const STARTER: &str = include_str!("../firmware/plain/plain.c");
 
 /// The firmware that comes with the crate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum BuiltIn {
     /// A validator in ordinary C.
     Plain,
@@ -66,7 +67,7 @@ impl BuiltIn {
 
     pub(crate) fn level(self) -> Level {
         match self {
-            Self::Engine => chess::OPTIMISATION.parse().expect("the engine's level is a constant"),
+            Self::Engine => Level::O2,
             Self::Plain | Self::Tuned => Level::default(),
         }
     }

@@ -7,7 +7,7 @@ use crate::elf::Program;
 use crate::simulate::Simulation;
 use crate::toolchain::Toolchain;
 use crate::workload::{Interface, Reply, Request};
-use crate::{Chip, Direct, Error, Failure, Level, Workload};
+use crate::{Chip, Error, Failure, Launcher, Level, Workload};
 
 const SOURCES: [(&str, &str); 2] = [
     ("delays.c", include_str!("../firmware/calibration/delays.c")),
@@ -32,6 +32,7 @@ const ROUTINES: [Routine; 13] = [
 
 /// A routine that the simulator counted exactly.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Calibrated {
     /// Its name in `firmware/calibration`.
     pub routine: &'static str,
@@ -94,18 +95,23 @@ impl Workload for Routine {
     }
 }
 
-pub(crate) fn calibrate(toolchain: &Toolchain, chip: Chip) -> Result<Vec<Calibrated>, Error> {
-    check_all(&ROUTINES, toolchain, chip)
+pub(crate) fn calibrate(toolchain: &Toolchain, chip: Chip, launcher: &dyn Launcher) -> Result<Vec<Calibrated>, Error> {
+    check_all(&ROUTINES, toolchain, chip, launcher)
 }
 
-fn check_all(routines: &[Routine], toolchain: &Toolchain, chip: Chip) -> Result<Vec<Calibrated>, Error> {
+fn check_all(
+    routines: &[Routine],
+    toolchain: &Toolchain,
+    chip: Chip,
+    launcher: &dyn Launcher,
+) -> Result<Vec<Calibrated>, Error> {
     let functions: Vec<&str> = routines.iter().map(|routine| routine.name).collect();
     let build = Build { chip, level: Level::Os, rules: Rules::default(), functions: &functions };
-    let elf = build.run(&Sources::from_texts(&SOURCES), toolchain, &Direct)?.map_err(broken)?;
+    let elf = build.run(&Sources::from_texts(&SOURCES), toolchain, launcher)?.map_err(broken)?;
     let program = &Program::parse(&elf, chip).map_err(broken)?;
     let check = |routine: &Routine| {
         let budget = routine.interface().budget;
-        routine.check(&Simulation { program, runner: &toolchain.runner, launcher: &Direct, budget })
+        routine.check(&Simulation { program, runner: &toolchain.runner, launcher, budget })
     };
     routines.iter().map(check).collect()
 }
@@ -117,11 +123,12 @@ fn broken(failure: Failure) -> Error {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Direct;
 
     #[test]
     fn a_wrong_count_or_result_fails_the_calibration() {
         let toolchain = Toolchain::find().unwrap();
-        let complaint = |routine| check_all(&[routine], &toolchain, Chip::Atmega328p).unwrap_err().to_string();
+        let complaint = |routine| check_all(&[routine], &toolchain, Chip::Atmega328p, &Direct).unwrap_err().to_string();
         assert!(complaint(Routine::delay("delay_100", 99)).contains("took 104 cycles on the atmega328p, not 103"));
         let skipping_too_much = Routine { name: "skip_bug", cycles: 10, calls: 0, returns: Some(0) };
         assert!(complaint(skipping_too_much).contains("returned 3"));

@@ -3,6 +3,7 @@ use std::str::FromStr;
 
 /// A microcontroller. Cycles on two chips are never ranked together: a call and a return cost more on the ATmega2560.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
 pub enum Chip {
     /// The Arduino Uno's: 32 KB of flash and 2 KB of RAM.
     #[default]

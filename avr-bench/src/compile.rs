@@ -1,10 +1,10 @@
 //! From sources to an ELF, with avr-gcc.
 
 use std::ffi::OsString;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::time::{Duration, Instant};
+use std::{fs, io};
 
 use boardjudge_solvers::Rules;
 
@@ -13,6 +13,8 @@ use crate::{Chip, Error, Failure, FailureKind, Launch, Launcher, chess, symbols}
 
 /// For all the files of one firmware together.
 const TIME_LIMIT: Duration = Duration::from_secs(60);
+/// For its object files and its ELF together: hundreds of times the largest chip's flash.
+const MOST_BYTES_BUILT: u64 = 64 << 20;
 const LONGEST_LOG: usize = 4000;
 const START: &str = include_str!("../firmware/start.S");
 /// The build's own files. Sources cannot clash with them, since hidden names in a firmware's folder are not read.
@@ -20,6 +22,7 @@ const OWN: &str = ".boardjudge";
 
 /// How hard the compiler optimises.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Level {
     /// `-O0`
     O0,
@@ -120,7 +123,7 @@ impl Sources {
         self.files.iter().filter_map(|(name, _)| Some((name.as_path(), Language::of(name)?)))
     }
 
-    fn write(&self, folder: &Path) -> std::io::Result<()> {
+    fn write(&self, folder: &Path) -> io::Result<()> {
         for (name, bytes) in &self.files {
             fs::create_dir_all(folder.join(name.parent().unwrap_or(Path::new(""))))?;
             fs::write(folder.join(name), bytes)?;
@@ -159,6 +162,10 @@ impl Build<'_> {
             let finished = launcher.launch(&launch)?;
             if !finished.success {
                 return Ok(Err(self.explain(&finished.log)));
+            }
+            if bytes_in(&folder.path().join(OWN))? > MOST_BYTES_BUILT {
+                let message = format!("its object files come to over {} MB; make it smaller", MOST_BYTES_BUILT >> 20);
+                return Ok(Err(FailureKind::TooBig.because(message)));
             }
         }
         Ok(Ok(fs::read(folder.path().join(elf))?))
@@ -207,4 +214,8 @@ impl Build<'_> {
         };
         Failure { log: log[..log.floor_char_boundary(LONGEST_LOG)].trim_end().to_owned(), ..failure }
     }
+}
+
+fn bytes_in(folder: &Path) -> io::Result<u64> {
+    fs::read_dir(folder)?.map(|file| Ok(file?.metadata()?.len())).sum()
 }

@@ -18,6 +18,7 @@ const LONGEST_SYMBOL: usize = 500;
 
 /// The memory that a program takes before it runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Size {
     /// Code, constants and the initial values of variables, with the vector table and the start-up code.
     pub flash_bytes: u32,
@@ -86,8 +87,8 @@ impl Program {
                 format!("it has no symbols, so `{name}` cannot be found; do not strip it")
             } else {
                 format!(
-                    "it has no function `{name}`; define one that is neither static nor mangled, \
-                     and link an ELF with -Wl,--undefined={name}"
+                    "it has no function `{name}`; it must not be static, assembly must declare it .global, \
+                     and an ELF must be linked with -Wl,--undefined={name}"
                 )
             })
         })

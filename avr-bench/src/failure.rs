@@ -36,28 +36,40 @@ pub enum FailureKind {
     SelfProgramming,
     /// It misused the `report` function.
     BadReport,
+    /// The compiler or the simulator broke down on it twice, and worked on other firmware in between.
+    ToolFailed,
 }
 
 impl FailureKind {
     /// The status in records and reports.
     pub const fn name(self) -> &'static str {
+        self.words().0
+    }
+
+    /// A sentence on the kind as such. Unlike a [`Failure`], it has no name or number of the firmware's choosing.
+    pub const fn sentence(self) -> &'static str {
+        self.words().1
+    }
+
+    const fn words(self) -> (&'static str, &'static str) {
         match self {
-            Self::BuildFailed => "build-failed",
-            Self::TooBig => "too-big",
-            Self::MissingFunction => "missing-function",
-            Self::WrongChip => "wrong-chip",
-            Self::TruncatedElf => "truncated-elf",
-            Self::ForeignElf => "foreign-elf",
-            Self::CycleBudget => "cycle-budget",
-            Self::StackOverflow => "stack-overflow",
-            Self::IllegalOpcode => "illegal-opcode",
-            Self::BadAccess => "bad-access",
-            Self::ClobberedRegister => "clobbered-register",
-            Self::Interrupts => "interrupts",
-            Self::Peripheral => "peripheral",
-            Self::Sleep => "sleep",
-            Self::SelfProgramming => "self-programming",
-            Self::BadReport => "bad-report",
+            Self::BuildFailed => ("build-failed", "It could not be built."),
+            Self::TooBig => ("too-big", "It does not fit the chip."),
+            Self::MissingFunction => ("missing-function", "It lacks the function to be measured, or its symbol."),
+            Self::WrongChip => ("wrong-chip", "It was built for another chip."),
+            Self::TruncatedElf => ("truncated-elf", "Its ELF is cut short or damaged."),
+            Self::ForeignElf => ("foreign-elf", "It is not a linked AVR program."),
+            Self::CycleBudget => ("cycle-budget", "It went over the cycle budget."),
+            Self::StackOverflow => ("stack-overflow", "Its stack ran into its data."),
+            Self::IllegalOpcode => ("illegal-opcode", "It ran an illegal opcode."),
+            Self::BadAccess => ("bad-access", "It read, wrote or jumped outside its memory."),
+            Self::ClobberedRegister => ("clobbered-register", "It did not restore a register of the caller's."),
+            Self::Interrupts => ("interrupts", "It enabled interrupts."),
+            Self::Peripheral => ("peripheral", "It used a peripheral."),
+            Self::Sleep => ("sleep", "It put the chip to sleep."),
+            Self::SelfProgramming => ("self-programming", "It tried to write to flash."),
+            Self::BadReport => ("bad-report", "It misused the `report` function."),
+            Self::ToolFailed => ("tool-failed", "The tools fail on it, though they work on other firmware."),
         }
     }
 
@@ -68,6 +80,7 @@ impl FailureKind {
 
 /// What a firmware did wrong.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Failure {
     /// The kind of fault.
     pub kind: FailureKind,
@@ -75,7 +88,7 @@ pub struct Failure {
     pub message: String,
     /// The function that was running, if any was.
     pub function: Option<String>,
-    /// What the compiler said, if it is to blame.
+    /// What the tools said, if they refused the firmware or failed on it.
     pub log: String,
 }
 

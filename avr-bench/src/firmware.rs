@@ -99,7 +99,8 @@ fn read_folder(folder: &Path) -> io::Result<Origin> {
     let mut files = Vec::new();
     Reader::default().walk(&folder.canonicalize()?, Path::new(""), &mut files)?;
     files.sort();
-    let (mut elfs, others): (Vec<_>, Vec<_>) = files.into_iter().partition(|(name, _)| has_extension(name, &["elf"]));
+    let is_program = |(name, bytes): &(PathBuf, Vec<u8>)| is_elf(name, bytes) && !has_extension(name, &["o"]);
+    let (mut elfs, others): (Vec<_>, Vec<_>) = files.into_iter().partition(is_program);
     let is_text = |name: &Path| Language::of(name).is_some() || has_extension(name, &HEADERS);
     let files = others.into_iter().map(|(name, bytes)| {
         let bytes = if is_text(&name) { as_utf8(bytes) } else { bytes };

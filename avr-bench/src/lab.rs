@@ -9,7 +9,7 @@ use crate::elf::Program;
 use crate::firmware::Origin;
 use crate::simulate::Simulation;
 use crate::toolchain::Toolchain;
-use crate::{Calibrated, Call, Chip, Direct, Error, Failure, Firmware, Launcher, Level, Size, Workload};
+use crate::{Calibrated, Call, Chip, Direct, Error, Failure, FailureKind, Firmware, Launcher, Level, Size, Workload};
 
 /// The compiler and the simulator, ready to measure.
 pub struct Lab {
@@ -45,6 +45,7 @@ impl<'a> Trial<'a> {
 
 /// What came of a trial.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Measurement<A> {
     /// The program's size, if it could be loaded.
     pub size: Option<Size>,
@@ -84,7 +85,7 @@ impl Lab {
         if let Some(done) = calibrations().get(&chip) {
             return Ok(done.clone());
         }
-        let done = calibrate(&self.toolchain, chip)?;
+        let done = calibrate(&self.toolchain, chip, &Direct)?;
         calibrations().insert(chip, done.clone());
         Ok(done)
     }
@@ -92,6 +93,24 @@ impl Lab {
     /// Builds the firmware, and calls it on each item of the workload.
     pub fn measure<W: Workload>(&self, trial: &Trial, workload: &W) -> Result<Measurement<W::Answer>, Error> {
         self.calibrate(trial.chip)?;
+        if trial.firmware.built_in().is_some() {
+            return self.attempt(trial, workload);
+        }
+        self.attempt(trial, workload).or_else(|_| self.attempt_again(trial, workload))
+    }
+
+    /// An error must not be blamed on the firmware if the machine caused it, nor stop the judge if the firmware did.
+    /// It is the firmware's if it comes back straight after the same launcher has measured the calibration.
+    fn attempt_again<W: Workload>(&self, trial: &Trial, workload: &W) -> Result<Measurement<W::Answer>, Error> {
+        calibrate(&self.toolchain, trial.chip, trial.launcher)?;
+        Ok(self.attempt(trial, workload).unwrap_or_else(|error| {
+            let log = std::error::Error::source(&error).unwrap_or(&error).to_string();
+            let message = "the compiler or the simulator fails on it, though both work on other firmware";
+            Measurement::failed(None, Failure { log, ..FailureKind::ToolFailed.because(message) })
+        }))
+    }
+
+    fn attempt<W: Workload>(&self, trial: &Trial, workload: &W) -> Result<Measurement<W::Answer>, Error> {
         let interface = workload.interface();
         let program = match self.load(trial, interface.function)? {
             Ok(program) => program,

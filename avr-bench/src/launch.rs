@@ -6,6 +6,7 @@ use std::time::Duration;
 
 /// A run of the compiler or the simulator on some firmware.
 #[derive(Debug)]
+#[non_exhaustive]
 pub struct Launch<'a> {
     /// The program, by its full path: an installed tool, or a file in `folder`.
     pub program: &'a Path,

@@ -24,6 +24,7 @@ const INTERRUPT_FLAG: u8 = 0x80;
 
 /// One call that returned.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Call<A> {
     /// What it answered.
     pub answer: A,

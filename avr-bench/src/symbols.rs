@@ -61,10 +61,10 @@ impl Symbols {
     }
 }
 
-/// A function's symbols: its own name, and those that C++ gives `validate` without `extern "C"`.
-pub(crate) fn spellings(function: &str) -> [String; 3] {
+/// A function's symbols: its own name, and those that C++ gives a validator or an engine without `extern "C"`.
+pub(crate) fn spellings(function: &str) -> [String; 4] {
     let mangled = |parameters| format!("_Z{}{function}{parameters}", function.len());
-    [function.to_owned(), mangled("PKch"), mangled("Pch")]
+    [function.to_owned(), mangled("PKch"), mangled("Pch"), mangled("PKchPFvS0_mE")]
 }
 
 fn readable(symbol: &str) -> String {

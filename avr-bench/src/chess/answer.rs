@@ -4,15 +4,6 @@ use std::fmt;
 
 use super::Task;
 
-/// One call of the `report` function that an engine is given.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Report {
-    /// A first move, or a mating line.
-    pub text: String,
-    /// The paths that begin with that move, or the nodes searched.
-    pub number: u32,
-}
-
 /// What an engine says about a position. It may be wrong: see [`check`](super::check).
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Answer {
@@ -36,6 +27,7 @@ pub enum Answer {
 
 /// Why an engine gives no result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Refusal {
     /// The text is not a FEN.
     BadFen,
@@ -60,8 +52,8 @@ impl Mistake {
     }
 }
 
-/// Reads the status that an engine returned, and what it reported before that.
-pub fn decode(task: Task, status: u8, reports: &[Report]) -> Result<Answer, Mistake> {
+/// Reads the status that an engine returned, and the text and number of each call that it made to `report`.
+pub fn decode(task: Task, status: u8, reports: &[(String, u32)]) -> Result<Answer, Mistake> {
     let refusal = match status {
         0 => return decode_result(task, reports),
         1 => Refusal::BadFen,
@@ -74,10 +66,10 @@ pub fn decode(task: Task, status: u8, reports: &[Report]) -> Result<Answer, Mist
     Ok(Answer::Refused(refusal))
 }
 
-fn decode_result(task: Task, reports: &[Report]) -> Result<Answer, Mistake> {
+fn decode_result(task: Task, reports: &[(String, u32)]) -> Result<Answer, Mistake> {
     match (task, reports) {
-        (Task::Perft, _) => Ok(Answer::Paths(reports.iter().map(|one| (one.text.clone(), one.number)).collect())),
-        (Task::Mate, [Report { text, number: nodes }]) => {
+        (Task::Perft, _) => Ok(Answer::Paths(reports.to_vec())),
+        (Task::Mate, [(text, nodes)]) => {
             let line: Vec<_> = text.split_ascii_whitespace().map(str::to_owned).collect();
             Ok(if line.is_empty() { Answer::NoMate { nodes: *nodes } } else { Answer::Mate { line, nodes: *nodes } })
         }

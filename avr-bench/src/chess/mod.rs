@@ -7,8 +7,9 @@ mod setup;
 mod sources;
 mod task;
 
-pub use answer::{Answer, Mistake, Refusal, Report, decode};
-pub use sources::{FLAGS, HEADER, OPTIMISATION, SOURCES};
+pub use answer::{Answer, Mistake, Refusal, decode};
+pub use sources::SOURCES;
+pub(crate) use sources::{FLAGS, HEADER};
 pub use task::{Position, Task};
 
 use setup::Setup;

@@ -7,7 +7,7 @@ macro_rules! source {
 }
 
 /// The name and text of the header that declares both workloads, for any engine to include.
-pub const HEADER: (&str, &str) = source!("workloads.h");
+pub(crate) const HEADER: (&str, &str) = source!("workloads.h");
 
 /// The name and text of every file of the built-in engine. The `.c` files are to be compiled.
 pub const SOURCES: &[(&str, &str)] = &[
@@ -34,8 +34,5 @@ pub const SOURCES: &[(&str, &str)] = &[
     source!("status.h"),
 ];
 
-/// The optimisation level at which the engine is built unless another is asked for.
-pub const OPTIMISATION: &str = "-O2";
-
 /// Further flags for avr-gcc. The X register has no displacement, and imitating one is slower than using Y or Z.
-pub const FLAGS: &[&str] = &["-mstrict-X"];
+pub(crate) const FLAGS: &[&str] = &["-mstrict-X"];

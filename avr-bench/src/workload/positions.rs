@@ -1,5 +1,5 @@
 use super::{Interface, Reply, Request, Workload};
-use crate::chess::{self, Answer, Mistake, Position, Report, Task};
+use crate::chess::{self, Answer, Mistake, Position, Task};
 
 /// Chess positions for `perft` or `mate`, as `firmware/engine/workloads.h` declares them.
 #[derive(Clone, Copy, Debug)]
@@ -12,6 +12,7 @@ pub struct Positions<'a> {
 
 /// An engine's answer, and the host's opinion of it.
 #[derive(Debug)]
+#[non_exhaustive]
 pub struct Checked {
     /// The answer, unless what the engine reported cannot be read as one.
     pub answer: Option<Answer>,
@@ -44,8 +45,7 @@ impl Workload for Positions<'_> {
     }
 
     fn answer(&self, item: usize, reply: Reply) -> Checked {
-        let reports: Vec<Report> = reply.reports.into_iter().map(|(text, number)| Report { text, number }).collect();
-        match chess::decode(self.task, reply.value, &reports) {
+        match chess::decode(self.task, reply.value, &reply.reports) {
             Ok(answer) => {
                 Checked { mistake: chess::check(self.task, &self.positions[item], &answer).err(), answer: Some(answer) }
             }

@@ -1,6 +1,6 @@
 //! The host's check must catch each way in which an engine can be wrong.
 
-use boardjudge_avr_bench::chess::{self, Answer, Position, Refusal, Report, Task};
+use boardjudge_avr_bench::chess::{self, Answer, Position, Refusal, Task};
 
 use crate::cases::{self, RICH, START};
 
@@ -19,7 +19,7 @@ fn paths(counts: &[(&str, u32)]) -> Answer {
 }
 
 fn mate(line: &str) -> Answer {
-    chess::decode(Task::Mate, 0, &[Report { text: line.to_owned(), number: 7 }]).unwrap()
+    chess::decode(Task::Mate, 0, &[(line.to_owned(), 7)]).unwrap()
 }
 
 #[test]

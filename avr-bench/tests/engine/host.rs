@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::Command;
 
-use boardjudge_avr_bench::chess::{self, Answer, Position, Report, Task};
+use boardjudge_avr_bench::chess::{self, Answer, Position, Task};
 use tempfile::TempDir;
 
 use crate::cases::Engine;
@@ -43,7 +43,7 @@ impl Host {
                 ("total", _) => 0,
                 ("status", status) => status.parse().unwrap(),
                 (text, number) => {
-                    reports.push(Report { text: text.to_owned(), number: number.parse().unwrap() });
+                    reports.push((text.to_owned(), number.parse().unwrap()));
                     continue;
                 }
             };

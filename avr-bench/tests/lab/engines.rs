@@ -43,3 +43,15 @@ fn a_fault_on_one_position_leaves_the_others_measured() {
     assert_eq!(kinds, [Some(FailureKind::BadReport), Some(FailureKind::BadReport), Some(FailureKind::Sleep), None]);
     assert_eq!(calls[0].as_ref().unwrap_err().function.as_deref(), Some("perft"));
 }
+
+#[test]
+fn an_engine_in_cpp_needs_neither_the_header_nor_extern_c() {
+    let source = r#"#include <stdint.h>
+        typedef void report_fn(const char *text, uint32_t number);
+        uint8_t perft(const char *, uint8_t, report_fn *report) { report("a1b1", 1); return 0; }"#;
+    let firmware = Firmware::from_sources(&[("engine.cpp", source)]);
+    let workload = Positions { task: Task::Perft, positions: &[Position { fen: ONE_MOVE.to_owned(), depth: 1 }] };
+    let trial = Trial::new(&firmware, Chip::Atmega328p, Rules::default());
+    let calls = Lab::open().unwrap().measure(&trial, &workload).unwrap().into_calls().unwrap();
+    assert_eq!(calls[0].answer.mistake, None);
+}

@@ -8,7 +8,7 @@ use boardjudge_avr_bench::{Chip, FailureKind, Firmware, Trial};
 use boardjudge_solvers::{Rules, Verdict};
 use tempfile::TempDir;
 
-use crate::{Bench, START, c};
+use crate::{Bench, START, assembly, c};
 
 const UNO: Chip = Chip::Atmega328p;
 const WITH_MAIN: &str =
@@ -52,6 +52,14 @@ fn an_elf_is_measured_with_or_without_start_up_code() {
     let bare =
         link("volatile char a = 'C', b; char validate(void) { return a + b; }", &["-mmcu=atmega328p", "-nostdlib"]);
     assert_eq!(bench.call(&elf(&bare), UNO).answer, Some(Verdict::Check));
+}
+
+#[test]
+fn a_folder_without_sources_gives_its_elf_whatever_that_is_called() {
+    let [program, object] =
+        [&["-mmcu=atmega328p"][..], &["-mmcu=atmega328p", "-c"]].map(|flags| link(WITH_MAIN, flags));
+    let folder = folder_of(&[("a.out", &program), ("a.o", &object), ("README", b"notes")]);
+    assert_eq!(Bench::new().call(&Firmware::open(folder.path()).unwrap(), UNO).answer, Some(Verdict::Check));
 }
 
 #[test]
@@ -142,6 +150,9 @@ fn too_big_for_the_chip() {
     let in_ram = |bytes| c(&format!("volatile char cells[{bytes}];"), "return cells[length];");
     assert_refused(&bench, &in_ram(3000), UNO, FailureKind::TooBig, "2048");
     assert_refused(&bench, &in_ram(2000), UNO, FailureKind::TooBig, "leave no stack");
+
+    let bloated = assembly(".section .notes | .space 70000000 | .text");
+    assert_refused(&bench, &bloated, UNO, FailureKind::TooBig, "object files");
 
     let oversized = format!("#include <avr/pgmspace.h>\n{tables} {WITH_MAIN}");
     let oversized = link(&oversized, &["-mmcu=atmega328p", "-Wl,--defsym=__TEXT_REGION_LENGTH__=128k"]);

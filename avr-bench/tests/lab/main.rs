@@ -1,5 +1,6 @@
 //! The library, with the real compiler and the real simulator.
 
+mod blame;
 mod counting;
 mod engines;
 mod faults;

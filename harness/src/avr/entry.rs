@@ -17,7 +17,8 @@ use crate::sandbox::Sandbox;
 #[derive(Default)]
 pub(crate) struct Judged {
     pub(crate) status: Status,
-    /// It names a board by its line alone, since the boards may be secret.
+    /// This may be published while the boards are secret. Firmware could spell a board in an address, a function's
+    /// name or the line on which it stops, so those are in `log`.
     pub(crate) reason: String,
     pub(crate) log: String,
     /// A letter for each board up to the first fault; `?` where it returned anything but I, V or C.
@@ -38,7 +39,8 @@ pub(crate) fn judge_entry(
 ) -> Result<Judged> {
     let firmware = match Firmware::open(path) {
         Err(Error::NotFirmware { problem, .. }) => {
-            return Ok(Judged { status: Status::BuildFailed, reason: problem, ..Judged::default() });
+            let reason = "It cannot be read as firmware.".to_owned();
+            return Ok(Judged { status: Status::BuildFailed, reason, log: problem, ..Judged::default() });
         }
         other => other?,
     };
@@ -70,5 +72,6 @@ fn failed(judged: Judged, failure: Failure, place: &str) -> Judged {
         _ if failure.function.is_some() => Status::Crashed,
         _ => Status::BuildFailed,
     };
-    Judged { status, reason: format!("{}{place}: {failure}", failure.kind.name()), log: failure.log, ..judged }
+    let log = format!("{}{place}: {failure}\n{}", failure.kind.name(), failure.log).trim_end().to_owned();
+    Judged { status, reason: failure.kind.sentence().to_owned(), log, ..judged }
 }

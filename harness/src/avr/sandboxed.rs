@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use boardjudge_avr_bench::{Finished, Launch, Launcher};
 use boardjudge_reports::record::Limits;
 
@@ -36,6 +36,9 @@ fn run(sandbox: &Sandbox, launch: &Launch) -> Result<Finished> {
     job.env.insert("LC_ALL".to_owned(), "C".to_owned());
 
     let finished = sandbox.run(&job)?;
+    if let Ending::NotStarted(reason) = &finished.ending {
+        bail!("{} could not be started in the sandbox: {reason}", program.display());
+    }
     finished.unpack(launch.folder).context("cannot keep the compiler's output")?;
     let mut log = if finished.wrote_to_stderr() { finished.last_words()? } else { String::new() };
     if !matches!(finished.ending, Ending::Exited(_)) {

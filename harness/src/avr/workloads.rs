@@ -110,7 +110,7 @@ impl Recorded for PositionSet {
 }
 
 fn position_result(call: Call<Checked>, position: &chess::Position) -> PositionResult {
-    let Checked { answer, mistake } = call.answer;
+    let Checked { answer, mistake, .. } = call.answer;
     let mut result = PositionResult {
         status: OK.to_owned(),
         result: answer.as_ref().map(Answer::to_string).unwrap_or_default(),
@@ -134,11 +134,11 @@ fn position_result(call: Call<Checked>, position: &chess::Position) -> PositionR
 }
 
 pub(super) fn record_failure(failure: Failure, line: Option<u64>) -> record::Failure {
-    let Failure { kind, message, function, log } = failure;
+    let Failure { kind, message, function, log, .. } = failure;
     let message = if line.is_some() { message + remedy(kind) } else { message };
     record::Failure { status: kind.name().to_owned(), message, function, line, log }
 }
 
 fn remedy(kind: FailureKind) -> &'static str {
-    if kind == FailureKind::CycleBudget { "; if it needs more, raise --max-cycles" } else { "" }
+    if kind == FailureKind::CycleBudget { "; --max-cycles sets the budget" } else { "" }
 }

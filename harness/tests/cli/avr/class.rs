@@ -42,3 +42,23 @@ fn firmware_is_ranked_by_points_then_cycles_and_scored_up_to_its_fault() {
     assert_eq!(found, expected);
     assert!(scratch.read("run/run.json").contains("sleep on line 4: in validate"));
 }
+
+#[test]
+fn a_fault_tells_the_public_nothing_of_a_secret_board() {
+    let scratch = Scratch::new();
+    scratch.ok(&["init", "cup"]);
+    scratch.write("boards.txt", "Qk\n");
+    let telltale = "__attribute__((noinline)) char telltale(int address) { return *(volatile char *)address; }";
+    scratch.write("cup/entries/spy.c", format!("{telltale}\n{}", validator("return telltale(*(int *)line);")));
+    scratch.ok(&["judge", "cup", "--dataset", "boards.txt", "--out", "run"]);
+
+    let pages_in = |folder: &str| -> String {
+        let files = scratch.path(folder).read_dir().unwrap().map(|file| file.unwrap().path());
+        files.filter(|path| path.is_file()).map(|path| std::fs::read_to_string(path).unwrap()).collect()
+    };
+    let (private, public) = (pages_in("run/feedback"), pages_in("run/public") + &pages_in("run/public/feedback"));
+    assert!(public.contains("It read, wrote or jumped outside its memory."));
+    for secret in ["0x6b51", "telltale", "on line 1"] {
+        assert!(private.contains(secret) && !public.contains(secret), "{secret}");
+    }
+}
