@@ -2,6 +2,7 @@
 # Sourced by the scripts that judge made-up contests. Their first argument is the boardjudge binary.
 
 boardjudge=$(realpath "${1:?give the boardjudge binary, such as target/release/boardjudge}")
+# shellcheck disable=SC2034
 project=$(realpath "$(dirname "${BASH_SOURCE[0]}")/..")
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
