@@ -9,6 +9,9 @@ use crate::units;
 /// The setting of a contest's entries.
 pub(super) const CONTEST: &str = "contest";
 
+/// The figure of firmware that refused some positions.
+const ANSWERED: &str = "answered";
+
 /// One thing measured in one setting. The two names together find it in another run.
 pub(super) struct Subject {
     pub(super) name: String,
@@ -91,6 +94,12 @@ impl Subject {
         self.figures.iter().find(|figure| figure.metric == metric)
     }
 
+    /// Whether their cycles are totals of equally many positions. Otherwise refusing one would be a speed-up.
+    pub(super) fn answered_as_many_as(&self, other: &Self) -> bool {
+        let [own, other] = [self, other].map(|subject| subject.figure(ANSWERED).map(|figure| figure.estimate().value));
+        own == other
+    }
+
     /// A name for one of its figures that is unique in a run.
     pub(super) fn title(&self, figure: &Figure) -> String {
         format!("{} ({}): {}", self.name, self.setting, figure.metric)
@@ -156,11 +165,9 @@ fn of_entry(contest: &Contest, entry: &Entry) -> Subject {
 fn of_firmware(avr: &Avr, summary: &Summary) -> Subject {
     let (measured, complete) = (summary.measured, summary.status == avr::OK);
     let mut figures = Vec::new();
-    match summary.cycles {
-        Some(cycles) if complete => figures.push(Figure::exact("cycles", Unit::Cycles, cycles.total)),
-        // The cycles of some of the positions would fall with each further one refused.
-        Some(cycles) => figures.push(Figure::exact("answered", Unit::Boards, cycles.calls)),
-        None => {}
+    if let Some(cycles) = summary.cycles {
+        figures.push(Figure::exact("cycles", Unit::Cycles, cycles.total));
+        figures.extend((!complete).then(|| Figure::exact(ANSWERED, Unit::Boards, cycles.calls)));
     }
     if let Some(memory) = measured.memory {
         figures.push(Figure::exact("flash", Unit::Bytes, memory.flash_bytes));

@@ -11,7 +11,9 @@ use serde::Serialize;
 
 use super::Wrong;
 use super::subject::{Bound, CONTEST, Figure, Subject, Unit, Value, subjects};
+use crate::avr::Workload;
 use crate::record::Run;
+use crate::units;
 pub(super) use row::{Row, Verdict};
 use times::Footing;
 
@@ -137,6 +139,7 @@ impl<'a> Comparison<'a> {
         }
         for before in &old.figures {
             match new.figure(before.metric) {
+                Some(_) if before.unit == Unit::Cycles && !old.answered_as_many_as(new) => {}
                 Some(after) => self.rows.push(self.of_figures(old, before, after)),
                 // A contest times only the entries that tie.
                 None if matches!(&before.value, Value::Timed(timing) if timing.bound == Bound::Unknown) => {}
@@ -163,6 +166,15 @@ impl<'a> Comparison<'a> {
     }
 }
 
+fn is_of_engines(run: &Run) -> bool {
+    run.avr.as_ref().is_some_and(|avr| !matches!(avr.workload, Workload::Validate { .. }))
+}
+
+/// Such as `10,000 boards`.
+fn items(run: &Run) -> String {
+    units::counted(run.dataset.boards, if is_of_engines(run) { "position" } else { "board" })
+}
+
 /// What makes two runs answers to different questions.
 fn mismatch(old: &Run, new: &Run) -> Option<String> {
     let parts = |run: &Run| [run.bench.is_some(), run.contest.is_some(), run.avr.is_some()];
@@ -171,10 +183,8 @@ fn mismatch(old: &Run, new: &Run) -> Option<String> {
     }
     if old.dataset.sha256 != new.dataset.sha256 {
         let flags = if old.avr.is_some() { "--dataset, --workload and --depth" } else { "--dataset or --seed" };
-        let [old, new] = [old, new].map(|run| {
-            let dataset = &run.dataset;
-            format!("{}, {} boards, SHA-256 {:.12}", dataset.name, dataset.boards, dataset.sha256)
-        });
+        let [old, new] =
+            [old, new].map(|run| format!("{}, {}, SHA-256 {:.12}", run.dataset.name, items(run), run.dataset.sha256));
         return Some(format!("their datasets differ ({old}; {new}); make both with the same {flags}"));
     }
     if old.rules != new.rules {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::times::Footing;
-use super::{Comparison, Outcome, Row, Verdict};
+use super::{Comparison, Outcome, Row, Verdict, is_of_engines, items};
 use crate::bench::speed::bare;
 use crate::bench::subject::Unit;
 use crate::document::{Cell, Column, Document, Report, Table, Tone};
@@ -14,8 +14,8 @@ impl Comparison<'_> {
     pub fn report(&self) -> Report {
         let [old, new] = self.runs;
         let mut document = Document::new("Comparison");
-        let boards = units::counted(new.dataset.boards, "board");
-        document.subtitle(format!("{} to {}: {}, {boards}, {} rules", self.old, self.new, new.dataset.name, new.rules));
+        let rules = if is_of_engines(new) { String::new() } else { format!(", {} rules", new.rules) };
+        document.subtitle(format!("{} to {}: {}, {}{rules}", self.old, self.new, new.dataset.name, items(new)));
 
         // Rows of no wrong answers or no heap, before and after, would bury the rest. The CSV has them.
         let mut shown: Vec<&Row> = self

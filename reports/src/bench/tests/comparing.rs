@@ -143,7 +143,8 @@ fn an_engine_does_not_get_faster_by_refusing_positions() {
     let (all, some) = (perft([Some(900); 2], 9000, 200), perft([Some(900), None], 9000, 200));
     assert_compares(&all, &some, true, &["engine status worse"]);
     assert_compares(&some, &all, false, &["engine status better"]);
-    assert_compares(&some, &perft([None; 2], 9000, 200), true, &["engine answered vanished"]);
+    assert_compares(&some, &perft([None; 2], 9000, 200), true, &["engine cycles vanished", "engine answered vanished"]);
+    assert_compares(&some, &perft([Some(901), None], 9000, 200), true, &["engine cycles slower"]);
 }
 
 #[test]
