@@ -10,7 +10,6 @@ const ANSWER_EXTENSIONS: [&str; 6] = ["", "ans", "answers", "csv", "out", "txt"]
 const ARCHIVES: [&str; 8] = ["7z", "bz2", "gz", "rar", "tar", "tgz", "xz", "zip"];
 const TEST_WORDS: [&str; 4] = ["assert", "junit", "pytest", "unittest"];
 const MOST_SEARCHED: usize = 50;
-const AVR_MACHINE: [u8; 2] = [83, 0];
 
 /// What a submission turns out to be.
 pub(crate) enum Kind {
@@ -92,21 +91,6 @@ impl Submission {
             files().next().map(|_| (files().any(|file| is_called_main(file)), bytes.sum::<u64>(), name))
         };
         languages.iter().filter_map(weigh).max().map(|(_, _, name)| name)
-    }
-
-    /// An AVR ELF, or C, C++ or assembly that has `validate` and no `main`.
-    fn is_firmware(&self) -> bool {
-        let is_elf = |file: &String| matches!(&self.head(file, 20)[..], [0x7f, b'E', b'L', b'F', .., a, b] if [*a, *b] == AVR_MACHINE);
-        let sources =
-            self.files.iter().filter(|file| ["c", "cc", "cpp", "cxx", "s"].contains(&extension(file).as_str()));
-        let (mut has_validate, mut has_main) = (false, false);
-        for file in sources {
-            let text: String = self.text(file).split_whitespace().collect();
-            has_validate |=
-                text.contains("charvalidate(constchar") || (extension(file) == "s" && text.contains("validate:"));
-            has_main |= text.contains("main(") || text.contains("main:");
-        }
-        self.files.iter().any(is_elf) || (has_validate && !has_main)
     }
 
     /// The source where the program starts: the one named in `entry.toml`, or the likeliest if there is no doubt.

@@ -5,6 +5,7 @@
 mod attempt;
 mod builds;
 mod command;
+mod firmware;
 mod java;
 mod kind;
 mod language;

@@ -102,6 +102,19 @@ fn boards_come_three_ways_and_a_file_of_answers_beats_standard_output() {
 }
 
 #[test]
+fn firmware_is_known_however_it_is_spelt() {
+    let cup = Cup::untimed();
+    cup.enter("assembly.asm", ".global validate\nvalidate:\n ldi r24, 86\n ret\n");
+    let source = "static char remain(void) { return 'V'; }\nchar validate(char const *line, unsigned char length) { return remain(); }";
+    cup.enter("spelling.c", source);
+    let results = cup.judge();
+    for name in ["assembly", "spelling"] {
+        results.assert_status(name, "ok", "");
+        assert_eq!(results.rows[name]["class"], "avr");
+    }
+}
+
+#[test]
 fn what_cannot_be_built_says_why_and_stops_nobody_else() {
     let cup = Cup::untimed();
     cup.enter("fine.sh", ALL_VALID);
