@@ -27,7 +27,8 @@ pub(super) fn classify(line: &str, begun: bool) -> Line<'_> {
     if let Some(time) = time(line, begun) {
         return time;
     }
-    match line.split_once([':', '=']) {
+    // A prompt with no line break after it runs into the first row.
+    match line.split_once([':', '=']).or_else(|| line.rsplit_once("...")) {
         Some((label, row)) if is_words(label) && only_answers(row) && symbols(row).count() >= SURELY_ANSWERS => {
             Line::Row(row)
         }

@@ -110,6 +110,7 @@ fn titles_are_never_answers() {
     }
     reads("CIVIC\nIVCVVIIVIVCV\nVIIVI\n", "IVCVVIIVIVCVVIIVI");
     assert_eq!(spelt(&Answers::read(b"Civil\nIVCVVIIVIVCV\nVI", 100)), "IVCVVIIVIVCVVI");
+    reads("Validating... IVCVVIIVIVCVVIIVI", "IVCVVIIVIVCVVIIVI");
     reads("Answers: IVCVVIIVIVCVVIIVI", "IVCVVIIVIVCVVIIVI");
 }
 
