@@ -76,18 +76,18 @@ impl Document {
     }
 
     /// Sets the line under the title.
-    pub fn subtitle(&mut self, text: impl AsRef<str>) -> &mut Self {
+    pub(crate) fn subtitle(&mut self, text: impl AsRef<str>) -> &mut Self {
         self.subtitle = visible(text.as_ref());
         self
     }
 
     /// Starts a section.
-    pub fn heading(&mut self, text: impl AsRef<str>) -> &mut Self {
+    pub(crate) fn heading(&mut self, text: impl AsRef<str>) -> &mut Self {
         self.push(Block::Heading(visible(text.as_ref())))
     }
 
     /// Adds a paragraph.
-    pub fn paragraph(&mut self, text: impl AsRef<str>) -> &mut Self {
+    pub(crate) fn paragraph(&mut self, text: impl AsRef<str>) -> &mut Self {
         self.push(Block::Paragraph(visible(text.as_ref())))
     }
 
@@ -109,7 +109,7 @@ impl Document {
     }
 
     /// Adds text whose lines and spaces are kept, such as a log.
-    pub fn preformatted(&mut self, text: impl AsRef<str>) -> &mut Self {
+    pub(crate) fn preformatted(&mut self, text: impl AsRef<str>) -> &mut Self {
         self.push(Block::Preformatted(visible_lines(text.as_ref())))
     }
 

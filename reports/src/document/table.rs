@@ -36,13 +36,13 @@ impl Table {
     }
 
     /// Whether it has no rows.
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.rows.is_empty()
     }
 
     /// Drops the columns in which every cell is empty.
     #[must_use]
-    pub fn without_empty_columns(mut self) -> Self {
+    pub(crate) fn without_empty_columns(mut self) -> Self {
         for column in (0..self.columns.len()).rev() {
             if !self.is_empty() && self.rows.iter().all(|row| row[column].is_empty()) {
                 self.columns.remove(column);
@@ -151,7 +151,7 @@ impl Cell {
     }
 
     /// Nanoseconds, shown in the unit that suits them.
-    pub fn duration(nanoseconds: f64) -> Self {
+    pub(crate) fn duration(nanoseconds: f64) -> Self {
         Self::number(nanoseconds, units::duration(nanoseconds))
     }
 

@@ -104,6 +104,7 @@ pub(crate) fn measured_time(standing: &Standing) -> Option<(f64, &'static str)> 
 /// What decided a place, in a word or two and then in detail.
 pub(crate) fn decision(standing: &Standing) -> (&'static str, String) {
     let step = match standing.decider {
+        Decider::Speed if standing.shared && standing.apart => "time, then shared",
         Decider::Speed if standing.shared => "shared: too close",
         Decider::ClaimedTime if standing.shared => "shared: same claim",
         Decider::Cycles if standing.shared => "shared: same cycles",

@@ -11,22 +11,23 @@ use crate::statistics::Estimate;
 
 /// An entry's place.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Standing<'a> {
+pub(crate) struct Standing<'a> {
     /// The entry.
-    pub entry: &'a Entry,
+    pub(crate) entry: &'a Entry,
     /// One more than the number of entries that beat it. An `unavailable` entry has none.
-    pub rank: Option<usize>,
+    pub(crate) rank: Option<usize>,
     /// Its points.
-    pub points: u64,
+    pub(crate) points: u64,
     /// Its median time in the speed round, in nanoseconds.
-    pub time: Option<Estimate>,
+    pub(crate) time: Option<Estimate>,
     /// Whether another entry has the same rank.
     pub(crate) shared: bool,
     /// The last step of the ranking that it took part in.
     pub(crate) decider: Decider,
     /// Its time as a multiple of the entry's that it was compared with in the speed round.
     pub(crate) against: Option<(&'a Entry, Estimate)>,
+    /// Whether that comparison put it below the other entry.
+    pub(crate) apart: bool,
 }
 
 /// What settled a place.
@@ -44,7 +45,7 @@ pub(crate) enum Decider {
 
 impl Contest {
     /// The entries of one class, best first, with the unranked ones last.
-    pub fn standings(&self, class: Class) -> Vec<Standing<'_>> {
+    pub(crate) fn standings(&self, class: Class) -> Vec<Standing<'_>> {
         let groups = self.groups(class);
         let mut standings: Vec<Standing> = Vec::new();
         for group in &groups {
@@ -79,7 +80,7 @@ impl Contest {
     }
 
     /// The most that an entry could have earned.
-    pub fn max_points(&self) -> u64 {
+    pub(crate) fn max_points(&self) -> u64 {
         self.entries.iter().map(|entry| self.scoring.max_points(&entry.tally)).max().unwrap_or(0)
     }
 
@@ -109,7 +110,16 @@ impl Contest {
     fn unplaced(&self, index: usize) -> Standing<'_> {
         let entry = &self.entries[index];
         let (points, time) = (self.points(index), entry.round_time());
-        Standing { entry, rank: None, points, time, shared: false, decider: Decider::Unranked, against: None }
+        Standing {
+            entry,
+            rank: None,
+            points,
+            time,
+            shared: false,
+            decider: Decider::Unranked,
+            against: None,
+            apart: false,
+        }
     }
 
     /// Splits level entries into places on one clock. Those with no time on it share the last place.

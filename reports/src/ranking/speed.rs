@@ -27,7 +27,8 @@ pub(super) fn places(timed: Vec<Standing<'_>>, margin_percent: f64) -> Vec<Vec<S
             continue;
         };
         let comparison = comparisons.next().expect("every entry after the first is compared");
-        let standing = Standing { against: Some((comparison.leader, comparison.ratio)), ..standing };
+        let standing =
+            Standing { against: Some((comparison.leader, comparison.ratio)), apart: comparison.apart, ..standing };
         if comparison.apart {
             places.push(vec![standing]);
         } else {

@@ -134,6 +134,7 @@ pub struct UnknownTiebreak(String);
 /// How entries were kept from the machine and from each other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Confinement {
     /// In bubblewrap.
     Bubblewrap,

@@ -10,6 +10,7 @@ use super::{ClaimedTime, Cycles, ProcessTime, Tally};
 /// The table in which an entry is ranked.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Class {
     /// Programs for the judge's machine, and answer files.
     #[default]
@@ -21,6 +22,7 @@ pub enum Class {
 /// How an entry's judging ended.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Status {
     /// It ran to the end and gave answers.
     #[default]

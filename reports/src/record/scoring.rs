@@ -34,7 +34,7 @@ impl Scoring {
         [("challenge", Self::CHALLENGE), ("no-bluff", Self::NO_BLUFF), ("exact", Self::EXACT)];
 
     /// What one answer earns.
-    pub const fn award(self, truth: Verdict, answer: Verdict) -> u32 {
+    pub(crate) const fn award(self, truth: Verdict, answer: Verdict) -> u32 {
         match (truth, answer) {
             (Invalid, Invalid) | (Valid, Valid) => self.correct,
             (Check, Check) => self.check,
@@ -51,7 +51,7 @@ impl Scoring {
     }
 
     /// The most that any answers could earn on the same boards.
-    pub fn max_points(self, tally: &Tally) -> u64 {
+    pub(crate) fn max_points(self, tally: &Tally) -> u64 {
         let best = |truth| Verdict::ALL.into_iter().map(|answer| self.award(truth, answer)).fold(0, u32::max);
         total(Verdict::ALL.into_iter().map(|truth| (tally.boards_with(truth), best(truth))))
     }

@@ -24,12 +24,12 @@ impl Tally {
     }
 
     /// How many boards with this true verdict got this answer.
-    pub fn count(&self, truth: Verdict, answer: Option<Verdict>) -> u64 {
+    pub(crate) fn count(&self, truth: Verdict, answer: Option<Verdict>) -> u64 {
         self.0[truth.index()][column(answer)]
     }
 
     /// How many boards have this true verdict.
-    pub fn boards_with(&self, truth: Verdict) -> u64 {
+    pub(crate) fn boards_with(&self, truth: Verdict) -> u64 {
         self.0[truth.index()].iter().sum()
     }
 
@@ -49,12 +49,12 @@ impl Tally {
     }
 
     /// The answers `C` on a check.
-    pub fn checks_found(&self) -> u64 {
+    pub(crate) fn checks_found(&self) -> u64 {
         self.count(Verdict::Check, Some(Verdict::Check))
     }
 
     /// The answers `C` on a valid board with no check.
-    pub fn false_checks(&self) -> u64 {
+    pub(crate) fn false_checks(&self) -> u64 {
         self.count(Verdict::Valid, Some(Verdict::Check))
     }
 }
