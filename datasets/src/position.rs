@@ -205,7 +205,7 @@ fn castling(field: &[u8]) -> Result<[u8; 4], FenError> {
 
 /// Training sets often put the game's result straight after the fourth field.
 fn is_result(field: &[u8]) -> bool {
-    matches!(field, b"1-0" | b"0-1" | b"1/2-1/2")
+    matches!(field, b"1-0" | b"0-1" | b"1/2-1/2" | b"1.0" | b"0.0" | b"0.5")
 }
 
 fn number(field: &[u8], name: &str) -> Result<u32, FenError> {

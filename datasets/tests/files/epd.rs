@@ -21,6 +21,13 @@ fn records_have_one_four_or_six_fields() {
 }
 
 #[test]
+fn a_result_or_a_quoted_position_may_follow() {
+    for tail in ["0.5", "1.0", "1/2-1/2", "c0 \"after; 8/8/8/8/8/8/8/k6K\";"] {
+        assert_eq!(read(Epd, format!("8/8/8/8/8/8/8/K6k w - - {tail}")).fens(), ["8/8/8/8/8/8/8/K6k w - - 0 1"]);
+    }
+}
+
+#[test]
 fn operands_are_found_by_opcode() {
     let outcome = read(Epd, "8/8/8/8/8/8/8/K6k w - - 0 1;D4 23; bm Qf7#; id \"a; b\"; dm 2");
     let operands = ["D4", "bm", "id", "dm", "D5"].map(|opcode| outcome.records[0].operand(opcode));
@@ -44,6 +51,8 @@ fn a_bad_record_is_named_or_counted() {
         ("8/8/8/8/8/8/8/K6k w KK -", "castling"),
         ("8/8/8/8/8/8/8/K6k w - e9", "en-passant"),
         ("8/8/8/8/8/8/8/K6k w - - -3 1", "clock"),
+        ("8/8/8/8/8/8/8/K6k w - - 0 1 8/8/8/8/8/8/8/k6K w - - 0 1", "second position"),
+        ("8/8/8/8/8/8/8/K6k w - -; 8/8/8/8/8/8/8/k6K w - -;", "second position"),
         ("My favourite studies", "title"),
         (&"8".repeat(200_000), "limit"),
     ];
