@@ -32,6 +32,22 @@ fn decoration_changes_nothing() {
 }
 
 #[test]
+fn moves_may_be_given_by_their_squares() {
+    let text = "1. e2e4 e7e5 2. g1f3 b8-c6 3. f1c4 f8c5 4. e1g1 d7d6 *";
+    assert_eq!(read(Pgn, text).fens(), read(Pgn, ITALIAN).fens());
+    for bad in ["g1g3", "g8f6", "g1f3z", "g1f3q", "e1g1"] {
+        refused(Pgn, format!("1. {bad} *"), &["illegal"]);
+    }
+}
+
+#[test]
+fn games_without_tags_are_kept_apart() {
+    for between in ["1-0", "1:0", "0:1", "\u{BD}:\u{BD}", "0.5-0.5", "1.", "1"] {
+        assert_eq!(last_fen(&format!("e4 e5 {between}\nc4")), last_fen("c4"), "{between}");
+    }
+}
+
+#[test]
 fn en_passant_and_promotion_have_several_spellings() {
     for (capture, promotion) in [("exd6", "b8=Q"), ("exd6e.p.", "b8Q"), ("e:d6 e.p.", "b8=q")] {
         let text = format!("[FEN \"8/1P6/7k/3pP3/8/8/8/K7 w - d6 0 30\"]\n30. {capture} Kh5 31. {promotion} *");
@@ -41,8 +57,8 @@ fn en_passant_and_promotion_have_several_spellings() {
 
 #[test]
 fn a_null_move_repeats_the_board() {
-    let boards = read(Pgn, "1. e4 -- 2. d4 Z0 3. c4 *").boards();
-    assert!(boards.len() == 5 && boards[0] == boards[1] && boards[2] == boards[3] && boards[1] != boards[2]);
+    let boards = read(Pgn, "1. e4 -- 2. d4 Z0 3. c4 @@@@ *").boards();
+    assert!(boards.len() == 6 && boards[0] == boards[1] && boards[2] == boards[3] && boards[1] != boards[2]);
 }
 
 #[test]

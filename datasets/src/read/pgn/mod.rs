@@ -117,7 +117,8 @@ impl Games {
         let mut spelling = std::mem::take(&mut self.spelling);
         words::spell(written, &mut spelling);
         // Without tags or a result, only the numbering shows that another game has begun.
-        if self.positions.len() > 1 && self.present.fen.is_none() && spelling.starts_with("1.") {
+        let is_first_number = spelling == "1" || spelling.starts_with("1.");
+        if is_first_number && self.positions.len() > 1 && self.present.fen.is_none() {
             self.finish();
         }
         for word in spelling.split(' ') {

@@ -1,6 +1,6 @@
 //! What a word of movetext means, in the spellings that programs and people use.
 
-use cozy_chess::util::parse_san_move;
+use cozy_chess::util::{parse_san_move, parse_uci_move};
 use cozy_chess::{Board, Move, Piece};
 
 use crate::text;
@@ -43,8 +43,10 @@ pub(super) fn spell(word: &[u8], plain: &mut String) {
 pub(super) fn classify(word: &str) -> Word<'_> {
     let unnumbered = word.trim_start_matches(|c: char| c.is_ascii_digit());
     let word = match word {
-        "*" | "1-0" | "0-1" | "1/2-1/2" | "1/2" => return Word::Result,
-        "0000" => return Word::NullMove,
+        "*" | "1-0" | "0-1" | "1/2-1/2" | "1/2" | "0.5-0.5" => return Word::Result,
+        // Written with a colon, which has been spelt as a capture.
+        "1x0" | "0x1" | "1/2x1/2" => return Word::Result,
+        "0000" | "@@@@" => return Word::NullMove,
         _ if unnumbered.is_empty() || unnumbered.starts_with('.') => unnumbered.trim_start_matches('.'),
         _ => word,
     };
@@ -61,8 +63,20 @@ pub(super) fn classify(word: &str) -> Word<'_> {
     }
 }
 
-/// The one legal move that `san` describes.
-pub(super) fn legal_move(board: &Board, san: &str) -> Option<Move> {
+/// The one legal move that a word describes.
+pub(super) fn legal_move(board: &Board, word: &str) -> Option<Move> {
+    algebraic(board, word).or_else(|| by_squares(board, word))
+}
+
+/// Two squares and no piece, as engines write moves: `g1f3`, `e1g1`, `e7e8q`.
+fn by_squares(board: &Board, word: &str) -> Option<Move> {
+    let squares = word.replace(['-', 'x', '='], "");
+    // The library passes over what it cannot read after the squares.
+    let is_whole = |found: &Move| squares.len() == 4 + usize::from(found.promotion.is_some());
+    parse_uci_move(board, &squares).ok().filter(|found| is_whole(found) && board.is_legal(*found))
+}
+
+fn algebraic(board: &Board, san: &str) -> Option<Move> {
     let castles = san.starts_with("O-O");
     let found = parse_san_move(board, san).or_else(|_| parse_san_move(board, &respelt(san))).ok()?;
     // The library would also take `Kh1` for castling, and `e5` for `dxe5`.
