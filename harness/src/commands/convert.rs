@@ -79,7 +79,7 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
         match converter.add(record) {
             Err(ConvertError::Refused(reason)) => {
                 let refusal = format!("{unit} {}: the format {format} cannot hold it: {reason}", record.line);
-                ensure!(args.read.skip_bad, "{name}, {refusal}; write .txt instead, or add --skip-bad to leave it out");
+                ensure!(args.read.skip_bad, "{name}, {refusal}; {}, or add --skip-bad to leave it out", remedy(record));
                 intake.refused += 1;
                 intake.first_refused.get_or_insert(refusal);
                 Ok(())
@@ -97,6 +97,14 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
     out.commit()?;
     report(&args, format, &intake, converted)?;
     Ok(Outcome::Done)
+}
+
+/// A line that is no board often means that FEN or PGN was saved as `.txt`.
+fn remedy(refused: &Record) -> &'static str {
+    match refused.position {
+        Some(_) => "write .fen or .epd instead",
+        None => "add --from fen or --from pgn if that is what the file holds; otherwise write .txt instead",
+    }
 }
 
 /// Leaves a write error bare, so that a closed pipe is known for what it is.

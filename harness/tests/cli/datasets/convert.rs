@@ -31,12 +31,20 @@ fn standard_input_is_board_lines_unless_told_otherwise() {
 fn a_position_that_does_not_fit_stops_the_file_or_is_counted() {
     let scratch = Scratch::new();
     scratch.write("a.fen", format!("{START}\n\nP3k3/8/8/8/8/8/8/4K3 w - - 0 1\n"));
-    scratch.refused(&["convert", "a.fen", "a.p24"], &["a.fen, line 3", "back rank"]);
+    scratch.refused(&["convert", "a.fen", "a.p24"], &["a.fen, line 3", "back rank", "write .fen"]);
     assert!(!scratch.path("a.p24").exists());
     let skipping = scratch.ok(&["convert", "a.fen", "a.p24", "--skip-bad", "--json"]);
     assert!(skipping.stderr.contains("skipped 1 position"));
     let counts: serde_json::Value = serde_json::from_str(&skipping.stdout).unwrap();
     assert_eq!(counts, serde_json::json!({ "read": 2, "refused": 1, "duplicates": 0, "written": 1 }));
+}
+
+#[test]
+fn fen_saved_as_txt_gets_the_right_remedy() {
+    let scratch = Scratch::new();
+    scratch.write("a.txt", START);
+    scratch.refused(&["convert", "a.txt", "a.p24"], &["a.txt, line 1", "--from fen"]);
+    scratch.ok(&["convert", "a.txt", "a.p24", "--from", "fen"]);
 }
 
 #[test]
