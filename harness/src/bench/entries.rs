@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
-use boardjudge_datasets::Dataset;
+use anyhow::{Context, Result, bail, ensure};
+use boardjudge_datasets::{Dataset, Format};
 use boardjudge_reports::bench::{Case, Failure, Role, Series};
 use boardjudge_reports::record::{Run, Status};
 use boardjudge_solvers::Verdict;
@@ -48,6 +48,11 @@ type Built = Result<Program, entry::Failure>;
 impl Entries {
     pub(crate) fn open(paths: &[PathBuf], sandbox: SandboxOption) -> Result<Self> {
         let open = |path: &PathBuf| {
+            ensure!(
+                !path.is_file() || Format::of_path(path).is_none(),
+                "{} is not a program; give boards with --dataset, and name a run by its folder",
+                path.display()
+            );
             Submission::open(&path.canonicalize().with_context(|| format!("cannot read the entry {}", path.display()))?)
         };
         let submissions = paths.iter().map(open).collect::<Result<Vec<_>>>()?;

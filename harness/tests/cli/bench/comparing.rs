@@ -26,6 +26,7 @@ fn stored_runs_are_compared_and_a_vanished_solver_fails() {
     assert_eq!(scratch.run(&words("compare both one --markdown")).stdout, scratch.read("comparison/compare.md"));
     scratch.refused(&words("compare one strict"), &["rules differ", "--rules"]);
     scratch.refused(&words("compare one boards.txt"), &["one is a run and boards.txt is not"]);
+    scratch.refused(&words("compare one/bench.csv both/bench.csv"), &["name a run by its folder"]);
     scratch.refused(&words("compare one nowhere"), &["cannot read nowhere"]);
     scratch.refused(&words("compare one one --threshold fast"), &["percentage"]);
 }

@@ -102,6 +102,7 @@ fn mistakes_are_named_and_leave_no_folder() {
         ("--seconds soon", &["seconds from 0"]),
         ("--suite typo.toml", &["typo.toml", "line 2", "solvers"]),
         ("--suite size.toml", &["size.toml", "line 3", "out-of-cache"]),
+        ("junk.txt", &["junk.txt is not a program", "--dataset"]),
         ("--dataset junk.txt --p24", &["fits the .p24 format"]),
     ] {
         scratch.refused(&words(&format!("bench --out run {command}")), said);
