@@ -9,6 +9,7 @@ use super::Outcome;
 use crate::avr::{self, Candidate, Plan, PositionSet, Recorded, Validation};
 use crate::input::{DEFAULT_SEED, DatasetOptions};
 use crate::options::{RulesOption, RunOptions, SandboxOption};
+use crate::temporary::Temporary;
 use crate::{provenance, results, terminal};
 
 /// Count the cycles, flash and RAM of AVR firmware in a simulator, and check its answers
@@ -78,6 +79,7 @@ fn chips(word: &str) -> Result<Chips, Error> {
 }
 
 pub(super) fn run(args: Args) -> Result<Outcome> {
+    let _temporary = Temporary::open()?;
     let task = args.workload.task();
     ensure!(task.is_some() || args.depth.is_none(), "--depth needs --workload perft or --workload mate");
     ensure!(task != Some(Task::Mate) || args.depth != Some(0), "a mate takes at least one move; raise --depth");

@@ -6,6 +6,7 @@ use super::Outcome;
 use crate::bench::{Plan, Suite, summary};
 use crate::input::DatasetOptions;
 use crate::options::{RunOptions, SandboxOption};
+use crate::temporary::Temporary;
 use crate::{results, terminal};
 
 /// Time the solvers, and any programs of your own, checking every answer
@@ -32,6 +33,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Outcome> {
+    let _temporary = Temporary::open()?;
     let file = args.suite.as_deref().map(Suite::open).transpose()?;
     let folder = (!args.no_save).then(|| args.output.folder_or_next("bench")).transpose()?;
     let run = Plan::new(args.flags.or(file.unwrap_or_default()), args.boards, args.sandbox)?.measure()?;

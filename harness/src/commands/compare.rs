@@ -12,6 +12,7 @@ use crate::input::{self, DatasetOptions};
 use crate::options::{RunOptions, SandboxOption};
 use crate::output::RunFolder;
 use crate::results::{self, ReportFolder, Saved};
+use crate::temporary::Temporary;
 use crate::{provenance, terminal};
 
 /// Say whether NEW is slower or more wrong than OLD, and exit 1 if it is
@@ -58,6 +59,7 @@ struct ProgramOptions {
 }
 
 pub(super) fn run(args: Args) -> Result<Outcome> {
+    let _temporary = Temporary::open()?;
     let paths = [args.old.clone(), args.new.clone()];
     let stored = [is_run(&args.old)?, is_run(&args.new)?];
     ensure!(stored[0] == stored[1], "{}", unlike(&paths, stored, "a run"));
