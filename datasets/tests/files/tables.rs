@@ -44,6 +44,14 @@ fn bad_lines_in_a_column_of_boards_are_test_cases() {
 }
 
 #[test]
+fn a_markdown_fence_is_no_board() {
+    let good = board(START);
+    let outcome = read(Csv, format!("```csv\nboard,key\n{good},V\n{good},V\n```\n"));
+    assert_eq!(outcome.boards(), [good.as_str(); 2]);
+    assert!(outcome.remarks.contains("1 comment"), "{}", outcome.remarks);
+}
+
+#[test]
 fn doubt_is_settled_by_the_header_or_by_the_user() {
     let text = format!("before,after\n{START},{ENDING}\n");
     refused(Csv, &text, &["--column", "1 (\"before\"), 2 (\"after\")"]);

@@ -53,6 +53,8 @@ fn bad_requests_are_refused_and_leave_nothing() {
     let scratch = Scratch::new();
     scratch.write("recipe.toml", "count = 5\n\ncuont = 6\n");
     scratch.refused(&["generate", "--recipe", "recipe.toml", "--out", "a.txt"], &["recipe.toml", "line 3", "cuont"]);
+    scratch.write("recipe.toml", "# nothing yet\n");
+    scratch.refused(&["generate", "--recipe", "recipe.toml", "--out", "a.txt"], &["recipe.toml is empty"]);
     scratch.refused(&["generate", "--count", "0", "--out", "a.txt"], &["count"]);
     scratch.refused(&["generate", "--from", "pgn"], &["--file"]);
     scratch.refused(&["generate", "--mix", "1,2"], &["3 weights"]);
