@@ -42,6 +42,14 @@ done
 flags=(--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
     --disable-component-update --disable-sync --user-data-dir="$scratch/chromium")
 ((EUID != 0)) || flags+=(--no-sandbox)
-start=${EPOCHREALTIME/./}
-chromium "${flags[@]}" --screenshot=page.png "file://$scratch/class-500/run/leaderboard.html" >/dev/null 2>&1
-echo "Chromium started and drew the page of 500 entries in $(((${EPOCHREALTIME/./} - start) / 1000)) ms."
+
+draw() {
+    local start=${EPOCHREALTIME/./}
+    chromium "${flags[@]}" --screenshot=page.png "$1" >/dev/null 2>&1
+    echo $(((${EPOCHREALTIME/./} - start) / 1000))
+}
+
+# The first start also makes Chromium's profile.
+draw about:blank >/dev/null
+echo "Chromium starts and draws a blank page in $(draw about:blank) ms," \
+    "and the leaderboard of 500 in $(draw "file://$scratch/class-500/run/leaderboard.html") ms."

@@ -156,5 +156,8 @@ fn partial_in(folder: &Path) -> io::Result<(File, TempPath)> {
 }
 
 fn cannot_write(path: &Path) -> String {
+    if path == Path::new("-") {
+        return "cannot write to standard output".to_owned();
+    }
     format!("cannot write {} (check that its folder exists, is writable and has room)", path.display())
 }

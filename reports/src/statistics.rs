@@ -44,7 +44,7 @@ pub fn median(samples: &[f64]) -> Option<Estimate> {
 }
 
 /// How many times as long `new` takes as `old`, from the rounds that both ran: the median of the log ratios.
-pub fn paired_ratio(old: &[f64], new: &[f64]) -> Option<Estimate> {
+pub(crate) fn paired_ratio(old: &[f64], new: &[f64]) -> Option<Estimate> {
     let logs: Vec<f64> = old.iter().zip(new).map(|(old, new)| (new.max(1.0) / old.max(1.0)).ln()).collect();
     median(&logs).map(|estimate| estimate.map(f64::exp))
 }
