@@ -2,7 +2,9 @@
 //! of different releases. Each sample is the best time of a new process: the best, since a disturbance only ever
 //! adds time, and a new process, so that the luck of one layout in memory averages out.
 
+use std::borrow::Cow;
 use std::fs;
+use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
@@ -11,6 +13,7 @@ use boardjudge_datasets::Dataset;
 use boardjudge_reports::bench::{Case, Failure, Role, Series};
 use boardjudge_reports::record::{Limits, Run, Status};
 use boardjudge_solvers::Rules;
+use tempfile::{NamedTempFile, TempPath};
 
 use super::board_file::{BoardFile, limits_for};
 use super::clock::Monotonic;
@@ -19,7 +22,8 @@ use super::pairs::{self, Rival, Terms};
 use super::summary;
 use super::timesheet::Timesheet;
 use crate::sandbox::{DEFAULT_LIMITS, Finished, Job, Sandbox};
-use crate::terminal;
+use crate::temporary::no_room;
+use crate::{terminal, tree};
 
 /// The row of the whole `validate` command.
 const COMMAND: &str = "validate";
@@ -34,7 +38,17 @@ const SOLVER_BOARDS: usize = 4000;
 /// A boardjudge executable.
 pub(crate) struct Release {
     path: String,
+    /// What is run in its place. The judge is often one of the two files, whose code is then always warm in the
+    /// caches: enough to make that side's `validate` about 4% faster than an identical file's.
+    copy: Option<TempPath>,
     version: String,
+}
+
+fn private_copy(bytes: &[u8]) -> io::Result<TempPath> {
+    let copy = NamedTempFile::new()?.into_temp_path();
+    fs::write(&copy, bytes)?;
+    tree::make_executable(&copy)?;
+    Ok(copy)
 }
 
 /// What both releases are given.
@@ -78,14 +92,32 @@ impl Release {
     /// Asks for the version of an executable that mentions boardjudge. No other file is run.
     pub(crate) fn at(path: &Path) -> Result<Option<Self>> {
         let executable = fs::metadata(path).is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0);
-        let read = || fs::read(path).with_context(|| format!("cannot read {}", path.display()));
-        if !executable || memchr::memmem::find(&read()?, b"boardjudge").is_none() {
+        if !executable {
             return Ok(None);
         }
+        let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+        if memchr::memmem::find(&bytes, b"boardjudge").is_none() {
+            return Ok(None);
+        }
+        // A script may depend on where it lies, and so may a binary, which is then run from there after all.
+        let copy = bytes.starts_with(b"\x7fELF").then(|| private_copy(&bytes)).transpose().with_context(no_room)?;
         let path = std::path::absolute(path)?.to_string_lossy().into_owned();
-        let job = Job::new([&path, "--version"], Limits { wall_seconds: 10.0, ..DEFAULT_LIMITS });
-        let said = String::from_utf8_lossy(&Sandbox::unconfined().run(&job)?.stdout()?).into_owned();
-        Ok(said.strip_prefix("boardjudge ").map(|version| Self { path, version: version.trim().to_owned() }))
+        let mut release = Self { path, copy, version: String::new() };
+        loop {
+            let job =
+                Job::new([release.program(), "--version".into()], Limits { wall_seconds: 10.0, ..DEFAULT_LIMITS });
+            let said = String::from_utf8_lossy(&Sandbox::unconfined().run(&job)?.stdout()?).into_owned();
+            if let Some(version) = said.strip_prefix("boardjudge ") {
+                return Ok(Some(Self { version: version.trim().to_owned(), ..release }));
+            }
+            if release.copy.take().is_none() {
+                return Ok(None);
+            }
+        }
+    }
+
+    fn program(&self) -> Cow<'_, str> {
+        self.copy.as_ref().map_or(Cow::from(&self.path), |copy| copy.to_string_lossy())
     }
 
     /// Interleaves two releases on the solvers named or, if none is, on all of theirs and on `validate`.
@@ -154,7 +186,8 @@ impl<'a> Trial<'a> {
 
     fn run(&self, arguments: &[&str]) -> Result<(Finished, Failure)> {
         let rules = self.task.rules.to_string();
-        let command = [self.release.path.as_str()].into_iter().chain(arguments.iter().copied());
+        let program = self.release.program();
+        let command = [&*program].into_iter().chain(arguments.iter().copied());
         let limits = limits_for(self.task.pool.lines.len() * self.task.copies);
         let finished = Sandbox::unconfined().run(&Job::new(command.chain(["--rules", &rules]), limits))?;
         let reason = format!("`{}` {}\n{}", arguments[0], finished.ending.describe(&limits), finished.last_words()?);
