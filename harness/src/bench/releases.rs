@@ -4,7 +4,7 @@
 
 use std::borrow::Cow;
 use std::fs;
-use std::io;
+use std::io::{self, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
@@ -38,17 +38,17 @@ const SOLVER_BOARDS: usize = 4000;
 /// A boardjudge executable.
 pub(crate) struct Release {
     path: String,
-    /// What is run in its place. The judge is often one of the two files, whose code is then always warm in the
-    /// caches: enough to make that side's `validate` about 4% faster than an identical file's.
-    copy: Option<TempPath>,
+    /// Its bytes, from which each run gets a new copy. One file keeps its place in memory, lucky or not, and the
+    /// judge's own is always warm in the caches: enough to part two identical files by 4%.
+    binary: Option<Vec<u8>>,
     version: String,
 }
 
-fn private_copy(bytes: &[u8]) -> io::Result<TempPath> {
-    let copy = NamedTempFile::new()?.into_temp_path();
-    fs::write(&copy, bytes)?;
-    tree::make_executable(&copy)?;
-    Ok(copy)
+fn temporary_program(bytes: &[u8]) -> io::Result<TempPath> {
+    let mut file = NamedTempFile::new()?;
+    file.write_all(bytes)?;
+    tree::make_executable(file.path())?;
+    Ok(file.into_temp_path())
 }
 
 /// What both releases are given.
@@ -100,24 +100,24 @@ impl Release {
             return Ok(None);
         }
         // A script may depend on where it lies, and so may a binary, which is then run from there after all.
-        let copy = bytes.starts_with(b"\x7fELF").then(|| private_copy(&bytes)).transpose().with_context(no_room)?;
+        let binary = bytes.starts_with(b"\x7fELF").then_some(bytes);
         let path = std::path::absolute(path)?.to_string_lossy().into_owned();
-        let mut release = Self { path, copy, version: String::new() };
+        let mut release = Self { path, binary, version: String::new() };
         loop {
-            let job =
-                Job::new([release.program(), "--version".into()], Limits { wall_seconds: 10.0, ..DEFAULT_LIMITS });
-            let said = String::from_utf8_lossy(&Sandbox::unconfined().run(&job)?.stdout()?).into_owned();
-            if let Some(version) = said.strip_prefix("boardjudge ") {
+            let said = release.run(&["--version"], Limits { wall_seconds: 10.0, ..DEFAULT_LIMITS })?.stdout()?;
+            if let Some(version) = String::from_utf8_lossy(&said).strip_prefix("boardjudge ") {
                 return Ok(Some(Self { version: version.trim().to_owned(), ..release }));
             }
-            if release.copy.take().is_none() {
+            if release.binary.take().is_none() {
                 return Ok(None);
             }
         }
     }
 
-    fn program(&self) -> Cow<'_, str> {
-        self.copy.as_ref().map_or(Cow::from(&self.path), |copy| copy.to_string_lossy())
+    fn run(&self, arguments: &[&str], limits: Limits) -> Result<Finished> {
+        let copy = self.binary.as_deref().map(temporary_program).transpose().with_context(no_room)?;
+        let program = copy.as_ref().map_or(Cow::from(&self.path), |copy| copy.to_string_lossy());
+        Sandbox::unconfined().run(&Job::new([&[&*program], arguments].concat(), limits))
     }
 
     /// Interleaves two releases on the solvers named or, if none is, on all of theirs and on `validate`.
@@ -186,10 +186,8 @@ impl<'a> Trial<'a> {
 
     fn run(&self, arguments: &[&str]) -> Result<(Finished, Failure)> {
         let rules = self.task.rules.to_string();
-        let program = self.release.program();
-        let command = [&*program].into_iter().chain(arguments.iter().copied());
         let limits = limits_for(self.task.pool.lines.len() * self.task.copies);
-        let finished = Sandbox::unconfined().run(&Job::new(command.chain(["--rules", &rules]), limits))?;
+        let finished = self.release.run(&[arguments, &["--rules", &rules]].concat(), limits)?;
         let reason = format!("`{}` {}\n{}", arguments[0], finished.ending.describe(&limits), finished.last_words()?);
         Ok((finished, Failure { status: Status::Crashed.name().to_owned(), reason }))
     }
