@@ -1,3 +1,7 @@
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::process::Command;
+
 use super::{columns, entry, scratch, script, words};
 use crate::scratch::{BINARY, Scratch};
 
@@ -97,4 +101,24 @@ fn a_build_that_agrees_with_itself_but_not_with_the_key_fails() {
     let (code, rows) = compare(&scratch, &format!("{BINARY} boardjudge-blind {flags}"));
     let expected = ["simd wrong answers worse", "simd time unchanged", "validate wrong answers worse"];
     assert_eq!((code, &rows[..3]), (1, &expected.map(str::to_owned)[..]));
+}
+
+#[test]
+fn each_run_of_a_build_is_of_a_new_copy_that_is_then_removed() {
+    let scratch = scratch();
+    let (program, log) = (scratch.path("boardjudge-telling"), scratch.path("places.txt"));
+    let source = format!(
+        "#include <stdio.h>\n#include <unistd.h>\nint main(int count, char **words) {{\n\
+         FILE *log = fopen({log:?}, \"a\"); fprintf(log, \"%s\\n\", words[0]); fclose(log);\n\
+         return count ? execv({BINARY:?}, words) : 1; }}\n"
+    );
+    scratch.write("telling.c", source);
+    let flags = ["-Wall", "-Wextra", "-Werror", "-o"];
+    assert!(Command::new("gcc").args(flags).arg(&program).arg(scratch.path("telling.c")).status().unwrap().success());
+    let flags = "--dataset boards.txt --solver validate --threshold 100000";
+    assert_eq!(compare(&scratch, &format!("{BINARY} boardjudge-telling {flags}")).0, 0);
+    let places = scratch.read("places.txt");
+    let distinct: BTreeSet<&Path> = places.lines().map(Path::new).collect();
+    assert!(distinct.len() > 16 && distinct.len() == places.lines().count(), "{places}");
+    assert!(distinct.iter().all(|place| !place.exists()), "{places}");
 }
