@@ -10,8 +10,8 @@ use super::clock::Clock;
 use super::rounds::{Budget, Rounds, Seconds};
 use crate::provenance;
 
-const DEFAULT_SECONDS: Seconds = Seconds(Duration::from_secs(20));
-/// For this share of the time every undecided row runs. The rest is kept for those that lean towards a change.
+const DEFAULT_SECONDS: Seconds = Seconds(Duration::from_secs(30));
+/// For this share of the time every undecided row runs. The rest is kept for the suspects.
 const OPEN_SHARE: f64 = 0.2;
 /// With fewer pairs, even a clean sweep could be luck in one of many rows.
 const FIRST_LOOK: usize = 16;
@@ -59,7 +59,7 @@ pub(super) fn interleave(
             let names: Vec<&str> = if clock.now() < open_until {
                 comparison.undecided().collect()
             } else {
-                comparison.leaning().collect()
+                comparison.suspects().collect()
             };
             if running.insert(names.into_iter().map(str::to_owned).collect()).is_empty() {
                 break;
@@ -81,16 +81,19 @@ mod tests {
     use super::*;
 
     /// Takes 10 ms times `cost`, on a machine with 4% of jitter that doubles one run in ten and slows down steadily.
+    /// Until `busy_for` has passed, a neighbour raises the jitter to 300%.
     struct Simulated<'a> {
         clock: &'a Fake,
         cost: f64,
+        busy_for: Duration,
         rng: ChaCha8Rng,
         sheet: Timesheet,
     }
 
     impl Rival for Simulated<'_> {
         fn run_once(&mut self, _: &dyn Fn(&str) -> bool) -> Result<()> {
-            let jitter = 1.0 + f64::from(self.rng.next_u32() % 4000) / 1e5;
+            let spread = if Duration::from_nanos(self.clock.now()) < self.busy_for { 300_000 } else { 4000 };
+            let jitter = 1.0 + f64::from(self.rng.next_u32() % spread) / 1e5;
             let spike = if self.rng.next_u32().is_multiple_of(10) { 2.0 } else { 1.0 };
             let ns = (1e7 * self.cost * jitter * spike * (1.0 + self.clock.now() as f64 / 5e9)) as u64;
             self.clock.advance(ns);
@@ -104,12 +107,12 @@ mod tests {
     }
 
     /// Whether it was a regression, and the time that it took to say.
-    fn simulate(new_cost: f64, seed: u64) -> (bool, Duration) {
+    fn simulate(new_cost: f64, busy_for: Duration, seed: u64) -> (bool, Duration) {
         let clock = Fake::with_tick(1);
         let [mut old, mut new] = [(1.0, seed), (new_cost, !seed)].map(|(cost, seed)| {
             let case = Case { name: Case::WHOLE.to_owned(), sha256: String::new(), boards: 1, bytes: 64 };
             let sheet = Timesheet::new("entry", Role::Program, case, 1);
-            Simulated { clock: &clock, cost, rng: ChaCha8Rng::seed_from_u64(seed), sheet }
+            Simulated { clock: &clock, cost, busy_for, rng: ChaCha8Rng::seed_from_u64(seed), sheet }
         });
         let dataset =
             DatasetInfo { name: String::new(), boards: 1, sha256: String::new(), seed: None, generator: None };
@@ -122,13 +125,19 @@ mod tests {
 
     #[test]
     fn noise_and_drift_raise_no_alarm_and_hide_no_slowdown_of_five_percent() {
-        let alarms = |cost| (0..40).filter(|&seed| simulate(cost, seed).0).count();
+        let alarms = |cost| (0..40).filter(|&seed| simulate(cost, Duration::ZERO, seed).0).count();
         assert_eq!([alarms(1.0), alarms(1.05), alarms(0.9)], [0, 40, 0]);
     }
 
     #[test]
     fn a_clear_case_ends_early_and_one_on_the_threshold_spends_the_budget() {
-        assert!(simulate(3.0, 1).1 < Duration::from_secs(2));
-        assert!((19..=20).contains(&simulate(1.02, 1).1.as_secs()));
+        assert!(simulate(3.0, Duration::ZERO, 1).1 < Duration::from_secs(2));
+        assert!((29..=30).contains(&simulate(1.02, Duration::ZERO, 1).1.as_secs()));
+    }
+
+    #[test]
+    fn a_busy_spell_delays_the_verdict_and_does_not_end_the_search() {
+        let alarms = |cost| (0..40).filter(|&seed| simulate(cost, Duration::from_secs(10), seed).0).count();
+        assert_eq!([alarms(1.0), alarms(1.05)], [0, 40]);
     }
 }

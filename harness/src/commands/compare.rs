@@ -48,7 +48,7 @@ struct ProgramOptions {
     /// The seed of generated boards, and of the running order
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// The longest that it goes on while some row is inconclusive [default: 20]
+    /// The longest that it goes on while some row is inconclusive [default: 30]
     #[arg(long, value_name = "S")]
     seconds: Option<Seconds>,
     /// Of two boardjudge executables, compare only this solver, or `validate`; repeat it for several

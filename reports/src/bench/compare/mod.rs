@@ -122,13 +122,16 @@ impl<'a> Comparison<'a> {
         self.rows.iter().filter(|row| row.verdict == Verdict::Inconclusive).map(|row| row.name.as_str())
     }
 
-    /// The names in those inconclusive rows that lean towards a change. It takes less to lean towards `slower`,
-    /// since missing that is the worse mistake.
-    pub fn leaning(&self) -> impl Iterator<Item = &str> {
+    /// The names in those inconclusive rows that lean towards a change, or could still hide a slowdown of twice the
+    /// threshold. It takes less to lean towards `slower`, since missing that is the worse mistake.
+    pub fn suspects(&self) -> impl Iterator<Item = &str> {
         let threshold = self.threshold_percent.0 / 100.0;
         let level = 1.0 / (1.0 + threshold)..=1.0 + threshold / 2.0;
+        let is_cleared = move |row: &Row| {
+            row.ratio.zip(row.high).is_some_and(|(ratio, high)| level.contains(&ratio) && high <= 1.0 + 2.0 * threshold)
+        };
         let undecided = self.rows.iter().filter(|row| row.verdict == Verdict::Inconclusive);
-        undecided.filter(move |row| row.ratio.is_none_or(|ratio| !level.contains(&ratio))).map(|row| row.name.as_str())
+        undecided.filter(move |row| !is_cleared(row)).map(|row| row.name.as_str())
     }
 
     fn add_pair(&mut self, old: &Subject, new: &Subject) {
