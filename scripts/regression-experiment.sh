@@ -15,20 +15,27 @@ target=${CARGO_TARGET_DIR:-$PWD/target}
 work=$target/regression-experiment
 boardjudge=$work/boardjudge
 
-# Both builds come from one copy of the sources, so that the planted lines are all that differs.
+# When `table` has answered a batch, it waits until the batch has lasted so many twentieths of the time that it took.
+# Two such builds differ in one constant, so their code lies alike and nothing adds to the planted 5%.
+plant() {
+    local file lines='struct Wait(std::time::Instant); let _wait = Wait(std::time::Instant::now());'
+    lines+=" impl Drop for Wait { fn drop(&mut self) { let end = self.0.elapsed() * std::hint::black_box($1) / 20;"
+    lines+=' while self.0.elapsed() < end {} } }'
+    file=$(git grep -l 'impl Solver for Table' solvers/src)
+    sed "/fn solve(&self/a $lines" "$file" > "$work/sources/$file"
+}
+
 build() {
     local sources=$work/sources digest
-    digest=$(git ls-files -z -- Cargo.toml Cargo.lock '*/*' ':!docs' ':!scripts' | xargs -0 cat | cksum)
+    digest=$(git ls-files -z -- Cargo.toml Cargo.lock '*/*' ':!docs' ':!scripts' |
+        xargs -0 cat scripts/regression-experiment.sh | cksum)
     [[ -x $work/boardjudge-slower && $(cat "$work/digest" 2>/dev/null) == "$digest" ]] && return
     rm -rf "$sources" "$work/digest"
     mkdir -p "$sources"
     git ls-files -z | xargs -0 cp --parents -t "$sources"
+    plant 20
     compile "$boardjudge"
-    # When `table` has answered a batch, it waits for a twentieth of the time that that took.
-    local planted='struct Wait(std::time::Instant); let _wait = Wait(std::time::Instant::now());'
-    planted+=' impl Drop for Wait { fn drop(&mut self) { let end = self.0.elapsed() * 21 / 20;'
-    planted+=' while self.0.elapsed() < end {} } }'
-    sed -i "/fn solve(&self/a $planted" "$(grep -rl 'impl Solver for Table' "$sources/solvers/src")"
+    plant 21
     compile "$work/boardjudge-slower"
     echo "$digest" > "$work/digest"
 }
