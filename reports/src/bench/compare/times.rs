@@ -12,9 +12,9 @@ use crate::statistics::Estimate;
 /// The chance that any interval of an interleaved comparison misses the truth. It is shared among the rows.
 const RISK: f64 = 0.01;
 
-/// Separate runs are compared at their best times and at their medians, and both must tell the same story. A busy
-/// neighbour can spoil most samples of a run, but seldom all.
-const QUANTILES: [f64; 2] = [0.05, 0.5];
+/// The shares of a run's samples between which its quick times lie. The two are close in a quiet run. In a busy one
+/// they are far apart, and even the quickest time may be spoilt.
+const QUICK: [f64; 2] = [0.05, 0.25];
 /// With fewer, none may be undisturbed.
 const FEWEST_SAMPLES: usize = 6;
 
@@ -111,17 +111,20 @@ fn paired(old: &Timing, new: &Timing, confidence: f64) -> Option<Estimate> {
     Some(best.unwrap_or(typical))
 }
 
+/// Of the best times, and of the medians.
 fn ratios(old: &[f64], new: &[f64]) -> [f64; 2] {
-    QUANTILES.map(|share| quantile(new, share) / quantile(old, share))
+    [QUICK[0], 0.5].map(|share| quantile(new, share) / quantile(old, share))
 }
 
-/// The interval takes every doubt at its worst.
+/// The interval takes every doubt at its worst, so the quick times and the medians must tell the same story.
 fn apart(old: &Timing, new: &Timing, drift: Estimate) -> Estimate {
-    let ([best, median], allowance) = (ratios(&old.samples, &new.samples), allowance(old.bound));
+    let ([_, median], allowance) = (ratios(&old.samples, &new.samples), allowance(old.bound));
+    let [[old_best, old_quick], [new_best, new_quick]] =
+        [old, new].map(|side| QUICK.map(|share| quantile(&side.samples, share)));
     Estimate {
         value: median / drift.value,
-        low: best.min(median) / drift.high / allowance,
-        high: best.max(median) / drift.low * allowance,
+        low: (new_best / old_quick).min(median) / drift.high / allowance,
+        high: (new_quick / old_best).max(median) / drift.low * allowance,
     }
 }
 

@@ -65,6 +65,17 @@ fn a_run_that_was_disturbed_most_of_the_time_is_no_regression() {
 }
 
 #[test]
+fn two_busy_runs_whose_quick_times_nearly_meet_are_no_change() {
+    let busy = |best: f64| {
+        let samples = times(1.4 * best).chain(times(best).take(4)).map(InProcessTime).collect();
+        run([Series { samples: Samples::InProcessNs(samples), ..series("simd", 0.0) }])
+    };
+    assert_compares(&busy(1e5), &busy(1.45e5), false, &["simd time inconclusive"]);
+    assert_compares(&busy(1.45e5), &busy(1e5), false, &["simd time inconclusive"]);
+    assert_compares(&busy(1e5), &busy(2e5), true, &["simd time slower"]);
+}
+
+#[test]
 fn another_machine_gets_no_verdict_on_time_but_one_on_answers() {
     let mut new = run([Series { wrong: Wrong::at([4]), ..series("simd", 100.0) }]);
     new.machine.id = "m2".to_owned();
