@@ -123,10 +123,13 @@ mod tests {
         (comparison.has_regression(), Duration::from_nanos(clock.now()))
     }
 
+    fn alarms_in_40(new_cost: f64, busy_for: Duration) -> usize {
+        (0..40).filter(|&seed| simulate(new_cost, busy_for, seed).0).count()
+    }
+
     #[test]
     fn noise_and_drift_raise_no_alarm_and_hide_no_slowdown_of_five_percent() {
-        let alarms = |cost| (0..40).filter(|&seed| simulate(cost, Duration::ZERO, seed).0).count();
-        assert_eq!([alarms(1.0), alarms(1.05), alarms(0.9)], [0, 40, 0]);
+        assert_eq!([1.0, 1.05, 0.9].map(|cost| alarms_in_40(cost, Duration::ZERO)), [0, 40, 0]);
     }
 
     #[test]
@@ -137,7 +140,6 @@ mod tests {
 
     #[test]
     fn a_busy_spell_delays_the_verdict_and_does_not_end_the_search() {
-        let alarms = |cost| (0..40).filter(|&seed| simulate(cost, Duration::from_secs(10), seed).0).count();
-        assert_eq!([alarms(1.0), alarms(1.05)], [0, 40]);
+        assert_eq!([1.0, 1.05].map(|cost| alarms_in_40(cost, Duration::from_secs(10))), [0, 40]);
     }
 }

@@ -55,7 +55,8 @@ impl Footing {
             let new = new.controls.iter().find(|new| new.name == old.name)?;
             Some((old.ns(), new.ns())).filter(|(old, new)| !old.is_empty() && !new.is_empty())
         });
-        let drifts: Vec<[f64; 2]> = pairs.map(|(old, new)| ratios(&old, &new)).collect();
+        let drifts: Vec<[f64; 2]> =
+            pairs.map(|(old, new)| [QUICK[0], 0.5].map(|share| ratio_at(share, &old, &new))).collect();
         let drift = drifts.iter().map(|[_, median]| median).product::<f64>().powf(1.0 / drifts.len() as f64);
         let all = drifts.as_flattened().iter().copied();
         let (least, most) = (all.clone().reduce(f64::min)?, all.reduce(f64::max)?);
@@ -111,14 +112,13 @@ fn paired(old: &Timing, new: &Timing, confidence: f64) -> Option<Estimate> {
     Some(best.unwrap_or(typical))
 }
 
-/// Of the best times, and of the medians.
-fn ratios(old: &[f64], new: &[f64]) -> [f64; 2] {
-    [QUICK[0], 0.5].map(|share| quantile(new, share) / quantile(old, share))
+fn ratio_at(share: f64, old: &[f64], new: &[f64]) -> f64 {
+    quantile(new, share) / quantile(old, share)
 }
 
 /// The interval takes every doubt at its worst, so the quick times and the medians must tell the same story.
 fn apart(old: &Timing, new: &Timing, drift: Estimate) -> Estimate {
-    let ([_, median], allowance) = (ratios(&old.samples, &new.samples), allowance(old.bound));
+    let (median, allowance) = (ratio_at(0.5, &old.samples, &new.samples), allowance(old.bound));
     let [[old_best, old_quick], [new_best, new_quick]] =
         [old, new].map(|side| QUICK.map(|share| quantile(&side.samples, share)));
     Estimate {

@@ -57,19 +57,20 @@ fn the_controls_tell_a_slower_machine_from_slower_code() {
     assert_compares(&old, &run_at([1.0, 1.6], [series("simd", 16.0)]), false, &["simd time inconclusive"]);
 }
 
+/// A run in which all but four samples take `slowdown` times `best_ns`.
+fn mostly_slowed(best_ns: f64, slowdown: f64) -> Run {
+    let samples = times(slowdown * best_ns).chain(times(best_ns).take(4)).map(InProcessTime).collect();
+    run([Series { samples: Samples::InProcessNs(samples), ..series("simd", 0.0) }])
+}
+
 #[test]
 fn a_run_that_was_disturbed_most_of_the_time_is_no_regression() {
-    let samples = times(1.6e5).chain(times(1e5).take(4)).map(InProcessTime).collect();
-    let disturbed = run([Series { samples: Samples::InProcessNs(samples), ..series("simd", 0.0) }]);
-    assert_compares(&run([series("simd", 10.0)]), &disturbed, false, &["simd time inconclusive"]);
+    assert_compares(&run([series("simd", 10.0)]), &mostly_slowed(1e5, 1.6), false, &["simd time inconclusive"]);
 }
 
 #[test]
 fn two_busy_runs_whose_quick_times_nearly_meet_are_no_change() {
-    let busy = |best: f64| {
-        let samples = times(1.4 * best).chain(times(best).take(4)).map(InProcessTime).collect();
-        run([Series { samples: Samples::InProcessNs(samples), ..series("simd", 0.0) }])
-    };
+    let busy = |best_ns| mostly_slowed(best_ns, 1.4);
     assert_compares(&busy(1e5), &busy(1.45e5), false, &["simd time inconclusive"]);
     assert_compares(&busy(1.45e5), &busy(1e5), false, &["simd time inconclusive"]);
     assert_compares(&busy(1e5), &busy(2e5), true, &["simd time slower"]);
