@@ -15,6 +15,7 @@ mod sandbox;
 mod temporary;
 mod terminal;
 mod tree;
+mod validate;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;

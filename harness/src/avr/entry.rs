@@ -1,7 +1,7 @@
 //! One entry of a contest's AVR class.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
 use boardjudge_avr_bench::workload::Boards;
@@ -11,6 +11,7 @@ use boardjudge_reports::record::{Cycles, Status};
 use boardjudge_solvers::Rules;
 
 use super::workloads::board_results;
+use crate::entry::Submission;
 use crate::sandbox::Sandbox;
 
 /// What an entry did, in the leaderboard's terms.
@@ -28,41 +29,54 @@ pub(crate) struct Judged {
     pub(crate) tools: BTreeMap<String, String>,
 }
 
-/// Builds and simulates a source file, a folder or an ELF. `budget` is the cycles allowed for one board.
-pub(crate) fn judge_entry(
-    path: &Path,
-    chip: Chip,
-    rules: Rules,
-    budget: Option<u64>,
-    lines: &[&[u8]],
-    sandbox: &Sandbox,
-) -> Result<Judged> {
-    let firmware = match Firmware::open(path) {
-        Err(Error::NotFirmware { problem, .. }) => {
-            let reason = "It cannot be read as firmware.".to_owned();
-            return Ok(Judged { status: Status::BuildFailed, reason, log: problem, ..Judged::default() });
-        }
-        other => other?,
-    };
-    let lab = match Lab::open() {
-        Err(missing @ Error::MissingTool(_)) => {
-            return Ok(Judged { status: Status::Unavailable, reason: missing.to_string(), ..Judged::default() });
-        }
-        other => other?,
-    };
-    let judged = Judged { tools: lab.versions().clone(), ..Judged::default() };
+/// The simulator of one contest. It is opened when the first firmware entry needs it.
+#[derive(Default)]
+pub(crate) struct Simulator(Mutex<Option<Arc<Lab>>>);
 
-    let trial = Trial { budget, launcher: sandbox, ..Trial::new(&firmware, chip, rules) };
-    Ok(match lab.measure(&trial, &Boards(lines))?.calls.map(board_results) {
-        Ok((BoardResults { answers, cycles }, None)) => {
-            Judged { answers, cycles: Some(Cycles(cycles.iter().map(|cycles| cycles.0).sum())), ..judged }
-        }
-        Ok((BoardResults { answers, .. }, Some(fault))) => {
-            let place = format!(" on line {}", answers.len() + 1);
-            failed(Judged { answers, ..judged }, fault, &place)
-        }
-        Err(failure) => failed(judged, failure, ""),
-    })
+impl Simulator {
+    fn lab(&self) -> Result<Arc<Lab>, Error> {
+        let mut opened = self.0.lock().expect("no holder of the lock panics");
+        let lab = opened.take().map_or_else(|| Lab::open().map(Arc::new), Ok)?;
+        Ok(opened.insert(lab).clone())
+    }
+
+    /// Builds and simulates an entry. `budget` is the cycles allowed for one board.
+    pub(crate) fn judge(
+        &self,
+        submission: &Submission,
+        chip: Chip,
+        rules: Rules,
+        budget: u64,
+        lines: &[&[u8]],
+        sandbox: &Sandbox,
+    ) -> Result<Judged> {
+        let firmware = match Firmware::open(submission.folder()) {
+            Err(Error::NotFirmware { problem, .. }) => {
+                let reason = "It cannot be read as firmware.".to_owned();
+                return Ok(Judged { status: Status::BuildFailed, reason, log: problem, ..Judged::default() });
+            }
+            other => other?,
+        };
+        let lab = match self.lab() {
+            Err(missing @ Error::MissingTool(_)) => {
+                return Ok(Judged { status: Status::Unavailable, reason: missing.to_string(), ..Judged::default() });
+            }
+            other => other?,
+        };
+        let judged = Judged { tools: lab.versions().clone(), ..Judged::default() };
+
+        let trial = Trial { budget: Some(budget), launcher: sandbox, ..Trial::new(&firmware, chip, rules) };
+        Ok(match lab.measure(&trial, &Boards(lines))?.calls.map(board_results) {
+            Ok((BoardResults { answers, cycles }, None)) => {
+                Judged { answers, cycles: Some(Cycles(cycles.iter().map(|cycles| cycles.0).sum())), ..judged }
+            }
+            Ok((BoardResults { answers, .. }, Some(fault))) => {
+                let place = format!(" on line {}", answers.len() + 1);
+                failed(Judged { answers, ..judged }, fault, &place)
+            }
+            Err(failure) => failed(judged, failure, ""),
+        })
+    }
 }
 
 fn failed(judged: Judged, failure: Failure, place: &str) -> Judged {

@@ -16,7 +16,7 @@ use boardjudge_solvers::{Rules, Verdict};
 use rayon::prelude::*;
 
 pub(crate) use candidates::{Candidate, at_levels, built_in_for, open_candidates, without_repeats};
-pub(crate) use entry::judge_entry;
+pub(crate) use entry::Simulator;
 pub(crate) use positions::PositionSet;
 pub(crate) use workloads::{Recorded, Validation};
 

@@ -15,7 +15,7 @@ use super::feed::Pool;
 use super::pairs::{self, Rival, Terms};
 use super::rounds::{Budget, Rounds};
 use super::timesheet::Timesheet;
-use crate::entry::{self, Languages, Program, Submission, Workshop};
+use crate::entry::{self, Languages, Program, Runner, Submission};
 use crate::options::SandboxOption;
 use crate::sandbox::Sandbox;
 use crate::terminal;
@@ -37,7 +37,7 @@ struct Course<'a> {
 
 /// One program on one course.
 struct Racer<'a> {
-    workshop: &'a Workshop,
+    runner: &'a Runner,
     program: Option<&'a Program>,
     course: &'a Course<'a>,
     sheet: Timesheet,
@@ -79,7 +79,7 @@ impl Entries {
         seed: u64,
         run: &mut Run,
     ) -> Result<Vec<Series>> {
-        let (workshop, mut programs) = self.build(dataset.len(), &mut run.tools)?;
+        let (runner, mut programs) = self.build(dataset.len(), &mut run.tools)?;
         programs.push(Ok(Program::pace_setter(PACE_SETTER, run.rules, limits_for(dataset.len()))?));
         let pace_setter = format!("built-in {PACE_SETTER}");
         let first = Dataset::from_lines(&pool.lines[..1]);
@@ -90,7 +90,7 @@ impl Entries {
         let mut racers = Vec::new();
         for course in &courses {
             let named = self.names().chain([pace_setter.as_str()]).zip(&programs);
-            racers.extend(named.map(|(name, built)| Racer::new(name, built, &workshop, course)));
+            racers.extend(named.map(|(name, built)| Racer::new(name, built, &runner, course)));
         }
         for at in Rounds::new(racers.len(), budget, seed, &Monotonic::new()).flatten() {
             racers[at].run()?;
@@ -102,46 +102,46 @@ impl Entries {
 
     /// Interleaves the first entry, as the old side, with the second. Both rows take the second's name.
     pub(crate) fn compare(&self, dataset: &Dataset, mut blank: Run, terms: Terms) -> Result<[Run; 2]> {
-        let (workshop, programs) = self.build(dataset.len(), &mut blank.tools)?;
+        let (runner, programs) = self.build(dataset.len(), &mut blank.tools)?;
         let pool = Pool::new(dataset, blank.rules);
         let case = pool.case(Case::WHOLE, dataset.len());
         let course = Course { file: BoardFile::of(dataset, 1)?, case, key: &pool.key };
         let name = &self.submissions[1].name;
-        let [mut old, mut new] = [0, 1].map(|side| Racer::new(name, &programs[side], &workshop, &course));
+        let [mut old, mut new] = [0, 1].map(|side| Racer::new(name, &programs[side], &runner, &course));
         pairs::interleave([&mut old, &mut new], &blank, terms, &Monotonic::new())
     }
 
-    fn build(&self, boards: usize, tools: &mut BTreeMap<String, String>) -> Result<(Workshop, Vec<Built>)> {
-        let workshop = Workshop::new(self.sandbox.clone(), Languages::built_in(), limits_for(boards))?;
+    fn build(&self, boards: usize, tools: &mut BTreeMap<String, String>) -> Result<(Runner, Vec<Built>)> {
+        let runner = Runner::new(self.sandbox.clone(), Languages::built_in(), limits_for(boards))?;
         let mut programs = Vec::new();
         for (submission, name) in self.submissions.iter().zip(&self.names) {
-            match workshop.build(submission)? {
+            match runner.build(submission)? {
                 Err(failure) if failure.status == Status::Unavailable => {
                     bail!("cannot build {name}: {}", failure.reason)
                 }
                 built => programs.push(built),
             }
         }
-        for kind in self.submissions.iter().filter_map(|submission| workshop.kind(submission).ok()) {
-            tools.extend(workshop.version(kind.language())?.map(|version| (kind.language().to_owned(), version)));
+        for kind in self.submissions.iter().filter_map(|submission| runner.kind(submission).ok()) {
+            tools.extend(runner.version(kind.language())?.map(|version| (kind.language().to_owned(), version)));
         }
         tools.extend(self.sandbox.tool());
-        Ok((workshop, programs))
+        Ok((runner, programs))
     }
 }
 
 impl<'a> Racer<'a> {
-    fn new(name: &str, built: &'a Built, workshop: &'a Workshop, course: &'a Course<'a>) -> Self {
+    fn new(name: &str, built: &'a Built, runner: &'a Runner, course: &'a Course<'a>) -> Self {
         let mut sheet = Timesheet::new(name, Role::Program, course.case.clone(), 1);
         if let Err(failure) = built {
             sheet.fail(recorded(failure));
         }
-        Self { workshop, program: built.as_ref().ok(), course, sheet }
+        Self { runner, program: built.as_ref().ok(), course, sheet }
     }
 
     fn run(&mut self) -> Result<()> {
         let Some(program) = self.program.filter(|_| !self.sheet.has_failed()) else { return Ok(()) };
-        let attempt = self.workshop.run(program, self.course.file.path(), self.course.key.len())?;
+        let attempt = self.runner.run(program, self.course.file.path(), self.course.key.len())?;
         match &attempt.failure {
             Some(failure) => self.sheet.fail(recorded(failure)),
             None => {

@@ -2,7 +2,7 @@ use anyhow::Result;
 use boardjudge_reports::record::Status;
 
 use super::Outcome;
-use crate::contest::Rehearsal;
+use crate::contest::StarterContest;
 use crate::input::{DEFAULT_SEED, DatasetOptions};
 use crate::options::{RulesOption, RunOptions};
 use crate::results::{self, ScoringOption};
@@ -44,13 +44,13 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
         left_out.push(format!("the demo's own programs ran unconfined, but `judge` needs a sandbox; {error:#}"));
         Sandbox::unconfined()
     });
-    let mut rehearsal = Rehearsal::new(args.seed, rules, args.scoring.scoring)?;
-    let settings = &mut rehearsal.settings;
+    let mut starters = StarterContest::new(args.seed, rules, args.scoring.scoring)?;
+    let settings = &mut starters.settings;
     settings.title = "boardjudge demo".to_owned();
     settings.secret = false;
     settings.pace_setters = PACE_SETTERS.map(str::to_owned).into();
     settings.speed.budget_seconds = Some(SPEED_ROUND_SECONDS);
-    let mut run = rehearsal.judge(sandbox, &boards, Some(&folder))?;
+    let mut run = starters.judge(sandbox, &boards, Some(&folder))?;
     run.command = "demo".to_owned();
     if let Some(contest) = &mut run.contest {
         let unavailable = contest.entries.extract_if(.., |entry| entry.status == Status::Unavailable);

@@ -7,7 +7,7 @@ use boardjudge_solvers::{Rules, simd};
 use serde::Serialize;
 
 use super::Outcome;
-use crate::contest::Rehearsal;
+use crate::contest::StarterContest;
 use crate::input::{Boards, DEFAULT_SEED};
 use crate::sandbox::Sandbox;
 use crate::temporary::Temporary;
@@ -70,11 +70,11 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
 
 fn try_starters(sandbox: Sandbox) -> Result<Run> {
     let rules = Rules::default();
-    let mut rehearsal = Rehearsal::new(DEFAULT_SEED, rules, Scoring::default())?;
+    let mut starters = StarterContest::new(DEFAULT_SEED, rules, Scoring::default())?;
     // The starters all tie, and there is no call to time them.
-    rehearsal.settings.tiebreak = Tiebreak::Claimed;
+    starters.settings.tiebreak = Tiebreak::Claimed;
     let boards = Boards::generate(&Recipe { count: BOARDS, ..Recipe::default() }, DEFAULT_SEED, rules)?;
-    rehearsal.judge(sandbox, &boards, None)
+    starters.judge(sandbox, &boards, None)
 }
 
 fn starter(entry: &Entry, run: &Run) -> Result<String, String> {

@@ -9,7 +9,7 @@ use boardjudge_solvers::Rules;
 use super::Outcome;
 use crate::contest::shards::Share;
 use crate::contest::slurm::Cluster;
-use crate::contest::{Competition, Ledger, Settings, kit};
+use crate::contest::{Competition, ResultsFolder, Settings, kit};
 use crate::input::DatasetOptions;
 use crate::options::{RunOptions, SandboxOption};
 use crate::temporary::Temporary;
@@ -73,26 +73,26 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
         Some(Share { index, of }) => args.dir.join(format!("shards/{index}-of-{of}")),
         None => args.dir.join("run"),
     });
-    Ledger::check(&out, args.run.force)?;
+    ResultsFolder::check(&out, args.run.force)?;
     let boards = competition.boards(&args.dataset)?;
-    let ledger = Ledger::open(&out, args.run.force)?;
+    let output = ResultsFolder::open(&out, args.run.force)?;
 
     let no_sandbox = args.sandbox.no_sandbox;
     let mut run = if let Some(sandbox) = sandbox {
         let private: Vec<&Path> = args.dataset.dataset.iter().chain([&out]).map(AsRef::as_ref).collect();
-        let workshop = competition.workshop(sandbox, &private)?;
+        let runner = competition.runner(sandbox, &private)?;
         let shard = args.shard.map(|share| competition.shard(share, &boards, no_sandbox)).transpose()?;
         if shard.is_some() {
-            competition.note_origin(&ledger.folder)?;
+            competition.note_origin(&output.folder)?;
         }
         let jobs = args.jobs.map_or_else(provenance::cores, NonZero::get);
-        competition.judge(&workshop, &boards, &ledger.folder, jobs, shard)?
+        competition.judge(&runner, &boards, &output.folder, jobs, shard)?
     } else {
         let (shards, judge_options) = (args.slurm.map_or(1, NonZero::get), args.for_shards()?);
-        let (competition, boards, ledger, sbatch_options) = (&competition, &boards, &ledger, &args.sbatch[..]);
-        Cluster { competition, boards, ledger, shards, no_sandbox, judge_options, sbatch_options }.judge()?
+        let (competition, boards, output, sbatch_options) = (&competition, &boards, &output, &args.sbatch[..]);
+        Cluster { competition, boards, output, shards, no_sandbox, judge_options, sbatch_options }.judge()?
     };
-    ledger.publish(&mut run, &boards.dataset)?;
+    output.publish(&mut run, &boards.dataset)?;
     warn_of_entries(&run);
     results::print(&run, args.run.json)?;
     Ok(Outcome::Done)

@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 
 use super::Outcome;
 use crate::contest::shards::{self, Shards};
-use crate::contest::{self, Ledger};
+use crate::contest::{self, ResultsFolder};
 use crate::options::{RunOptions, SandboxOption};
 use crate::temporary::Temporary;
 use crate::{results, terminal};
@@ -30,8 +30,9 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
     let _temporary = Temporary::open()?;
     let shards = Shards::open(&args.shards)?;
     let dataset = shards.first().boards()?;
-    let ledger = Ledger::open(args.run.out.as_deref().context("name the merged run with --out")?, args.run.force)?;
-    let mut run = shards.join(&ledger.folder)?;
+    let output =
+        ResultsFolder::open(args.run.out.as_deref().context("name the merged run with --out")?, args.run.force)?;
+    let mut run = shards.join(&output.folder)?;
     if shards::has_ties(&run) {
         match args.contest.or_else(|| shards.origin()) {
             Some(folder) => {
@@ -43,7 +44,7 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
             ),
         }
     }
-    ledger.publish(&mut run, &dataset)?;
+    output.publish(&mut run, &dataset)?;
     results::print(&run, args.run.json)?;
     Ok(Outcome::Done)
 }

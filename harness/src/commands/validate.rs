@@ -1,9 +1,3 @@
-mod blocks;
-mod in_order;
-mod judging;
-mod split;
-mod spool;
-
 use std::io::Write;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
@@ -17,9 +11,8 @@ use super::Outcome;
 use crate::input::ReadOptions;
 use crate::options::RulesOption;
 use crate::output::OutputFile;
+use crate::validate::{Spool, Validator};
 use crate::{provenance, terminal};
-use judging::Judge;
-use spool::Spool;
 
 /// More threads than this only wait for the file, and each has buffers of its own.
 const MOST_THREADS: usize = 64;
@@ -79,13 +72,13 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
     let mistake = buggy::by_name(solver.name()).map(buggy::Buggy::mistake);
     mistake.iter().for_each(|mistake| terminal::note(format!("{} is wrong on purpose: it {mistake}", solver.name())));
 
-    let judge = Judge { solver: &*solver, rules };
+    let validator = Validator { solver: &*solver, rules };
     let mut spool = Spool::new();
     let work = if source.format() == Format::Boards {
         let threads = args.threads.map_or_else(provenance::cores, usize::from).min(MOST_THREADS);
-        judge.board_lines(source, threads, &mut spool)?
+        validator.board_lines(source, threads, &mut spool)?
     } else {
-        judge.records(source, &mut spool)?
+        validator.records(source, &mut spool)?
     };
     let mut answers = spool.finish()?;
     if !args.json {

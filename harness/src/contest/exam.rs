@@ -9,7 +9,7 @@ use boardjudge_solvers::{Rules, Verdict};
 use tempfile::NamedTempFile;
 
 use super::Settings;
-use crate::entry::{Attempt, Program, Workshop};
+use crate::entry::{Attempt, Program, Runner};
 use crate::input::{Boards, ReadOptions};
 use crate::temporary::no_room;
 
@@ -46,7 +46,7 @@ impl Exam {
         Self::new(&Dataset::from_crlf(&line), self.rules)
     }
 
-    pub(super) fn sit(&self, workshop: &Workshop, program: &Program) -> Result<Attempt> {
-        workshop.run(program, self.file.path(), self.key.len())
+    pub(super) fn sit(&self, runner: &Runner, program: &Program) -> Result<Attempt> {
+        runner.run(program, self.file.path(), self.key.len())
     }
 }

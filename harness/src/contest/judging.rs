@@ -14,7 +14,8 @@ use serde::{Deserialize, Serialize};
 use super::exam::Exam;
 use super::progress::Progress;
 use super::{Competition, Contestant, speed};
-use crate::entry::{Failure, Kind, Program, Submission, Workshop};
+use crate::avr::Simulator;
+use crate::entry::{Failure, Kind, Program, Runner, Submission};
 use crate::input::Boards;
 use crate::output::RunFolder;
 use crate::{provenance, results, terminal};
@@ -34,18 +35,19 @@ struct Scored {
 
 struct Judge<'a> {
     competition: &'a Competition,
-    workshop: &'a Workshop,
+    runner: &'a Runner,
     dataset: &'a Dataset,
     exam: Exam,
     folder: &'a RunFolder,
     progress: Progress<'a>,
+    simulator: Simulator,
 }
 
 impl Competition {
     /// Judges everyone or, with no speed round, one shard's share. Answers and progress go to `folder` on the way.
     pub(crate) fn judge(
         &self,
-        workshop: &Workshop,
+        runner: &Runner,
         boards: &Boards,
         folder: &RunFolder,
         jobs: usize,
@@ -53,13 +55,14 @@ impl Competition {
     ) -> Result<Run> {
         let (rules, dataset) = (self.settings.rules, &boards.dataset);
         let (exam, progress) = (Exam::new(dataset, rules)?, Progress::new(folder));
-        let judge = Judge { competition: self, workshop, dataset, exam, folder, progress };
+        let judge =
+            Judge { competition: self, runner, dataset, exam, folder, progress, simulator: Simulator::default() };
         let (first, step) = shard.as_ref().map_or((0, 1), |shard| (shard.index as usize - 1, shard.of as usize));
         let share: Vec<&Contestant> = self.contestants.iter().skip(first).step_by(step).collect();
 
         let mut run = provenance::new_run("judge", boards.info.clone(), rules);
-        run.tools.extend(workshop.sandbox().tool());
-        let mut contest = Contest { confinement: workshop.sandbox().confinement(), shard, ..self.settings.terms() };
+        run.tools.extend(runner.sandbox().tool());
+        let mut contest = Contest { confinement: runner.sandbox().confinement(), shard, ..self.settings.terms() };
         for Scored { entry, tools } in judge.score_all(&share, jobs)? {
             contest.entries.push(entry);
             run.tools.extend(tools);
@@ -95,10 +98,10 @@ impl Judge<'_> {
     fn recall_or_score(&self, contestant: &Contestant) -> Result<(Scored, bool)> {
         let settings = &self.competition.settings;
         let submission = contestant.path.as_deref().map(|path| contestant.open(path)).transpose()?;
-        let kind = submission.as_ref().and_then(|submission| self.workshop.kind(submission).ok());
+        let kind = submission.as_ref().and_then(|submission| self.runner.kind(submission).ok());
         let language = if submission.is_some() { kind.as_ref().map_or("unknown", Kind::language) } else { PACE_SETTER };
         let terms = (&self.exam.sha256, settings.conditions());
-        let step = self.progress.step(&(contestant, terms, language, self.workshop.fingerprint(language)?))?;
+        let step = self.progress.step(&(contestant, terms, language, self.runner.fingerprint(language)?))?;
         if let Some(scored) = step.recall::<Scored>().filter(|scored| self.has_answers_of(&scored.entry)) {
             return Ok((scored, true));
         }
@@ -111,12 +114,12 @@ impl Judge<'_> {
             tally: results::mark(b"", &self.exam.key).tally,
             ..Entry::default()
         };
-        let tools = self.workshop.version(language)?.map(|version| (language.to_owned(), version));
+        let tools = self.runner.version(language)?.map(|version| (language.to_owned(), version));
         let mut scored = Scored { entry, tools: tools.into_iter().collect() };
         match (&submission, kind) {
             (Some(_), Some(Kind::Answers(path))) => self.mark_file(&mut scored.entry, &path)?,
             (Some(submission), Some(Kind::Firmware)) => self.simulate(&mut scored, submission)?,
-            (Some(submission), _) => self.run(&mut scored.entry, self.workshop.build(submission)?)?,
+            (Some(submission), _) => self.run(&mut scored.entry, self.runner.build(submission)?)?,
             (None, _) => self
                 .run(&mut scored.entry, Ok(Program::pace_setter(&contestant.name, settings.rules, settings.limits)?))?,
         }
@@ -138,7 +141,7 @@ impl Judge<'_> {
     fn run(&self, entry: &mut Entry, built: Result<Program, Failure>) -> Result<()> {
         let failure = match built {
             Ok(program) => {
-                let attempt = self.exam.sit(self.workshop, &program)?;
+                let attempt = self.exam.sit(self.runner, &program)?;
                 self.mark(entry, &attempt.answers)?;
                 entry.warnings.extend(attempt.warnings);
                 entry.peak_memory_bytes = Some(attempt.peak_memory_bytes);
@@ -165,15 +168,9 @@ impl Judge<'_> {
 
     fn simulate(&self, scored: &mut Scored, submission: &Submission) -> Result<()> {
         let settings = &self.competition.settings;
-        let (folder, lines, sandbox) = (submission.folder(), self.dataset.lines(), self.workshop.sandbox());
-        let judged = crate::avr::judge_entry(
-            folder,
-            settings.mcu,
-            settings.rules,
-            Some(settings.cycle_budget),
-            &lines,
-            sandbox,
-        )?;
+        let (lines, sandbox) = (self.dataset.lines(), self.runner.sandbox());
+        let judged =
+            self.simulator.judge(submission, settings.mcu, settings.rules, settings.cycle_budget, &lines, sandbox)?;
         let entry = &mut scored.entry;
         self.mark(entry, judged.answers.as_bytes())?;
         (entry.class, entry.cycles) = (Class::Avr, judged.cycles);
@@ -206,7 +203,7 @@ impl Judge<'_> {
         let step = self.progress.step(&(tied, &settings.speed, boards, provenance::machine()))?;
         let timing = match step.recall() {
             Some(timing) => timing,
-            None => speed::hold(self.competition, self.workshop, &self.exam, larger.as_ref(), contest)?,
+            None => speed::hold(self.competition, self.runner, &self.exam, larger.as_ref(), contest)?,
         };
         step.keep(&timing)?;
         timing.enter(contest);

@@ -3,15 +3,15 @@
 mod exam;
 mod judging;
 pub(crate) mod kit;
-mod ledger;
 mod presets;
 mod progress;
-mod rehearsal;
+mod results_folder;
 mod roster;
 mod settings;
 pub(crate) mod shards;
 pub(crate) mod slurm;
 mod speed;
+mod starter_contest;
 
 use std::path::Path;
 
@@ -20,14 +20,14 @@ use boardjudge_datasets::Dataset;
 use boardjudge_reports::record::{Confinement, Run};
 use boardjudge_solvers::Rules;
 
-use crate::entry::Workshop;
+use crate::entry::Runner;
 use crate::input::{Boards, DatasetOptions};
 use crate::sandbox::Sandbox;
 use exam::Exam;
-pub(crate) use ledger::Ledger;
-pub(crate) use rehearsal::Rehearsal;
+pub(crate) use results_folder::ResultsFolder;
 pub(crate) use roster::Contestant;
 pub(crate) use settings::{FILE, Settings};
+pub(crate) use starter_contest::StarterContest;
 
 /// The folder of a contest that holds its entries.
 pub(crate) const ENTRIES: &str = "entries";
@@ -54,15 +54,15 @@ impl Competition {
         }
     }
 
-    /// A workshop whose sandbox hides the contest and these further paths, wherever they lie.
-    pub(crate) fn workshop(&self, mut sandbox: Sandbox, private: &[&Path]) -> Result<Workshop> {
+    /// A runner whose sandbox hides the contest and these further paths, wherever they lie.
+    pub(crate) fn runner(&self, mut sandbox: Sandbox, private: &[&Path]) -> Result<Runner> {
         let settings = &self.settings;
         let files = [&settings.dataset, &settings.recipe.file, &settings.speed.dataset];
         let own = files.into_iter().flatten().chain([&settings.folder]).map(AsRef::as_ref);
         own.chain(private.iter().copied()).for_each(|path| sandbox.hide(path));
-        let mut workshop = Workshop::new(sandbox, settings.languages.clone(), settings.limits)?;
-        workshop.keep_builds_in(&settings.folder.join(".builds"));
-        Ok(workshop)
+        let mut runner = Runner::new(sandbox, settings.languages.clone(), settings.limits)?;
+        runner.keep_builds_in(&settings.folder.join(".builds"));
+        Ok(runner)
     }
 }
 
@@ -86,10 +86,10 @@ pub(crate) fn retime(
         return Ok(());
     }
     let competition = Competition::gather(settings)?;
-    let workshop = competition.workshop(Sandbox::unless(no_sandbox)?, &[])?;
+    let runner = competition.runner(Sandbox::unless(no_sandbox)?, &[])?;
     let exam = Exam::new(dataset, run.rules)?;
     let larger = Exam::larger(&competition.settings, run.rules)?;
-    speed::hold(&competition, &workshop, &exam, larger.as_ref(), contest)?.enter(contest);
+    speed::hold(&competition, &runner, &exam, larger.as_ref(), contest)?.enter(contest);
     if no_sandbox {
         contest.confinement = Confinement::Unconfined;
     }

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 use boardjudge_reports::record::Run;
 
 use super::shards::{self, Shards, Share};
-use super::{Competition, Ledger, progress};
+use super::{Competition, ResultsFolder, progress};
 use crate::entry::quoted;
 use crate::input::Boards;
 use crate::results::{self, Saved};
@@ -29,7 +29,7 @@ const JOB: &str = "shards/job";
 pub(crate) struct Cluster<'a> {
     pub(crate) competition: &'a Competition,
     pub(crate) boards: &'a Boards,
-    pub(crate) ledger: &'a Ledger,
+    pub(crate) output: &'a ResultsFolder,
     pub(crate) shards: u32,
     pub(crate) no_sandbox: bool,
     /// The options that each shard's `judge` must be given to judge the same contest.
@@ -39,7 +39,7 @@ pub(crate) struct Cluster<'a> {
 
 impl Cluster<'_> {
     pub(crate) fn judge(&self) -> Result<Run> {
-        if let Ok(job) = fs::read_to_string(self.ledger.folder.path().join(JOB)) {
+        if let Ok(job) = fs::read_to_string(self.output.folder.path().join(JOB)) {
             self.wait(&job)?;
         }
         let mut missing = self.missing()?;
@@ -61,7 +61,7 @@ impl Cluster<'_> {
         }
 
         let folders = (1..=self.shards).map(|index| self.place(&index.to_string())).collect::<Result<Vec<_>>>()?;
-        let run = Shards::open(&folders)?.join(&self.ledger.folder)?;
+        let run = Shards::open(&folders)?.join(&self.output.folder)?;
         if shards::has_ties(&run) { self.speed_round(&folders) } else { Ok(run) }
     }
 
@@ -74,7 +74,7 @@ impl Cluster<'_> {
             let _ = fs::remove_dir_all(&merged);
             self.submit_and_wait("--exclusive", "merge", &quoted(&words))?;
             if let Ok(saved) = Saved::open(&merged) {
-                saved.copy_answers(&self.ledger.folder)?;
+                saved.copy_answers(&self.output.folder)?;
                 return Ok(saved.run);
             }
         }
@@ -123,7 +123,7 @@ impl Cluster<'_> {
         ensure!(output.status.success(), "sbatch refused the job (pass it options with --sbatch): {complaint}");
         let job: String =
             String::from_utf8_lossy(&output.stdout).trim().chars().take_while(char::is_ascii_digit).collect();
-        self.ledger.folder.write(JOB, &job)?;
+        self.output.folder.write(JOB, &job)?;
         terminal::note(format!("submitted Slurm job {job} ({how})"));
         self.wait(&job)
     }
@@ -137,7 +137,7 @@ impl Cluster<'_> {
             let (states, complaint) =
                 (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
             if output.status.success() && states.trim().is_empty() || complaint.contains("Invalid job id") {
-                return Ok(fs::remove_file(self.ledger.folder.path().join(JOB))?);
+                return Ok(fs::remove_file(self.output.folder.path().join(JOB))?);
             }
             unanswered = if output.status.success() { 0 } else { unanswered + 1 };
             ensure!(
@@ -154,7 +154,7 @@ impl Cluster<'_> {
 
     /// A path in the run's `shards/` that is the same on every node.
     fn place(&self, name: &str) -> Result<PathBuf> {
-        Ok(self.ledger.folder.path().canonicalize()?.join("shards").join(name))
+        Ok(self.output.folder.path().canonicalize()?.join("shards").join(name))
     }
 
     fn log(&self, name: &str) -> Result<String> {

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::Competition;
 use super::exam::Exam;
 use super::judging::PACE_SETTER;
-use crate::entry::{Kind, Program, Workshop};
+use crate::entry::{Kind, Program, Runner};
 use crate::terminal;
 
 /// Fewer pairs cannot give a 95% interval, so these are run whatever the budget.
@@ -59,7 +59,7 @@ pub(super) fn groups(contest: &Contest) -> Vec<Vec<usize>> {
     groups
 }
 
-struct Runner {
+struct Timed {
     entry: Entry,
     program: Program,
     /// The index of its tie.
@@ -71,58 +71,58 @@ struct Runner {
 
 pub(super) fn hold(
     competition: &Competition,
-    workshop: &Workshop,
+    runner: &Runner,
     scoring: &Exam,
     larger: Option<&Exam>,
     contest: &Contest,
 ) -> Result<Timing> {
     let settings = &competition.settings;
-    let mut runners = Vec::new();
+    let mut timeds = Vec::new();
     for (group, members) in groups(contest).into_iter().enumerate() {
         for index in members {
             let mut entry = Entry { rounds_ns: Vec::new(), ..contest.entries[index].clone() };
             entry.warnings.retain(|warning| !warning.starts_with(NO_TIME));
-            let program = program(competition, workshop, &entry)?;
-            runners.push(Runner { entry, program, group, out: false, running: true });
+            let program = program(competition, runner, &entry)?;
+            timeds.push(Timed { entry, program, group, out: false, running: true });
         }
     }
     let exam = larger.unwrap_or(scoring);
     let order_seed = settings.seed_for("running order");
     let mut rng = ChaCha8Rng::seed_from_u64(order_seed);
-    let budget = settings.speed.budget_seconds.unwrap_or((runners.len() as f64 / 2.0).max(20.0));
+    let budget = settings.speed.budget_seconds.unwrap_or((timeds.len() as f64 / 2.0).max(20.0));
 
     let bar = terminal::progress(0);
     let start = Instant::now();
     for round in 1..=LOOKS[LOOKS.len() - 1] {
-        let mut order: Vec<&mut Runner> = runners.iter_mut().filter(|runner| runner.running).collect();
+        let mut order: Vec<&mut Timed> = timeds.iter_mut().filter(|timed| timed.running).collect();
         if order.is_empty() || (round > LEAST_ROUNDS && start.elapsed().as_secs_f64() >= budget) {
             break;
         }
         order.sort_by_cached_key(|_| rng.next_u64());
         bar.set_length(order.len() as u64);
-        for (position, runner) in order.into_iter().enumerate() {
+        for (position, timed) in order.into_iter().enumerate() {
             bar.set_position(position as u64);
-            bar.set_message(format!("speed round {round}: {}", runner.entry.name.escape_debug()));
-            runner.run(workshop, exam, round, larger.is_none().then_some(contest))?;
+            bar.set_message(format!("speed round {round}: {}", timed.entry.name.escape_debug()));
+            timed.run(runner, exam, round, larger.is_none().then_some(contest))?;
         }
         if LOOKS.contains(&round) {
-            retire_settled(&mut runners, contest.margin_percent, round);
+            retire_settled(&mut timeds, contest.margin_percent, round);
         }
     }
 
     let one_board = scoring.first_board()?;
-    for runner in runners.iter_mut().filter(|runner| !runner.out) {
-        bar.set_message(format!("start-up time: {}", runner.entry.name.escape_debug()));
-        runner.entry.startup_ns = startup(workshop, &one_board, &runner.program)?;
+    for timed in timeds.iter_mut().filter(|timed| !timed.out) {
+        bar.set_message(format!("start-up time: {}", timed.entry.name.escape_debug()));
+        timed.entry.startup_ns = startup(runner, &one_board, &timed.program)?;
     }
     Ok(Timing {
         round: SpeedRound { boards: exam.key.len() as u64, sha256: exam.sha256.clone(), order_seed },
-        entries: runners.into_iter().map(|runner| (runner.entry.name.clone(), runner.entry)).collect(),
+        entries: timeds.into_iter().map(|timed| (timed.entry.name.clone(), timed.entry)).collect(),
     })
 }
 
 /// The very program that was scored.
-fn program(competition: &Competition, workshop: &Workshop, entry: &Entry) -> Result<Program> {
+fn program(competition: &Competition, runner: &Runner, entry: &Entry) -> Result<Program> {
     if entry.language == PACE_SETTER {
         return Program::pace_setter(&entry.name, competition.settings.rules, competition.settings.limits);
     }
@@ -133,16 +133,16 @@ fn program(competition: &Competition, workshop: &Workshop, entry: &Entry) -> Res
         .filter(|contestant| entry.source_sha256.as_ref() == Some(&contestant.sha256))
         .find_map(|contestant| Some((contestant, contestant.path.as_ref()?)))
         .with_context(|| format!("{folder} no longer holds {name} as it was scored; put it back, or judge again"))?;
-    match workshop.build(&contestant.open(path)?)? {
+    match runner.build(&contestant.open(path)?)? {
         Ok(program) => Ok(program),
         Err(failure) => bail!("{name} was scored, but cannot be built here for the speed round. {}", failure.reason),
     }
 }
 
-impl Runner {
+impl Timed {
     /// `same_boards` is the contest if these are the boards on which the entry was scored.
-    fn run(&mut self, workshop: &Workshop, exam: &Exam, round: usize, same_boards: Option<&Contest>) -> Result<()> {
-        let attempt = exam.sit(workshop, &self.program)?;
+    fn run(&mut self, runner: &Runner, exam: &Exam, round: usize, same_boards: Option<&Contest>) -> Result<()> {
+        let attempt = exam.sit(runner, &self.program)?;
         let letters = Answers::read(&attempt.answers, exam.key.len()).letters;
         let tally =
             same_boards.map_or_else(|| Tally::of(&exam.key, &letters), |contest| contest.tally(&exam.key, &letters));
@@ -177,14 +177,14 @@ fn keeps_up(scored: &Tally, timed: &Tally, same_boards: Option<Scoring>) -> bool
 
 /// Stops timing those whose places are known. Entries that are far apart settle separately, so that a slow language
 /// does not spend the rounds that two close rivals need.
-fn retire_settled(runners: &mut [Runner], margin_percent: f64, rounds: usize) {
-    for group in runners.chunk_by_mut(|a, b| a.group == b.group) {
-        let mut running: Vec<&mut Runner> = group.iter_mut().filter(|runner| runner.running).collect();
-        running.sort_by_cached_key(|runner| runner.entry.round_time().map(|time| time.value as u64));
+fn retire_settled(timeds: &mut [Timed], margin_percent: f64, rounds: usize) {
+    for group in timeds.chunk_by_mut(|a, b| a.group == b.group) {
+        let mut running: Vec<&mut Timed> = group.iter_mut().filter(|timed| timed.running).collect();
+        running.sort_by_cached_key(|timed| timed.entry.round_time().map(|time| time.value as u64));
         for rivals in running.chunk_by_mut(|a, b| !far_behind(&a.entry, &b.entry, margin_percent)) {
-            let entries: Vec<&Entry> = rivals.iter().map(|runner| &runner.entry).collect();
+            let entries: Vec<&Entry> = rivals.iter().map(|timed| &timed.entry).collect();
             if entries.len() == 1 || (rounds > LEAST_ROUNDS && ranking::settled(&entries, margin_percent)) {
-                rivals.iter_mut().for_each(|runner| runner.running = false);
+                rivals.iter_mut().for_each(|timed| timed.running = false);
             }
         }
     }
@@ -196,10 +196,10 @@ fn far_behind(faster: &Entry, slower: &Entry, margin_percent: f64) -> bool {
 }
 
 /// An entry that cannot cope with a single board has no start-up time, and loses nothing by it.
-fn startup(workshop: &Workshop, one_board: &Exam, program: &Program) -> Result<Option<ProcessTime>> {
+fn startup(runner: &Runner, one_board: &Exam, program: &Program) -> Result<Option<ProcessTime>> {
     let mut times = Vec::new();
     for _ in 0..STARTUP_RUNS {
-        let attempt = one_board.sit(workshop, program)?;
+        let attempt = one_board.sit(runner, program)?;
         if attempt.failure.is_some() {
             return Ok(None);
         }
@@ -215,14 +215,14 @@ mod tests {
     use crate::sandbox::DEFAULT_LIMITS;
 
     fn still_running(rounds: usize, times: &[[u64; 2]]) -> Vec<bool> {
-        let runner = |pair: &[u64; 2]| {
+        let timed = |pair: &[u64; 2]| {
             let rounds_ns = pair.iter().copied().map(ProcessTime).cycle().take(rounds).collect();
             let program = Program::pace_setter("simd", Default::default(), DEFAULT_LIMITS).unwrap();
-            Runner { entry: Entry { rounds_ns, ..Entry::default() }, program, group: 0, out: false, running: true }
+            Timed { entry: Entry { rounds_ns, ..Entry::default() }, program, group: 0, out: false, running: true }
         };
-        let mut runners: Vec<Runner> = times.iter().map(runner).collect();
-        retire_settled(&mut runners, 2.0, rounds);
-        runners.iter().map(|runner| runner.running).collect()
+        let mut timeds: Vec<Timed> = times.iter().map(timed).collect();
+        retire_settled(&mut timeds, 2.0, rounds);
+        timeds.iter().map(|timed| timed.running).collect()
     }
 
     #[test]

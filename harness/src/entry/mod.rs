@@ -9,11 +9,11 @@ mod firmware;
 mod java;
 mod kind;
 mod language;
+mod runner;
 mod sources;
 mod submission;
 mod toolchain;
 mod unpack;
-mod workshop;
 
 use boardjudge_reports::record::Status;
 
@@ -21,9 +21,9 @@ pub(crate) use attempt::{Attempt, Program};
 pub(crate) use command::quoted;
 pub(crate) use kind::Kind;
 pub(crate) use language::{Language, Languages};
+pub(crate) use runner::Runner;
 pub(crate) use submission::Submission;
 pub(crate) use unpack::is_litter;
-pub(crate) use workshop::Workshop;
 
 /// The name of the boards in an entry's working folder.
 const BOARDS: &str = "boards.txt";

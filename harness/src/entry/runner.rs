@@ -18,7 +18,7 @@ use crate::{provenance, tree};
 /// The entry's own failure, inside the judge's `Result`.
 type Built<T> = Result<Result<T, Failure>>;
 
-pub(crate) struct Workshop {
+pub(crate) struct Runner {
     sandbox: Sandbox,
     languages: Languages,
     limits: Limits,
@@ -27,7 +27,7 @@ pub(crate) struct Workshop {
     toolchains: Mutex<BTreeMap<String, Result<Toolchain, Failure>>>,
 }
 
-impl Workshop {
+impl Runner {
     pub(crate) fn new(sandbox: Sandbox, languages: Languages, limits: Limits) -> Result<Self> {
         Ok(Self { sandbox, languages, limits, builds: Builds::temporary()?, toolchains: Mutex::default() })
     }

@@ -15,12 +15,12 @@ use crate::terminal;
 
 const EARLIER: &str = "earlier";
 
-pub(crate) struct Ledger {
+pub(crate) struct ResultsFolder {
     pub(crate) folder: RunFolder,
     _lock: File,
 }
 
-impl Ledger {
+impl ResultsFolder {
     /// Takes the folder for this process alone. Results other than those of judging are refused unless `force` is on.
     pub(crate) fn open(path: &Path, force: bool) -> Result<Self> {
         let folder = claim(path, force)?;
@@ -29,7 +29,7 @@ impl Ledger {
         Ok(Self { folder, _lock: lock })
     }
 
-    /// Fails where [`Ledger::open`] would refuse the folder, and leaves nothing behind.
+    /// Fails where [`ResultsFolder::open`] would refuse the folder, and leaves nothing behind.
     pub(crate) fn check(path: &Path, force: bool) -> Result<()> {
         claim(path, force).map(drop)
     }

@@ -1,5 +1,10 @@
 //! Feeds a source to the solver, a batch at a time.
 
+mod blocks;
+mod in_order;
+mod split;
+mod spool;
+
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -8,11 +13,11 @@ use boardjudge_datasets::lines::{Ending, Survey};
 use boardjudge_datasets::{Dataset, Source};
 use boardjudge_solvers::{Rules, Solver, Verdict, buggy, by_name};
 
-use super::blocks::Dealer;
-use super::in_order::InOrder;
-use super::split::take_lines;
-use super::spool::Spool;
 use crate::{input, terminal};
+use blocks::Dealer;
+use in_order::InOrder;
+use split::take_lines;
+pub(crate) use spool::Spool;
 
 /// The most lines that the solver gets at once.
 const BATCH: usize = 4096;
@@ -20,15 +25,15 @@ const BATCH: usize = 4096;
 /// How many blocks pass between two looks at the progress bar.
 const STRIDE: usize = 256;
 
-pub(super) struct Judge<'a> {
-    pub(super) solver: &'a dyn Solver,
-    pub(super) rules: Rules,
+pub(crate) struct Validator<'a> {
+    pub(crate) solver: &'a dyn Solver,
+    pub(crate) rules: Rules,
 }
 
-pub(super) struct Work {
-    pub(super) threads: usize,
+pub(crate) struct Work {
+    pub(crate) threads: usize,
     /// What the busiest thread spent in the solver.
-    pub(super) time: Duration,
+    pub(crate) time: Duration,
 }
 
 /// What one block of lines gave.
@@ -40,9 +45,9 @@ struct Part {
     promoted: u64,
 }
 
-impl Judge<'_> {
+impl Validator<'_> {
     /// Any format, on one thread, since parsing it takes far longer than judging.
-    pub(super) fn records(&self, source: Source, spool: &mut Spool) -> Result<Work> {
+    pub(crate) fn records(&self, source: Source, spool: &mut Spool) -> Result<Work> {
         let (mut batch, mut time) = (Dataset::default(), Duration::ZERO);
         let mut judge = |batch: Dataset| {
             let mut verdicts = Vec::new();
@@ -57,7 +62,7 @@ impl Judge<'_> {
         Ok(Work { threads: 1, time })
     }
 
-    pub(super) fn board_lines(&self, source: Source, threads: usize, spool: &mut Spool) -> Result<Work> {
+    pub(crate) fn board_lines(&self, source: Source, threads: usize, spool: &mut Spool) -> Result<Work> {
         let (name, path) = (source.name().to_owned(), source.path().to_owned());
         let cannot_read = || format!("cannot read {name}");
         let dealer = Dealer::new(source)?;

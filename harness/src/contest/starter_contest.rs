@@ -14,13 +14,13 @@ use crate::provenance;
 use crate::sandbox::Sandbox;
 use crate::temporary::no_room;
 
-pub(crate) struct Rehearsal {
+pub(crate) struct StarterContest {
     /// What `init` would write, to be changed before judging.
     pub(crate) settings: Settings,
     folder: TempDir,
 }
 
-impl Rehearsal {
+impl StarterContest {
     pub(crate) fn new(seed: u64, rules: Rules, scoring: Scoring) -> Result<Self> {
         let folder = TempDir::new().with_context(no_room)?;
         let contest = RunFolder::claim(folder.path(), true)?;
@@ -34,8 +34,8 @@ impl Rehearsal {
         let scratch = RunFolder::claim(&self.folder.path().join("run"), true)?;
         let results = results.unwrap_or(&scratch);
         let competition = Competition::gather(self.settings)?;
-        let workshop = competition.workshop(sandbox, &[results.path()])?;
-        let run = competition.judge(&workshop, boards, results, provenance::cores(), None);
+        let runner = competition.runner(sandbox, &[results.path()])?;
+        let run = competition.judge(&runner, boards, results, provenance::cores(), None);
         // There is nothing to resume: the contest's folder goes now.
         progress::forget(results.path());
         run

@@ -13,17 +13,17 @@ use tempfile::SpooledTempFile;
 const IN_MEMORY: usize = 1 << 20;
 const BUFFER: usize = 1 << 17;
 
-pub(super) struct Spool {
+pub(crate) struct Spool {
     rows: BufWriter<SpooledTempFile>,
     unfinished_row: Vec<Verdict>,
 }
 
 impl Spool {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self { rows: BufWriter::with_capacity(BUFFER, SpooledTempFile::new(IN_MEMORY)), unfinished_row: Vec::new() }
     }
 
-    pub(super) fn push(&mut self, verdicts: &[Verdict]) -> Result<()> {
+    pub(crate) fn push(&mut self, verdicts: &[Verdict]) -> Result<()> {
         self.unfinished_row.extend_from_slice(verdicts);
         let whole = self.unfinished_row.len() / ROW * ROW;
         answers::write_rows(&mut self.rows, &self.unfinished_row[..whole]).with_context(cannot_spool)?;
@@ -31,7 +31,7 @@ impl Spool {
         Ok(())
     }
 
-    pub(super) fn finish(mut self) -> Result<Spooled> {
+    pub(crate) fn finish(mut self) -> Result<Spooled> {
         answers::write_rows(&mut self.rows, &self.unfinished_row).with_context(cannot_spool)?;
         let rows = self.rows.into_inner().map_err(io::IntoInnerError::into_error).with_context(cannot_spool)?;
         Ok(Spooled(BufReader::with_capacity(BUFFER, rows)))
@@ -39,20 +39,20 @@ impl Spool {
 }
 
 /// Every answer, in rows.
-pub(super) struct Spooled(BufReader<SpooledTempFile>);
+pub(crate) struct Spooled(BufReader<SpooledTempFile>);
 
 impl Spooled {
-    pub(super) fn write_file(&mut self, time: Duration, out: &mut impl Write) -> Result<()> {
+    pub(crate) fn write_file(&mut self, time: Duration, out: &mut impl Write) -> Result<()> {
         out.write_all(answers::time_line(time).as_bytes())?;
         self.replay(|text| out.write_all(text))
     }
 
-    pub(super) fn write_letters(&mut self, out: &mut impl Write) -> Result<()> {
+    pub(crate) fn write_letters(&mut self, out: &mut impl Write) -> Result<()> {
         self.replay(|text| text.split(|&byte| byte == b'\n').try_for_each(|row| out.write_all(row)))
     }
 
     /// How many there are of each verdict, in the order of [`Verdict::ALL`].
-    pub(super) fn counts(&mut self) -> Result<[u64; 3]> {
+    pub(crate) fn counts(&mut self) -> Result<[u64; 3]> {
         let mut counts = [0; 3];
         self.replay(|text| {
             for (count, verdict) in counts.iter_mut().zip(Verdict::ALL) {
