@@ -1,19 +1,28 @@
 //! The run record, and everything computed from it: points, ranks, comparisons and pages.
+//!
+//! The crate has four layers:
+//!
+//! - [`record`] is what is stored in `run.json`: raw counts and times.
+//! - [`analysis`] turns a record into typed values: intervals, ranks and comparisons.
+//! - [`pages`] turns those values into documents, and is where their words are written.
+//! - [`document`] renders a document as terminal text, Markdown, HTML or CSV.
+//!
+//! The other modules are the paths of release 0.1.0, which keep working.
+//!
+//! ```
+//! use boardjudge_reports::{pages, record::Record};
+//!
+//! let record = Record::from_json(&std::fs::read_to_string("tests/fixtures/format-1/run.json")?)?;
+//! assert_eq!(pages::json(&record)["leaderboard"][0]["rank"], 1);
+//! print!("{}", pages::terminal(&record));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
-pub mod audit;
-pub mod avr;
-pub mod bench;
+pub mod analysis;
 pub mod document;
-pub mod evidence;
-pub mod explain;
-mod feedback;
-mod leaderboard;
-mod method;
-pub mod publish;
-pub mod ranking;
+pub mod pages;
 pub mod record;
-pub mod rejudge;
-pub mod shift;
-pub mod statistics;
-pub mod text;
-pub mod units;
+mod released;
+
+pub use document::{text, units};
+pub use released::{audit, avr, bench, evidence, explain, publish, ranking, rejudge, shift, statistics};

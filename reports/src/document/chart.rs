@@ -1,7 +1,7 @@
 //! Charts as inline SVG, in the page's colours.
 
-use crate::text::{markup, shortened};
-use crate::units;
+use crate::document::text::{markup, shortened};
+use crate::document::units;
 
 const WIDTH: f64 = 720.0;
 const HEIGHT: f64 = 340.0;

@@ -3,7 +3,7 @@
 use boardjudge_solvers::reference::Examination;
 use boardjudge_solvers::{Fault, Square};
 
-use crate::text::{markup, shortened};
+use crate::document::text::{markup, shortened};
 
 /// The side of a square. The men of `men.svg` are drawn to it.
 const SIDE: usize = 40;

@@ -9,13 +9,15 @@ mod html;
 mod markdown;
 mod table;
 mod terminal;
+pub mod text;
+pub mod units;
 
 pub(crate) use chart::{Axis, Chart};
 pub(crate) use chessboard::Chessboard;
 pub(crate) use table::Tone;
 pub use table::{Cell, Column, Table};
 
-use crate::text::{visible, visible_lines};
+use text::{visible, visible_lines};
 
 /// A title and what follows it.
 #[derive(Clone, Debug, Default)]

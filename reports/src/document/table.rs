@@ -1,7 +1,7 @@
 //! Rows of cells, each with what people read and what machines read.
 
-use crate::text::visible;
-use crate::units;
+use crate::document::text::visible;
+use crate::document::units;
 
 /// Columns and rows.
 #[derive(Clone, Debug)]
@@ -190,11 +190,11 @@ impl Cell {
         Self { gauge: Some(Gauge::Bar(share(value, full))), ..self }
     }
 
-    /// Draws a value and its interval on a scale from zero to `full`.
+    /// Draws a value and its interval on a scale from zero to `full`, if it has an interval.
     #[must_use]
-    pub(crate) fn interval(self, estimate: crate::statistics::Estimate, full: f64) -> Self {
+    pub(crate) fn interval(self, estimate: crate::analysis::Estimate, full: f64) -> Self {
         let [low, value, high] = [estimate.low, estimate.value, estimate.high].map(|figure| share(figure, full));
-        Self { gauge: Some(Gauge::Interval { low, value, high }), ..self }
+        Self { gauge: estimate.bounded().map(|_| Gauge::Interval { low, value, high }), ..self }
     }
 
     pub(super) fn is_empty(&self) -> bool {

@@ -3,7 +3,7 @@
 use comfy_table::{CellAlignment, TableComponent, presets};
 
 use super::{Block, Document, Table};
-use crate::text::shortened;
+use crate::document::text::shortened;
 
 /// One long name would otherwise widen every row.
 const WIDEST_CELL: usize = 100;

@@ -112,6 +112,13 @@ pub struct Entry {
     pub cycles: Option<Cycles>,
 }
 
+impl Entry {
+    /// Its times in the speed round, in nanoseconds. None is 0, so that any two have a ratio.
+    pub(crate) fn rounds(&self) -> Vec<f64> {
+        self.rounds_ns.iter().map(|time| time.0.max(1) as f64).collect()
+    }
+}
+
 /// A stem for an entry's files that is safe in any path or link, and differs for any two names, even on a file
 /// system that ignores case. A plain name is kept; any other gets a digest after a dot, which no plain name has.
 pub fn file_stem(name: &str) -> String {

@@ -1,0 +1,139 @@
+//! Verdicts on wall times, which are as fine as the way the two runs were made allows, and no finer.
+
+use serde::Serialize;
+
+use super::{Row, Threshold, Verdict};
+use crate::analysis::estimate::quantile;
+use crate::analysis::subject::{Bound, Timing};
+use crate::analysis::{Difference, Estimate};
+use crate::record::{Bench, Machine, Run};
+
+/// The chance that any interval of an interleaved comparison misses the truth. It is shared among the rows.
+pub const GATE_RISK: f64 = 0.01;
+
+/// The shares of a run's samples between which its quick times lie. The two are close in a quiet run. In a busy one
+/// they are far apart, and even the quickest time may be spoilt.
+const QUICK: [f64; 2] = [0.05, 0.25];
+/// With fewer, none may be undisturbed.
+const FEWEST_SAMPLES: usize = 6;
+
+/// The ground on which two runs' times can be compared.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(tag = "method", rename_all = "kebab-case")]
+pub(crate) enum Footing {
+    /// Their rounds were pairs.
+    Interleaved { confidence: f64 },
+    /// They were made apart. The controls' times in the new run are `drift` times those in the old, and
+    /// those of unchanged code may be from `least` to `most` times.
+    Controlled { drift: f64, least: f64, most: f64 },
+    /// There is none.
+    NotCompared { cause: &'static str },
+}
+
+const NO_CONTROL: &str = "no control was timed";
+
+impl Footing {
+    pub(crate) fn between(old: &Run, new: &Run, timed_rows: usize) -> Self {
+        if !old.machine.is(&new.machine) {
+            return Self::NotCompared { cause: "different machines" };
+        }
+        let Some((old, new)) = old.bench.as_ref().zip(new.bench.as_ref()) else {
+            return Self::NotCompared { cause: NO_CONTROL };
+        };
+        if old.pairing.is_some() && old.pairing == new.pairing {
+            return Self::Interleaved { confidence: 1.0 - GATE_RISK / timed_rows.max(1) as f64 };
+        }
+        if old.debug_build != new.debug_build {
+            return Self::NotCompared { cause: "only one is a debug build" };
+        }
+        Self::from_controls(old, new).unwrap_or(Self::NotCompared { cause: NO_CONTROL })
+    }
+
+    fn from_controls(old: &Bench, new: &Bench) -> Option<Self> {
+        let pairs = old.controls.iter().filter_map(|old| {
+            let new = new.controls.iter().find(|new| new.name == old.name)?;
+            Some((old.ns(), new.ns())).filter(|(old, new)| !old.is_empty() && !new.is_empty())
+        });
+        let drifts: Vec<[f64; 2]> =
+            pairs.map(|(old, new)| [QUICK[0], 0.5].map(|share| ratio_at(share, &old, &new))).collect();
+        let drift = drifts.iter().map(|[_, median]| median).product::<f64>().powf(1.0 / drifts.len() as f64);
+        let all = drifts.as_flattened().iter().copied();
+        let (least, most) = (all.clone().reduce(f64::min)?, all.reduce(f64::max)?);
+        // What slows one control more than another may slow a solver more again.
+        let discord = most / least;
+        Some(Self::Controlled { drift, least: least / discord, most: most * discord })
+    }
+
+    /// Fills in an inconclusive row, and decides it if the times allow.
+    pub(crate) fn judge(self, row: Row, old: &Timing, new: &Timing, threshold: Threshold) -> Row {
+        let row = Row { old: Some(quantile(&old.samples, 0.5)), new: Some(quantile(&new.samples, 0.5)), ..row };
+        let ratio = match self {
+            _ if old.boards != new.boards => Err("different boards"),
+            Self::NotCompared { cause } if cause != NO_CONTROL => Err(cause),
+            // A record compared with itself: there was one measurement, so there is no noise between two.
+            _ if old.samples == new.samples && !matches!(self, Self::Controlled { drift, .. } if drift != 1.0) => {
+                Ok(Estimate { value: 1.0, low: 1.0, high: 1.0 })
+            }
+            Self::NotCompared { cause } => Err(cause),
+            _ if old.bound == Bound::Unknown => Err(NO_CONTROL),
+            Self::Interleaved { confidence } => Estimate::ratio(&old.samples, &new.samples, 1.0 - confidence)
+                .and_then(Estimate::bounded)
+                .ok_or("too few rounds"),
+            _ if old.samples.len().min(new.samples.len()) < FEWEST_SAMPLES => Err("too few rounds"),
+            Self::Controlled { drift, least, most } => {
+                Ok(apart(old, new, Estimate { value: drift, low: least, high: most }))
+            }
+        };
+        match ratio {
+            Ok(ratio) => {
+                let (low, high, verdict) = (Some(ratio.low), Some(ratio.high), verdict(ratio, threshold));
+                Row { ratio: Some(ratio.value), low, high, verdict, ..row }
+            }
+            Err(cause) => row.noting(cause),
+        }
+    }
+}
+
+impl Machine {
+    /// A new kernel does not make a new machine.
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        (&self.id, &self.cpu, &self.arch, self.cores) == (&other.id, &other.cpu, &other.arch, other.cores)
+    }
+}
+
+fn ratio_at(share: f64, old: &[f64], new: &[f64]) -> f64 {
+    quantile(new, share) / quantile(old, share)
+}
+
+/// The interval takes every doubt at its worst, so the quick times and the medians must tell the same story.
+fn apart(old: &Timing, new: &Timing, drift: Estimate) -> Estimate {
+    let (median, allowance) = (ratio_at(0.5, &old.samples, &new.samples), allowance(old.bound));
+    let [[old_best, old_quick], [new_best, new_quick]] =
+        [old, new].map(|side| QUICK.map(|share| quantile(&side.samples, share)));
+    Estimate {
+        value: median / drift.value,
+        low: (new_best / old_quick).min(median) / drift.high / allowance,
+        high: (new_quick / old_best).max(median) / drift.low * allowance,
+    }
+}
+
+/// How far two runs of one build may differ for reasons that the controls do not see.
+fn allowance(bound: Bound) -> f64 {
+    match bound {
+        // Each process has its own layout in memory, which no number of rounds inside it averages out.
+        Bound::Core => 1.08,
+        // Its threads may have had a core each in one run, and one between them in the other.
+        Bound::System { threads } => 1.25 * threads as f64,
+        Bound::Unknown => f64::INFINITY,
+    }
+}
+
+/// A verdict needs the whole interval on one side of the threshold.
+fn verdict(ratio: Estimate, Threshold(percent): Threshold) -> Verdict {
+    match ratio.difference(percent) {
+        Difference::Slower => Verdict::Slower,
+        Difference::Faster => Verdict::Faster,
+        Difference::Negligible => Verdict::Unchanged,
+        Difference::Undecided => Verdict::Inconclusive,
+    }
+}

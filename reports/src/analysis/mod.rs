@@ -1,0 +1,28 @@
+//! What is worked out from a record, as typed values. [`pages`](crate::pages) puts them into words.
+//!
+//! [`Estimate`] gives every interval. `ranking` decides places and ties, and [`Comparison`] is the regression gate.
+//! [`Audit`], [`Explanation`], [`Rejudging`] and `feedback` also need the boards, which they get as [`Evidence`].
+
+pub(crate) mod audit;
+pub(crate) mod avr;
+pub(crate) mod bootstrap;
+pub(crate) mod cautions;
+pub(crate) mod comparison;
+mod estimate;
+pub(crate) mod evidence;
+pub(crate) mod explain;
+pub(crate) mod feedback;
+pub(crate) mod ranking;
+pub(crate) mod rejudge;
+mod shift;
+pub(crate) mod speed;
+pub(crate) mod subject;
+
+pub use audit::Audit;
+pub use comparison::{Comparison, GATE_RISK, Incomparable, Side, Threshold, WrongLines};
+pub use estimate::{Difference, Estimate, RISK};
+pub use evidence::Evidence;
+pub use explain::Explanation;
+pub use rejudge::Rejudging;
+pub use shift::Shift;
+pub use speed::Speed;

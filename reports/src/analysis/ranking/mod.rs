@@ -1,0 +1,184 @@
+//! Ranks a contest's entries: by points, then by false checks, and then by time.
+//!
+//! A tie on measured time is decided in `sequential`, or in `bootstrap` for a record of format 1.
+
+pub(crate) mod bootstrap;
+mod sequential;
+
+use std::cmp::Reverse;
+
+use super::{Estimate, RISK};
+use crate::record::{Class, Contest, Entry, Extensions, Method, Status, Tiebreak};
+
+/// An entry's place.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Standing<'a> {
+    /// The entry.
+    pub(crate) entry: &'a Entry,
+    /// One more than the number of entries that beat it. An `unavailable` entry has none.
+    pub(crate) rank: Option<usize>,
+    /// Its points.
+    pub(crate) points: u64,
+    /// Its median time in the speed round, in nanoseconds.
+    pub(crate) time: Option<Estimate>,
+    /// Whether another entry has the same rank.
+    pub(crate) shared: bool,
+    /// The last step of the ranking that it took part in.
+    pub(crate) decider: Decider,
+    /// Its time as a multiple of the entry's that it was compared with in the speed round.
+    pub(crate) against: Option<(&'a Entry, Estimate)>,
+    /// Whether that comparison put it below the other entry.
+    pub(crate) apart: bool,
+}
+
+/// An entry's place within its tie.
+struct Place {
+    /// How many places it is below the first.
+    offset: usize,
+    /// The index of the entry that explains the place, and this entry's time as a multiple of that one's.
+    against: Option<(usize, Estimate)>,
+    /// Whether that entry is surely faster. If not, the two share the place.
+    apart: bool,
+}
+
+/// What settled a place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Decider {
+    Points,
+    FalseChecks,
+    Speed,
+    ClaimedTime,
+    Cycles,
+    /// It is tied, and has no time on the clock that counts.
+    NoTime,
+    Unranked,
+}
+
+impl Contest {
+    /// The entries of one class, best first, with the unranked ones last.
+    pub(crate) fn standings(&self, class: Class, extensions: &Extensions) -> Vec<Standing<'_>> {
+        let unplaced = |&index: &usize| self.unplaced(index, extensions.method);
+        let groups = self.groups(class);
+        let mut standings: Vec<Standing> = Vec::new();
+        for group in &groups {
+            let mut tied: Vec<Standing> = group.iter().map(unplaced).collect();
+            let first_rank = standings.len() + 1;
+            if let [alone] = &mut tied[..] {
+                let with_its_points = groups.iter().filter(|other| self.points(other[0]) == alone.points).count();
+                alone.decider = if with_its_points > 1 { Decider::FalseChecks } else { Decider::Points };
+                alone.rank = Some(first_rank);
+            } else {
+                self.rank_by_time(&mut tied, first_rank, extensions);
+            }
+            for sharing in tied.chunk_by(|a, b| a.rank == b.rank) {
+                standings.extend(sharing.iter().map(|&standing| Standing { shared: sharing.len() > 1, ..standing }));
+            }
+        }
+        standings.extend(self.members(class, false).iter().map(unplaced));
+        standings
+    }
+
+    /// The standings of the host class, then those of the AVR class.
+    pub(crate) fn all_standings(&self, extensions: &Extensions) -> Vec<Standing<'_>> {
+        [Class::Host, Class::Avr].into_iter().flat_map(|class| self.standings(class, extensions)).collect()
+    }
+
+    /// The groups that a speed round would split, best first, as indices into the entries.
+    pub fn tied(&self) -> Vec<Vec<usize>> {
+        let mut groups = if self.tiebreak == Tiebreak::Measured { self.groups(Class::Host) } else { Vec::new() };
+        groups.iter_mut().for_each(|group| group.retain(|&index| self.entries[index].status == Status::Ok));
+        groups.retain(|group| group.len() > 1);
+        groups
+    }
+
+    /// The most that an entry could have earned.
+    pub(crate) fn max_points(&self) -> u64 {
+        self.entries.iter().map(|entry| self.scoring.max_points(&entry.tally)).max().unwrap_or(0)
+    }
+
+    fn points(&self, index: usize) -> u64 {
+        self.scoring.points(&self.entries[index].tally)
+    }
+
+    /// The ranked or the unranked entries of a class, by name.
+    fn members(&self, class: Class, ranked: bool) -> Vec<usize> {
+        let belongs = |entry: &Entry| entry.class == class && (entry.status != Status::Unavailable) == ranked;
+        let mut members: Vec<usize> = (0..self.entries.len()).filter(|&index| belongs(&self.entries[index])).collect();
+        members.sort_by_key(|&index| &self.entries[index].name);
+        members
+    }
+
+    /// The entries that are level before any clock is read, best first.
+    fn groups(&self, class: Class) -> Vec<Vec<usize>> {
+        let false_checks_count = class == Class::Host && self.tiebreak != Tiebreak::Claimed;
+        let merit = |index: usize| {
+            (Reverse(self.points(index)), false_checks_count.then(|| self.entries[index].tally.false_checks()))
+        };
+        let mut members = self.members(class, true);
+        members.sort_by_cached_key(|&index| merit(index));
+        members.chunk_by(|&a, &b| merit(a) == merit(b)).map(<[usize]>::to_vec).collect()
+    }
+
+    fn unplaced(&self, index: usize, method: Method) -> Standing<'_> {
+        let entry = &self.entries[index];
+        let time = match method {
+            Method::Bootstrap => entry.round_time(),
+            Method::Sequential => Estimate::median(&entry.rounds(), RISK).filter(|_| entry.status == Status::Ok),
+        };
+        Standing {
+            entry,
+            rank: None,
+            points: self.points(index),
+            time,
+            shared: false,
+            decider: Decider::Unranked,
+            against: None,
+            apart: false,
+        }
+    }
+
+    /// The risk that one pair of timed entries may take. Dropping an entry after the round does not raise it.
+    fn risk_per_pair(&self, extensions: &Extensions) -> f64 {
+        let timed = |tie: &Vec<usize>| tie.iter().filter(|&&index| !self.entries[index].rounds_ns.is_empty()).count();
+        let pairs: usize = self.tied().iter().map(timed).map(|timed| timed * timed.saturating_sub(1) / 2).sum();
+        RISK / pairs.max(extensions.speed_round_pairs.unwrap_or(0)).max(1) as f64
+    }
+
+    /// Ranks and sorts tied entries by one clock. Those with no time on it share the last place.
+    fn rank_by_time(&self, tied: &mut [Standing], first_rank: usize, extensions: &Extensions) {
+        let clock = match (tied[0].entry.class, self.tiebreak) {
+            (Class::Avr, _) => Decider::Cycles,
+            (Class::Host, Tiebreak::Measured) => Decider::Speed,
+            (Class::Host, Tiebreak::Claimed | Tiebreak::FalseChecksThenClaimed) => Decider::ClaimedTime,
+        };
+        let reading = |standing: &Standing| match clock {
+            _ if standing.entry.status != Status::Ok => None,
+            Decider::Cycles => standing.entry.cycles.map(|cycles| cycles.0),
+            Decider::ClaimedTime => standing.entry.claimed_ns.map(|time| time.0),
+            _ => standing.time.map(|time| time.value as u64),
+        };
+        tied.sort_by_key(|standing| (reading(standing).is_none(), reading(standing)));
+        let readings: Vec<u64> = tied.iter().filter_map(reading).collect();
+        let entries: Vec<&Entry> = tied[..readings.len()].iter().map(|standing| standing.entry).collect();
+        let exactly =
+            |own| Place { offset: readings.partition_point(|other| other < own), against: None, apart: false };
+        let places = match (clock, extensions.method) {
+            (Decider::Speed, Method::Bootstrap) => bootstrap::places(&entries, self.margin_percent),
+            (Decider::Speed, Method::Sequential) => {
+                sequential::places(&entries, self.margin_percent, self.risk_per_pair(extensions))
+            }
+            _ => readings.iter().map(exactly).collect(),
+        };
+        for standing in &mut tied[entries.len()..] {
+            (standing.rank, standing.decider) = (Some(first_rank + entries.len()), Decider::NoTime);
+        }
+        for (standing, Place { offset, against, apart }) in tied.iter_mut().zip(places) {
+            let against = against.map(|(other, ratio)| (entries[other], ratio));
+            *standing = Standing { rank: Some(first_rank + offset), decider: clock, against, apart, ..*standing };
+        }
+        tied.sort_by_key(|standing| standing.rank);
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,120 @@
+//! The CSV files of an AVR run.
+
+use std::fmt::Write;
+
+use super::positions::{cycles_per_node, seconds};
+use super::{CLOCK_HZ, figure, maybe_count};
+use crate::analysis::avr::Summary;
+use crate::document::{Cell, Table};
+use crate::record::avr::{Avr, Measured, Workload};
+
+pub(super) fn files(avr: &Avr, summaries: &[Summary]) -> Vec<(String, String)> {
+    let mut files = vec![("avr.csv", overview(&avr.workload, summaries)), ("avr-profile.csv", profiles(avr))];
+    match avr.workload {
+        Workload::Validate { .. } => files.push(("avr-boards.csv", boards(avr))),
+        Workload::Perft { .. } => files.extend([("avr-positions.csv", positions(avr)), ("avr-moves.csv", moves(avr))]),
+        Workload::Mate { .. } => files.push(("avr-positions.csv", positions(avr))),
+    }
+    files.into_iter().map(|(name, content)| (name.to_owned(), content)).collect()
+}
+
+/// A table whose rows begin with [`identity`].
+fn table(columns: &str) -> Table {
+    Table::new(["firmware", "mcu", "workload"].into_iter().chain(columns.split_whitespace()))
+}
+
+fn identity(measured: &Measured, workload: &Workload) -> impl Iterator<Item = Cell> {
+    [&measured.firmware, &measured.mcu, workload.name()].map(Cell::text).into_iter()
+}
+
+fn overview(workload: &Workload, summaries: &[Summary]) -> String {
+    let mut table = table(
+        "status items wrong cycles_min cycles_mean cycles_max flash_bytes static_ram_bytes stack_bytes \
+         heap_bytes ram_left_bytes cycles_median cycles_total items_per_second depth level rank",
+    );
+    for Summary { measured, status, wrong, cycles, rank } in summaries {
+        let memory = measured.memory;
+        table.row(identity(measured, workload).chain([
+            Cell::text(status),
+            Cell::count(workload.items()),
+            Cell::count(wrong.len() as u64),
+            maybe_count(cycles.map(|cycles| cycles.min)),
+            figure(cycles.map(|cycles| cycles.mean())),
+            maybe_count(cycles.map(|cycles| cycles.max)),
+            maybe_count(memory.map(|memory| memory.flash_bytes)),
+            maybe_count(memory.map(|memory| memory.static_ram_bytes)),
+            maybe_count(memory.and_then(|memory| memory.stack_bytes)),
+            maybe_count(memory.map(|memory| memory.heap_bytes)),
+            maybe_count(memory.and_then(|memory| memory.ram_left_bytes())),
+            figure(cycles.map(|cycles| cycles.median)),
+            maybe_count(cycles.map(|cycles| cycles.total)),
+            figure(cycles.map(|cycles| CLOCK_HZ / cycles.mean())),
+            maybe_count(workload.depth().map(u64::from)),
+            Cell::text(measured.level.as_deref().unwrap_or_default().trim_start_matches('-')),
+            maybe_count(rank.map(|rank| rank as u64)),
+        ]));
+    }
+    table.csv()
+}
+
+fn profiles(avr: &Avr) -> String {
+    let mut table = table("function cycles");
+    for measured in &avr.measured {
+        for (function, cycles) in &measured.profile {
+            table.row(identity(measured, &avr.workload).chain([Cell::text(function), Cell::count(cycles.0)]));
+        }
+    }
+    table.csv()
+}
+
+/// There may be millions of rows, so only the part that can need quoting goes through a table.
+fn boards(avr: &Avr) -> String {
+    let letter = |byte: u8| if byte.is_ascii_uppercase() { char::from(byte) } else { '?' };
+    let mut csv = table("line verdict answer cycles").csv();
+    for measured in &avr.measured {
+        let start = table("").row(identity(measured, &avr.workload)).csv();
+        let start = start.lines().last().unwrap_or_default();
+        for ((line, answer, cycles), &verdict) in measured.boards().zip(avr.workload.key()) {
+            // Writing to a string cannot fail.
+            let _ = writeln!(csv, "{start},{line},{},{},{cycles}", letter(verdict), letter(answer));
+        }
+    }
+    csv
+}
+
+fn positions(avr: &Avr) -> String {
+    let mut table = table("line fen depth status result key mistake nodes cycles cycles_per_node seconds stack_bytes");
+    for measured in &avr.measured {
+        for (position, result) in avr.workload.positions().iter().zip(measured.positions()) {
+            table.row(identity(measured, &avr.workload).chain([
+                Cell::count(position.line),
+                Cell::text(&position.fen),
+                Cell::count(position.depth.into()),
+                Cell::text(&result.status),
+                Cell::text(&result.result),
+                result.mating_line.first().map(Cell::text).unwrap_or_default(),
+                result.mistake.as_ref().map(Cell::text).unwrap_or_default(),
+                maybe_count(result.nodes),
+                maybe_count(result.cycles.map(|cycles| cycles.0)),
+                figure(cycles_per_node(result)),
+                figure(seconds(result)),
+                maybe_count(result.stack_bytes),
+            ]));
+        }
+    }
+    table.csv()
+}
+
+fn moves(avr: &Avr) -> String {
+    let mut table = table("line depth move paths");
+    for measured in &avr.measured {
+        for (position, result) in avr.workload.positions().iter().zip(measured.positions()) {
+            for (first_move, paths) in &result.paths {
+                let (line, depth) = (Cell::count(position.line), Cell::count(position.depth.into()));
+                let cells = [line, depth, Cell::text(first_move), Cell::count(*paths)];
+                table.row(identity(measured, &avr.workload).chain(cells));
+            }
+        }
+    }
+    table.csv()
+}

@@ -1,0 +1,55 @@
+//! A run's figures in the forms that two benchmark trackers read.
+
+use serde_json::{Map, Value as Json, json};
+
+use crate::analysis::Estimate;
+use crate::analysis::subject::{CONTEST, Figure, Subject, Unit, subjects};
+use crate::document::units;
+use crate::record::{Record, Run};
+
+/// `github-benchmark.json`, for github-action-benchmark's `customSmallerIsBetter` tool, and `bencher.json`, in
+/// Bencher Metric Format, each as name and content. There are none for a run with no timing and no firmware.
+pub fn exports(run: &Record) -> Vec<(String, String)> {
+    let mut subjects = subjects(run);
+    subjects.retain(|subject| subject.setting != CONTEST && subject.failure.is_none() && !subject.figures.is_empty());
+    if subjects.is_empty() {
+        return Vec::new();
+    }
+    let files = [("github-benchmark.json", github(run, &subjects)), ("bencher.json", bencher(&subjects))];
+    files.map(|(name, json)| (name.to_owned(), format!("{json:#}\n"))).into()
+}
+
+fn github(run: &Run, subjects: &[Subject]) -> Json {
+    let extra = format!("{}, {} rules, on {}", run.dataset.name, run.rules, run.machine.cpu);
+    let figures = subjects.iter().flat_map(|subject| subject.figures.iter().map(move |figure| (subject, figure)));
+    figures
+        .map(|(subject, figure)| {
+            let estimate = figure.estimate();
+            let (name, unit) = (subject.title(figure), figure.unit.name());
+            let mut row = json!({ "name": name, "unit": unit, "value": estimate.value, "extra": extra });
+            if let Some(Estimate { low, high, .. }) = estimate.bounded() {
+                row["range"] = format!("± {}", units::figure((high - low) / 2.0)).into();
+            }
+            row
+        })
+        .collect()
+}
+
+fn bencher(subjects: &[Subject]) -> Json {
+    let measures = |subject: &Subject| -> Map<String, Json> {
+        let measure = |figure: &Figure| {
+            let estimate = figure.estimate();
+            let mut measure = json!({ "value": estimate.value });
+            if figure.unit != Unit::NsPerBoard {
+                return (figure.metric.to_lowercase().replace(' ', "-"), measure);
+            }
+            if let Some(Estimate { low, high, .. }) = estimate.bounded() {
+                (measure["lower_value"], measure["upper_value"]) = (low.into(), high.into());
+            }
+            // Bencher's own measure of time, which is in nanoseconds.
+            ("latency".to_owned(), measure)
+        };
+        subject.figures.iter().map(measure).collect()
+    };
+    subjects.iter().map(|subject| (format!("{} ({})", subject.name, subject.setting), measures(subject))).collect()
+}
