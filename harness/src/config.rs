@@ -1,12 +1,15 @@
-//! Reads the TOML files that people write, with errors that point at the line.
+//! Reads TOML settings files. An error names the file and quotes the line.
 
+use std::fmt;
 use std::fs::File;
 use std::io::Read;
 use std::ops::Range;
 use std::path::Path;
+use std::str::FromStr;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, Error};
+use serde::{Deserialize, Deserializer};
 
 /// Far above any real settings file.
 const MOST_BYTES: u64 = 1 << 20;
@@ -37,9 +40,26 @@ impl Config {
     }
 
     /// An error about the text at `span`, which quotes its line.
-    pub(crate) fn error_at(&self, span: Range<usize>, message: impl std::fmt::Display) -> anyhow::Error {
+    pub(crate) fn error_at(&self, span: Range<usize>, message: impl fmt::Display) -> anyhow::Error {
         let before = self.text.bytes().take(span.start).filter(|&byte| byte == b'\n').count();
         let line: String = self.text.lines().nth(before).unwrap_or_default().trim().chars().take(100).collect();
         anyhow!("{}, line {}: {message}; correct or remove this line:\n    {line}", self.name, before + 1)
     }
+}
+
+/// A value written as its name.
+#[derive(Default)]
+pub(crate) struct Named<T>(pub(crate) T);
+
+impl<'de, T: FromStr<Err: fmt::Display>> Deserialize<'de> for Named<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer)?.parse().map(Self).map_err(D::Error::custom)
+    }
+}
+
+/// Reads an optional value from its name, for `#[serde(deserialize_with)]`.
+pub(crate) fn by_name<'de, D: Deserializer<'de>, T: FromStr<Err: fmt::Display>>(
+    from: D,
+) -> Result<Option<T>, D::Error> {
+    Named::deserialize(from).map(|named| Some(named.0))
 }

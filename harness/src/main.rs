@@ -7,6 +7,7 @@ mod config;
 mod contest;
 mod entry;
 mod input;
+mod names;
 mod options;
 mod output;
 mod provenance;

@@ -1,12 +1,14 @@
-//! Writing results: paths are checked before slow work, and a file appears whole or not at all.
+//! Writes results to an [`OutputFile`] or a [`RunFolder`]. Paths are checked before slow work starts, and a file gets
+//! its name only when it is complete.
 
 use std::fs::{self, File, Permissions};
 use std::io::{self, BufWriter, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use tempfile::TempPath;
+use walkdir::DirEntry;
 
 /// Marks the files that are still being written.
 const PARTIAL: &str = ".partial-";
@@ -22,23 +24,21 @@ pub(crate) struct OutputFile {
 impl OutputFile {
     /// Fails at once if the path cannot be written, or holds a file and `replace` is off.
     pub(crate) fn create(path: &Path, replace: bool) -> Result<Self> {
-        let (file, partial, path) = if path == Path::new("-") {
-            (File::from(rustix::io::dup(io::stdout())?), None, path.to_owned())
-        } else {
-            match fs::metadata(path) {
-                Ok(found) if found.is_dir() => bail!("{} is a folder; name a file to write", path.display()),
-                Ok(found) if !found.is_file() => {
-                    (File::options().write(true).open(path).with_context(|| cannot_write(path))?, None, path.to_owned())
-                }
-                Ok(found) if found.len() > 0 && !replace => {
-                    bail!("{} already exists; choose another name, or add --force to replace it", path.display())
-                }
-                _ => {
-                    let target = if path.is_symlink() { fs::canonicalize(path).ok() } else { None };
-                    let target = target.unwrap_or_else(|| path.to_owned());
-                    let (file, partial) = partial_in(parent(&target)).with_context(|| cannot_write(path))?;
-                    (file, Some(partial), target)
-                }
+        let mut path = path.to_owned();
+        let (file, partial) = match fs::metadata(&path) {
+            _ if path == Path::new("-") => (File::from(rustix::io::dup(io::stdout())?), None),
+            Ok(found) if found.is_dir() => bail!("{} is a folder; name a file to write", path.display()),
+            Ok(found) if !found.is_file() => {
+                (File::options().write(true).open(&path).with_context(|| cannot_write(&path))?, None)
+            }
+            Ok(found) if found.len() > 0 && !replace => {
+                bail!("{} already exists; choose another name, or add --force to replace it", path.display())
+            }
+            _ => {
+                let target = fs::canonicalize(&path).ok().filter(|_| path.is_symlink()).unwrap_or_else(|| path.clone());
+                let (file, partial) = partial_in(parent(&target)).with_context(|| cannot_write(&path))?;
+                path = target;
+                (file, Some(partial))
             }
         };
         Ok(Self { path, writer: BufWriter::with_capacity(1 << 16, file), partial })
@@ -81,9 +81,7 @@ pub(crate) struct RunFolder {
 impl RunFolder {
     /// Refuses a folder that holds results, unless `replace` is on.
     pub(crate) fn claim(path: &Path, replace: bool) -> Result<Self> {
-        if path.is_file() {
-            bail!("{} is a file; name a folder for the results", path.display());
-        }
+        ensure!(!path.is_file(), "{} is a file; name a folder for the results", path.display());
         let made = !path.exists();
         fs::create_dir_all(path).with_context(|| cannot_write(path))?;
         let folder = Self { path: path.to_owned(), made };
@@ -117,13 +115,13 @@ impl RunFolder {
 
     /// Removes the unfinished files of a writer that was killed. Only for a folder that no other process writes to.
     pub(crate) fn sweep(&self) {
-        let _ = crate::tree::walk(&self.path, &mut |name, found| {
-            if found.is_file() && name.file_name().is_some_and(|name| name.to_string_lossy().starts_with(PARTIAL)) {
-                fs::remove_file(self.path.join(name))?;
+        // A folder with progress of its own is another run's.
+        let is_ours = |entry: &DirEntry| !entry.path().join("progress").exists();
+        for entry in crate::tree::walk(&self.path).max_depth(3).into_iter().filter_entry(is_ours).flatten() {
+            if entry.file_type().is_file() && entry.file_name().to_string_lossy().starts_with(PARTIAL) {
+                let _ = fs::remove_file(entry.path());
             }
-            // A folder with progress of its own is another run's.
-            Ok(name.components().count() < 3 && !self.path.join(name).join("progress").exists())
-        });
+        }
     }
 
     /// Writes one file, making the folders on its way.

@@ -1,4 +1,4 @@
-//! One private folder for a command's temporary files, which goes however the command ends.
+//! One private folder for a command's temporary files. It is removed even if the command is killed.
 
 use std::fs::Permissions;
 use std::os::unix::fs::PermissionsExt;
@@ -10,13 +10,13 @@ use tempfile::TempDir;
 
 /// Waits until its input closes, which happens only when this process has gone or is done with the folder.
 /// A signal handler could not serve a kill, and would pull files from under the threads that are still judging.
-const SWEEP: &str = r#"trap '' HUP INT TERM; read -r _; rm -rf -- "$0""#;
+const CLEAN_UP: &str = r#"trap '' HUP INT TERM; read -r _; command -p rm -rf -- "$0""#;
 
 /// While this lives, every temporary file of the process is made in its folder. A process has at most one.
 pub(crate) struct Temporary {
     _folder: TempDir,
     /// Without a shell, the folder still goes on an orderly exit.
-    sweeper: Option<Child>,
+    cleaner: Option<Child>,
 }
 
 impl Temporary {
@@ -26,16 +26,16 @@ impl Temporary {
         let folder = folder.with_context(no_room)?;
         tempfile::env::override_temp_dir(folder.path()).expect("a process opens one temporary folder");
         let mut shell = Command::new("/bin/sh");
-        shell.args(["-c", SWEEP]).arg(folder.path()).env("PATH", crate::sandbox::SYSTEM_PATH).process_group(0);
-        let sweeper = shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok();
-        Ok(Self { _folder: folder, sweeper })
+        shell.args(["-c", CLEAN_UP]).arg(folder.path()).process_group(0);
+        let cleaner = shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok();
+        Ok(Self { _folder: folder, cleaner })
     }
 }
 
 impl Drop for Temporary {
     fn drop(&mut self) {
         // Waiting closes its input first.
-        let _ = self.sweeper.as_mut().map(Child::wait);
+        let _ = self.cleaner.as_mut().map(Child::wait);
     }
 }
 

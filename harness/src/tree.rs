@@ -1,49 +1,49 @@
-//! Looking through and copying folders without following links.
+//! Walks, copies and measures folders without following links, and finds programs on the `PATH`.
 
-use std::ffi::OsStr;
 use std::fs::{self, File, Metadata, Permissions};
 use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
+use walkdir::{DirEntry, WalkDir};
+
 /// Copies are dated this long after the epoch, so that one with any other date has been written to.
 const COPIED_AT: Duration = Duration::from_secs(1_000_000_000);
 
-/// Shows `visit` everything below `root`, by relative path and in order. It returns whether to enter a folder.
-pub(crate) fn walk(root: &Path, visit: &mut dyn FnMut(&Path, &Metadata) -> io::Result<bool>) -> io::Result<()> {
-    let mut folders = vec![PathBuf::new()];
-    while let Some(folder) = folders.pop() {
-        let mut entries = fs::read_dir(root.join(&folder))?.collect::<io::Result<Vec<_>>>()?;
-        entries.sort_by_key(fs::DirEntry::file_name);
-        for entry in entries {
-            let (name, found) = (folder.join(entry.file_name()), entry.metadata()?);
-            if visit(&name, &found)? && found.is_dir() {
-                folders.push(name);
-            }
-        }
-    }
-    Ok(())
+/// Everything below `root`: each folder's files by name, and then its subfolders.
+pub(crate) fn walk(root: &Path) -> WalkDir {
+    WalkDir::new(root).min_depth(1).sort_by_key(|entry| (entry.file_type().is_dir(), entry.file_name().to_owned()))
 }
 
-/// Copies a file, or the regular files of a folder, making the folders on the way.
+/// Creates a file and the folders above it.
+pub(crate) fn create(path: &Path, executable: bool) -> io::Result<File> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    let file = File::create(path)?;
+    file.set_permissions(Permissions::from_mode(if executable { 0o755 } else { 0o644 }))?;
+    Ok(file)
+}
+
+/// Copies a file, or the regular files of a folder.
 pub(crate) fn copy(from: &Path, to: &Path) -> io::Result<()> {
     if from.is_dir() {
-        return walk(from, &mut |name, found| {
-            if found.is_file() {
-                copy(&from.join(name), &to.join(name))?;
-            }
-            Ok(true)
+        return walk(from).into_iter().try_for_each(|entry| match entry? {
+            file if file.file_type().is_file() => copy(file.path(), &to.join(relative(&file, from))),
+            _ => Ok(()),
         });
     }
     if to.is_dir() {
         fs::remove_dir_all(to)?;
     }
-    to.parent().map_or(Ok(()), fs::create_dir_all)?;
-    let (mut original, mut file) = (File::open(from)?, File::create(to)?);
+    let mut original = File::open(from)?;
+    let mut file = create(to, is_executable(&original.metadata()?))?;
     io::copy(&mut original, &mut file)?;
-    file.set_permissions(Permissions::from_mode(if is_executable(&original.metadata()?) { 0o755 } else { 0o644 }))?;
     file.set_modified(SystemTime::UNIX_EPOCH + COPIED_AT)
+}
+
+/// The path of something that [`walk`] found, from the folder in which the walk began.
+pub(crate) fn relative<'a>(entry: &'a DirEntry, root: &Path) -> &'a Path {
+    entry.path().strip_prefix(root).expect("a walk stays below its root")
 }
 
 pub(crate) fn is_untouched_copy(found: &Metadata) -> bool {
@@ -53,15 +53,8 @@ pub(crate) fn is_untouched_copy(found: &Metadata) -> bool {
 /// The room that a copy of this file or folder takes, in whole pages.
 pub(crate) fn disk_bytes(path: &Path) -> io::Result<u64> {
     let pages = |found: &Metadata| found.len().max(1).next_multiple_of(rustix::param::page_size() as u64);
-    let found = fs::metadata(path)?;
-    let mut bytes = pages(&found);
-    if found.is_dir() {
-        walk(path, &mut |_, found| {
-            bytes += pages(found);
-            Ok(true)
-        })?;
-    }
-    Ok(bytes)
+    let own = pages(&fs::metadata(path)?);
+    walk(path).into_iter().try_fold(own, |bytes, entry| Ok(bytes + pages(&entry?.metadata()?)))
 }
 
 pub(crate) fn is_executable(found: &Metadata) -> bool {
@@ -72,10 +65,7 @@ pub(crate) fn make_executable(path: &Path) -> io::Result<()> {
     fs::set_permissions(path, Permissions::from_mode(0o755))
 }
 
-/// Where a shell with this `PATH` would find the program.
-pub(crate) fn find_program(name: &str, path: &OsStr) -> Option<PathBuf> {
-    let candidates = std::env::split_paths(path).map(|folder| folder.join(name));
-    candidates
-        .filter(|found| found.is_absolute())
-        .find(|found| found.metadata().is_ok_and(|found| is_executable(&found)))
+/// Looks on the `PATH`, but not in its relative folders, which may hold an entry's files.
+pub(crate) fn find_program(name: &str) -> Option<PathBuf> {
+    which::which_all(name).ok()?.find(|found| found.is_absolute())
 }

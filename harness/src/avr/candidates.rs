@@ -1,10 +1,14 @@
-//! From the names and paths that a user gives to firmware with distinct names.
+//! Opens the firmware named on the command line, and gives each build of it a distinct name.
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
-use boardjudge_avr_bench::{BuiltIn, Firmware, Level};
+use anyhow::{Result, anyhow, bail};
+use boardjudge_avr_bench::{BuiltIn, Error, Firmware, Level};
 use boardjudge_solvers::Rules;
+use itertools::Itertools;
+
+use crate::entry::Submission;
+use crate::{names, terminal};
 
 /// One firmware at one optimisation level.
 #[derive(Clone)]
@@ -35,19 +39,18 @@ pub(crate) fn built_in_for(workload: &str, rules: Rules) -> (Vec<Candidate>, Vec
 
 /// Firmware goes by its file's or folder's name, or by its whole path if another has that name too.
 pub(crate) fn open_candidates(given: &[PathBuf], workload: &str, rules: Rules) -> Result<Vec<Candidate>> {
-    let given = without_repeats(given);
-    let open = |path: &PathBuf| {
-        let name = short_name(path);
-        let is_taken = given.iter().filter(|other| short_name(other) == name).count() > 1;
-        let name = if is_taken { path.display().to_string() } else { name };
-        Ok(Candidate::new(name, open(path, workload, rules)?))
-    };
-    given.iter().map(open).collect()
+    let names = names::distinct(given.iter().unique().map(|path| [names::of_path(path), path.display().to_string()]));
+    given
+        .iter()
+        .unique()
+        .zip(names)
+        .map(|(path, name)| Ok(Candidate::new(name, open(path, workload, rules)?)))
+        .collect()
 }
 
 /// Builds what has a level at each of these. Where that is several, the level becomes part of the name.
 pub(crate) fn at_levels(candidates: Vec<Candidate>, levels: &[Level]) -> Result<Vec<Candidate>> {
-    let levels = without_repeats(levels);
+    let levels = levels.iter().copied().unique_by(|level| level.flag()).collect_vec();
     let mut all = Vec::new();
     for candidate in candidates {
         match levels[..] {
@@ -60,17 +63,10 @@ pub(crate) fn at_levels(candidates: Vec<Candidate>, levels: &[Level]) -> Result<
             _ => all.push(candidate),
         }
     }
-    for (index, candidate) in all.iter().enumerate() {
-        if all[..index].iter().any(|earlier| earlier.name == candidate.name) {
-            bail!("two firmware would be called {}; rename one of the files", candidate.name);
-        }
+    if let Some(name) = all.iter().map(|candidate| &candidate.name).duplicates().next() {
+        bail!("two firmware would be called {name}; rename one of the files");
     }
     Ok(all)
-}
-
-pub(crate) fn without_repeats<T: Clone + PartialEq>(items: &[T]) -> Vec<T> {
-    let firsts = items.iter().enumerate().filter(|(index, item)| !items[..*index].contains(item));
-    firsts.map(|(_, item)| item.clone()).collect()
 }
 
 fn open(path: &Path, workload: &str, rules: Rules) -> Result<Firmware> {
@@ -79,7 +75,8 @@ fn open(path: &Path, workload: &str, rules: Rules) -> Result<Firmware> {
             let names = BuiltIn::ALL.map(BuiltIn::name).join(", ");
             bail!("{} is neither a file nor a folder, nor built-in firmware ({names})", path.display());
         }
-        return Ok(Firmware::open(path)?);
+        let is_zip = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"));
+        return if is_zip || path.is_dir() { open_as_entry(path) } else { Ok(Firmware::open(path)?) };
     };
     if !built_in.workloads().contains(&workload) {
         let workloads = built_in.workloads().join(" or --workload ");
@@ -89,11 +86,15 @@ fn open(path: &Path, workload: &str, rules: Rules) -> Result<Firmware> {
     Ok(built_in.into())
 }
 
-fn short_name(path: &Path) -> String {
-    let folder = path.is_dir().then(|| path.canonicalize().unwrap_or_else(|_| path.to_owned()));
-    let name = match &folder {
-        Some(folder) => path.file_name().or(folder.file_name()),
-        None => path.file_stem(),
-    };
-    name.unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+/// Unpacks a folder or a zip as `judge` does, so that both commands build the same files.
+fn open_as_entry(path: &Path) -> Result<Firmware> {
+    let submission = Submission::open(&path.canonicalize()?)?;
+    submission.warnings.iter().for_each(|warning| terminal::warn(format!("{}: {warning}", path.display())));
+    if let Some(refusal) = &submission.refusal {
+        bail!("{}: {refusal}", path.display());
+    }
+    Firmware::open(submission.folder()).map_err(|error| match error {
+        Error::NotFirmware { problem, .. } => anyhow!("{}: {problem}", path.display()),
+        other => other.into(),
+    })
 }

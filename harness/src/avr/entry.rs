@@ -1,7 +1,6 @@
-//! One entry of a contest's AVR class.
+//! Builds and simulates one firmware entry of a contest, and gives its status, answers and cycles.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
 use boardjudge_avr_bench::workload::Boards;
@@ -9,6 +8,7 @@ use boardjudge_avr_bench::{Chip, Error, Failure, FailureKind, Firmware, Lab, Tri
 use boardjudge_reports::avr::BoardResults;
 use boardjudge_reports::record::{Cycles, Status};
 use boardjudge_solvers::Rules;
+use once_cell::sync::OnceCell;
 
 use super::workloads::board_results;
 use crate::entry::Submission;
@@ -16,7 +16,7 @@ use crate::sandbox::Sandbox;
 
 /// What an entry did, in the leaderboard's terms.
 #[derive(Default)]
-pub(crate) struct Judged {
+pub(crate) struct Outcome {
     pub(crate) status: Status,
     /// This may be published while the boards are secret. Firmware could spell a board in an address, a function's
     /// name or the line on which it stops, so those are in `log`.
@@ -31,15 +31,9 @@ pub(crate) struct Judged {
 
 /// The simulator of one contest. It is opened when the first firmware entry needs it.
 #[derive(Default)]
-pub(crate) struct Simulator(Mutex<Option<Arc<Lab>>>);
+pub(crate) struct Simulator(OnceCell<Lab>);
 
 impl Simulator {
-    fn lab(&self) -> Result<Arc<Lab>, Error> {
-        let mut opened = self.0.lock().expect("no holder of the lock panics");
-        let lab = opened.take().map_or_else(|| Lab::open().map(Arc::new), Ok)?;
-        Ok(opened.insert(lab).clone())
-    }
-
     /// Builds and simulates an entry. `budget` is the cycles allowed for one board.
     pub(crate) fn judge(
         &self,
@@ -49,37 +43,37 @@ impl Simulator {
         budget: u64,
         lines: &[&[u8]],
         sandbox: &Sandbox,
-    ) -> Result<Judged> {
+    ) -> Result<Outcome> {
         let firmware = match Firmware::open(submission.folder()) {
             Err(Error::NotFirmware { problem, .. }) => {
                 let reason = "It cannot be read as firmware.".to_owned();
-                return Ok(Judged { status: Status::BuildFailed, reason, log: problem, ..Judged::default() });
+                return Ok(Outcome { status: Status::BuildFailed, reason, log: problem, ..Outcome::default() });
             }
             other => other?,
         };
-        let lab = match self.lab() {
+        let lab = match self.0.get_or_try_init(Lab::open) {
             Err(missing @ Error::MissingTool(_)) => {
-                return Ok(Judged { status: Status::Unavailable, reason: missing.to_string(), ..Judged::default() });
+                return Ok(Outcome { status: Status::Unavailable, reason: missing.to_string(), ..Outcome::default() });
             }
             other => other?,
         };
-        let judged = Judged { tools: lab.versions().clone(), ..Judged::default() };
+        let outcome = Outcome { tools: lab.versions().clone(), ..Outcome::default() };
 
         let trial = Trial { budget: Some(budget), launcher: sandbox, ..Trial::new(&firmware, chip, rules) };
         Ok(match lab.measure(&trial, &Boards(lines))?.calls.map(board_results) {
             Ok((BoardResults { answers, cycles }, None)) => {
-                Judged { answers, cycles: Some(Cycles(cycles.iter().map(|cycles| cycles.0).sum())), ..judged }
+                Outcome { answers, cycles: Some(Cycles(cycles.iter().map(|cycles| cycles.0).sum())), ..outcome }
             }
             Ok((BoardResults { answers, .. }, Some(fault))) => {
                 let place = format!(" on line {}", answers.len() + 1);
-                failed(Judged { answers, ..judged }, fault, &place)
+                failed(Outcome { answers, ..outcome }, fault, &place)
             }
-            Err(failure) => failed(judged, failure, ""),
+            Err(failure) => failed(outcome, failure, ""),
         })
     }
 }
 
-fn failed(judged: Judged, failure: Failure, place: &str) -> Judged {
+fn failed(outcome: Outcome, failure: Failure, place: &str) -> Outcome {
     let status = match failure.kind {
         FailureKind::CycleBudget => Status::TimeLimit,
         FailureKind::TooBig | FailureKind::StackOverflow => Status::MemoryLimit,
@@ -87,5 +81,5 @@ fn failed(judged: Judged, failure: Failure, place: &str) -> Judged {
         _ => Status::BuildFailed,
     };
     let log = format!("{}{place}: {failure}\n{}", failure.kind.name(), failure.log).trim_end().to_owned();
-    Judged { status, reason: failure.kind.sentence().to_owned(), log, ..judged }
+    Outcome { status, reason: failure.kind.sentence().to_owned(), log, ..outcome }
 }

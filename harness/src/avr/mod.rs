@@ -1,4 +1,7 @@
-//! Measures firmware for `avr`, `demo` and the AVR class of a contest.
+//! Measures firmware for `avr`, `demo` and the AVR class of a contest, using the avr-bench library.
+//!
+//! A [`Benchmark`] runs [`candidates`] on one of the [`workloads`] and fills in the record. A contest judges each entry
+//! with its [`Simulator`] instead. Both run untrusted firmware through [`sandboxed`].
 
 mod candidates;
 mod entry;
@@ -9,13 +12,14 @@ mod workloads;
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use boardjudge_avr_bench::{Chip, Direct, Error, Lab, Launcher, Measurement, Trial};
+use boardjudge_avr_bench::{Chip, Error, Lab, Measurement, Trial};
 use boardjudge_reports::avr::{Avr, Measured, Memory};
 use boardjudge_reports::record::{Cycles, Run};
-use boardjudge_solvers::{Rules, Verdict};
+use boardjudge_solvers::Verdict;
+use itertools::Itertools;
 use rayon::prelude::*;
 
-pub(crate) use candidates::{Candidate, at_levels, built_in_for, open_candidates, without_repeats};
+pub(crate) use candidates::{Candidate, at_levels, built_in_for, open_candidates};
 pub(crate) use entry::Simulator;
 pub(crate) use positions::PositionSet;
 pub(crate) use workloads::{Recorded, Validation};
@@ -24,7 +28,7 @@ use crate::sandbox::Sandbox;
 use crate::terminal;
 
 /// Which firmware to measure, where, and how.
-pub(crate) struct Plan<'a> {
+pub(crate) struct Benchmark<'a> {
     pub(crate) candidates: &'a [Candidate],
     pub(crate) chips: &'a [Chip],
     /// The cycles allowed for one call, if not the workload's default.
@@ -33,7 +37,7 @@ pub(crate) struct Plan<'a> {
     pub(crate) sandbox: Option<&'a Sandbox>,
 }
 
-impl Plan<'_> {
+impl Benchmark<'_> {
     /// Measures each candidate on each chip, and adds the results and the tools to the run.
     pub(crate) fn measure(&self, lab: &Lab, workload: &impl Recorded, run: &mut Run) -> Result<()> {
         let calibrate = |&chip: &Chip| {
@@ -42,13 +46,20 @@ impl Plan<'_> {
         };
         let calibration: BTreeMap<_, _> = self.chips.par_iter().map(calibrate).collect::<Result<_>>()?;
 
-        let on_each_chip = |candidate| self.chips.iter().map(move |&chip| (candidate, chip));
-        let trials: Vec<_> = self.candidates.iter().flat_map(on_each_chip).collect();
-        let bar = terminal::progress((trials.len() * workload.record().items() as usize) as u64);
+        let pairs = self.candidates.iter().cartesian_product(self.chips).collect_vec();
+        let bar = terminal::progress((pairs.len() * workload.record().items() as usize) as u64);
         bar.set_message("simulating");
-        let measure =
-            |&(candidate, chip)| self.trial(lab, workload, candidate, chip, run.rules, &|n| bar.inc(n as u64));
-        let measured = trials.par_iter().map(measure).collect::<Result<_>>()?;
+        let progress = &|items| bar.inc(items as u64);
+        let measure = |&(candidate, &chip): &(&Candidate, &Chip)| {
+            let Candidate { name, firmware, level } = candidate;
+            let mut trial =
+                Trial { level: *level, budget: self.budget, progress, ..Trial::new(firmware, chip, run.rules) };
+            if let Some(sandbox) = self.sandbox.filter(|_| firmware.built_in().is_none()) {
+                trial.launcher = sandbox;
+            }
+            Ok(record(name, &trial, workload, lab.measure(&trial, &workload.calls())?))
+        };
+        let measured = pairs.par_iter().map(measure).collect::<Result<_>>()?;
 
         let mut avr = Avr { workload: workload.record(), calibration, measured };
         workload.complete(&mut avr);
@@ -57,37 +68,23 @@ impl Plan<'_> {
         run.tools.extend(self.sandbox.and_then(Sandbox::tool));
         Ok(())
     }
+}
 
-    fn trial(
-        &self,
-        lab: &Lab,
-        workload: &impl Recorded,
-        Candidate { name, firmware, level }: &Candidate,
-        chip: Chip,
-        rules: Rules,
-        progress: &(dyn Fn(usize) + Sync),
-    ) -> Result<Measured> {
-        let launcher: &dyn Launcher = match self.sandbox {
-            Some(sandbox) if firmware.built_in().is_none() => sandbox,
-            _ => &Direct,
-        };
-        let trial = Trial { firmware, chip, rules, level: *level, budget: self.budget, launcher, progress };
-        let measurement = lab.measure(&trial, &workload.calls())?;
-        let memory = memory(&measurement, chip);
-        let (results, failure) = match measurement.calls {
-            Ok(calls) => workload.results(calls),
-            Err(failure) => (workload.results(Vec::new()).0, Some(workloads::record_failure(failure, None))),
-        };
-        Ok(Measured {
-            firmware: name.clone(),
-            language: firmware.language().to_owned(),
-            level: level.map(|level| level.flag().to_owned()),
-            mcu: chip.to_string(),
-            failure,
-            memory,
-            profile: measurement.profile.into_iter().map(|(function, cycles)| (function, Cycles(cycles))).collect(),
-            results,
-        })
+fn record<W: Recorded>(name: &str, trial: &Trial, workload: &W, measurement: Measurement<W::Answer>) -> Measured {
+    let memory = memory(&measurement, trial.chip);
+    let (results, failure) = match measurement.calls {
+        Ok(calls) => workload.results(calls),
+        Err(failure) => (workload.results(Vec::new()).0, Some(workloads::record_failure(failure, None))),
+    };
+    Measured {
+        firmware: name.to_owned(),
+        language: trial.firmware.language().to_owned(),
+        level: trial.level.map(|level| level.flag().to_owned()),
+        mcu: trial.chip.to_string(),
+        failure,
+        memory,
+        profile: measurement.profile.into_iter().map(|(function, cycles)| (function, Cycles(cycles))).collect(),
+        results,
     }
 }
 
@@ -111,7 +108,7 @@ pub(crate) fn measure_built_in(run: &mut Run, lines: &[&[u8]], key: &[Verdict]) 
         other => other?,
     };
     let (candidates, left_out) = built_in_for("validate", run.rules);
-    let plan = Plan { candidates: &candidates, chips: &[Chip::default()], budget: None, sandbox: None };
-    plan.measure(&lab, &Validation { lines, key }, run)?;
+    let benchmark = Benchmark { candidates: &candidates, chips: &[Chip::default()], budget: None, sandbox: None };
+    benchmark.measure(&lab, &Validation { lines, key }, run)?;
     Ok(left_out)
 }

@@ -1,4 +1,4 @@
-//! The positions of a perft or mate workload, and the depth of each.
+//! Loads the positions of a perft or mate workload, and chooses the search depth of each.
 
 use std::path::Path;
 
@@ -8,7 +8,7 @@ use boardjudge_datasets::Format;
 use boardjudge_reports::avr::{Avr, OK, PositionResult, Results};
 use boardjudge_reports::record::DatasetInfo;
 
-use crate::input::{DatasetOptions, ReadOptions};
+use crate::input::{DatasetOptions, ReadOptions, dataset_name, is_stdio};
 use crate::{provenance, terminal};
 
 /// Perft suites list counts to depth 6, which would take minutes for each position.
@@ -38,15 +38,15 @@ impl PositionSet {
             return Ok(Self { task, positions, notes, name: "built-in".to_owned() });
         };
         let (mut positions, mut notes) = (Vec::new(), Vec::new());
-        for located in as_positions(&options.read, path).positions(path)? {
-            let depth = depth.map_or_else(|| depth_by_opcode(task, |opcode| located.operand(opcode)), Ok);
-            let depth = depth.with_context(|| format!("{}, line {}", path.display(), located.line))?;
-            let claim = located.operand(&opcode(task, depth)).and_then(|claim| claim.parse().ok());
-            notes.push(Note { line: located.line, claim });
-            positions.push(Position { fen: located.position.to_string(), depth });
+        for (position, record) in as_positions(&options.read, path).positions(path)? {
+            let operand = |opcode: &str| str::from_utf8(record.operand(opcode)?).ok();
+            let depth = depth.map_or_else(|| depth_by_opcode(task, operand), Ok);
+            let depth = depth.with_context(|| format!("{}, line {}", path.display(), record.line))?;
+            let claim = operand(&opcode(task, depth)).and_then(|claim| claim.parse().ok());
+            notes.push(Note { line: record.line, claim });
+            positions.push(Position { fen: position.to_string(), depth });
         }
-        let name = if path == Path::new("-") { "stdin".as_ref() } else { path.file_name().unwrap_or_default() };
-        Ok(Self { task, positions, notes, name: name.to_string_lossy().into_owned() })
+        Ok(Self { task, positions, notes, name: dataset_name(path) })
     }
 
     /// The digest covers the depths too, so that runs of unlike work are never compared.
@@ -86,7 +86,7 @@ impl PositionSet {
 
 /// Bare boards are of no use to an engine, so standard input and a `.txt` file are taken for FEN or EPD.
 fn as_positions(read: &ReadOptions, path: &Path) -> ReadOptions {
-    let is_plain = path == Path::new("-") || Format::of_path(path) == Some(Format::Boards);
+    let is_plain = is_stdio(path) || Format::of_path(path) == Some(Format::Boards);
     ReadOptions { from: read.from.or(is_plain.then_some(Format::Epd)), ..read.clone() }
 }
 

@@ -1,4 +1,4 @@
-//! The compiler and the simulator, run in the sandbox.
+//! Lets avr-bench run the AVR compiler and the simulator inside the sandbox.
 
 use std::io;
 use std::path::Path;

@@ -1,4 +1,4 @@
-//! How each workload and its results are written into the record.
+//! Converts each AVR workload (validate, perft, mate) and its results into the types of the record.
 
 use std::collections::BTreeMap;
 

@@ -4,9 +4,10 @@ use anyhow::{Result, ensure};
 use boardjudge_avr_bench::chess::Task;
 use boardjudge_avr_bench::{Chip, Error, Lab, Level};
 use boardjudge_reports::record::{DatasetInfo, Run};
+use itertools::Itertools;
 
 use super::Outcome;
-use crate::avr::{self, Candidate, Plan, PositionSet, Recorded, Validation};
+use crate::avr::{self, Benchmark, Candidate, PositionSet, Recorded, Validation};
 use crate::input::{DEFAULT_SEED, DatasetOptions};
 use crate::options::{RulesOption, RunOptions, SandboxOption};
 use crate::temporary::Temporary;
@@ -19,7 +20,7 @@ use crate::{provenance, results, terminal};
   boardjudge avr mine.c --opt s,2,3 --dataset games.pgn --out runs/mine
   boardjudge avr engine --workload perft --depth 3")]
 pub(super) struct Args {
-    /// plain, tuned, engine, a C, C++ or assembly file, a folder of them, or an ELF [default: what is built in]
+    /// plain, tuned, engine, a C, C++ or assembly file, a folder or zip of them, or an ELF [default: what is built in]
     #[arg(value_name = "FIRMWARE")]
     firmware: Vec<PathBuf>,
     /// The chips, with commas between: atmega328p, atmega1280, atmega2560, or all
@@ -114,12 +115,12 @@ impl Args {
     }
 
     fn measure(&self, candidates: &[Candidate], workload: &impl Recorded, dataset: DatasetInfo) -> Result<Run> {
-        let has_strangers = candidates.iter().any(|candidate| candidate.firmware.built_in().is_none());
-        let sandbox = has_strangers.then(|| self.sandbox.open()).transpose()?;
-        let chips = avr::without_repeats(&self.mcu.concat());
-        let plan = Plan { candidates, chips: &chips, budget: self.max_cycles, sandbox: sandbox.as_ref() };
+        let has_untrusted = candidates.iter().any(|candidate| candidate.firmware.built_in().is_none());
+        let sandbox = has_untrusted.then(|| self.sandbox.open()).transpose()?;
+        let chips = self.mcu.concat().into_iter().unique().collect_vec();
+        let benchmark = Benchmark { candidates, chips: &chips, budget: self.max_cycles, sandbox: sandbox.as_ref() };
         let mut run = provenance::new_run("avr", dataset, self.rules.rules);
-        plan.measure(&Lab::open()?, workload, &mut run)?;
+        benchmark.measure(&Lab::open()?, workload, &mut run)?;
         Ok(run)
     }
 }

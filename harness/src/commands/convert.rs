@@ -1,5 +1,5 @@
 use std::num::NonZero;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 use boardjudge_datasets::{ConvertError, Converted, Converter, Format, Record, Selection};
@@ -51,7 +51,7 @@ pub(super) struct Args {
 
 /// What happened to the records on their way to the converter.
 #[derive(Default)]
-struct Intake {
+struct InputCounts {
     read: u64,
     refused: u64,
     first_refused: Option<String>,
@@ -59,7 +59,7 @@ struct Intake {
 }
 
 pub(super) fn run(args: Args) -> Result<Outcome> {
-    let to_stdout = args.out == Path::new("-");
+    let to_stdout = input::is_stdio(&args.out);
     ensure!(!(to_stdout && args.json), "the positions and --json cannot share standard output; name a file");
     let format = args.to.or(input::format_to_write(&args.out)?).or(to_stdout.then_some(Format::Boards));
     let format = format.with_context(|| {
@@ -72,30 +72,30 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
         Selection { dedupe: args.dedupe, sample: args.sample.map(u64::from), shuffle: args.shuffle, seed: args.seed };
     let mut converter = Converter::new(&mut out, format, selection)?;
 
-    let mut intake = Intake::default();
+    let mut input_counts = InputCounts::default();
     input::stream(source, args.rules.rules, |record: &Record| {
-        intake.read += 1;
-        intake.bare_boards |= record.position.is_none();
+        input_counts.read += 1;
+        input_counts.bare_boards |= record.position.is_none();
         match converter.add(record) {
             Err(ConvertError::Refused(reason)) => {
                 let refusal = format!("{unit} {}: the format {format} cannot hold it: {reason}", record.line);
                 ensure!(args.read.skip_bad, "{name}, {refusal}; {}, or add --skip-bad to leave it out", remedy(record));
-                intake.refused += 1;
-                intake.first_refused.get_or_insert(refusal);
+                input_counts.refused += 1;
+                input_counts.first_refused.get_or_insert(refusal);
                 Ok(())
             }
             other => other.map_err(plain),
         }
     })?;
     let converted = converter.finish().map_err(plain)?;
-    if let Some(first) = &intake.first_refused {
-        terminal::warn(format!("{name}: skipped {}, the first at {first}", counted(intake.refused, "position")));
+    if let Some(first) = &input_counts.first_refused {
+        terminal::warn(format!("{name}: skipped {}, the first at {first}", counted(input_counts.refused, "position")));
     }
     if converted.written == 0 {
         bail!("{name} has no position that the format {format} can hold; write .txt instead");
     }
     out.commit()?;
-    report(&args, format, &intake, converted)?;
+    report(&args, format, &input_counts, converted)?;
     Ok(Outcome::Done)
 }
 
@@ -115,8 +115,8 @@ fn plain(error: ConvertError) -> anyhow::Error {
     }
 }
 
-fn report(args: &Args, format: Format, intake: &Intake, converted: Converted) -> Result<()> {
-    if intake.bare_boards && !matches!(format, Format::Boards | Format::Diagram) {
+fn report(args: &Args, format: Format, input_counts: &InputCounts, converted: Converted) -> Result<()> {
+    if input_counts.bare_boards && !matches!(format, Format::Boards | Format::Diagram) {
         terminal::note("a bare board is written with no rights, and with White to move unless Black is in check");
     }
     if format == Format::P24 {
@@ -127,19 +127,19 @@ fn report(args: &Args, format: Format, intake: &Intake, converted: Converted) ->
     }
     if args.json {
         let Converted { written, duplicates, .. } = converted;
-        let Intake { read, refused, .. } = intake;
+        let InputCounts { read, refused, .. } = input_counts;
         return terminal::print_json(
             &serde_json::json!({ "read": read, "refused": refused, "duplicates": duplicates, "written": written }),
         );
     }
     let duplicates = format!("removed {}", counted(converted.duplicates, "duplicate"));
-    if args.out == Path::new("-") || !args.out.is_file() {
+    if input::is_stdio(&args.out) || !args.out.is_file() {
         if args.dedupe {
             terminal::note(duplicates);
         }
         return Ok(());
     }
-    let (read, written) = (counted(intake.read, "position"), count(converted.written));
+    let (read, written) = (counted(input_counts.read, "position"), count(converted.written));
     let duplicates = if args.dedupe { format!(", {duplicates},") } else { String::new() };
     terminal::print(format!("Read {read}{duplicates} and wrote {written} to {}.\n", args.out.display()))
 }

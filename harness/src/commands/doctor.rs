@@ -4,6 +4,7 @@ use boardjudge_datasets::Recipe;
 use boardjudge_reports::document::{Cell, Table};
 use boardjudge_reports::record::{Entry, Run, Scoring, Status, Tiebreak};
 use boardjudge_solvers::{Rules, simd};
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::Outcome;
@@ -52,7 +53,7 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
         findings.push(finding(&entry.language, starter(entry, &run).map(|version| version + caveat)));
     }
     findings.push(finding("avr", avr().map_err(|error| format!("{error:#}"))));
-    let sbatch = tree::find_program("sbatch", &std::env::var_os("PATH").unwrap_or_default());
+    let sbatch = tree::find_program("sbatch");
     let no_slurm = "Only `judge --slurm` needs sbatch; run that on a cluster's login node.";
     findings.push(finding("slurm", sbatch.map(|path| path.display().to_string()).ok_or_else(|| no_slurm.to_owned())));
 
@@ -95,5 +96,5 @@ fn avr() -> Result<String> {
     for chip in Chip::ALL {
         lab.calibrate(chip)?;
     }
-    Ok(lab.versions().iter().map(|(tool, version)| format!("{tool} {version}")).collect::<Vec<_>>().join(", "))
+    Ok(lab.versions().iter().map(|(tool, version)| format!("{tool} {version}")).join(", "))
 }

@@ -37,7 +37,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<Outcome> {
     let (recipe, seed, rules) = args.recipe.resolve()?;
-    let to_stdout = args.out == Path::new("-");
+    let to_stdout = input::is_stdio(&args.out);
     ensure!(!(to_stdout && args.json), "the boards and --json cannot share standard output; add --out FILE");
     ensure!(
         input::format_to_write(&args.out)?.is_none_or(|format| format == Format::Boards),

@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use boardjudge_reports::record::{Contest, Entry, Status, Tiebreak};
 use boardjudge_solvers::Verdict;
+use itertools::{Itertools, izip};
 
 use super::Outcome;
-use crate::input::ReadOptions;
+use crate::input::{ReadOptions, is_stdio};
 use crate::options::{RulesOption, RunOptions};
 use crate::results::{self, ScoringOption};
-use crate::{provenance, terminal};
+use crate::{names, provenance, terminal};
 
 /// An answer file may have this much, and eight bytes more for each board.
 const SPARE_BYTES: u64 = 32 << 20;
@@ -60,7 +61,8 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
         bail!("{} is empty, and there is nothing else to score; name a file of answers", files[0].display());
     }
     let mut entries = Vec::new();
-    for ((file, name), bytes) in files.iter().zip(names(&files)?).zip(contents) {
+    let names = names::distinct(files.iter().map(|file| name_choices(file)));
+    for (file, name, bytes) in izip!(&files, names, contents) {
         let mut entry = entry(name, &bytes, &key);
         entry.warnings.iter().for_each(|warning| terminal::warn(format!("{}: {warning}", file.display())));
         entry.answers =
@@ -80,17 +82,13 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
     Ok(Outcome::Done)
 }
 
-fn is_stdin(path: &Path) -> bool {
-    path == Path::new("-")
-}
-
 /// Opens folders, and leaves out the dataset, which a shell's `*` easily brings along.
 fn answer_files(named: &[PathBuf], dataset: &Path) -> Result<Vec<PathBuf>> {
-    let readers = named.iter().filter(|path| is_stdin(path)).count() + usize::from(is_stdin(dataset));
+    let readers = named.iter().filter(|path| is_stdio(path)).count() + usize::from(is_stdio(dataset));
     ensure!(readers <= 1, "standard input can be read only once; give - for one file at most");
     let mut files = Vec::new();
     for path in named {
-        if is_stdin(path) || !fs::metadata(path).with_context(|| cannot_read(path))?.is_dir() {
+        if is_stdio(path) || !fs::metadata(path).with_context(|| cannot_read(path))?.is_dir() {
             files.push(path.clone());
         } else {
             files.extend(files_in(path).with_context(|| cannot_read(path))?);
@@ -102,6 +100,9 @@ fn answer_files(named: &[PathBuf], dataset: &Path) -> Result<Vec<PathBuf>> {
         terminal::note(format!("{} is the dataset, so it is not scored", file.display()));
     }
     ensure!(!files.is_empty(), "no answer file was found at {}; name at least one", named[0].display());
+    if let Some(file) = files.iter().duplicates().next() {
+        bail!("{} is named twice; name each file once", file.display());
+    }
     Ok(files)
 }
 
@@ -119,26 +120,14 @@ fn files_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-/// A file's name without its extension; where that is taken twice, its path, and then with the extension.
-fn names(files: &[PathBuf]) -> Result<Vec<String>> {
-    let spellings = |file: &PathBuf| {
-        let stem = if is_stdin(file) { "stdin".into() } else { file.file_stem().unwrap_or_default().to_string_lossy() };
-        [stem.into_owned(), file.with_extension("").display().to_string(), file.display().to_string()]
-    };
-    let all: Vec<[String; 3]> = files.iter().map(spellings).collect();
-    let mut names: Vec<String> = Vec::new();
-    for own in &all {
-        let is_free = |form: &usize| {
-            all.iter().filter(|other| other[*form] == own[*form]).count() == 1 && !names.contains(&own[*form])
-        };
-        let form = (0..3).find(is_free).with_context(|| format!("{} is named twice; name each file once", own[2]))?;
-        names.push(own[form].clone());
-    }
-    Ok(names)
+/// A file's name without its extension, then its path without the extension, then its whole path.
+fn name_choices(file: &Path) -> [String; 3] {
+    let stem = if is_stdio(file) { "stdin".to_owned() } else { names::of_path(file) };
+    [stem, file.with_extension("").display().to_string(), file.display().to_string()]
 }
 
 fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
-    let source: Box<dyn Read> = if is_stdin(path) {
+    let source: Box<dyn Read> = if is_stdio(path) {
         Box::new(io::stdin())
     } else {
         Box::new(File::open(path).with_context(|| cannot_read(path))?)

@@ -8,7 +8,7 @@ use boardjudge_solvers::{Verdict, buggy, by_name, simd};
 use serde::Serialize;
 
 use super::Outcome;
-use crate::input::ReadOptions;
+use crate::input::{self, ReadOptions};
 use crate::options::RulesOption;
 use crate::output::OutputFile;
 use crate::validate::{Spool, Validator};
@@ -73,14 +73,14 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
     mistake.iter().for_each(|mistake| terminal::note(format!("{} is wrong on purpose: it {mistake}", solver.name())));
 
     let validator = Validator { solver: &*solver, rules };
-    let mut spool = Spool::new();
+    let mut answers = Spool::new();
     let work = if source.format() == Format::Boards {
         let threads = args.threads.map_or_else(provenance::cores, usize::from).min(MOST_THREADS);
-        validator.board_lines(source, threads, &mut spool)?
+        validator.board_lines(source, threads, &mut answers)?
     } else {
-        validator.records(source, &mut spool)?
+        validator.records(source, &mut answers)?
     };
-    let mut answers = spool.finish()?;
+    answers.finish()?;
     if !args.json {
         answers.write_file(work.time, &mut out)?;
         return out.commit().map(|()| Outcome::Done);
@@ -98,7 +98,7 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
         check: counts[Verdict::Check.index()],
         time_ns: work.time.as_nanos(),
     };
-    if args.out == Path::new("-") {
+    if input::is_stdio(&args.out) {
         // The answers need not fit in memory, so they are streamed into the object as its last field.
         let fields = serde_json::to_string_pretty(&summary)?;
         write!(out, "{},\n  \"answers\": \"", fields.trim_end_matches(['\n', '}']))?;
@@ -114,6 +114,6 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
 }
 
 fn is_same_file(input: &Path, out: &Path) -> bool {
-    let regular = |path: &Path| path.canonicalize().ok().filter(|real| path != Path::new("-") && real.is_file());
+    let regular = |path: &Path| path.canonicalize().ok().filter(|real| !input::is_stdio(path) && real.is_file());
     regular(input).is_some_and(|input| regular(out) == Some(input))
 }

@@ -1,4 +1,4 @@
-//! Settings that are a preset's name, or a table that names a preset and changes parts of it.
+//! Reads `rules` and `scoring` in `contest.toml`. Each is a preset's name, or a table that changes parts of a preset.
 
 use std::fmt;
 use std::marker::PhantomData;
@@ -10,15 +10,7 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-/// A value written as its name.
-#[derive(Default)]
-pub(super) struct Named<T>(pub(super) T);
-
-impl<'de, T: FromStr<Err: fmt::Display>> Deserialize<'de> for Named<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        String::deserialize(deserializer)?.parse().map(Self).map_err(D::Error::custom)
-    }
-}
+pub(super) use crate::config::Named;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -1,15 +1,15 @@
-//! Who takes part: what lies in `entries/`, and the pace-setters, each under a name of its own.
+//! Lists the contestants: the entries in `entries/` and the built-in solvers that take part, each with a distinct name.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::entry::{Submission, is_litter};
-use crate::{provenance, terminal};
+use crate::entry::{Submission, is_ignored};
+use crate::{names, provenance, terminal};
 
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Contestant {
@@ -39,7 +39,7 @@ pub(super) fn gather(entries: &Path, pace_setters: &[String]) -> Result<Vec<Cont
         let name = entry.file_name().to_string_lossy().into_owned();
         if ["readme", "readme.md", "readme.txt"].contains(&name.to_lowercase().as_str()) && entry.path().is_file() {
             terminal::note(format!("{} is not taken for an entry", entry.path().display()));
-        } else if !is_litter(&name) {
+        } else if !is_ignored(&name) {
             paths.push(entry.path());
         }
     }
@@ -49,13 +49,9 @@ pub(super) fn gather(entries: &Path, pace_setters: &[String]) -> Result<Vec<Cont
         Ok(Contestant { name, sha256, path: Some(path) })
     };
     let mut contestants = paths.into_par_iter().map(enrol).collect::<Result<Vec<_>>>()?;
-    let pace_setters: BTreeSet<&String> = pace_setters.iter().collect();
     let sha256 = provenance::sha256(env!("CARGO_PKG_VERSION"));
-    contestants.extend(pace_setters.into_iter().map(|name| Contestant {
-        name: name.clone(),
-        sha256: sha256.clone(),
-        path: None,
-    }));
+    let built_in = |name: &String| Contestant { name: name.clone(), sha256: sha256.clone(), path: None };
+    contestants.extend(pace_setters.iter().unique().map(built_in));
     ensure!(
         !contestants.is_empty(),
         "{} is empty; put each entry in it as a file, a folder or a zip",
@@ -70,27 +66,17 @@ pub(super) fn gather(entries: &Path, pace_setters: &[String]) -> Result<Vec<Cont
 /// Entries that want one name get their files' names instead. One that only chose the name in its `entry.toml`
 /// gives way first, so that nobody can take or spoil another's name.
 fn tell_apart(contestants: &mut [Contestant]) {
-    let file_name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let numbered = |path: &Path, attempt: usize| format!("{} ({})", file_name(path), attempt - 1);
-    let wanted: Vec<String> = contestants.iter().map(|contestant| contestant.name.clone()).collect();
-    for attempt in 0.. {
-        let mut holders: BTreeMap<String, usize> = BTreeMap::new();
-        contestants.iter().for_each(|contestant| *holders.entry(contestant.name.clone()).or_default() += 1);
-        if holders.len() == contestants.len() {
-            break;
+    let choices = contestants.iter().map(|Contestant { name, path, .. }| match path {
+        Some(path) => {
+            vec![name.clone(), names::of_path(path), path.file_name().unwrap_or_default().display().to_string()]
         }
-        for (index, contestant) in contestants.iter_mut().enumerate().filter(|(_, one)| holders[&one.name] > 1) {
-            contestant.name = match (&contestant.path, attempt) {
-                (None, _) => continue,
-                (Some(path), 0) => Submission::name_of(path),
-                (Some(path), 1) => file_name(path),
-                (Some(path), _) => numbered(path, attempt + index),
-            };
+        None => vec![name.clone()],
+    });
+    for (name, contestant) in names::distinct(choices).into_iter().zip(contestants) {
+        if name != contestant.name {
+            terminal::warn(format!("several entries are called {}; one is listed as {name}", contestant.name));
+            contestant.name = name;
         }
-    }
-    for (contestant, wanted) in contestants.iter().zip(wanted).filter(|(contestant, wanted)| contestant.name != *wanted)
-    {
-        terminal::warn(format!("several entries are called {wanted}; one is listed as {}", contestant.name));
     }
 }
 

@@ -1,4 +1,4 @@
-//! One run of a built entry on a file of boards.
+//! Runs a built entry once on a file of boards, finds its answers, and gives a failed run its status.
 
 use std::path::Path;
 
@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 use boardjudge_datasets::answers::Answers;
 use boardjudge_reports::record::{Limits, ProcessTime, Status};
 use boardjudge_solvers::Rules;
+use itertools::Itertools;
 
 use super::{BOARDS, Failure};
 use crate::sandbox::{Ending, Finished, Job, Sandbox};
@@ -85,16 +86,12 @@ fn answers(finished: &Finished, boards: usize) -> Result<(Vec<u8>, bool)> {
         let marks = Answers::read(bytes, boards).letters;
         (marks.iter().flatten().count(), marks.len())
     };
-    let mut best: Option<(usize, Vec<u8>)> = None;
-    for file in finished.files() {
-        let bytes = file?;
+    let distance = |bytes: Vec<u8>| {
         let (letters, marks) = letters_and_marks(&bytes);
         // A log has an I, a V or a C here and there; an answer file has little else.
-        let holds_answers = letters * 4 > marks * 3;
-        if holds_answers && best.as_ref().is_none_or(|(off_by, _)| letters.abs_diff(boards) < *off_by) {
-            best = Some((letters.abs_diff(boards), bytes));
-        }
-    }
+        (letters * 4 > marks * 3).then(|| (letters.abs_diff(boards), bytes))
+    };
+    let best = finished.files().process_results(|files| files.filter_map(distance).min_by_key(|file| file.0))?;
     if let Some((_, bytes)) = best {
         return Ok((bytes, true));
     }

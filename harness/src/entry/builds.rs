@@ -1,4 +1,4 @@
-//! The folder in which built entries are kept, each under a digest of all that went into it.
+//! The cache of built entries. Each build is a folder, named by a digest of its sources, commands and tools.
 
 use std::fs::{self, File};
 use std::io;
@@ -11,14 +11,16 @@ use tempfile::TempDir;
 /// A build that nothing has used for this long goes. Younger ones may be in use by another judge.
 const KEPT_FOR: Duration = Duration::from_secs(7 * 24 * 3600);
 
-pub(super) enum Builds {
-    Kept(PathBuf),
-    Temporary(TempDir),
+pub(super) struct Builds {
+    path: PathBuf,
+    /// Present if the builds go when the command ends.
+    _temporary: Option<TempDir>,
 }
 
 impl Builds {
     pub(super) fn temporary() -> Result<Self> {
-        TempDir::new().map(Self::Temporary).with_context(crate::temporary::no_room)
+        let folder = TempDir::new().with_context(crate::temporary::no_room)?;
+        Ok(Self { path: folder.path().to_owned(), _temporary: Some(folder) })
     }
 
     /// `None` if the folder cannot be written.
@@ -30,34 +32,27 @@ impl Builds {
                 let _ = fs::remove_dir_all(build.path());
             }
         }
-        folder.canonicalize().ok().map(Self::Kept)
+        Some(Self { path: folder.canonicalize().ok()?, _temporary: None })
     }
 
     pub(super) fn no_room(&self) -> String {
-        format!("cannot keep a build in {}; make room there", self.path().display())
-    }
-
-    fn path(&self) -> &Path {
-        match self {
-            Self::Kept(path) => path,
-            Self::Temporary(folder) => folder.path(),
-        }
+        format!("cannot keep a build in {}; make room there", self.path.display())
     }
 
     /// An empty folder to build in.
     pub(super) fn stage(&self) -> io::Result<TempDir> {
-        tempfile::Builder::new().prefix("stage-").tempdir_in(self.path())
+        tempfile::Builder::new().prefix("stage-").tempdir_in(&self.path)
     }
 
     pub(super) fn find(&self, key: &str) -> Option<PathBuf> {
-        let path = self.path().join(key);
+        let path = self.path.join(key);
         let _ = File::open(&path).ok()?.set_modified(SystemTime::now());
         Some(path)
     }
 
     /// Names a finished build in one step. If another thread or shard got there first, its build serves as well.
     pub(super) fn keep(&self, key: &str, stage: &TempDir) -> io::Result<PathBuf> {
-        let path = self.path().join(key);
+        let path = self.path.join(key);
         fs::rename(stage.path(), &path).map(|()| path).or_else(|error| self.find(key).ok_or(error))
     }
 }

@@ -1,5 +1,9 @@
-//! Build and run commands as TOML gives them, and the placeholders in them.
+//! The build and run commands of a language or an `entry.toml`, and how placeholders such as `{sources}` are filled in.
 
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+use regex_lite::{Captures, Regex};
 use serde::{Deserialize, Serialize};
 
 use super::BOARDS;
@@ -21,9 +25,17 @@ impl Default for Command {
 }
 
 /// What each placeholder stands for.
-pub(super) type Values = Vec<(&'static str, Vec<String>)>;
+pub(super) type Values = BTreeMap<&'static str, Vec<String>>;
 
 impl Command {
+    /// The command on one line, as a person would read it.
+    pub(super) fn text(&self) -> String {
+        match self {
+            Self::Words(words) => words.join(" "),
+            Self::Shell(script) => script.replace('\n', "; "),
+        }
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         match self {
             Self::Words(words) => words.is_empty(),
@@ -31,11 +43,8 @@ impl Command {
         }
     }
 
-    pub(super) fn mentions(&self, text: &str) -> bool {
-        match self {
-            Self::Words(words) => words.iter().any(|word| word.contains(text)),
-            Self::Shell(script) => script.contains(text),
-        }
+    pub(super) fn mentions(&self, word: &str) -> bool {
+        self.text().contains(word)
     }
 
     /// The installed program that it starts with, if it plainly starts with one.
@@ -55,13 +64,13 @@ impl Command {
                 let script = replace(script, values, quoted);
                 ["sh", "-c", &script, "sh", BOARDS].map(str::to_owned).into()
             }
-            Self::Words(words) => words
-                .iter()
-                .flat_map(|word| match values.iter().find(|(name, _)| name == word) {
-                    Some((_, several)) => several.clone(),
-                    None => vec![replace(word, values, |words| words.join(" "))],
-                })
-                .collect(),
+            Self::Words(words) => {
+                let as_one = |word| vec![replace(word, values, |words| words.join(" "))];
+                words
+                    .iter()
+                    .flat_map(|word| values.get(word.as_str()).cloned().unwrap_or_else(|| as_one(word)))
+                    .collect()
+            }
         }
     }
 
@@ -80,20 +89,12 @@ impl Command {
 
 /// The words as a shell must be given them to read them back unchanged.
 pub(crate) fn quoted(words: &[impl AsRef<str>]) -> String {
-    let quote = |word: &str| format!("'{}'", word.replace('\'', r"'\''"));
-    words.iter().map(|word| quote(word.as_ref())).collect::<Vec<_>>().join(" ")
+    words.iter().map(|word| format!("'{}'", word.as_ref().replace('\'', r"'\''"))).join(" ")
 }
 
-fn replace(mut text: &str, values: &Values, show: impl Fn(&[String]) -> String) -> String {
-    let mut filled = String::new();
-    while let Some((at, name, words)) =
-        values.iter().filter_map(|(name, words)| Some((text.find(name)?, name, words))).min()
-    {
-        filled += &text[..at];
-        filled += &show(words);
-        text = &text[at + name.len()..];
-    }
-    filled + text
+fn replace(text: &str, values: &Values, show: impl Fn(&[String]) -> String) -> String {
+    let fill = |found: &Captures| values.get(&found[0]).map_or_else(|| found[0].to_owned(), |words| show(words));
+    Regex::new(r"\{\w+\}").expect("the pattern is valid").replace_all(text, fill).into_owned()
 }
 
 #[cfg(test)]
@@ -103,8 +104,8 @@ mod tests {
     #[test]
     fn file_names_stay_text_in_a_shell_command() {
         let name = "./it's $(exit 3) {main};.c";
-        let values = vec![("{sources}", vec![name.to_owned(), "./b.c".to_owned()]), ("{main}", vec!["x".to_owned()])];
-        let words = Command::Shell("printf '%s|' {sources} {main}".to_owned()).fill(&values);
+        let values = [("{sources}", vec![name.to_owned(), "./b.c".to_owned()]), ("{main}", vec!["x".to_owned()])];
+        let words = Command::Shell("printf '%s|' {sources} {main}".to_owned()).fill(&values.into());
         let output = std::process::Command::new(&words[0]).args(&words[1..]).output().unwrap();
         assert_eq!(String::from_utf8(output.stdout).unwrap(), format!("{name}|./b.c|x|"));
     }

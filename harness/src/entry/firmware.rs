@@ -1,7 +1,6 @@
-//! Tells AVR firmware from a program for this machine.
+//! Decides whether a submission is AVR firmware rather than a program for the host.
 
-use super::Submission;
-use super::kind::extension;
+use super::submission::{Submission, extension};
 
 const C: [&str; 5] = ["c", "c++", "cc", "cpp", "cxx"];
 const ASSEMBLY: [&str; 3] = ["asm", "s", "sx"];

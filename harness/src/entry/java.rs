@@ -1,8 +1,11 @@
-//! Java ties a file's name to its public class, but organisers name files after their authors.
+//! Finds the classes in a Java file. javac needs the file named after its public class, but organisers often rename
+//! files after their authors.
 
 use std::fs;
 use std::io;
 use std::path::Path;
+
+use regex_lite::Regex;
 
 const TYPES: [&str; 4] = ["class", "enum", "interface", "record"];
 
@@ -55,29 +58,10 @@ fn is_word(c: char) -> bool {
 }
 
 /// Words and punctuation, without comments and literals.
-fn tokens(mut source: &str) -> Vec<&str> {
-    let mut tokens = Vec::new();
-    while let Some(first) = source.chars().next() {
-        let skipped = [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
-        if let Some((open, close)) = skipped.into_iter().find(|(open, _)| source.starts_with(open)) {
-            let mut rest = source[open.len()..].chars();
-            while !rest.as_str().starts_with(close)
-                && let Some(c) = rest.next()
-            {
-                if c == '\\' && open == close {
-                    rest.next();
-                }
-            }
-            source = rest.as_str().strip_prefix(close).unwrap_or_default();
-            continue;
-        }
-        let length =
-            if is_word(first) { source.find(|c| !is_word(c)).unwrap_or(source.len()) } else { first.len_utf8() };
-        let (token, rest) = source.split_at(length);
-        tokens.extend((!first.is_whitespace()).then_some(token));
-        source = rest;
-    }
-    tokens
+fn tokens(source: &str) -> Vec<&str> {
+    const SKIPPED: &str = r#"//[^\n]*|/\*.*?(?:\*/|$)|"""(?:\\.|.)*?(?:"""|$)|"(?:\\.|[^"])*"?|'(?:\\.|[^'])*'?"#;
+    let token = Regex::new(&format!(r"(?s){SKIPPED}|([\w$[:^ascii:]]+|\S)")).expect("the pattern is valid");
+    token.captures_iter(source).filter_map(|found| Some(found.get(1)?.as_str())).collect()
 }
 
 #[cfg(test)]

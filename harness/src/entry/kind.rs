@@ -1,9 +1,9 @@
-//! Recognises what a submission is, and which of its files is the program.
+//! Decides what a submission is (sources, an executable, answers or firmware), and in which file its program starts.
 
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
-use super::submission::MANIFEST;
+use super::submission::{MANIFEST, extension};
 use super::{Failure, Language, Languages, Submission};
 
 const ANSWER_EXTENSIONS: [&str; 6] = ["", "ans", "answers", "csv", "out", "txt"];
@@ -54,19 +54,20 @@ impl Submission {
             None if self.manifest.run.is_none() && self.is_firmware() => return Ok(Kind::Firmware),
             None => {}
         }
-        if let Some(language) = self.chief_language(languages) {
+        if let Some(language) = self.main_language(languages) {
             return Ok(Kind::Source(language.to_owned()));
         }
         if self.manifest.run.is_some() {
             return Ok(Kind::Custom);
         }
 
-        let files: Vec<&String> = self.files.iter().filter(|file| *file != MANIFEST && !is_paperwork(file)).collect();
+        let files: Vec<&String> =
+            self.files.iter().filter(|file| *file != MANIFEST && !is_documentation(file)).collect();
         let is_program =
             |file: &&&String| [&b"\x7fELF"[..], b"#!/"].iter().any(|mark| self.head(file, 4).starts_with(mark));
         let programs: Vec<_> = files.iter().filter(is_program).collect();
-        let strange = files.iter().find(|file| !ANSWER_EXTENSIONS.contains(&extension(file).as_str()));
-        match (&programs[..], strange, &files[..]) {
+        let unknown_file = files.iter().find(|file| !ANSWER_EXTENSIONS.contains(&extension(file).as_str()));
+        match (&programs[..], unknown_file, &files[..]) {
             ([program], ..) => Ok(Kind::Executable(program.to_string())),
             ([], Some(file), _) if ARCHIVES.contains(&extension(file).as_str()) => Err(Failure::unavailable(format!(
                 "The judge does not open {file}; unpack it into a folder in its place."
@@ -81,7 +82,7 @@ impl Submission {
     }
 
     /// The language with a file called `main`, or else with the most source.
-    fn chief_language<'a>(&self, languages: &'a Languages) -> Option<&'a str> {
+    fn main_language<'a>(&self, languages: &'a Languages) -> Option<&'a str> {
         if let Some(main) = &self.manifest.main {
             return languages.of_file(main);
         }
@@ -151,10 +152,6 @@ fn depth(file: &str) -> usize {
     file.matches('/').count()
 }
 
-pub(super) fn extension(file: &str) -> String {
-    Path::new(file).extension().unwrap_or_default().to_string_lossy().to_lowercase()
-}
-
 fn stem(file: &str) -> String {
     Path::new(file).file_stem().unwrap_or_default().to_string_lossy().to_lowercase()
 }
@@ -163,6 +160,6 @@ fn is_called_main(file: &str) -> bool {
     stem(file).trim_matches('_') == "main"
 }
 
-fn is_paperwork(file: &str) -> bool {
+fn is_documentation(file: &str) -> bool {
     ["readme", "license", "licence", "boards"].contains(&stem(file).as_str())
 }

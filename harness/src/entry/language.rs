@@ -1,8 +1,9 @@
-//! Languages are data: how to recognise, build and run each.
+//! How each language is recognised, built and run. The built-in ones are in `languages.toml`; a contest can add more.
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::command::Command;
@@ -50,9 +51,12 @@ impl Language {
         self.main.as_ref().is_some_and(|mark| source.contains(mark))
     }
 
+    pub(super) fn commands(&self) -> impl Iterator<Item = &Command> {
+        self.build.iter().chain([&self.run])
+    }
+
     pub(super) fn programs(&self) -> impl Iterator<Item = &str> {
-        let started = self.build.iter().chain([&self.run]).filter_map(Command::program);
-        self.needs.iter().map(String::as_str).chain(started)
+        self.needs.iter().map(String::as_str).chain(self.commands().filter_map(Command::program))
     }
 }
 
@@ -91,12 +95,8 @@ impl Languages {
     /// Each language's name and build command, as the statement shows them.
     pub(crate) fn described(&self) -> Vec<String> {
         let describe = |(name, language): (&str, &Language)| {
-            let shown = |command: &Command| match command {
-                Command::Words(words) => words.join(" "),
-                Command::Shell(script) => script.replace('\n', "; "),
-            };
-            let commands: Vec<_> = language.build.iter().chain([&language.run]).map(shown).collect();
-            format!("{name} (`.{}`): `{}`", language.extensions.join("`, `."), commands.join("`, then `"))
+            let commands = language.commands().map(Command::text).join("`, then `");
+            format!("{name} (`.{}`): `{commands}`", language.extensions.join("`, `."))
         };
         self.iter().map(describe).collect()
     }

@@ -1,6 +1,8 @@
-//! From what a contestant handed in to its answers: unpacking, building and running one entry.
+//! Unpacks, builds and runs one entry.
 //!
-//! An entry's own failure is a [`Failure`], which is data. An `Err` is always the judge's.
+//! [`Submission`] is a private copy of the files handed in, and [`Kind`] says what they are. [`Runner`] builds them as
+//! their [`Language`] prescribes, which gives a [`Program`]. Each run of that is an [`Attempt`]. A [`Failure`] is the
+//! entry's fault and becomes its result; any other error is the judge's.
 
 mod attempt;
 mod builds;
@@ -23,18 +25,19 @@ pub(crate) use kind::Kind;
 pub(crate) use language::{Language, Languages};
 pub(crate) use runner::Runner;
 pub(crate) use submission::Submission;
-pub(crate) use unpack::is_litter;
+pub(crate) use unpack::is_ignored;
 
 /// The name of the boards in an entry's working folder.
 const BOARDS: &str = "boards.txt";
 
 /// Why an entry's status is not `ok`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{reason}")]
 pub(crate) struct Failure {
     pub(crate) status: Status,
     /// The judge's sentence, with the remedy where there is one.
     pub(crate) reason: String,
-    /// The compiler's or the program's last words.
+    /// What the compiler or the program printed.
     pub(crate) log: String,
 }
 
@@ -50,4 +53,9 @@ impl Failure {
     fn unavailable(reason: impl Into<String>) -> Self {
         Self::new(Status::Unavailable, reason)
     }
+}
+
+/// Separates the entry's own failure from the judge's errors. Inside this module, `?` passes both on.
+fn split_failure<T>(outcome: anyhow::Result<T>) -> anyhow::Result<Result<T, Failure>> {
+    outcome.map(Ok).or_else(|error| error.downcast().map(Err))
 }

@@ -1,22 +1,20 @@
-//! Builds and runs entries in one sandbox, with one set of languages and limits.
+//! Builds submissions in the sandbox, reusing cached builds, and runs the programs under the contest's limits.
 
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Mutex;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use boardjudge_reports::record::Limits;
+use itertools::Itertools;
 
 use super::builds::Builds;
 use super::command::{Command, Values};
 use super::sources::Sources;
 use super::toolchain::Toolchain;
-use super::{Attempt, Failure, Kind, Language, Languages, Program, Submission};
+use super::{Attempt, Failure, Kind, Language, Languages, Program, Submission, split_failure};
 use crate::sandbox::{BUILD_LIMITS, Ending, Job, Sandbox};
 use crate::{provenance, tree};
-
-/// The entry's own failure, inside the judge's `Result`.
-type Built<T> = Result<Result<T, Failure>>;
 
 pub(crate) struct Runner {
     sandbox: Sandbox,
@@ -62,16 +60,8 @@ impl Runner {
         program.run(&self.sandbox, boards, count)
     }
 
-    pub(crate) fn build(&self, submission: &Submission) -> Built<Program> {
-        let prepared = self.kind(submission).and_then(|kind| Ok((self.language_of(submission, &kind)?, kind)));
-        let (language, kind) = match prepared {
-            Ok(prepared) => prepared,
-            Err(failure) => return Ok(Err(failure)),
-        };
-        match self.equipped_job(submission, &kind, &language)? {
-            Ok(job) => self.compile(submission, &kind, language, job),
-            Err(failure) => Ok(Err(failure)),
-        }
+    pub(crate) fn build(&self, submission: &Submission) -> Result<Result<Program, Failure>> {
+        split_failure(self.compile(submission))
     }
 
     /// The language with the entry's own commands in place of the usual ones.
@@ -102,32 +92,32 @@ impl Runner {
 
     /// A job with the toolchains that the entry needs. Only the contest's languages can add to what the sandbox
     /// shows, so that an entry cannot ask for a folder by naming a program in it.
-    fn equipped_job(&self, submission: &Submission, kind: &Kind, language: &Language) -> Built<Job> {
+    fn job_with_toolchains(&self, submission: &Submission, kind: &Kind, language: &Language) -> Result<Job> {
         let mut job = Job::new([""; 0], self.limits);
         job.env.clone_from(&language.env);
-        match self.toolchain(kind.language())? {
-            Ok(toolchain) => toolchain.equip(&mut job),
-            Err(failure) => return Ok(Err(failure)),
-        }
+        self.toolchain(kind.language())??.add_to(&mut job);
         let own_commands = || submission.manifest.build.iter().chain(&submission.manifest.run);
         for (name, other) in self.languages.iter() {
             let used = own_commands().any(|command| other.programs().any(|program| command.mentions(program)));
             if used && let Ok(toolchain) = self.toolchain(name)? {
-                toolchain.equip(&mut job);
+                toolchain.add_to(&mut job);
             }
         }
         let system = self.sandbox.search_path();
         let path = std::env::join_paths(job.path.iter().cloned().chain(std::env::split_paths(&system)))?;
-        let missing =
-            own_commands().filter_map(Command::program).find(|name| tree::find_program(name, &path).is_none());
-        Ok(missing.map_or(Ok(job), |name| {
-            Err(Failure::unavailable(format!(
+        let is_missing = |name: &&str| which::which_in(name, Some(&path), "/").is_err();
+        if let Some(name) = own_commands().filter_map(Command::program).find(is_missing) {
+            bail!(Failure::unavailable(format!(
                 "Its entry.toml runs `{name}`, which the judge lacks; install it, or write ./{name} for the entry's own file."
-            )))
-        }))
+            )));
+        }
+        Ok(job)
     }
 
-    fn compile(&self, submission: &Submission, kind: &Kind, language: Language, mut job: Job) -> Built<Program> {
+    fn compile(&self, submission: &Submission) -> Result<Program> {
+        let kind = &self.kind(submission)?;
+        let language = self.language_of(submission, kind)?;
+        let mut job = self.job_with_toolchains(submission, kind, &language)?;
         let no_room = || self.builds.no_room();
         let stage = self.builds.stage().with_context(no_room)?;
         let sources = Sources::lay_out(submission, &language, stage.path()).with_context(no_room)?;
@@ -135,36 +125,32 @@ impl Runner {
             // Zips and web forms lose the mode.
             tree::make_executable(&stage.path().join(file))?;
         }
-        let values = match sources.values(&self.limits) {
-            Ok(values) => values,
-            Err(failure) => return Ok(Err(failure)),
-        };
+        let values = sources.values(&self.limits)?;
         let fill = |values: &Values| language.build.as_ref().map(|build| build.fill(values));
         let alone = sources.program_alone().and_then(|sources| sources.values(&self.limits).ok());
-        let mut commands: Vec<_> = [&values].into_iter().chain(&alone).filter_map(fill).collect();
-        commands.dedup();
+        let commands = [&values].into_iter().chain(&alone).filter_map(fill).dedup().collect_vec();
         let key = provenance::digest(&(&submission.sha256, &commands, self.fingerprint(kind.language())?))?;
 
         let folder = match self.builds.find(&key) {
             Some(folder) => folder,
-            None => match self.first_build(commands, &job, stage.path())? {
-                Ok(()) => self.builds.keep(&key, &stage).with_context(no_room)?,
-                Err(failure) => return Ok(Err(failure)),
-            },
+            None => {
+                self.first_build(commands, &job, stage.path())?;
+                self.builds.keep(&key, &stage).with_context(no_room)?
+            }
         };
         job.command = language.run.fill(&values);
         job.files.push((folder, ".".to_owned()));
-        Ok(Ok(Program { job, out_of_memory: language.out_of_memory }))
+        Ok(Program { job, out_of_memory: language.out_of_memory })
     }
 
     /// Tries the commands until one succeeds or breaks a limit, and adds what was built to `stage`.
-    fn first_build(&self, commands: Vec<Vec<String>>, job: &Job, stage: &Path) -> Built<()> {
+    fn first_build(&self, commands: Vec<Vec<String>>, job: &Job, stage: &Path) -> Result<()> {
         let mut outcome = Ok(());
         for command in commands {
             let files = vec![(stage.to_owned(), ".".to_owned())];
             let finished = self.sandbox.run(&Job { command, files, limits: BUILD_LIMITS, ..job.clone() })?;
             if finished.succeeded() {
-                return finished.unpack(stage).map(Ok).with_context(|| self.builds.no_room());
+                return finished.unpack(stage).with_context(|| self.builds.no_room());
             }
             let reason = format!("The build {}.", finished.ending.describe(&BUILD_LIMITS));
             outcome = Err(Failure { log: finished.last_words()?, ..Failure::build(reason) });
@@ -172,15 +158,15 @@ impl Runner {
                 break;
             }
         }
-        Ok(outcome)
+        Ok(outcome?)
     }
 
     /// What is not a language needs no toolchain.
-    fn toolchain(&self, name: &str) -> Built<Toolchain> {
+    fn toolchain(&self, name: &str) -> Result<Result<Toolchain, Failure>> {
         let Some((name, language)) = self.languages.named(name) else { return Ok(Ok(Toolchain::default())) };
         let mut toolchains = self.toolchains.lock().expect("no holder of the lock panics");
         if !toolchains.contains_key(name) {
-            toolchains.insert(name.to_owned(), Toolchain::find(name, language, &self.sandbox)?);
+            toolchains.insert(name.to_owned(), split_failure(Toolchain::find(name, language, &self.sandbox))?);
         }
         Ok(toolchains[name].clone())
     }

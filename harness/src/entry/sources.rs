@@ -1,4 +1,4 @@
-//! Lays out a submission for its compiler, and works out what the placeholders in its commands stand for.
+//! Copies a submission into the build folder, and works out the value of each placeholder in its commands.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -8,8 +8,9 @@ use std::path::Path;
 use boardjudge_datasets::text;
 use boardjudge_reports::record::Limits;
 
-use super::command::{Command, Values};
-use super::kind::{extension, is_test};
+use super::command::Values;
+use super::kind::is_test;
+use super::submission::extension;
 use super::{BOARDS, Failure, Language, Submission, java};
 use crate::tree;
 
@@ -66,22 +67,21 @@ impl<'a> Sources<'a> {
     pub(super) fn values(&self, limits: &Limits) -> Result<Values, Failure> {
         // With `./` before it, no file name can pass for an option.
         let argument = |name: &str| format!("./{name}");
-        let mut values = vec![
+        let mut values = Values::from([
             ("{sources}", self.files.iter().map(|file| argument(&file.staged)).collect()),
             ("{includes}", self.header_folders().iter().map(|folder| format!("-idirafter./{folder}")).collect()),
             ("{boards}", vec![BOARDS.to_owned()]),
             ("{memory_mb}", vec![limits.memory_mb.to_string()]),
             // A managed runtime needs room beside its heap.
             ("{heap_mb}", vec![(limits.memory_mb / 4 * 3).to_string()]),
-        ];
-        let commands = || self.language.build.iter().chain([&self.language.run]);
-        if commands().any(|command: &Command| command.mentions("{main}") || command.mentions("{class}")) {
+        ]);
+        if self.language.commands().any(|command| command.mentions("{main}") || command.mentions("{class}")) {
             let main = self.main()?;
             let staged = self.files.iter().find(|file| file.handed_in == main).map_or(&main, |file| &file.staged);
-            values.push(("{main}", vec![argument(staged)]));
+            values.insert("{main}", vec![argument(staged)]);
             // With no class found, the compiler's or the runtime's own complaint is the most useful one.
             let class = java::Outline::of(&self.submission.text(&main)).main_class;
-            values.push(("{class}", vec![class.unwrap_or_else(|| "Main".to_owned())]));
+            values.insert("{class}", vec![class.unwrap_or_else(|| "Main".to_owned())]);
         }
         Ok(values)
     }

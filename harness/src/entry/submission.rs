@@ -1,4 +1,4 @@
-//! What one contestant handed in, copied so that it cannot change while it is judged.
+//! A private copy of what one contestant handed in, so that it cannot change while it is judged.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -9,10 +9,11 @@ use serde::Deserialize;
 use sha2::{Digest, Sha256};
 use tempfile::TempDir;
 
-use super::Failure;
 use super::command::Command;
-use super::unpack::{Stop, Unpacker};
+use super::unpack::Unpacker;
+use super::{Failure, split_failure};
 use crate::config::Config;
+use crate::{names, tree};
 
 pub(super) const MANIFEST: &str = "entry.toml";
 
@@ -31,7 +32,7 @@ pub(super) struct Manifest {
 }
 
 pub(crate) struct Submission {
-    /// The name in its `entry.toml`, or else [`Submission::name_of`] its path.
+    /// The name in its `entry.toml`, or else its file's or folder's.
     pub(crate) name: String,
     /// Of its files' names and bytes.
     pub(crate) sha256: String,
@@ -39,7 +40,7 @@ pub(crate) struct Submission {
     pub(super) files: Vec<String>,
     pub(super) manifest: Manifest,
     /// Why it cannot be built at all.
-    pub(super) refusal: Option<Failure>,
+    pub(crate) refusal: Option<Failure>,
     folder: TempDir,
 }
 
@@ -49,11 +50,7 @@ impl Submission {
         let no_room = || format!("cannot copy {} to a temporary folder; make room, or set TMPDIR", path.display());
         let folder = TempDir::new().with_context(no_room)?;
         let mut unpacker = Unpacker::new(folder.path());
-        let mut refusal = match unpacker.unpack(path) {
-            Ok(()) => None,
-            Err(Stop::Entry(failure)) => Some(failure),
-            Err(Stop::Judge(error)) => return Err(error).with_context(no_room),
-        };
+        let mut refusal = split_failure(unpacker.unpack(path)).with_context(no_room)?.err();
         let Unpacker { mut files, warnings, .. } = unpacker;
         files.sort();
 
@@ -66,24 +63,17 @@ impl Submission {
             }
         }
         let chosen = manifest.name.as_deref().map(str::trim).filter(|name| !name.is_empty());
-        let name = chosen.map_or_else(|| Self::name_of(path), |name| name.chars().take(MOST_NAME_CHARACTERS).collect());
+        let name =
+            chosen.map_or_else(|| names::of_path(path), |name| name.chars().take(MOST_NAME_CHARACTERS).collect());
 
         let mut digest = Sha256::new_with_prefix(refusal.as_ref().map_or("", |refusal| &refusal.reason));
         for name in &files {
             let mut file = File::open(folder.path().join(name))?;
             let found = file.metadata()?;
-            digest.update(format!("{name}\0{}\0{}\0", found.len(), crate::tree::is_executable(&found)));
+            digest.update(format!("{name}\0{}\0{}\0", found.len(), tree::is_executable(&found)));
             io::copy(&mut file, &mut digest)?;
         }
         Ok(Self { name, sha256: format!("{:x}", digest.finalize()), warnings, files, manifest, refusal, folder })
-    }
-
-    /// A folder's name, or a file's without the extension.
-    pub(crate) fn name_of(path: &Path) -> String {
-        if path.is_dir() { path.file_name() } else { path.file_stem() }
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into_owned()
     }
 
     pub(crate) fn folder(&self) -> &Path {
@@ -101,4 +91,8 @@ impl Submission {
     pub(super) fn text(&self, file: &str) -> String {
         boardjudge_datasets::text::decode(&self.head(file, 1 << 20))
     }
+}
+
+pub(super) fn extension(file: &str) -> String {
+    Path::new(file).extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }

@@ -1,10 +1,9 @@
-//! Finding a language's tools on this machine, and what the sandbox must show for them to work.
+//! Finds a language's compiler or runtime, and lists the paths that the sandbox must show for it to work.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::{Failure, Language};
 use crate::sandbox::{BUILD_LIMITS, Job, Sandbox};
@@ -22,10 +21,10 @@ pub(super) struct Toolchain {
 
 impl Toolchain {
     /// The toolchain, seen to start inside the sandbox, or else the remedy.
-    pub(super) fn find(name: &str, language: &Language, sandbox: &Sandbox) -> Result<Result<Self, Failure>> {
+    pub(super) fn find(name: &str, language: &Language, sandbox: &Sandbox) -> Result<Self> {
         let lacking = |problem: String| {
             let remedy = language.remedy.as_deref().unwrap_or("install it, or put it on the PATH");
-            Ok(Err(Failure::unavailable(format!("The judge cannot run {name}: {problem}; {remedy}."))))
+            Failure::unavailable(format!("The judge cannot run {name}: {problem}; {remedy}."))
         };
         let mut toolchain = Self::default();
         let home = language.home.as_deref().and_then(ask_home);
@@ -34,30 +33,27 @@ impl Toolchain {
             if home.as_ref().is_some_and(|home| home.join("bin").join(program).exists()) {
                 continue;
             }
-            match tree::find_program(program, &std::env::var_os("PATH").unwrap_or_default()) {
-                Some(found) => toolchain.add_program(&found),
-                None => return lacking(format!("`{program}` is not on the PATH")),
-            }
+            let found =
+                tree::find_program(program).ok_or_else(|| lacking(format!("`{program}` is not on the PATH")))?;
+            toolchain.add_program(&found);
         }
         toolchain.tools.extend(language.reads.iter().flat_map(|pattern| expand(pattern)));
 
         if let Some(command) = language.version.as_ref().filter(|command| !command.is_empty()) {
             let mut job = Job::new(command, BUILD_LIMITS);
-            toolchain.equip(&mut job);
+            toolchain.add_to(&mut job);
             job.env.clone_from(&language.env);
             let finished = sandbox.run(&job)?;
             let words = finished.last_words()?;
             let first_line = words.lines().next().unwrap_or_default().trim();
-            if !finished.succeeded() {
-                let ending = finished.ending.describe(&BUILD_LIMITS);
-                return lacking(format!("`{}` {ending} {first_line}", command.join(" ")).trim().to_owned());
-            }
+            let problem = format!("`{}` {} {first_line}", command.join(" "), finished.ending.describe(&BUILD_LIMITS));
+            ensure!(finished.succeeded(), lacking(problem.trim().to_owned()));
             toolchain.version = Some(first_line.to_owned());
         }
-        Ok(Ok(toolchain))
+        Ok(toolchain)
     }
 
-    pub(super) fn equip(&self, job: &mut Job) {
+    pub(super) fn add_to(&self, job: &mut Job) {
         for (ours, its) in [(&self.tools, &mut job.tools), (&self.path, &mut job.path)] {
             for path in ours {
                 if !its.iter().any(|known| path.starts_with(known)) {
@@ -91,9 +87,5 @@ fn ask_home(command: &[String]) -> Option<PathBuf> {
 
 fn expand(pattern: &str) -> Vec<PathBuf> {
     let Some(start) = pattern.strip_suffix('*') else { return vec![pattern.into()] };
-    let folder = start.rsplit_once('/').map_or("", |(folder, _)| folder);
-    let entries = fs::read_dir(format!("{folder}/")).into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut found: Vec<_> = entries.filter(|path| path.to_string_lossy().starts_with(start)).collect();
-    found.sort();
-    found
+    glob::glob(&(glob::Pattern::escape(start) + "*")).into_iter().flatten().flatten().collect()
 }

@@ -1,10 +1,12 @@
-//! Copies a file, a folder or a zip into a folder of the judge's own, as regular files and nothing else.
+//! Copies a file, a folder or a zip into a private folder. Links, hidden files and build products are left out.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Read, Write};
-use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+use walkdir::DirEntry;
 
 use super::Failure;
 use crate::tree;
@@ -14,13 +16,13 @@ const MOST_FILES: usize = 2000;
 const MOST_NAME_BYTES: usize = 250;
 
 /// What editors, archivers and build tools leave beside the work. Hidden files are passed over too.
-const LITTER: [&str; 5] = ["__MACOSX", "__pycache__", "CMakeFiles", "Thumbs.db", "desktop.ini"];
+const IGNORED: [&str; 5] = ["__MACOSX", "__pycache__", "CMakeFiles", "Thumbs.db", "desktop.ini"];
 
-/// A folder with one of these is the work of Cargo, CMake, .NET or Python's `venv`.
-const TOOL_MARKS: [&str; 4] = ["CACHEDIR.TAG", "CMakeCache.txt", "project.assets.json", "pyvenv.cfg"];
+/// A folder with one of these is the work of Cargo, CMake, .NET, Python's `venv` or `boardjudge avr`.
+const TOOL_MARKS: [&str; 5] = ["CACHEDIR.TAG", "CMakeCache.txt", "project.assets.json", "pyvenv.cfg", "avr.csv"];
 
-pub(crate) fn is_litter(name: &str) -> bool {
-    name.starts_with('.') || name.ends_with('~') || LITTER.contains(&name)
+pub(crate) fn is_ignored(name: &str) -> bool {
+    name.starts_with('.') || name.ends_with('~') || IGNORED.contains(&name)
 }
 
 /// `holds` says whether the folder has a file. CMake can also be run among the sources, which must stay.
@@ -28,22 +30,12 @@ fn is_tool_made(holds: impl Fn(&str) -> bool) -> bool {
     TOOL_MARKS.into_iter().any(&holds) && !holds("CMakeLists.txt")
 }
 
-pub(super) enum Stop {
-    Entry(Failure),
-    /// The copy could not be written.
-    Judge(io::Error),
+fn unreadable(error: io::Error) -> Failure {
+    Failure::unavailable(format!("The judge cannot read it ({error}); check its permissions."))
 }
 
-fn refuse(reason: String) -> Stop {
-    Stop::Entry(Failure::build(reason))
-}
-
-fn unreadable(error: io::Error) -> Stop {
-    Stop::Entry(Failure::unavailable(format!("The judge cannot read it ({error}); check its permissions.")))
-}
-
-fn damaged(error: impl std::fmt::Display) -> Stop {
-    refuse(format!("The zip cannot be unpacked ({error}); zip it again, without a password."))
+fn damaged(error: impl std::fmt::Display) -> Failure {
+    Failure::build(format!("The zip cannot be unpacked ({error}); zip it again, without a password."))
 }
 
 pub(super) struct Unpacker<'a> {
@@ -58,12 +50,12 @@ impl<'a> Unpacker<'a> {
         Self { folder, room: MOST_MEGABYTES << 20, files: Vec::new(), warnings: Vec::new() }
     }
 
-    pub(super) fn unpack(&mut self, path: &Path) -> Result<(), Stop> {
+    pub(super) fn unpack(&mut self, path: &Path) -> Result<()> {
         let found = path.symlink_metadata().map_err(unreadable)?;
         if found.is_dir() {
             self.take_folder(path)
         } else if !found.is_file() {
-            Err(refuse("It is a link or a special file, which could lead anywhere; hand in the file itself.".into()))
+            bail!(Failure::build("It is a link or a special file, which could lead anywhere; hand in the file itself."))
         } else if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {
             self.take_zip(path)
         } else {
@@ -71,36 +63,34 @@ impl<'a> Unpacker<'a> {
         }
     }
 
-    fn take_file(&mut self, path: &Path, name: &Path) -> Result<(), Stop> {
+    fn take_file(&mut self, path: &Path, name: &Path) -> Result<()> {
         let file = File::open(path).map_err(unreadable)?;
         let executable = tree::is_executable(&file.metadata().map_err(unreadable)?);
         self.add(name, file, executable, unreadable)
     }
 
-    fn take_folder(&mut self, root: &Path) -> Result<(), Stop> {
+    fn take_folder(&mut self, root: &Path) -> Result<()> {
+        let is_wanted = |entry: &DirEntry| {
+            let made = entry.file_type().is_dir() && is_tool_made(|file| entry.path().join(file).exists());
+            !made && !is_ignored(&entry.file_name().to_string_lossy())
+        };
         let mut names = Vec::new();
-        tree::walk(root, &mut |name, found| {
-            let made = found.is_dir() && is_tool_made(|file| root.join(name).join(file).exists());
-            if made || is_litter(&name.file_name().unwrap_or_default().to_string_lossy()) {
-                return Ok(false);
+        for entry in tree::walk(root).into_iter().filter_entry(is_wanted) {
+            let entry = entry.map_err(|error| unreadable(error.into_io_error().expect("no link is followed")))?;
+            if entry.file_type().is_file() {
+                ensure!(names.len() < MOST_FILES, too_large());
+                names.push(tree::relative(&entry, root).to_owned());
+            } else if !entry.file_type().is_dir() {
+                self.leave_out(tree::relative(&entry, root));
             }
-            if found.is_file() {
-                names.push(name.to_owned());
-            } else if !found.is_dir() {
-                self.leave_out(name);
-            }
-            Ok(names.len() <= MOST_FILES)
-        })
-        .map_err(unreadable)?;
+        }
         let wrapper = wrapper(&names);
         names.iter().try_for_each(|name| self.take_file(&root.join(name), name.strip_prefix(&wrapper).unwrap_or(name)))
     }
 
-    fn take_zip(&mut self, path: &Path) -> Result<(), Stop> {
+    fn take_zip(&mut self, path: &Path) -> Result<()> {
         let file = File::open(path).map_err(unreadable)?;
-        if file.metadata().map_err(unreadable)?.len() > self.room {
-            return Err(too_large());
-        }
+        ensure!(file.metadata().map_err(unreadable)?.len() <= self.room, too_large());
         let mut zip = zip::ZipArchive::new(io::BufReader::new(file)).map_err(damaged)?;
         let mut members = Vec::new();
         for index in 0..zip.len() {
@@ -108,11 +98,11 @@ impl<'a> Unpacker<'a> {
             let written = member.name().replace('\\', "/");
             let name: PathBuf = Path::new(&written).components().filter(|part| *part != Component::CurDir).collect();
             if written.contains('\0') || name.components().any(|part| !matches!(part, Component::Normal(_))) {
-                return Err(refuse(format!("The zip has a path that leaves its folder ({written}); zip it again.")));
+                bail!(Failure::build(format!("The zip has a path that leaves its folder ({written}); zip it again.")));
             }
             if member.is_symlink() {
                 self.leave_out(&name);
-            } else if !written.ends_with('/') && !name.iter().any(|part| is_litter(&part.to_string_lossy())) {
+            } else if !written.ends_with('/') && !name.iter().any(|part| is_ignored(&part.to_string_lossy())) {
                 members.push((index, name));
             }
         }
@@ -137,33 +127,28 @@ impl<'a> Unpacker<'a> {
         name: &Path,
         mut from: impl Read,
         executable: bool,
-        bad: fn(io::Error) -> Stop,
-    ) -> Result<(), Stop> {
+        on_error: fn(io::Error) -> Failure,
+    ) -> Result<()> {
         let name = name.to_string_lossy().into_owned();
-        if self.files.len() == MOST_FILES {
-            return Err(too_large());
-        }
+        ensure!(self.files.len() < MOST_FILES, too_large());
         let path = self.folder.join(&name);
         if name.len() > MOST_NAME_BYTES || path.exists() || path.ancestors().any(Path::is_file) {
-            return Err(refuse(format!(
-                "The name {name:.80} is used twice or is over {MOST_NAME_BYTES} bytes; rename it."
-            )));
+            let reason = format!("The name {name:.80} is used twice or is over {MOST_NAME_BYTES} bytes; rename it.");
+            bail!(Failure::build(reason));
         }
-        fs::create_dir_all(path.parent().unwrap_or(self.folder)).map_err(Stop::Judge)?;
-        let mode = if executable { 0o755 } else { 0o644 };
-        let mut to = File::options().write(true).create_new(true).mode(mode).open(path).map_err(Stop::Judge)?;
+        let mut to = tree::create(&path, executable)?;
         let mut buffer = vec![0; 1 << 16];
-        while let length @ 1.. = from.read(&mut buffer).map_err(bad)? {
+        while let length @ 1.. = from.read(&mut buffer).map_err(on_error)? {
             self.room = self.room.checked_sub(length as u64).ok_or_else(too_large)?;
-            to.write_all(&buffer[..length]).map_err(Stop::Judge)?;
+            to.write_all(&buffer[..length])?;
         }
         self.files.push(name);
         Ok(())
     }
 }
 
-fn too_large() -> Stop {
-    refuse(format!("It has over {MOST_MEGABYTES} MB or {MOST_FILES} files; hand in the sources alone."))
+fn too_large() -> Failure {
+    Failure::build(format!("It has over {MOST_MEGABYTES} MB or {MOST_FILES} files; hand in the sources alone."))
 }
 
 /// A zip's members, less those in the folders that a walk would not have entered.
@@ -181,10 +166,9 @@ fn without_tools_work(mut members: Vec<(usize, PathBuf)>) -> Vec<(usize, PathBuf
 
 /// The folders that hold every file, as when a folder is zipped whole.
 fn wrapper(names: &[PathBuf]) -> PathBuf {
-    let around_first = names.first().into_iter().flat_map(|first| first.ancestors().skip(1));
+    let mut around_first = names.iter().take(1).flat_map(|first| first.ancestors().skip(1));
     around_first
-        .into_iter()
         .find(|folder| names.iter().all(|name| name.starts_with(folder)))
-        .unwrap_or(Path::new(""))
-        .into()
+        .map(Path::to_owned)
+        .unwrap_or_default()
 }

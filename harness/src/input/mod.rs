@@ -1,42 +1,49 @@
 //! Gets the boards that a command works on, from a file in any format or from the generator.
+//!
+//! [`DatasetOptions`] chooses between the two. [`options`] and [`reading`] load a file; [`recipe`] sets up the
+//! generator.
 
 mod options;
 mod reading;
 mod recipe;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use boardjudge_datasets::{Dataset, Format, GENERATOR, Generator, Position, Recipe};
-use boardjudge_reports::record::DatasetInfo;
+use boardjudge_datasets::{Format, GENERATOR, Generator, Position, Recipe};
 use boardjudge_solvers::Rules;
 
 use crate::terminal;
-pub(crate) use options::{DatasetOptions, ReadOptions};
-pub(crate) use reading::{has_manifest, manifest_of, note_promotions, report_survey, stream};
-pub(crate) use recipe::RecipeOptions;
+pub(crate) use options::{Boards, ReadOptions};
+pub(crate) use reading::{dataset_name, has_manifest, is_stdio, manifest_of, note_promotions, report_survey, stream};
+pub(crate) use recipe::{DEFAULT_SEED, RecipeOptions};
 
-/// The seed of every command that is given none.
-pub(crate) const DEFAULT_SEED: u64 = 2007;
+#[derive(clap::Args, Clone, Default)]
+pub(crate) struct DatasetOptions {
+    /// The boards: board lines, FEN, EPD, CSV, PGN or .p24, also in .gz or .zip, or - for standard input
+    #[arg(long, value_name = "FILE")]
+    pub(crate) dataset: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) read: ReadOptions,
+}
 
-/// A dataset in memory, with what a run records about it.
-pub(crate) struct Boards {
-    pub(crate) dataset: Dataset,
-    pub(crate) info: DatasetInfo,
+impl DatasetOptions {
+    pub(crate) fn load(&self, rules: Rules) -> Result<Option<Boards>> {
+        self.dataset.as_deref().map(|path| self.read.load(path, rules)).transpose()
+    }
+
+    /// The named file, or else the default recipe's boards.
+    pub(crate) fn load_or_generate(&self, rules: Rules, seed: u64) -> Result<Boards> {
+        let generate =
+            || self.read.refuse_without("--dataset").and_then(|()| Boards::generate(&Recipe::default(), seed, rules));
+        self.load(rules)?.map_or_else(generate, Ok)
+    }
 }
 
 impl Boards {
-    fn new(name: String, dataset: Dataset) -> Self {
-        let info =
-            DatasetInfo { name, boards: dataset.len() as u64, sha256: dataset.sha256(), seed: None, generator: None };
-        Self { dataset, info }
-    }
-
     pub(crate) fn generate(recipe: &Recipe, seed: u64, rules: Rules) -> Result<Self> {
         let (generator, _) = generator(recipe, seed, rules, &ReadOptions::default())?;
-        let mut boards = Self::new("generated".to_owned(), generator.dataset()?);
-        (boards.info.seed, boards.info.generator) = (Some(seed), Some(GENERATOR));
-        Ok(boards)
+        Ok(Self::new("generated".to_owned(), generator.dataset()?, Some(seed), Some(GENERATOR)))
     }
 }
 

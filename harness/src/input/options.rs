@@ -1,12 +1,13 @@
-//! The flags that name a dataset and say how to read it.
+//! The flags that say how to read a file of positions, and loading such a file into memory.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use boardjudge_datasets::{Dataset, Format, Position, ReadSettings, Recipe, Record, Source};
+use boardjudge_datasets::{Dataset, Format, Position, ReadSettings, Record, Source};
+use boardjudge_reports::record::DatasetInfo;
 use boardjudge_solvers::Rules;
 
-use super::{Boards, reading, stream};
+use super::reading::{self, dataset_name, stream};
 
 /// The most bytes of lines that are held in memory.
 const MOST_BYTES: usize = 80 * Dataset::MOST_LINES;
@@ -24,16 +25,16 @@ pub(crate) struct ReadOptions {
     pub(crate) skip_bad: bool,
 }
 
-/// A position, with its place in its file and its EPD operations.
-pub(crate) struct Located {
-    pub(crate) line: u64,
-    pub(crate) position: Position,
-    record: Record,
+/// A dataset in memory, with what a run records about it.
+pub(crate) struct Boards {
+    pub(crate) dataset: Dataset,
+    pub(crate) info: DatasetInfo,
 }
 
-impl Located {
-    pub(crate) fn operand(&self, opcode: &str) -> Option<&str> {
-        str::from_utf8(self.record.operand(opcode)?).ok()
+impl Boards {
+    pub(super) fn new(name: String, dataset: Dataset, seed: Option<u64>, generator: Option<u32>) -> Self {
+        let info = DatasetInfo { name, boards: dataset.len() as u64, sha256: dataset.sha256(), seed, generator };
+        Self { dataset, info }
     }
 }
 
@@ -57,12 +58,7 @@ impl ReadOptions {
             dataset.push(&record.board);
             within_memory(path, dataset.len() <= Dataset::MOST_LINES && dataset.crlf().len() <= MOST_BYTES)
         })?;
-        let name = if path == Path::new("-") {
-            "stdin".into()
-        } else {
-            path.file_name().unwrap_or_default().to_string_lossy()
-        };
-        let mut boards = Boards::new(name.into_owned(), dataset);
+        let mut boards = Boards::new(dataset_name(path), dataset, None, None);
         if let Some(manifest) = reading::manifest_of(path, &boards.info.sha256) {
             (boards.info.seed, boards.info.generator) = (Some(manifest.seed), Some(manifest.generator));
         }
@@ -70,14 +66,14 @@ impl ReadOptions {
     }
 
     /// Reads a file whose records say whose move it is.
-    pub(crate) fn positions(&self, path: &Path) -> Result<Vec<Located>> {
+    pub(crate) fn positions(&self, path: &Path) -> Result<Vec<(Position, Record)>> {
         let mut positions = Vec::new();
         stream(self.open(path)?, Rules::STANDARD, |record| {
             let position = record.position.with_context(|| {
                 format!("{}, line {}: a bare board has no side to move; give FEN or EPD", path.display(), record.line)
             })?;
-            positions.push(Located { line: record.line, position, record: record.clone() });
-            within_memory(path, positions.len() <= MOST_BYTES / size_of::<Located>())
+            positions.push((position, record.clone()));
+            within_memory(path, positions.len() <= MOST_BYTES / size_of::<(Position, Record)>())
         })?;
         Ok(positions)
     }
@@ -91,29 +87,4 @@ fn within_memory(path: &Path, fits: bool) -> Result<()> {
         Dataset::MOST_LINES
     );
     Ok(())
-}
-
-#[derive(clap::Args, Clone, Default)]
-pub(crate) struct DatasetOptions {
-    /// The boards: board lines, FEN, EPD, CSV, PGN or .p24, also in .gz or .zip, or - for standard input
-    #[arg(long, value_name = "FILE")]
-    pub(crate) dataset: Option<PathBuf>,
-    #[command(flatten)]
-    pub(crate) read: ReadOptions,
-}
-
-impl DatasetOptions {
-    pub(crate) fn load(&self, rules: Rules) -> Result<Option<Boards>> {
-        self.dataset.as_deref().map(|path| self.read.load(path, rules)).transpose()
-    }
-
-    /// The named file, or else the default recipe's boards.
-    pub(crate) fn load_or_generate(&self, rules: Rules, seed: u64) -> Result<Boards> {
-        match self.load(rules)? {
-            Some(boards) => Ok(boards),
-            None => {
-                self.read.refuse_without("--dataset").and_then(|()| Boards::generate(&Recipe::default(), seed, rules))
-            }
-        }
-    }
 }

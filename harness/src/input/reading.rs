@@ -1,4 +1,4 @@
-//! Reads a source with a progress bar, and then tells the user what was noticed.
+//! Streams the records of a file with a progress bar, and then prints any notes and warnings about the file.
 
 use std::fs;
 use std::path::Path;
@@ -13,6 +13,16 @@ use crate::terminal;
 
 /// How many records pass between two looks at the progress bar.
 const STRIDE: u64 = 1 << 14;
+
+/// Whether the path is `-`, which stands for standard input or output.
+pub(crate) fn is_stdio(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+/// What a record calls the dataset from this file.
+pub(crate) fn dataset_name(path: &Path) -> String {
+    if is_stdio(path) { "stdin".to_owned() } else { path.file_name().unwrap_or_default().display().to_string() }
+}
 
 /// Shows `visit` every record, in bounded memory.
 pub(crate) fn stream(source: Source, rules: Rules, mut visit: impl FnMut(&Record) -> Result<()>) -> Result<()> {
@@ -55,7 +65,7 @@ pub(crate) fn note_promotions(name: &str, promoted: u64, records: u64, rules: Ru
 
 /// Prints what is suspicious about a file of board lines, and refuses one that has none.
 pub(crate) fn report_survey(path: &Path, survey: &Survey) -> Result<()> {
-    let name = if path == Path::new("-") { "standard input".into() } else { path.to_string_lossy() };
+    let name = if is_stdio(path) { "standard input".into() } else { path.to_string_lossy() };
     ensure!(survey.lines() > 0, "{name}: it is empty; give a file with at least one board");
     survey.warning().iter().for_each(|warning| terminal::warn(format!("{name}: {warning}")));
     if !has_manifest(path) {

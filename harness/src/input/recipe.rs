@@ -1,14 +1,16 @@
-//! A recipe from a TOML file, with flags laid over it.
+//! The generator's settings. They come from flags or a TOML file, and the flags win.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use boardjudge_datasets::{Mix, Recipe, Sources};
 use boardjudge_solvers::{Fault, Rules};
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 
-use super::DEFAULT_SEED;
 use crate::config::Config;
+
+/// The seed of every command that is given none.
+pub(crate) const DEFAULT_SEED: u64 = 2007;
 
 // The flags are also the keys of a recipe file.
 #[derive(clap::Args, Default, PartialEq, Deserialize)]
@@ -26,7 +28,7 @@ pub(crate) struct RecipeOptions {
     seed: Option<u64>,
     /// The rules: literal, challenge, strict or standard [default: challenge]
     #[arg(long, value_name = "PRESET")]
-    #[serde(deserialize_with = "rules_by_name")]
+    #[serde(deserialize_with = "crate::config::by_name")]
     rules: Option<Rules>,
     /// Weights of the verdicts, in order or as invalid=30,valid=45,check=25 [default: 30,45,25]
     #[arg(long, value_name = "I,V,C", value_parser = mix)]
@@ -66,10 +68,6 @@ impl RecipeOptions {
         ensure!(stored != Self::default(), "the recipe {} is empty; add a line such as count = 1000", path.display());
         Ok(Self { file: stored.file.map(|file| path.with_file_name(file)), ..stored })
     }
-}
-
-fn rules_by_name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Rules>, D::Error> {
-    String::deserialize(deserializer)?.parse().map(Some).map_err(serde::de::Error::custom)
 }
 
 fn mix(text: &str) -> Result<Mix> {

@@ -1,4 +1,4 @@
-//! The bubblewrap command line: what a confined program can see, and who it is.
+//! Builds the bubblewrap command line, which decides the files that a job can see and the user that it runs as.
 
 use std::fs::{self, File};
 use std::os::fd::AsRawFd;
@@ -7,12 +7,12 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use super::protocol::{MEGABYTE, Orders};
-use super::{Job, sys};
+use super::protocol::{Job, MEGABYTE, Request};
+use super::sys;
 use crate::tree;
 
 /// The `PATH` inside the sandbox, after the job's own tools.
-pub(crate) const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
+pub(super) const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
 /// What every job may read. Compilers and Java find their parts through `/etc/alternatives`.
 const SYSTEM: [&str; 8] =
@@ -34,7 +34,7 @@ pub(crate) fn is_system(path: &Path) -> bool {
 pub(super) struct Bubblewrap {
     program: PathBuf,
     version: String,
-    /// Releases before 0.7 cannot cap a tmpfs, which leaves the output limit to the supervisor's watch.
+    /// Releases before 0.7 cannot cap a tmpfs, which leaves the output limit to the supervisor's monitor.
     sizes_tmpfs: bool,
     /// The first and the number of the user ids that root lends to jobs. Without them, a user namespace is used.
     users: Option<(u32, u32)>,
@@ -47,7 +47,7 @@ impl Bubblewrap {
     /// Root keeps its identity while mounting, so that it reaches toolchains in its home, and the job then really
     /// becomes another user: the kernel does not hold root to a process limit, even inside a user namespace.
     pub(super) fn candidates() -> Result<Vec<Self>> {
-        let program = tree::find_program("bwrap", &std::env::var_os("PATH").unwrap_or_default())
+        let program = tree::find_program("bwrap")
             .context("there is no sandbox: install bubblewrap (on Debian: apt-get install bubblewrap)")?;
         let ask = |flag| {
             let output = Command::new(&program).arg(flag).output();
@@ -76,25 +76,25 @@ impl Bubblewrap {
         }
     }
 
-    /// The command that starts the supervisor from `binary`, and its orders in the sandbox's own paths.
-    pub(super) fn prepare(&self, job: &Job, binary: &File) -> Result<(Command, Orders)> {
-        let mut orders = Orders::new(job, Path::new("/tmp"), SYSTEM_PATH);
-        orders.confined = true;
+    /// The command that starts the supervisor from `binary`, and its request in the sandbox's own paths.
+    pub(super) fn prepare(&self, job: &Job, binary: &File) -> Result<(Command, Request)> {
+        let mut request = Request::new(job, Path::new("/tmp"), SYSTEM_PATH);
+        request.confined = true;
         // The kernel counts processes by user, so each job needs a user of its own: one for each waiting thread.
-        orders.user = self.users.map(|(first, count)| first + rustix::thread::gettid().as_raw_pid() as u32 % count);
+        request.user = self.users.map(|(first, count)| first + rustix::thread::gettid().as_raw_pid() as u32 % count);
 
         let mut command = Command::new(&self.program);
         command.args(["--unshare-pid", "--unshare-net", "--unshare-ipc", "--unshare-uts", "--unshare-cgroup-try"]);
         command.args(["--hostname", "sandbox", "--as-pid-1", "--die-with-parent", "--new-session"]);
         command.args(["--cap-drop", "ALL"]);
-        if orders.user.is_some() {
+        if request.user.is_some() {
             command.args(CAPABILITIES.iter().flat_map(|capability| ["--cap-add", capability]));
         } else {
             command.arg("--unshare-user");
         }
 
         let mut room = job.limits.output_mb.saturating_add(1).saturating_mul(MEGABYTE);
-        for (index, (from, _)) in orders.files.iter_mut().enumerate() {
+        for (index, (from, _)) in request.files.iter_mut().enumerate() {
             let files = tree::disk_bytes(Path::new(from));
             room = room.saturating_add(files.with_context(|| format!("cannot read {}", from.display()))?);
             let inside = format!("/input/{index}");
@@ -112,7 +112,7 @@ impl Bubblewrap {
         // Started through a descriptor, the binary has no name in the sandbox by which a job could run it.
         sys::pass_on(&mut command, binary);
         command.arg(format!("/proc/self/fd/{}", binary.as_raw_fd()));
-        Ok((command, orders))
+        Ok((command, request))
     }
 
     fn mount_readable(&self, command: &mut Command, tools: &[PathBuf]) {

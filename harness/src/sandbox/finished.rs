@@ -1,17 +1,18 @@
-//! What a job left behind. Its output stays in a temporary file until it is asked for.
+//! The result of a job: how it ended, what it used, and its output, which stays in a temporary file until it is read.
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
-use std::os::unix::fs::{FileExt, OpenOptionsExt};
+use std::os::unix::fs::FileExt;
 use std::path::Path;
 
 use anyhow::{Context, Result};
 use boardjudge_reports::record::ProcessTime;
 
 use super::protocol::{Ending, Output, Report};
+use crate::tree;
 
 /// Enough for a compiler's complaint or a stack trace.
-const LAST_WORDS_BYTES: u64 = 4000;
+const EXCERPT_BYTES: u64 = 4000;
 
 pub(crate) struct Finished {
     pub(crate) ending: Ending,
@@ -48,14 +49,14 @@ impl Finished {
         self.whole(0)
     }
 
-    /// The end of standard error or, if that is empty, of standard output.
+    /// The start and the end of standard error or, if that is empty, of standard output.
     pub(crate) fn last_words(&self) -> Result<String> {
         let (output, start) = &self.outputs[usize::from(self.outputs[1].0.bytes > 0)];
         let text =
             |from, bytes| self.bytes(start + from, bytes).map(|text| String::from_utf8_lossy(&text).into_owned());
         // A compiler's first error is the telling one, and a program's last line.
-        let half = LAST_WORDS_BYTES / 2;
-        Ok(if output.bytes <= LAST_WORDS_BYTES {
+        let half = EXCERPT_BYTES / 2;
+        Ok(if output.bytes <= EXCERPT_BYTES {
             text(0, output.bytes)?
         } else {
             format!("{}\n[...]\n{}", text(0, half)?, text(output.bytes - half, half)?)
@@ -81,11 +82,8 @@ impl Finished {
             if path.is_dir() {
                 fs::remove_dir_all(&path)?;
             }
-            fs::create_dir_all(path.parent().unwrap_or(folder))?;
-            let mode = if output.executable { 0o755 } else { 0o644 };
-            let mut file = File::options().write(true).create_new(true).mode(mode).open(&path)?;
             (&self.archive).seek(SeekFrom::Start(*start))?;
-            io::copy(&mut (&self.archive).take(output.bytes), &mut file)?;
+            io::copy(&mut (&self.archive).take(output.bytes), &mut tree::create(&path, output.executable)?)?;
         }
         Ok(())
     }

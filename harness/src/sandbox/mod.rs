@@ -1,7 +1,8 @@
-//! Runs one command in a fresh folder, under limits, and on a clock that it cannot touch.
+//! Runs one untrusted command in a fresh folder, limits what it may use, and times it.
 //!
-//! The judge starts bubblewrap, which starts this same binary as the [`supervisor`], which starts the command.
-//! Files are copied in and handed back by the supervisor, so the command never has a writable path to the host.
+//! [`Sandbox::run`] starts [`bubblewrap`], which starts this same binary as the [`supervisor`], which starts the
+//! [`Job`]. The supervisor copies files in and sends the output back ([`protocol`], [`Finished`]), so the job can never
+//! write to the host.
 
 mod bubblewrap;
 mod finished;
@@ -10,22 +11,21 @@ pub(crate) mod supervisor;
 #[allow(unsafe_code)]
 mod sys;
 
-use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{Read, Write};
 use std::os::unix::process::CommandExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail};
 use boardjudge_reports::record::{Confinement, Limits};
 
 use crate::temporary::no_room;
-use bubblewrap::Bubblewrap;
-pub(crate) use bubblewrap::{SYSTEM_PATH, is_system};
+pub(crate) use bubblewrap::is_system;
+use bubblewrap::{Bubblewrap, SYSTEM_PATH};
 pub(crate) use finished::Finished;
-pub(crate) use protocol::Ending;
-use protocol::Orders;
+use protocol::Request;
+pub(crate) use protocol::{Ending, Job};
 
 /// The limits of a contest that sets none.
 pub(crate) const DEFAULT_LIMITS: Limits =
@@ -34,37 +34,6 @@ pub(crate) const DEFAULT_LIMITS: Limits =
 /// What a compiler gets. A contest's tight limits on runs must not fail its builds.
 pub(crate) const BUILD_LIMITS: Limits =
     Limits { wall_seconds: 120.0, cpu_seconds: 60.0, memory_mb: 2048, output_mb: 256, processes: 256 };
-
-/// One command to run.
-#[derive(Clone, Debug)]
-pub(crate) struct Job {
-    /// The program and its arguments. No shell reads them.
-    pub(crate) command: Vec<String>,
-    /// Files or folders of the host, and the names of their copies in the working folder (`.` is the folder itself).
-    pub(crate) files: Vec<(PathBuf, String)>,
-    /// The copied file to offer as standard input.
-    pub(crate) stdin: Option<String>,
-    /// Paths outside the system's folders that the command may read.
-    pub(crate) tools: Vec<PathBuf>,
-    /// Folders to put at the head of its `PATH`.
-    pub(crate) path: Vec<PathBuf>,
-    pub(crate) env: BTreeMap<String, String>,
-    pub(crate) limits: Limits,
-}
-
-impl Job {
-    pub(crate) fn new(command: impl IntoIterator<Item = impl Into<String>>, limits: Limits) -> Self {
-        Self {
-            command: command.into_iter().map(Into::into).collect(),
-            files: Vec::new(),
-            stdin: None,
-            tools: Vec::new(),
-            path: Vec::new(),
-            env: BTreeMap::new(),
-            limits,
-        }
-    }
-}
 
 /// Where jobs run: in bubblewrap or, with the same limits and clock, in a temporary folder.
 #[derive(Clone, Debug)]
@@ -128,25 +97,25 @@ impl Sandbox {
         let binary =
             File::open("/proc/self/exe").context("cannot open /proc/self/exe; running programs needs Linux")?;
         let folder;
-        let (mut command, orders) = if let Some(bubblewrap) = &self.0 {
+        let (mut command, request) = if let Some(bubblewrap) = &self.0 {
             bubblewrap.prepare(job, &binary)?
         } else {
             folder = tempfile::tempdir().with_context(no_room)?;
-            (Command::new("/proc/self/exe"), Orders::new(job, folder.path(), &self.search_path()))
+            (Command::new("/proc/self/exe"), Request::new(job, folder.path(), &self.search_path()))
         };
         let report = tempfile::tempfile().with_context(no_room)?;
         // In a group of its own the supervisor outlives Ctrl-C, sees its standard input close, and cleans up.
         command.arg(supervisor::COMMAND).env_clear().process_group(0);
         command.stdin(Stdio::piped()).stdout(report.try_clone()?).stderr(Stdio::piped());
         let mut child = command.spawn().context("cannot start the supervisor")?;
-        let mut lifeline = child.stdin.take().context("the supervisor has no input")?;
-        // If it has died already, its own complaint below says more than a broken pipe would.
-        let _ = lifeline.write_all((serde_json::to_string(&orders)? + "\n").as_bytes());
-        let mut complaint = String::new();
-        child.stderr.take().context("the supervisor has no stderr")?.take(4096).read_to_string(&mut complaint)?;
+        let mut stdin = child.stdin.take().context("the supervisor has no input")?;
+        // This pipe stays open until the job ends. If the supervisor has died, its message below says why.
+        let _ = stdin.write_all((serde_json::to_string(&request)? + "\n").as_bytes());
+        let mut message = String::new();
+        child.stderr.take().context("the supervisor has no stderr")?.take(4096).read_to_string(&mut message)?;
         let status = child.wait()?;
         if !status.success() {
-            bail!("the supervisor failed ({status}): {}", complaint.trim().trim_start_matches("error: "));
+            bail!("the supervisor failed ({status}): {}", message.trim().trim_start_matches("error: "));
         }
         Finished::read(report)
     }

@@ -1,5 +1,5 @@
-//! What the judge and the supervisor say to each other: orders on its standard input, and on its standard output a
-//! line of report followed by the bytes that the report lists.
+//! The messages between the judge and the supervisor. A [`Job`] goes to the supervisor's stdin as a [`Request`]. Its
+//! stdout brings back a [`Report`] on one line, followed by the bytes of each output that the report lists.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -7,12 +7,42 @@ use std::path::{Path, PathBuf};
 use boardjudge_reports::record::{Limits, ProcessTime};
 use serde::{Deserialize, Serialize};
 
-use super::Job;
-
 pub(super) const MEGABYTE: u64 = 1 << 20;
 
+/// One command to run.
+#[derive(Clone, Debug)]
+pub(crate) struct Job {
+    /// The program and its arguments. No shell reads them.
+    pub(crate) command: Vec<String>,
+    /// Files or folders of the host, and the names of their copies in the working folder (`.` is the folder itself).
+    pub(crate) files: Vec<(PathBuf, String)>,
+    /// The copied file to offer as standard input.
+    pub(crate) stdin: Option<String>,
+    /// Paths outside the system's folders that the command may read.
+    pub(crate) tools: Vec<PathBuf>,
+    /// Folders to put at the head of its `PATH`.
+    pub(crate) path: Vec<PathBuf>,
+    pub(crate) env: BTreeMap<String, String>,
+    pub(crate) limits: Limits,
+}
+
+impl Job {
+    pub(crate) fn new(command: impl IntoIterator<Item = impl Into<String>>, limits: Limits) -> Self {
+        Self {
+            command: command.into_iter().map(Into::into).collect(),
+            files: Vec::new(),
+            stdin: None,
+            tools: Vec::new(),
+            path: Vec::new(),
+            env: BTreeMap::new(),
+            limits,
+        }
+    }
+}
+
+/// A job as the supervisor gets it.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Orders {
+pub(super) struct Request {
     pub(super) command: Vec<String>,
     pub(super) env: BTreeMap<String, String>,
     /// Paths are bytes here, since a folder's name need not be UTF-8.
@@ -27,7 +57,7 @@ pub(super) struct Orders {
     pub(super) user: Option<u32>,
 }
 
-impl Orders {
+impl Request {
     pub(super) fn new(job: &Job, scratch: &Path, system_path: &str) -> Self {
         let bins = job.path.iter().map(|bin| bin.display().to_string());
         let path: Vec<String> = bins.chain([system_path.to_owned()]).collect();

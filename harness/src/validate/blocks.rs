@@ -1,4 +1,4 @@
-//! Deals numbered blocks of whole lines to several threads.
+//! Lets several threads read one file, each taking the next numbered block of whole lines.
 
 use std::fs::File;
 use std::io;
@@ -12,42 +12,42 @@ use boardjudge_datasets::{Progress, Source, text};
 /// Small enough to stay in a core's own cache between being read and being judged.
 const BLOCK: usize = 1 << 18;
 
-pub(super) struct Dealer {
+pub(super) struct BlockReader {
     pub(super) ending: Ending,
-    supply: Supply,
+    input: Input,
     progress: Progress,
 }
 
-enum Supply {
+enum Input {
     /// Only the cutting is done in turn; the threads then read side by side.
-    File(File, Mutex<Turn<Option<u64>>>),
+    File(File, Mutex<Cursor<Option<u64>>>),
     /// A pipe, an archive or text that needs decoding, which one thread at a time reads.
-    Stream(Mutex<Turn<Blocks<'static>>>),
+    Stream(Mutex<Cursor<Blocks<'static>>>),
 }
 
-struct Turn<T> {
+struct Cursor<T> {
     number: usize,
     /// Where the next block comes from; for a file, its offset until the end is reached.
     next: T,
 }
 
-impl<T> Turn<T> {
+impl<T> Cursor<T> {
     fn first(next: T) -> Mutex<Self> {
         Mutex::new(Self { number: 0, next })
     }
 
     fn take<R>(
-        turn: &Mutex<Self>,
+        cursor: &Mutex<Self>,
         claim: impl FnOnce(&mut T) -> io::Result<Option<R>>,
     ) -> Option<(usize, io::Result<R>)> {
-        let mut turn = turn.lock().ok()?;
-        let claimed = claim(&mut turn.next).transpose()?;
-        turn.number += 1;
-        Some((turn.number - 1, claimed))
+        let mut cursor = cursor.lock().ok()?;
+        let claimed = claim(&mut cursor.next).transpose()?;
+        cursor.number += 1;
+        Some((cursor.number - 1, claimed))
     }
 }
 
-impl Dealer {
+impl BlockReader {
     pub(super) fn new(source: Source) -> Result<Self> {
         let progress = source.progress();
         if let Some(file) = source.plain_file() {
@@ -56,34 +56,34 @@ impl Dealer {
             // What follows the first LF is part of the evidence, so the head must not stop there.
             let has_first_ending = head.split_last().is_some_and(|(_, before)| before.contains(&b'\n'));
             if let Some(ending) = Ending::detect(head).filter(|_| has_first_ending && !text::has_mark(head)) {
-                return Ok(Self { ending, supply: Supply::File(file.try_clone()?, Turn::first(Some(0))), progress });
+                return Ok(Self { ending, input: Input::File(file.try_clone()?, Cursor::first(Some(0))), progress });
             }
         }
         let blocks = source.blocks()?;
-        Ok(Self { ending: blocks.ending(), supply: Supply::Stream(Turn::first(blocks)), progress })
+        Ok(Self { ending: blocks.ending(), input: Input::Stream(Cursor::first(blocks)), progress })
     }
 
     /// How many threads can have something to do, if that is known.
     pub(super) fn most_blocks(&self) -> Option<u64> {
-        let size = self.progress.total().filter(|_| matches!(self.supply, Supply::File(..)))?;
+        let size = self.progress.total().filter(|_| matches!(self.input, Input::File(..)))?;
         Some(size / BLOCK as u64 + 1)
     }
 
     /// How much of the file has been read once this many blocks are done, and its size if it has one.
     pub(super) fn progress(&self, blocks: usize) -> (u64, Option<u64>) {
-        let read = match self.supply {
-            Supply::File(..) => blocks as u64 * BLOCK as u64,
-            Supply::Stream(_) => self.progress.read(),
+        let read = match self.input {
+            Input::File(..) => blocks as u64 * BLOCK as u64,
+            Input::Stream(_) => self.progress.read(),
         };
         (read, self.progress.total())
     }
 
     /// The next block and its number. A failure to read has a number too.
-    pub(super) fn deal<'a>(&self, buffer: &'a mut Vec<u8>) -> Option<(usize, io::Result<&'a [u8]>)> {
-        match &self.supply {
-            Supply::Stream(turn) => Turn::take(turn, |blocks| blocks.next(buffer)),
-            Supply::File(file, turn) => {
-                let (number, cut) = Turn::take(turn, |next| {
+    pub(super) fn next_block<'a>(&self, buffer: &'a mut Vec<u8>) -> Option<(usize, io::Result<&'a [u8]>)> {
+        match &self.input {
+            Input::Stream(cursor) => Cursor::take(cursor, |blocks| blocks.next(buffer)),
+            Input::File(file, cursor) => {
+                let (number, cut) = Cursor::take(cursor, |next| {
                     let Some(start) = next.take() else { return Ok(None) };
                     *next = next_line_start(file, self.ending, start + BLOCK as u64)?;
                     Ok(Some((start, *next)))
@@ -148,11 +148,11 @@ mod tests {
         let mut file = tempfile::NamedTempFile::new().unwrap();
         file.write_all(bytes).unwrap();
         let settings = ReadSettings { format: Some(Format::Boards), ..ReadSettings::default() };
-        let dealer = Dealer::new(Source::open(file.path(), &settings).unwrap()).unwrap();
-        assert!(matches!(dealer.supply, Supply::File(..)));
+        let reader = BlockReader::new(Source::open(file.path(), &settings).unwrap()).unwrap();
+        assert!(matches!(reader.input, Input::File(..)));
         let (mut lengths, mut buffer) = (Vec::new(), Vec::new());
-        while let Some((_, block)) = dealer.deal(&mut buffer) {
-            lengths.extend(dealer.ending.split(block.unwrap()).map(|line| line.len().min(LONGEST + 1)));
+        while let Some((_, block)) = reader.next_block(&mut buffer) {
+            lengths.extend(reader.ending.split(block.unwrap()).map(|line| line.len().min(LONGEST + 1)));
         }
         lengths
     }

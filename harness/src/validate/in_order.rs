@@ -1,4 +1,4 @@
-//! Takes numbered parts from several threads, and passes them on in order.
+//! Collects numbered results from several threads, and passes them on in the order of their numbers.
 
 use std::collections::BTreeMap;
 use std::sync::{Condvar, Mutex};
@@ -28,8 +28,8 @@ impl<T, F: FnMut(usize, T) -> Result<()>> InOrder<T, F> {
         Self { state: Mutex::new(state), advanced: Condvar::new() }
     }
 
-    /// Every number must be handed in once. Returns whether to go on, which is so until the first failure.
-    pub(super) fn hand_in(&self, number: usize, part: Result<T>) -> bool {
+    /// Every number must be submitted once. Returns whether to go on, which is so until the first failure.
+    pub(super) fn submit(&self, number: usize, part: Result<T>) -> bool {
         let too_early = |state: &mut State<T, F>| state.outcome.is_ok() && number >= state.next + MOST_AHEAD;
         let mut guard = self.advanced.wait_while(self.state.lock().expect(NO_PANIC), too_early).expect(NO_PANIC);
         let state = &mut *guard;
@@ -65,11 +65,11 @@ mod tests {
             Ok(())
         });
         thread::scope(|scope| {
-            scope.spawn(|| assert!((1..3 * MOST_AHEAD).all(|number| parts.hand_in(number, Ok(number)))));
+            scope.spawn(|| assert!((1..3 * MOST_AHEAD).all(|number| parts.submit(number, Ok(number)))));
             while parts.state.lock().unwrap().early.len() < MOST_AHEAD - 1 {
                 thread::yield_now();
             }
-            parts.hand_in(0, Ok(0));
+            parts.submit(0, Ok(0));
         });
         parts.finish().unwrap();
         assert!(seen.into_iter().eq(0..3 * MOST_AHEAD));
@@ -78,9 +78,9 @@ mod tests {
     #[test]
     fn the_first_failure_stops_everyone() {
         let parts = InOrder::new(|_, ()| Ok(()));
-        assert!(parts.hand_in(1, Err(anyhow!("second"))));
-        assert!(!parts.hand_in(0, Err(anyhow!("first"))));
-        assert!(!parts.hand_in(10 * MOST_AHEAD, Ok(())));
+        assert!(parts.submit(1, Err(anyhow!("second"))));
+        assert!(!parts.submit(0, Err(anyhow!("first"))));
+        assert!(!parts.submit(10 * MOST_AHEAD, Ok(())));
         assert_eq!(parts.finish().unwrap_err().to_string(), "first");
     }
 }

@@ -1,4 +1,7 @@
-//! Feeds a source to the solver, a batch at a time.
+//! The streaming validator behind `validate`: it judges a file of any size in bounded memory.
+//!
+//! Each thread takes a block of the file ([`blocks`]), cuts it into lines ([`split`]) and calls the solver.
+//! [`in_order`] puts the verdicts back in the file's order, and the [`spool`] holds them until they are written.
 
 mod blocks;
 mod in_order;
@@ -14,7 +17,7 @@ use boardjudge_datasets::{Dataset, Source};
 use boardjudge_solvers::{Rules, Solver, Verdict, buggy, by_name};
 
 use crate::{input, terminal};
-use blocks::Dealer;
+use blocks::BlockReader;
 use in_order::InOrder;
 use split::take_lines;
 pub(crate) use spool::Spool;
@@ -65,17 +68,17 @@ impl Validator<'_> {
     pub(crate) fn board_lines(&self, source: Source, threads: usize, spool: &mut Spool) -> Result<Work> {
         let (name, path) = (source.name().to_owned(), source.path().to_owned());
         let cannot_read = || format!("cannot read {name}");
-        let dealer = Dealer::new(source)?;
-        let threads = dealer.most_blocks().map_or(threads, |blocks| blocks.min(threads as u64) as usize);
+        let reader = BlockReader::new(source)?;
+        let threads = reader.most_blocks().map_or(threads, |blocks| blocks.min(threads as u64) as usize);
         let is_correct = buggy::by_name(self.solver.name()).is_none();
-        let second_opinion = (is_correct && !self.rules.promotion && !input::has_manifest(&path))
+        let promotion_solver = (is_correct && !self.rules.promotion && !input::has_manifest(&path))
             .then(|| by_name("simd"))
             .transpose()?;
 
         let (mut survey, mut promoted, mut bar) = (Survey::default(), 0, None);
         let parts = InOrder::new(|number, part: Part| {
             if (number + 1) % STRIDE == 0 {
-                let (read, size) = dealer.progress(number + 1);
+                let (read, size) = reader.progress(number + 1);
                 let bar = bar.get_or_insert_with(|| terminal::byte_progress(0));
                 bar.set_length(size.unwrap_or(read));
                 bar.set_position(read);
@@ -86,9 +89,9 @@ impl Validator<'_> {
         });
         let work = on_threads(threads, || {
             let (mut buffer, mut time) = (Vec::new(), Duration::ZERO);
-            while let Some((number, block)) = dealer.deal(&mut buffer) {
-                let part = block.map(|block| self.block(block, dealer.ending, second_opinion.as_deref(), &mut time));
-                if !parts.hand_in(number, part.with_context(cannot_read)) {
+            while let Some((number, block)) = reader.next_block(&mut buffer) {
+                let part = block.map(|block| self.block(block, reader.ending, promotion_solver.as_deref(), &mut time));
+                if !parts.submit(number, part.with_context(cannot_read)) {
                     break;
                 }
             }
@@ -108,7 +111,7 @@ impl Validator<'_> {
         &self,
         mut block: &[u8],
         ending: Ending,
-        second_opinion: Option<&dyn Solver>,
+        promotion_solver: Option<&dyn Solver>,
         time: &mut Duration,
     ) -> Part {
         let (mut part, mut lines) = (Part::default(), Vec::with_capacity(BATCH));
@@ -116,7 +119,7 @@ impl Validator<'_> {
             take_lines(ending, &mut block, BATCH, &mut lines, &mut part.survey);
             let verdicts = self.solve(&lines, &mut part.verdicts, time);
             // A file with lines of the wrong length gets no note on promotion.
-            if let Some(solver) = second_opinion.filter(|_| part.survey.is_regular()) {
+            if let Some(solver) = promotion_solver.filter(|_| part.survey.is_regular()) {
                 part.promoted += count_promoted(solver, &mut lines, verdicts);
             }
         }

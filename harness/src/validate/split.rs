@@ -1,4 +1,4 @@
-//! Splits a block into lines, betting that each is a board.
+//! Splits a block into lines, with a fast path for lines of exactly 64 bytes.
 
 use boardjudge_datasets::lines::{Ending, Survey};
 

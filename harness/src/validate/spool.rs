@@ -1,4 +1,4 @@
-//! Holds the answers back until the time line, which comes before them, is known.
+//! Buffers the answers, because an answer file starts with the total time, which is known only at the end.
 
 use std::env;
 use std::io::{self, BufRead, BufReader, BufWriter, Seek, Write};
@@ -31,17 +31,13 @@ impl Spool {
         Ok(())
     }
 
-    pub(crate) fn finish(mut self) -> Result<Spooled> {
-        answers::write_rows(&mut self.rows, &self.unfinished_row).with_context(cannot_spool)?;
-        let rows = self.rows.into_inner().map_err(io::IntoInnerError::into_error).with_context(cannot_spool)?;
-        Ok(Spooled(BufReader::with_capacity(BUFFER, rows)))
+    /// Call this after the last answer, and before any is read back.
+    pub(crate) fn finish(&mut self) -> Result<()> {
+        answers::write_rows(&mut self.rows, &self.unfinished_row)
+            .and_then(|()| self.rows.flush())
+            .with_context(cannot_spool)
     }
-}
 
-/// Every answer, in rows.
-pub(crate) struct Spooled(BufReader<SpooledTempFile>);
-
-impl Spooled {
     pub(crate) fn write_file(&mut self, time: Duration, out: &mut impl Write) -> Result<()> {
         out.write_all(answers::time_line(time).as_bytes())?;
         self.replay(|text| out.write_all(text))
@@ -64,11 +60,12 @@ impl Spooled {
     }
 
     fn replay(&mut self, mut visit: impl FnMut(&[u8]) -> io::Result<()>) -> Result<()> {
-        self.0.rewind().with_context(cannot_spool)?;
-        while let text @ [_, ..] = self.0.fill_buf().with_context(cannot_spool)? {
+        let mut rows = BufReader::with_capacity(BUFFER, self.rows.get_mut());
+        rows.rewind().with_context(cannot_spool)?;
+        while let text @ [_, ..] = rows.fill_buf().with_context(cannot_spool)? {
             let length = text.len();
             visit(text)?;
-            self.0.consume(length);
+            rows.consume(length);
         }
         Ok(())
     }

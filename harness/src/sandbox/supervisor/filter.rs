@@ -1,4 +1,4 @@
-//! System calls that would take a job round its limits. They fail as if the kernel lacked them.
+//! A seccomp filter. It refuses the system calls with which a job could avoid its limits, as if the kernel lacked them.
 
 use std::collections::BTreeMap;
 

@@ -1,4 +1,4 @@
-//! The job's working folder: filled before the clock starts, and read after the last process has gone.
+//! The job's working folder. Input is copied in before timing starts, and output is collected after all processes end.
 
 use std::fs::{self, File, Permissions};
 use std::io::{self, Read, Seek, Write};
@@ -6,40 +6,43 @@ use std::os::unix::fs::{PermissionsExt, chown, fchown};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use crate::sandbox::protocol::{Ending, MEGABYTE, Orders, Output, Report};
+use walkdir::{DirEntry, WalkDir};
+
+use crate::sandbox::protocol::{Ending, MEGABYTE, Output, Report, Request};
 use crate::tree;
 
 /// What a file costs against the output limit even when it is empty.
 const BYTES_PER_FILE: u64 = 1024;
 
-pub(super) struct Folder {
-    scratch: PathBuf,
+pub(super) struct Folder<'a> {
+    request: &'a Request,
     work: PathBuf,
-    confined: bool,
-    most_bytes: u64,
     /// Standard output and error are nameless files in `scratch`: no reader can slow the job, and they share its limit.
     streams: [File; 2],
 }
 
-impl Folder {
-    pub(super) fn fill(orders: &Orders) -> io::Result<Self> {
-        let work = orders.scratch.join("work");
+impl<'a> Folder<'a> {
+    pub(super) fn fill(request: &'a Request) -> io::Result<Self> {
+        let work = request.scratch.join("work");
         fs::create_dir(&work)?;
-        for (from, name) in &orders.files {
+        for (from, name) in &request.files {
             tree::copy(Path::new(from), &work.join(name))?;
         }
-        let stream = || tempfile::Builder::new().append(true).tempfile_in(&orders.scratch).map(|file| file.into_file());
+        let stream =
+            || tempfile::Builder::new().append(true).tempfile_in(&request.scratch).map(|file| file.into_file());
         let streams = [stream()?, stream()?];
-        if let user @ Some(_) = orders.user {
+        if let user @ Some(_) = request.user {
             streams.iter().try_for_each(|stream| fchown(stream, user, user))?;
-            [&orders.scratch, &work].into_iter().try_for_each(|folder| chown(folder, user, user))?;
-            tree::walk(&work, &mut |name, _| chown(work.join(name), user, user).map(|()| true))?;
+            chown(&request.scratch, user, user)?;
+            for entry in WalkDir::new(&work) {
+                chown(entry?.path(), user, user)?;
+            }
         }
-        let most_bytes = orders.limits.output_mb.saturating_mul(MEGABYTE);
-        Ok(Self { scratch: orders.scratch.clone(), work, confined: orders.confined, most_bytes, streams })
+        Ok(Self { request, work, streams })
     }
 
-    pub(super) fn attach(&self, command: &mut Command, stdin: Option<&str>) -> io::Result<()> {
+    pub(super) fn attach(&self, command: &mut Command) -> io::Result<()> {
+        let stdin = self.request.stdin.as_ref();
         let stdin = stdin.map_or(Ok(Stdio::null()), |name| File::open(self.work.join(name)).map(Stdio::from))?;
         let [stdout, stderr] = &self.streams;
         command.current_dir(&self.work).stdin(stdin).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
@@ -47,12 +50,12 @@ impl Folder {
     }
 
     pub(super) fn bytes_used(&self) -> io::Result<u64> {
-        if self.confined {
-            let room = rustix::fs::statvfs(&self.scratch)?;
+        if self.request.confined {
+            let room = rustix::fs::statvfs(&self.request.scratch)?;
             return Ok((room.f_blocks - room.f_bfree) * room.f_frsize + (room.f_files - room.f_ffree) * BYTES_PER_FILE);
         }
         let [stdout, stderr] = &self.streams;
-        Ok(tree::disk_bytes(&self.scratch)? + stdout.metadata()?.len() + stderr.metadata()?.len())
+        Ok(tree::disk_bytes(&self.request.scratch)? + stdout.metadata()?.len() + stderr.metadata()?.len())
     }
 
     /// Writes the report and then the outputs, which are cut where together they pass the limit.
@@ -61,8 +64,12 @@ impl Folder {
         let stream = |name: &str, file: &File| {
             file.metadata().map(|found| Output { name: name.to_owned(), bytes: found.len(), executable: false })
         };
-        let mut files = self.written();
-        let mut room = self.most_bytes;
+        let mut files = Vec::new();
+        let _ = allow_access(&self.request.scratch);
+        if !self.work.is_symlink() && allow_access(&self.work).is_ok() {
+            self.find_written(&self.work, &mut files);
+        }
+        let mut room = self.request.limits.output_mb.saturating_mul(MEGABYTE);
         // Smallest first, so that a flood does not crowd out the answers. Sparse files and links show only here.
         files.sort_by_key(|file| file.bytes);
         for file in &mut files {
@@ -83,36 +90,36 @@ impl Folder {
         Ok(())
     }
 
-    /// The regular files that the job made or changed. Links are never followed.
-    fn written(&self) -> Vec<Output> {
-        let mut files = Vec::new();
-        let take_back = |path: &Path| fs::set_permissions(path, Permissions::from_mode(0o700));
-        let _ = take_back(&self.scratch);
-        if self.work.is_symlink() || take_back(&self.work).is_err() {
-            return files;
-        }
-        // A job can wreck its folder beyond reading. That costs it the files not yet found, and is not the judge's error.
-        let _ = tree::walk(&self.work, &mut |name, found| {
-            let Some(name) = name.to_str().filter(|name| name.len() < 1024 && !found.is_symlink()) else {
-                return Ok(false);
-            };
-            take_back(&self.work.join(name))?;
-            if found.is_file() && !tree::is_untouched_copy(found) {
-                files.push(Output {
-                    name: name.to_owned(),
-                    bytes: found.len(),
-                    executable: tree::is_executable(found),
-                });
+    /// Adds the regular files that the job made or changed. Links are never followed, and whatever the job has made
+    /// unreadable for good is left out: that is not the judge's error.
+    fn find_written(&self, folder: &Path, files: &mut Vec<Output>) {
+        let name = |entry: &DirEntry| tree::relative(entry, &self.work).to_str().map(str::to_owned);
+        let is_usable =
+            |entry: &DirEntry| !entry.path_is_symlink() && name(entry).is_some_and(|name| name.len() < 1024);
+        for entry in tree::walk(folder).into_iter().filter_entry(is_usable) {
+            match entry.and_then(|entry| Ok((entry.metadata()?, entry))) {
+                Ok((found, entry)) => {
+                    if allow_access(entry.path()).is_ok() && found.is_file() && !tree::is_untouched_copy(&found) {
+                        let (bytes, executable) = (found.len(), tree::is_executable(&found));
+                        files.extend(name(&entry).map(|name| Output { name, bytes, executable }));
+                    }
+                }
+                // The walk opens a folder before it shows it, which is too early for one that the job has locked.
+                Err(error) => {
+                    error.path().iter().filter(|&&path| path != folder).for_each(|path| self.find_written(path, files))
+                }
             }
-            Ok(true)
-        });
-        files
+        }
     }
 
     /// A sandbox's folder goes with it; another must go even if the judge was killed.
     pub(super) fn clear(&self) {
-        if !self.confined {
-            let _ = fs::remove_dir_all(&self.scratch);
+        if !self.request.confined {
+            let _ = fs::remove_dir_all(&self.request.scratch);
         }
     }
+}
+
+fn allow_access(path: &Path) -> io::Result<()> {
+    fs::set_permissions(path, Permissions::from_mode(0o700))
 }

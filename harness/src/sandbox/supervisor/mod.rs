@@ -1,11 +1,12 @@
-//! The parent of a job's processes. It holds the clock, enforces the limits on the whole tree, and reports.
+//! The parent process of a job. It prepares the [`folder`], starts and times the command, lets the [`monitor`] enforce
+//! the limits, and sends the report.
 //!
-//! `wait4` on bubblewrap itself would miss most of the job, and would put the sandbox's start-up on the clock.
+//! Timing bubblewrap from outside would count the sandbox's start-up, and `wait4` on it would miss most of the job.
 
 mod filter;
 mod folder;
+mod monitor;
 mod processes;
-mod watch;
 
 use std::io::{self, BufRead, Write};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
@@ -16,10 +17,10 @@ use anyhow::{Context, Result, ensure};
 use boardjudge_reports::record::ProcessTime;
 use rustix::process::{DumpableBehavior, Resource};
 
-use super::protocol::{Ending, MEGABYTE, Orders, Report};
+use super::protocol::{Ending, MEGABYTE, Report, Request};
 use super::sys;
 use folder::Folder;
-use watch::Watch;
+use monitor::Monitor;
 
 /// The hidden first argument that makes the binary a supervisor.
 pub(crate) const COMMAND: &str = "__supervise";
@@ -30,35 +31,35 @@ const OWN_THREADS: u64 = 2;
 pub(crate) fn main() -> Result<()> {
     let mut line = String::new();
     io::stdin().lock().read_line(&mut line)?;
-    let orders: Orders = serde_json::from_str(&line).context("unreadable orders")?;
+    let request: Request = serde_json::from_str(&line).context("unreadable request")?;
     sys::withhold_descriptors()?;
     // This shuts the job out of /proc/PID of the supervisor, and so out of its memory, its binary and its report.
     rustix::process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
     rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
-    if orders.confined {
+    if request.confined {
         ensure!(std::process::id() == 1, "a confined supervisor must be the sandbox's first process");
         filter::apply()?;
     }
 
-    let folder = Folder::fill(&orders).context("cannot set up the working folder; make room, or set TMPDIR")?;
-    let mut report = run(&orders, &folder)?;
+    let folder = Folder::fill(&request).context("cannot set up the working folder; make room, or set TMPDIR")?;
+    let mut report = run(&request, &folder)?;
     let sent = folder.send(&mut report, &mut io::stdout().lock());
     folder.clear();
     sent.and_then(|()| io::stdout().flush()).context("cannot hand over the output; make room, or set TMPDIR")
 }
 
-fn run(orders: &Orders, folder: &Folder) -> Result<Report> {
-    let mut command = command(orders, folder)?;
-    let watch = Watch::new(orders, folder)?;
+fn run(request: &Request, folder: &Folder) -> Result<Report> {
+    let mut command = command(request, folder)?;
+    let monitor = Monitor::new(request.limits, folder)?;
     std::thread::scope(|scope| {
-        let watcher = scope.spawn(|| watch.patrol());
+        let thread = scope.spawn(|| monitor.run());
         let start = Instant::now();
         let (ending, left_running) = match command.spawn() {
-            Ok(child) => wait(child.id(), &watch),
-            Err(error) => (Ending::NotStarted(format!("{}: {error}", orders.command[0])), 0),
+            Ok(child) => wait(child.id(), &monitor),
+            Err(error) => (Ending::NotStarted(format!("{}: {error}", request.command[0])), 0),
         };
         let time = start.elapsed();
-        let (broken, peak_memory_bytes) = watch.finish(watcher, time);
+        let (broken, peak_memory_bytes) = monitor.finish(thread, time);
         Ok(Report {
             ending: broken.unwrap_or(ending),
             time: ProcessTime(u64::try_from(time.as_nanos())?),
@@ -69,30 +70,30 @@ fn run(orders: &Orders, folder: &Folder) -> Result<Report> {
     })
 }
 
-fn command(orders: &Orders, folder: &Folder) -> Result<Command> {
-    let (program, arguments) = orders.command.split_first().context("an empty command")?;
+fn command(request: &Request, folder: &Folder) -> Result<Command> {
+    let (program, arguments) = request.command.split_first().context("an empty command")?;
     let mut command = Command::new(program);
-    command.args(arguments).env_clear().envs(&orders.env).process_group(0);
-    folder.attach(&mut command, orders.stdin.as_deref())?;
-    if let Some(user) = orders.user {
+    command.args(arguments).env_clear().envs(&request.env).process_group(0);
+    folder.attach(&mut command)?;
+    if let Some(user) = request.user {
         command.uid(user).gid(user);
     }
-    // No limit on address space: it stops Java from starting and hangs Mono. The watch sums resident memory instead.
-    let file_bytes = orders.limits.output_mb.saturating_mul(MEGABYTE).saturating_add(1);
+    // No limit on address space: it stops Java from starting and hangs Mono. The monitor sums resident memory instead.
+    let file_bytes = request.limits.output_mb.saturating_mul(MEGABYTE).saturating_add(1);
     let mut limits = vec![(Resource::Core, 0), (Resource::Fsize, file_bytes), (Resource::Nofile, 1024)];
-    if orders.confined {
-        let shared = if orders.user.is_some() { 0 } else { OWN_THREADS };
-        limits.push((Resource::Nproc, orders.limits.processes.saturating_add(shared)));
+    if request.confined {
+        let shared = if request.user.is_some() { 0 } else { OWN_THREADS };
+        limits.push((Resource::Nproc, request.limits.processes.saturating_add(shared)));
     }
     sys::limit(&mut command, limits);
     Ok(command)
 }
 
 /// Waits for the first process, then ends the rest, so that no work is done off the clock.
-fn wait(first: u32, watch: &Watch) -> (Ending, usize) {
+fn wait(first: u32, monitor: &Monitor) -> (Ending, usize) {
     let mut ending = Ending::Exited(0);
     while let Some(reaped) = sys::reap() {
-        watch.count(&reaped);
+        monitor.count(&reaped);
         if reaped.pid == first {
             ending = match (reaped.status.code(), reaped.status.signal()) {
                 (Some(code), _) => Ending::Exited(code),
@@ -107,7 +108,7 @@ fn wait(first: u32, watch: &Watch) -> (Ending, usize) {
         left_running.get_or_insert_with(|| processes::descendants().iter().filter(|found| found.alive).count());
         processes::kill_all();
         if let Some(reaped) = sys::reap() {
-            watch.count(&reaped);
+            monitor.count(&reaped);
         }
     }
     (ending, left_running.unwrap_or(0))

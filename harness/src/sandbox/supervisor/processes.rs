@@ -1,4 +1,4 @@
-//! The job's processes, as `/proc` shows them.
+//! Lists and kills the job's processes, and reads their time and memory from `/proc`.
 
 use std::fs;
 use std::time::Duration;

@@ -123,6 +123,26 @@ fn firmware_of_one_name_goes_by_its_path() {
 }
 
 #[test]
+fn a_folder_or_a_zip_is_unpacked_as_an_entry_is() {
+    let scratch = scratch();
+    let files = [("mine/counted.S", COUNTED), ("mine/build/CMakeCache.txt", ""), ("mine/build/probe.c", "#error")];
+    let mut zip = zip::ZipWriter::new(fs::File::create(scratch.path("zipped.zip")).unwrap());
+    for (name, text) in files {
+        scratch.write(name, text);
+        zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        std::io::Write::write_all(&mut zip, text.as_bytes()).unwrap();
+    }
+    zip.finish().unwrap();
+    scratch.ok(&["avr", "mine", "zipped.zip", "--dataset", "boards.txt", "--out", "run"]);
+    assert_eq!(columns(&scratch.csv("run/avr.csv"), &["firmware", "status"]), ["mine ok", "zipped ok"]);
+
+    scratch.write("notes/todo.txt", "");
+    scratch.refused(&["avr", "notes"], &["notes: this folder has no .c"]);
+    scratch.write("cut.zip", "PK");
+    scratch.refused(&["avr", "cut.zip"], &["cut.zip", "zip it again"]);
+}
+
+#[test]
 fn a_record_of_format_1_is_rendered_again() {
     let scratch = Scratch::new();
     scratch.write("old/run.json", include_str!("validate-1.json"));

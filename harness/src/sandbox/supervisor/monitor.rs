@@ -1,8 +1,7 @@
-//! The limits on the whole tree, checked while it runs and once more when it has ended.
+//! Checks all the job's processes together against the limits, while they run and once more when they have ended.
 
 use std::io;
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
 use std::thread::ScopedJoinHandle;
 use std::time::{Duration, Instant};
 
@@ -11,40 +10,42 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::folder::Folder;
 use super::processes::{self, Process};
-use crate::sandbox::protocol::{Ending, MEGABYTE, Orders};
+use crate::sandbox::protocol::{Ending, MEGABYTE};
 use crate::sandbox::sys::Reaped;
 
 /// Often enough to stop a program within a few per cent of a memory limit.
-const PATROL: Duration = Duration::from_millis(10);
+const INTERVAL: Duration = Duration::from_millis(10);
 
-#[derive(Clone, Copy, Default)]
-struct Used {
-    /// The time of the processes that the supervisor has reaped.
-    cpu: Duration,
-    peak_memory_bytes: u64,
-}
-
-pub(super) struct Watch<'a> {
+pub(super) struct Monitor<'a> {
     limits: Limits,
-    folder: &'a Folder,
+    folder: &'a Folder<'a>,
     bytes_at_start: u64,
-    used: Mutex<Used>,
+    /// The processor time of the processes that the supervisor has reaped.
+    reaped_cpu_ns: AtomicU64,
+    peak_memory_bytes: AtomicU64,
     finished: AtomicBool,
 }
 
-impl<'a> Watch<'a> {
-    pub(super) fn new(orders: &Orders, folder: &'a Folder) -> io::Result<Self> {
+impl<'a> Monitor<'a> {
+    pub(super) fn new(limits: Limits, folder: &'a Folder<'a>) -> io::Result<Self> {
         let bytes_at_start = folder.bytes_used()?;
-        Ok(Self { limits: orders.limits, folder, bytes_at_start, used: Mutex::default(), finished: false.into() })
+        Ok(Self {
+            limits,
+            folder,
+            bytes_at_start,
+            reaped_cpu_ns: 0.into(),
+            peak_memory_bytes: 0.into(),
+            finished: false.into(),
+        })
     }
 
     /// Runs until the job has finished. Kills it, and says why, if it breaks a limit or the judge has gone.
-    pub(super) fn patrol(&self) -> Option<Ending> {
+    pub(super) fn run(&self) -> Option<Ending> {
         let start = Instant::now();
         let mut broken = None;
         loop {
-            std::thread::park_timeout(PATROL);
-            if self.finished.load(Ordering::Acquire) {
+            std::thread::park_timeout(INTERVAL);
+            if self.finished.load(SeqCst) {
                 return broken;
             }
             broken = broken.or_else(|| self.broken(start.elapsed(), processes::descendants));
@@ -55,24 +56,22 @@ impl<'a> Watch<'a> {
     }
 
     pub(super) fn count(&self, reaped: &Reaped) {
-        self.update(|used| {
-            used.cpu += reaped.cpu;
-            used.peak_memory_bytes = used.peak_memory_bytes.max(reaped.largest_process_bytes);
-        });
+        self.reaped_cpu_ns.fetch_add(reaped.cpu.as_nanos() as u64, SeqCst);
+        self.peak_memory_bytes.fetch_max(reaped.largest_process_bytes, SeqCst);
     }
 
     /// The limit that the job broke, if any, and its peak memory.
-    pub(super) fn finish(&self, patrol: ScopedJoinHandle<Option<Ending>>, time: Duration) -> (Option<Ending>, u64) {
-        self.finished.store(true, Ordering::Release);
-        patrol.thread().unpark();
-        let broken = patrol.join().expect("the patrol does not panic").or_else(|| self.broken(time, Vec::new));
-        (broken, self.update(|_| ()).peak_memory_bytes)
+    pub(super) fn finish(&self, thread: ScopedJoinHandle<Option<Ending>>, time: Duration) -> (Option<Ending>, u64) {
+        self.finished.store(true, SeqCst);
+        thread.thread().unpark();
+        let broken = thread.join().expect("the monitor does not panic").or_else(|| self.broken(time, Vec::new));
+        (broken, self.peak_memory_bytes.load(SeqCst))
     }
 
     fn broken(&self, time: Duration, running: impl FnOnce() -> Vec<Process>) -> Option<Ending> {
         let limits = self.limits;
         // Read first, so that a process reaped meanwhile is missed for a moment rather than counted twice.
-        let reaped = self.update(|_| ()).cpu;
+        let reaped = Duration::from_nanos(self.reaped_cpu_ns.load(SeqCst));
         let running = running();
         let cpu = reaped + running.iter().map(|process| process.cpu).sum();
 
@@ -81,7 +80,7 @@ impl<'a> Watch<'a> {
         if memory > most_memory {
             memory = running.iter().map(Process::proportional_bytes).sum();
         }
-        let peak = self.update(|used| used.peak_memory_bytes = used.peak_memory_bytes.max(memory)).peak_memory_bytes;
+        let peak = self.peak_memory_bytes.fetch_max(memory, SeqCst).max(memory);
         let written = self.folder.bytes_used().unwrap_or(0).saturating_sub(self.bytes_at_start);
         let threads: u64 = running.iter().filter(|process| process.alive).map(|process| process.threads).sum();
 
@@ -94,12 +93,6 @@ impl<'a> Watch<'a> {
         ]
         .into_iter()
         .find_map(|(broken, ending)| broken.then_some(ending))
-    }
-
-    fn update(&self, change: impl FnOnce(&mut Used)) -> Used {
-        let mut used = self.used.lock().expect("no holder of the lock panics");
-        change(&mut used);
-        *used
     }
 }
 
