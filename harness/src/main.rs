@@ -3,11 +3,13 @@
 mod avr;
 mod bench;
 mod commands;
+mod comparison;
 mod config;
 mod contest;
 mod entry;
 mod input;
 mod names;
+mod measure;
 mod options;
 mod output;
 mod provenance;

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::fs;
 
-use boardjudge_reports::record::{DatasetInfo, FORMAT, Machine, Run};
+use boardjudge_reports::record::{DatasetInfo, FORMAT, Machine, Record, Run};
 use boardjudge_solvers::Rules;
 use sha2::{Digest, Sha256};
 
 /// A record of this machine and moment, with nothing measured yet.
-pub(crate) fn new_run(command: &str, dataset: DatasetInfo, rules: Rules) -> Run {
-    Run {
+pub(crate) fn new_run(command: &str, dataset: DatasetInfo, rules: Rules) -> Record {
+    Record::from(Run {
         format: FORMAT,
         command: command.to_owned(),
         created: format!("{:.0}", jiff::Timestamp::now()),
@@ -20,7 +20,7 @@ pub(crate) fn new_run(command: &str, dataset: DatasetInfo, rules: Rules) -> Run 
         contest: None,
         bench: None,
         avr: None,
-    }
+    })
 }
 
 pub(crate) fn sha256(bytes: impl AsRef<[u8]>) -> String {

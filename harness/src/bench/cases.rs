@@ -1,16 +1,15 @@
 //! The sets of boards on which solvers are timed.
 
-use std::cell::RefCell;
 use std::str::FromStr;
 
 use anyhow::Result;
 use boardjudge_datasets::{Dataset, Mix, Recipe, Sources, generate};
-use boardjudge_reports::bench::Case;
+use boardjudge_reports::record::Case;
 use boardjudge_solvers::Rules;
 use serde::Deserialize;
 
-use super::feed::{BATCH, Feed, Pool, beyond_the_caches};
-use super::suite::Count;
+use crate::measure::{Feed, Pool};
+use crate::options::Count;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -68,31 +67,12 @@ impl TryFrom<toml::Value> for Size {
     }
 }
 
-/// A case, and the feed that all its jobs share, so that they read the very same memory.
-pub(super) struct Stage<'a> {
-    pub(super) case: Case,
-    pub(super) feed: RefCell<Feed<'a>>,
-}
-
-impl<'a> Stage<'a> {
-    pub(super) fn of_all(name: &str, pool: &'a Pool<'a>, seed: u64) -> Self {
-        Self::new(name, pool.lines.len(), Feed::dealt(pool, pool.lines.len(), seed))
-    }
-
-    pub(super) fn of_size(size: Size, pool: &'a Pool<'a>, seed: u64) -> Self {
-        match size {
-            Size::InCache => Self::new("in-cache", BATCH, Feed::dealt(pool, BATCH, seed)),
-            Size::Boards(Count(boards)) => {
-                Self::new(&format!("{boards}-boards"), boards, Feed::dealt(pool, boards, seed))
-            }
-            Size::OutOfCache => {
-                let boards = beyond_the_caches(pool);
-                Self::new(Case::OUT_OF_CACHE, boards, Feed::streamed(pool, boards, seed))
-            }
+impl Size {
+    pub(super) fn feed<'a>(self, pool: &'a Pool<'a>, seed: u64) -> Feed<'a> {
+        match self {
+            Self::InCache => Feed::in_cache(pool, seed),
+            Self::Boards(Count(boards)) => Feed::shuffled(&format!("{boards}-boards"), pool, boards, seed),
+            Self::OutOfCache => Feed::out_of_cache(pool, seed),
         }
-    }
-
-    fn new(name: &str, boards: usize, feed: Feed<'a>) -> Self {
-        Self { case: feed.pool.case(name, boards), feed: RefCell::new(feed) }
     }
 }

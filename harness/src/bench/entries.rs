@@ -1,21 +1,16 @@
-//! Users' own programs, built once and timed on the process clock.
+//! Users' own entries, as `bench` and `compare` open, build and time them.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
-use boardjudge_datasets::{Dataset, Format};
-use boardjudge_reports::bench::{Case, Failure, Role, Series};
-use boardjudge_reports::record::{Run, Status};
-use boardjudge_solvers::Verdict;
+use boardjudge_datasets::Format;
+use boardjudge_reports::record::{Case, Series, Status};
+use boardjudge_solvers::Rules;
 
-use super::board_file::{BoardFile, limits_for};
-use super::clock::Monotonic;
-use super::feed::Pool;
-use super::pairs::{self, Rival, Terms};
-use super::rounds::{Budget, Rounds};
-use super::timesheet::Timesheet;
-use crate::entry::{self, Languages, Program, Runner, Submission};
+use crate::entry::{Failure, Languages, Program, Runner, Submission};
+use crate::measure::targets::program::ProgramTarget;
+use crate::measure::{self, BoardFile, Budget, Monotonic, Pool, Targets, limits_for};
 use crate::options::SandboxOption;
 use crate::sandbox::Sandbox;
 use crate::terminal;
@@ -25,25 +20,15 @@ const PACE_SETTER: &str = "simd";
 pub(crate) struct Entries {
     sandbox: Sandbox,
     submissions: Vec<Submission>,
-    names: Vec<String>,
+    pub(super) names: Vec<String>,
 }
 
-/// Boards for programs to answer.
-struct Course<'a> {
+/// Entries that are ready to time, with the boards in a file.
+pub(crate) struct Built {
+    runner: Runner,
+    programs: Vec<(String, Result<Program, Failure>)>,
     file: BoardFile,
-    case: Case,
-    key: &'a [Verdict],
 }
-
-/// One program on one course.
-struct Racer<'a> {
-    runner: &'a Runner,
-    program: Option<&'a Program>,
-    course: &'a Course<'a>,
-    sheet: Timesheet,
-}
-
-type Built = Result<Program, entry::Failure>;
 
 impl Entries {
     pub(crate) fn open(paths: &[PathBuf], sandbox: SandboxOption) -> Result<Self> {
@@ -66,104 +51,53 @@ impl Entries {
         Ok(Self { sandbox: sandbox.open()?, submissions, names })
     }
 
-    pub(super) fn names(&self) -> impl Iterator<Item = &str> {
-        self.names.iter().map(String::as_str)
+    /// Gives every entry the last one's name, as versions of one program.
+    pub(crate) fn under_one_name(self) -> Self {
+        let name = self.submissions.last().map(|last| last.name.clone()).unwrap_or_default();
+        Self { names: vec![name; self.names.len()], ..self }
     }
 
-    /// Times each entry, and a built-in solver by the same route, on the dataset, and on its first board alone.
-    pub(super) fn race(
-        &self,
-        dataset: &Dataset,
-        pool: &Pool,
-        budget: Budget,
-        seed: u64,
-        run: &mut Run,
-    ) -> Result<Vec<Series>> {
-        let (runner, mut programs) = self.build(dataset.len(), &mut run.tools)?;
-        programs.push(Ok(Program::pace_setter(PACE_SETTER, run.rules, limits_for(dataset.len()))?));
-        let pace_setter = format!("built-in {PACE_SETTER}");
-        let first = Dataset::from_lines(&pool.lines[..1]);
-        let courses = [
-            Course { file: BoardFile::of(dataset, 1)?, case: pool.case(Case::WHOLE, dataset.len()), key: &pool.key },
-            Course { file: BoardFile::of(&first, 1)?, case: pool.case(Case::START_UP, 1), key: &pool.key[..1] },
-        ];
-        let mut racers = Vec::new();
-        for course in &courses {
-            let named = self.names().chain([pace_setter.as_str()]).zip(&programs);
-            racers.extend(named.map(|(name, built)| Racer::new(name, built, &runner, course)));
-        }
-        for at in Rounds::new(racers.len(), budget, seed, &Monotonic::new()).flatten() {
-            racers[at].run()?;
-        }
-        // A program may insist on a full file. That costs it its start-up figure, and nothing more.
-        let series = racers.iter().map(|racer| racer.sheet.series());
-        Ok(series.filter(|series| series.case.name == Case::WHOLE || series.is_sound()).collect())
-    }
-
-    /// Interleaves the first entry, as the old side, with the second. Both rows take the second's name.
-    pub(crate) fn compare(&self, dataset: &Dataset, mut blank: Run, terms: Terms) -> Result<[Run; 2]> {
-        let (runner, programs) = self.build(dataset.len(), &mut blank.tools)?;
-        let pool = Pool::new(dataset, blank.rules);
-        let case = pool.case(Case::WHOLE, dataset.len());
-        let course = Course { file: BoardFile::of(dataset, 1)?, case, key: &pool.key };
-        let name = &self.submissions[1].name;
-        let [mut old, mut new] = [0, 1].map(|side| Racer::new(name, &programs[side], &runner, &course));
-        pairs::interleave([&mut old, &mut new], &blank, terms, &Monotonic::new())
-    }
-
-    fn build(&self, boards: usize, tools: &mut BTreeMap<String, String>) -> Result<(Runner, Vec<Built>)> {
-        let runner = Runner::new(self.sandbox.clone(), Languages::built_in(), limits_for(boards))?;
+    /// Builds each, and adds the compilers and the sandbox to `tools`.
+    pub(crate) fn build(self, pool: &Pool, tools: &mut BTreeMap<String, String>) -> Result<Built> {
+        tools.extend(self.sandbox.tool());
+        let runner = Runner::new(self.sandbox, Languages::built_in(), limits_for(pool.lines.len()))?;
         let mut programs = Vec::new();
-        for (submission, name) in self.submissions.iter().zip(&self.names) {
+        for (submission, name) in self.submissions.iter().zip(self.names) {
             match runner.build(submission)? {
                 Err(failure) if failure.status == Status::Unavailable => {
                     bail!("cannot build {name}: {}", failure.reason)
                 }
-                built => programs.push(built),
+                built => programs.push((name, built)),
             }
         }
         for kind in self.submissions.iter().filter_map(|submission| runner.kind(submission).ok()) {
             tools.extend(runner.version(kind.language())?.map(|version| (kind.language().to_owned(), version)));
         }
-        tools.extend(self.sandbox.tool());
-        Ok((runner, programs))
+        Ok(Built { runner, programs, file: BoardFile::whole(pool)? })
     }
 }
 
-impl<'a> Racer<'a> {
-    fn new(name: &str, built: &'a Built, runner: &'a Runner, course: &'a Course<'a>) -> Self {
-        let mut sheet = Timesheet::new(name, Role::Program, course.case.clone(), 1);
-        if let Err(failure) = built {
-            sheet.fail(recorded(failure));
-        }
-        Self { runner, program: built.as_ref().ok(), course, sheet }
+impl Built {
+    /// Each entry on the whole dataset.
+    pub(crate) fn targets(&self, pool: &Pool) -> Targets<'_> {
+        self.programs_on(&self.file, &pool.whole())
     }
 
-    fn run(&mut self) -> Result<()> {
-        let Some(program) = self.program.filter(|_| !self.sheet.has_failed()) else { return Ok(()) };
-        let attempt = self.runner.run(program, self.course.file.path(), self.course.key.len())?;
-        match &attempt.failure {
-            Some(failure) => self.sheet.fail(recorded(failure)),
-            None => {
-                self.sheet.add(attempt.time.0);
-                self.sheet.check(&attempt.answers, self.course.key, 1);
-            }
-        }
-        Ok(())
-    }
-}
-
-impl Rival for Racer<'_> {
-    fn run_once(&mut self, _: &dyn Fn(&str) -> bool) -> Result<()> {
-        self.run()
+    fn programs_on<'a>(&'a self, file: &'a BoardFile, case: &Case) -> Targets<'a> {
+        let target = |(name, built): &'a (String, _)| ProgramTarget::new(name, &self.runner, built, file, case.clone());
+        self.programs.iter().map(|program| Box::new(target(program)) as _).collect()
     }
 
-    fn series(&self) -> Vec<Series> {
-        vec![self.sheet.series()]
+    /// Times each entry, and a built-in solver by the same route, on the dataset and on its first board alone.
+    pub(super) fn time_programs(mut self, pool: &Pool, rules: Rules, budget: Budget, seed: u64) -> Result<Vec<Series>> {
+        let pace_setter = Program::pace_setter(PACE_SETTER, rules, limits_for(pool.lines.len()))?;
+        self.programs.push((format!("built-in {PACE_SETTER}"), Ok(pace_setter)));
+        let one_board = BoardFile::of(pool, 0..1)?;
+        let mut targets = self.targets(pool);
+        targets.extend(self.programs_on(&one_board, &pool.case(Case::START_UP, 1)));
+        measure::measure(&mut targets, budget, None, seed, &Monotonic::new())?;
+        // A program may insist on a full file. That costs it its start-up figure, and nothing more.
+        let series = targets.iter_mut().map(|target| target.series()[0].record());
+        Ok(series.filter(|series| series.case.name == Case::WHOLE || series.is_sound()).collect())
     }
-}
-
-fn recorded(failure: &entry::Failure) -> Failure {
-    let reason = format!("{}\n{}", failure.reason, failure.log).trim().to_owned();
-    Failure { status: failure.status.name().to_owned(), reason }
 }

@@ -10,8 +10,9 @@ use boardjudge_solvers::Rules;
 use serde::{Deserialize, Deserializer};
 
 use super::cases::{Kind, Size};
-use super::rounds::{MOST_ROUNDS, Seconds};
 use crate::config::Config;
+use crate::measure::{MOST_ROUNDS, Seconds};
+use crate::options::Count;
 
 /// Each key of the file is a flag, too.
 #[derive(clap::Args, Default, Deserialize)]
@@ -98,28 +99,6 @@ impl Suite {
             dataset: self.dataset.or(other.dataset),
             recipe: self.recipe.or(other.recipe),
         }
-    }
-}
-
-/// A whole number from 1 to `MOST`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
-#[serde(try_from = "i64")]
-pub(super) struct Count<const MOST: usize>(pub(super) usize);
-
-impl<const MOST: usize> TryFrom<i64> for Count<MOST> {
-    type Error = String;
-
-    fn try_from(number: i64) -> Result<Self, String> {
-        let count = usize::try_from(number).ok().filter(|count| (1..=MOST).contains(count));
-        count.map(Self).ok_or_else(|| format!("give a whole number from 1 to {MOST}"))
-    }
-}
-
-impl<const MOST: usize> FromStr for Count<MOST> {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        text.parse().unwrap_or(0_i64).try_into()
     }
 }
 

@@ -1,9 +1,9 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use boardjudge_reports::audit::Audit;
+use boardjudge_reports::analysis::Audit;
+use boardjudge_reports::analysis::Evidence;
 use boardjudge_reports::document::Report;
-use boardjudge_reports::evidence::Evidence;
 
 use super::Outcome;
 use crate::output::RunFolder;
@@ -36,7 +36,7 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
     let folder = args.out.as_deref().map(|out| ReportFolder::claim(out, "audit", args.force)).transpose()?;
     let boards = saved.boards()?;
     let evidence = Evidence::new(boards.lines(), saved.run.rules);
-    let audit = Audit::new(contest, &evidence, |entry| saved.answers(entry))?;
+    let audit = Audit::of(&saved.run, &evidence, |entry| saved.answers(entry))?;
     let report = Report { document: audit.document(&saved.run, contest, &evidence), files: Vec::new() };
     if let Some(folder) = folder {
         folder.write(&report)?;

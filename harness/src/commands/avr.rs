@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use boardjudge_avr_bench::chess::Task;
 use boardjudge_avr_bench::{Chip, Error, Lab, Level};
-use boardjudge_reports::record::{DatasetInfo, Run};
+use boardjudge_reports::record::{DatasetInfo, Record};
 use itertools::Itertools;
 
 use super::Outcome;
@@ -114,7 +114,7 @@ impl Args {
         avr::at_levels(candidates, &self.opt)
     }
 
-    fn measure(&self, candidates: &[Candidate], workload: &impl Recorded, dataset: DatasetInfo) -> Result<Run> {
+    fn measure(&self, candidates: &[Candidate], workload: &impl Recorded, dataset: DatasetInfo) -> Result<Record> {
         let has_untrusted = candidates.iter().any(|candidate| candidate.firmware.built_in().is_none());
         let sandbox = has_untrusted.then(|| self.sandbox.open()).transpose()?;
         let chips = self.mcu.concat().into_iter().unique().collect_vec();

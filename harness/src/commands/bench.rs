@@ -3,8 +3,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::Outcome;
-use crate::bench::{Plan, Suite, summary};
+use crate::bench::{Benchmark, Suite};
 use crate::input::DatasetOptions;
+use crate::measure::summary;
 use crate::options::{RunOptions, SandboxOption};
 use crate::temporary::Temporary;
 use crate::{results, terminal};
@@ -36,7 +37,7 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
     let _temporary = Temporary::open()?;
     let file = args.suite.as_deref().map(Suite::open).transpose()?;
     let folder = (!args.no_save).then(|| args.output.folder_or_next("bench")).transpose()?;
-    let run = Plan::new(args.flags.or(file.unwrap_or_default()), args.boards, args.sandbox)?.measure()?;
+    let run = Benchmark::new(args.flags.or(file.unwrap_or_default()), args.boards, args.sandbox)?.measure()?;
     if let Some(folder) = &folder {
         results::save(&run, folder)?;
     }
@@ -46,5 +47,5 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
         results::print(&run, false)?;
     }
     run.bench.iter().flat_map(|bench| bench.cautions()).for_each(terminal::warn);
-    Ok(if run.bench.is_some_and(|bench| bench.is_sound()) { Outcome::Done } else { Outcome::GateFailed })
+    Ok(if run.bench.as_ref().is_some_and(|bench| bench.is_sound()) { Outcome::Done } else { Outcome::GateFailed })
 }

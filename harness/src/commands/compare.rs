@@ -1,14 +1,17 @@
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use boardjudge_reports::bench::{Comparison, Side, Threshold, Wrong, exports};
-use boardjudge_reports::record::Run;
+use boardjudge_reports::analysis::{Comparison, Threshold, WrongLines};
+use boardjudge_reports::pages::exports;
+use boardjudge_reports::record::{Record, Wrong};
 use boardjudge_solvers::Rules;
 
 use super::Outcome;
-use crate::bench::{Entries, Release, Seconds, Terms, wrong_positions};
+use crate::bench::Entries;
+use crate::comparison::Terms;
 use crate::input::{self, DatasetOptions};
+use crate::measure::targets::release::Release;
+use crate::measure::{Pool, Seconds, mistakes};
 use crate::options::{RunOptions, SandboxOption};
 use crate::output::RunFolder;
 use crate::results::{self, ReportFolder, Saved};
@@ -69,12 +72,9 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
     let sides = out.iter().filter(|_| !stored[0]).flat_map(|path| ["old", "new"].map(|side| claim(&path.join(side))));
     let sides = sides.collect::<Result<Vec<_>>>()?;
 
-    let (runs, wrong) = if stored[0] { open(&paths, &args.programs)? } else { (measure(&args)?, Default::default()) };
+    let (runs, wrong) = if stored[0] { open(&paths, &args.programs)? } else { (measure(&args)?, None) };
     let labels = paths.map(|path| path.display().to_string());
-    let [old_wrong, new_wrong] = wrong;
-    let old = Side { label: &labels[0], run: &runs[0], wrong: old_wrong };
-    let new = Side { label: &labels[1], run: &runs[1], wrong: new_wrong };
-    let comparison = Comparison::new(&old, &new, args.threshold)?;
+    let comparison = Comparison::between([(&labels[0], &runs[0]), (&labels[1], &runs[1])], wrong, args.threshold)?;
     let mut report = comparison.report();
 
     runs.iter().zip(&sides).try_for_each(|(run, side)| results::save(run, side))?;
@@ -82,7 +82,7 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
         report.files.push(("compare.json".to_owned(), serde_json::to_string_pretty(&comparison)? + "\n"));
         // A run that is already in the folder keeps its own exports.
         if !out.iter().any(|path| path.join(results::RECORD).exists()) {
-            report.files.extend(exports(new.run));
+            report.files.extend(exports(&runs[1]));
         }
         folder.write(&report)?;
     }
@@ -105,42 +105,41 @@ fn unlike(paths: &[PathBuf; 2], are: [bool; 2], kind: &str) -> String {
     format!("{is} is {kind} and {is_not} is not; give two run folders, two entries or two boardjudge executables")
 }
 
-type WrongByEntry = BTreeMap<String, Wrong>;
-
-fn open(paths: &[PathBuf; 2], unused: &ProgramOptions) -> Result<([Run; 2], [WrongByEntry; 2])> {
+fn open(paths: &[PathBuf; 2], unused: &ProgramOptions) -> Result<([Record; 2], Option<[WrongLines; 2]>)> {
     let ProgramOptions { boards, rules, seed, seconds, solvers, .. } = unused;
     if boards.dataset.is_some() || rules.is_some() || seed.is_some() || seconds.is_some() || !solvers.is_empty() {
         terminal::warn("--dataset, --rules, --seed, --seconds and --solver do nothing when two runs are compared");
     }
     let (old, new) = (Saved::open(&paths[0])?, Saved::open(&paths[1])?);
-    let wrong = wrong_lines(&old).and_then(|old| Ok([old, wrong_lines(&new)?])).unwrap_or_else(|error| {
+    let wrong = wrong_lines(&old).and_then(|old| Ok(Some([old, wrong_lines(&new)?]))).unwrap_or_else(|error| {
         terminal::warn(format!("wrong answers are compared by their number alone: {error:#}"));
-        Default::default()
+        None
     });
     Ok(([old.run, new.run], wrong))
 }
 
-fn wrong_lines(saved: &Saved) -> Result<WrongByEntry> {
-    let Some(contest) = &saved.run.contest else { return Ok(WrongByEntry::new()) };
+fn wrong_lines(saved: &Saved) -> Result<WrongLines> {
+    let Some(contest) = &saved.run.contest else { return Ok(WrongLines::new()) };
     let key = saved.boards()?.key(saved.run.rules);
-    let mut wrong = WrongByEntry::new();
+    let mut wrong = WrongLines::new();
     for entry in &contest.entries {
-        wrong.insert(entry.name.clone(), Wrong::at(wrong_positions(&key, &saved.answers(entry)?, 1)));
+        wrong.insert(entry.name.clone(), Wrong::at(mistakes(&key, &saved.answers(entry)?).into_keys()));
     }
     Ok(wrong)
 }
 
-fn measure(args: &Args) -> Result<[Run; 2]> {
+fn measure(args: &Args) -> Result<[Record; 2]> {
     let (options, paths) = (&args.programs, [args.old.clone(), args.new.clone()]);
     let (rules, seed) = (options.rules.unwrap_or_default(), options.seed.unwrap_or(input::DEFAULT_SEED));
-    let terms = Terms { threshold: args.threshold, seconds: options.seconds, seed };
     let boards = options.boards.load_or_generate(rules, seed)?;
     let blank = provenance::new_run("compare", boards.info, rules);
+    let terms = Terms { threshold_percent: args.threshold.percent(), seconds: options.seconds, seed, blank };
+    let pool = Pool::new(&boards.dataset, rules);
     let runs = match (Release::at(&args.old)?, Release::at(&args.new)?) {
-        (Some(old), Some(new)) => Release::compare([&old, &new], &options.solvers, &boards.dataset, blank, terms)?,
+        (Some(old), Some(new)) => terms.releases([&old, &new], &options.solvers, &pool)?,
         (None, None) => {
             ensure!(options.solvers.is_empty(), "--solver is for two boardjudge executables; leave it out");
-            Entries::open(&paths, options.sandbox)?.compare(&boards.dataset, blank, terms)?
+            terms.entries(Entries::open(&paths, options.sandbox)?, &pool)?
         }
         (old, new) => bail!(unlike(&paths, [old.is_some(), new.is_some()], "a boardjudge executable")),
     };

@@ -2,7 +2,7 @@ use anyhow::Result;
 use boardjudge_avr_bench::{Chip, Lab};
 use boardjudge_datasets::Recipe;
 use boardjudge_reports::document::{Cell, Table};
-use boardjudge_reports::record::{Entry, Run, Scoring, Status, Tiebreak};
+use boardjudge_reports::record::{Entry, Record, Run, Scoring, Status, Tiebreak};
 use boardjudge_solvers::{Rules, simd};
 use itertools::Itertools;
 use serde::Serialize;
@@ -69,7 +69,7 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
     Ok(Outcome::Done)
 }
 
-fn try_starters(sandbox: Sandbox) -> Result<Run> {
+fn try_starters(sandbox: Sandbox) -> Result<Record> {
     let rules = Rules::default();
     let mut starters = StarterContest::new(DEFAULT_SEED, rules, Scoring::default())?;
     // The starters all tie, and there is no call to time them.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use boardjudge_datasets::lines::Ending;
 use boardjudge_datasets::{Dataset, Position, text};
-use boardjudge_reports::explain::Explanation;
+use boardjudge_reports::analysis::Explanation;
 use boardjudge_reports::units;
 use boardjudge_solvers::Rules;
 
@@ -52,11 +52,11 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
     let (rules, number) = (args.rules.unwrap_or_default(), args.line.unwrap_or_default());
     if let Some(path) = &args.run {
         let saved = Saved::open(path)?;
-        let (contest, boards) = (saved.contest()?, saved.boards()?);
+        let boards = saved.contest().and_then(|_| saved.boards())?;
         let (index, line) = pick(&boards, number, path)?;
         let answer = |entry: &_| anyhow::Ok(saved.answers(entry)?.get(index).copied().flatten());
         let explanation = Explanation::new(line, args.rules.unwrap_or(saved.run.rules), Some(index));
-        show(&explanation.with_answers(contest, answer)?, args.json)
+        show(&explanation.with_answers_of(&saved.run, answer)?, args.json)
     } else if let Some(path) = &args.dataset {
         let boards = args.read.load(path, rules)?;
         let (index, line) = pick(&boards.dataset, number, path)?;

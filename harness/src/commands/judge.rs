@@ -2,7 +2,7 @@ use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use boardjudge_reports::record::{Run, Scoring, Status};
+use boardjudge_reports::record::{Record, Scoring, Status};
 use boardjudge_reports::text;
 use boardjudge_solvers::Rules;
 
@@ -99,7 +99,7 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
 }
 
 /// A large class would bury the leaderboard, and each entry's feedback page has its own warnings in full.
-fn warn_of_entries(run: &Run) {
+fn warn_of_entries(run: &Record) {
     const SHOWN: usize = 20;
     let entries = run.contest.iter().flat_map(|contest| &contest.entries).filter(|entry| entry.status == Status::Ok);
     let mut warnings = entries.flat_map(|entry| entry.warnings.iter().map(move |warning| (&entry.name, warning)));

@@ -2,10 +2,10 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
-use boardjudge_reports::evidence::Evidence;
-use boardjudge_reports::publish;
-use boardjudge_reports::record::{Contest, Revision, Run, Scoring, Tiebreak};
-use boardjudge_reports::rejudge::Rejudging;
+use boardjudge_reports::analysis::Evidence;
+use boardjudge_reports::analysis::Rejudging;
+use boardjudge_reports::pages;
+use boardjudge_reports::record::{Contest, Record, Revision, Run, Scoring, Tiebreak};
 use boardjudge_solvers::Rules;
 
 use super::Outcome;
@@ -80,10 +80,11 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
         contest::retime(dir, args.no_sandbox, &mut run, judged_under, &boards)?;
     }
 
+    let (rejudging, created) = (rejudging.ranked_by(&saved.run, &run), run.created.clone());
     let after = run.contest.as_mut().expect("the new run was given a contest");
     let changes = rejudging.changes(after);
     after.revisions.push(Revision {
-        created: run.created.clone(),
+        created,
         changes: if changes.is_empty() { vec!["no change of terms".to_owned()] } else { changes },
         reason: args.reason.clone().unwrap_or_default(),
         previous_sha256: saved.sha256.clone(),
@@ -99,7 +100,7 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
         }
     }
     if args.output.json {
-        let mut value = publish::json(&run);
+        let mut value = pages::json(&run);
         value["moves"] = moves;
         terminal::print_json(&value)?;
     } else {
@@ -124,13 +125,13 @@ fn new_terms(args: &Args, before: &Contest, boards: u64) -> Result<Contest> {
     Ok(after)
 }
 
-/// The machine and the tools stay those that took the saved times.
-fn new_run(old: &Run, rules: Rules, contest: Contest) -> Run {
-    let fresh = provenance::new_run("rejudge", old.dataset.clone(), rules);
+/// The machine, the tools and the method stay those that took the saved times.
+fn new_run(old: &Record, rules: Rules, contest: Contest) -> Record {
+    let fresh = Run::clone(&provenance::new_run("rejudge", old.dataset.clone(), rules));
     let mut run = Run { machine: old.machine.clone(), tools: old.tools.clone(), contest: Some(contest), ..fresh };
     // Solvers and firmware were measured under the old rules, and say nothing about others.
     if rules == old.rules {
         (run.bench, run.avr) = (old.bench.clone(), old.avr.clone());
     }
-    run
+    old.with_run(run)
 }

@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
-use boardjudge_reports::{bench, publish};
+use boardjudge_reports::pages;
 
 use super::Outcome;
 use crate::output::RunFolder;
@@ -70,10 +70,10 @@ fn history(args: &Args) -> Result<()> {
         Some(out) => ReportFolder::claim(out, "history", args.force)?,
         None => ReportFolder::next("history")?,
     };
-    let report = bench::history(&runs);
+    let report = pages::history(&runs);
     folder.write(&report)?;
     if args.json {
-        terminal::print_json(&runs.iter().map(|(_, run)| publish::json(run)).collect::<Vec<_>>())
+        terminal::print_json(&runs.iter().map(|(_, run)| pages::json(run)).collect::<Vec<_>>())
     } else {
         terminal::print(report.document.terminal())
     }

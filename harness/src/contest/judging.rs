@@ -6,21 +6,18 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use boardjudge_datasets::Dataset;
-use boardjudge_reports::record::{Class, Contest, Entry, Run, Shard, Status};
+use boardjudge_reports::record::{Class, Contest, Entry, Record, Shard, Status};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::exam::Exam;
 use super::progress::Progress;
-use super::{Competition, Contestant, speed};
+use super::{Competition, Contestant, PACE_SETTER, speed};
 use crate::avr::Simulator;
 use crate::entry::{Failure, Kind, Program, Runner, Submission};
 use crate::input::Boards;
+use crate::measure::{BoardFile, Pool};
 use crate::output::RunFolder;
 use crate::{provenance, results, terminal};
-
-pub(super) const PACE_SETTER: &str = "built-in";
 
 /// A scheduler ends a job by signalling its processes in turn, so an entry can die a moment before the judge does.
 /// Waiting this long before saving a crash keeps such a death from being saved as the entry's own.
@@ -36,8 +33,8 @@ struct Scored {
 struct Judge<'a> {
     competition: &'a Competition,
     runner: &'a Runner,
-    dataset: &'a Dataset,
-    exam: Exam,
+    pool: Pool<'a>,
+    file: BoardFile,
     folder: &'a RunFolder,
     progress: Progress<'a>,
     simulator: Simulator,
@@ -52,11 +49,10 @@ impl Competition {
         folder: &RunFolder,
         jobs: usize,
         shard: Option<Shard>,
-    ) -> Result<Run> {
-        let (rules, dataset) = (self.settings.rules, &boards.dataset);
-        let (exam, progress) = (Exam::new(dataset, rules)?, Progress::new(folder));
-        let judge =
-            Judge { competition: self, runner, dataset, exam, folder, progress, simulator: Simulator::default() };
+    ) -> Result<Record> {
+        let (rules, pool) = (self.settings.rules, Pool::new(&boards.dataset, self.settings.rules));
+        let (file, progress) = (BoardFile::whole(&pool)?, Progress::new(folder));
+        let judge = Judge { competition: self, runner, pool, file, folder, progress, simulator: Simulator::default() };
         let (first, step) = shard.as_ref().map_or((0, 1), |shard| (shard.index as usize - 1, shard.of as usize));
         let share: Vec<&Contestant> = self.contestants.iter().skip(first).step_by(step).collect();
 
@@ -67,11 +63,11 @@ impl Competition {
             contest.entries.push(entry);
             run.tools.extend(tools);
         }
-        if contest.shard.is_none() {
-            judge.time_ties(&mut contest)?;
-        }
+        let timing = if contest.shard.is_none() { judge.time_ties(&contest)? } else { None };
+        run.contest = Some(contest);
+        timing.into_iter().for_each(|timing| timing.enter(&mut run));
         judge.progress.tidy();
-        Ok(Run { contest: Some(contest), ..run })
+        Ok(run)
     }
 }
 
@@ -100,7 +96,7 @@ impl Judge<'_> {
         let submission = contestant.path.as_deref().map(|path| contestant.open(path)).transpose()?;
         let kind = submission.as_ref().and_then(|submission| self.runner.kind(submission).ok());
         let language = if submission.is_some() { kind.as_ref().map_or("unknown", Kind::language) } else { PACE_SETTER };
-        let terms = (&self.exam.sha256, settings.conditions());
+        let terms = (&self.pool.sha256, settings.conditions());
         let step = self.progress.step(&(contestant, terms, language, self.runner.fingerprint(language)?))?;
         if let Some(scored) = step.recall::<Scored>().filter(|scored| self.has_answers_of(&scored.entry)) {
             return Ok((scored, true));
@@ -111,7 +107,7 @@ impl Judge<'_> {
             language: language.to_owned(),
             source_sha256: Some(contestant.sha256.clone()),
             warnings: submission.as_ref().map(|submission| submission.warnings.clone()).unwrap_or_default(),
-            tally: results::mark(b"", &self.exam.key).tally,
+            tally: results::mark(b"", &self.pool.key).tally,
             ..Entry::default()
         };
         let tools = self.runner.version(language)?.map(|version| (language.to_owned(), version));
@@ -141,7 +137,7 @@ impl Judge<'_> {
     fn run(&self, entry: &mut Entry, built: Result<Program, Failure>) -> Result<()> {
         let failure = match built {
             Ok(program) => {
-                let attempt = self.exam.sit(self.runner, &program)?;
+                let attempt = self.runner.run(&program, self.file.path(), self.pool.key.len())?;
                 self.mark(entry, &attempt.answers)?;
                 entry.warnings.extend(attempt.warnings);
                 entry.peak_memory_bytes = Some(attempt.peak_memory_bytes);
@@ -168,9 +164,9 @@ impl Judge<'_> {
 
     fn simulate(&self, scored: &mut Scored, submission: &Submission) -> Result<()> {
         let settings = &self.competition.settings;
-        let (lines, sandbox) = (self.dataset.lines(), self.runner.sandbox());
+        let (lines, sandbox) = (&self.pool.lines, self.runner.sandbox());
         let judged =
-            self.simulator.judge(submission, settings.mcu, settings.rules, settings.cycle_budget, &lines, sandbox)?;
+            self.simulator.judge(submission, settings.mcu, settings.rules, settings.cycle_budget, lines, sandbox)?;
         let entry = &mut scored.entry;
         self.mark(entry, judged.answers.as_bytes())?;
         (entry.class, entry.cycles) = (Class::Avr, judged.cycles);
@@ -181,7 +177,7 @@ impl Judge<'_> {
 
     /// Scores and stores an answer file, and returns how many answers it has.
     fn mark(&self, entry: &mut Entry, answers: &[u8]) -> Result<usize> {
-        let marked = results::mark(answers, &self.exam.key);
+        let marked = results::mark(answers, &self.pool.key);
         (entry.tally, entry.claimed_ns) = (marked.tally, marked.claimed_ns);
         entry.warnings.extend(marked.warnings);
         entry.answers = Some(results::store_answers(self.folder, &entry.name, answers)?);
@@ -189,24 +185,20 @@ impl Judge<'_> {
     }
 
     /// A round is kept only whole: times taken before and after a break would not be comparable.
-    fn time_ties(&self, contest: &mut Contest) -> Result<()> {
-        let settings = &self.competition.settings;
-        let tied: Vec<Vec<&Entry>> = speed::groups(contest)
-            .iter()
-            .map(|group| group.iter().map(|&index| &contest.entries[index]).collect())
-            .collect();
-        if tied.is_empty() {
-            return Ok(());
+    fn time_ties(&self, contest: &Contest) -> Result<Option<speed::Timing>> {
+        let (settings, ties) = (&self.competition.settings, speed::ties(contest));
+        if ties.is_empty() {
+            return Ok(None);
         }
-        let larger = Exam::larger(settings, settings.rules)?;
-        let boards = larger.as_ref().map(|exam| &exam.sha256);
-        let step = self.progress.step(&(tied, &settings.speed, boards, provenance::machine()))?;
+        let own = speed::own_boards(settings)?;
+        let own = own.as_ref().map(|dataset| Pool::new(dataset, settings.rules));
+        let boards = own.as_ref().map(|pool| &pool.sha256);
+        let step = self.progress.step(&(ties, &settings.speed, boards, provenance::machine()))?;
         let timing = match step.recall() {
             Some(timing) => timing,
-            None => speed::hold(self.competition, self.runner, &self.exam, larger.as_ref(), contest)?,
+            None => speed::hold(self.competition, self.runner, &self.pool, own.as_ref(), contest)?,
         };
         step.keep(&timing)?;
-        timing.enter(contest);
-        Ok(())
+        Ok(Some(timing))
     }
 }

@@ -1,6 +1,8 @@
-//! A contest: its settings and entries, judging them, and the speed round.
+//! A contest, from its folder to its record.
+//!
+//! `settings` reads the terms and `roster` lists the entries. `judging` builds and scores each entry, and `speed` times
+//! those that tie. `progress` saves each finished step, and `shards` and `slurm` spread the work over machines.
 
-mod exam;
 mod judging;
 pub(crate) mod kit;
 mod presets;
@@ -17,13 +19,13 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use boardjudge_datasets::Dataset;
-use boardjudge_reports::record::{Confinement, Run};
+use boardjudge_reports::record::{Confinement, Record};
 use boardjudge_solvers::Rules;
 
 use crate::entry::Runner;
 use crate::input::{Boards, DatasetOptions};
+use crate::measure::Pool;
 use crate::sandbox::Sandbox;
-use exam::Exam;
 pub(crate) use results_folder::ResultsFolder;
 pub(crate) use roster::Contestant;
 pub(crate) use settings::{FILE, Settings};
@@ -31,6 +33,9 @@ pub(crate) use starter_contest::StarterContest;
 
 /// The folder of a contest that holds its entries.
 pub(crate) const ENTRIES: &str = "entries";
+
+/// What a record gives as the language of a pace-setter.
+const PACE_SETTER: &str = "built-in";
 
 /// What is to be judged.
 pub(crate) struct Competition {
@@ -73,24 +78,24 @@ impl Competition {
 pub(crate) fn retime(
     folder: &Path,
     no_sandbox: bool,
-    run: &mut Run,
+    run: &mut Record,
     judged_under: Rules,
     dataset: &Dataset,
 ) -> Result<()> {
-    let contest = run.contest.as_mut().context("the run has no entries to time")?;
+    let contest = run.contest.as_ref().context("the run has no entries to time")?;
     let mut settings = Settings::read(folder)?;
     settings.rules = judged_under;
     settings.limits = contest.limits.unwrap_or(settings.limits);
     settings.seed = run.dataset.seed.or(settings.seed);
-    if speed::groups(contest).is_empty() {
+    if speed::ties(contest).is_empty() {
         return Ok(());
     }
     let competition = Competition::gather(settings)?;
     let runner = competition.runner(Sandbox::unless(no_sandbox)?, &[])?;
-    let exam = Exam::new(dataset, run.rules)?;
-    let larger = Exam::larger(&competition.settings, run.rules)?;
-    speed::hold(&competition, &runner, &exam, larger.as_ref(), contest)?.enter(contest);
-    if no_sandbox {
+    let own = speed::own_boards(&competition.settings)?;
+    let own = own.as_ref().map(|dataset| Pool::new(dataset, run.rules));
+    speed::hold(&competition, &runner, &Pool::new(dataset, run.rules), own.as_ref(), contest)?.enter(run);
+    if let Some(contest) = run.contest.as_mut().filter(|_| no_sandbox) {
         contest.confinement = Confinement::Unconfined;
     }
     run.machine = crate::provenance::machine();

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use boardjudge_datasets::Dataset;
-use boardjudge_reports::record::Run;
+use boardjudge_reports::record::{Record, Run};
 
 use crate::output::RunFolder;
 use crate::results::{self, RECORD};
@@ -35,12 +35,13 @@ impl ResultsFolder {
     }
 
     /// Writes the run and its reports. A different run that stood here is kept, and an equal one keeps its date.
-    pub(crate) fn publish(&self, run: &mut Run, dataset: &Dataset) -> Result<()> {
+    pub(crate) fn publish(&self, run: &mut Record, dataset: &Dataset) -> Result<()> {
         let path = self.folder.path();
         if path.join(RECORD).exists() {
             let old = results::open(path).ok();
+            let is_same = |old: &Record| *old == run.with_run(Run { created: old.created.clone(), ..Run::clone(run) });
             match &old {
-                Some(old) if *old == (Run { created: old.created.clone(), ..run.clone() }) => run.clone_from(old),
+                Some(old) if is_same(old) => run.clone_from(old),
                 _ => self.keep_earlier(old.as_ref()).with_context(|| {
                     format!("cannot keep the earlier results in {}; make room", path.join(EARLIER).display())
                 })?,
@@ -51,7 +52,7 @@ impl ResultsFolder {
     }
 
     /// Links the record, boards and answers into `earlier/N`, a run folder that `report` can render.
-    fn keep_earlier(&self, old: Option<&Run>) -> io::Result<()> {
+    fn keep_earlier(&self, old: Option<&Record>) -> io::Result<()> {
         let (path, earlier) = (self.folder.path(), self.folder.path().join(EARLIER));
         let numbered = |number: usize| earlier.join(number.to_string());
         let count = (1..).take_while(|&number| numbered(number).exists()).count();
@@ -61,7 +62,7 @@ impl ResultsFolder {
         }
         let stage = earlier.join(".stage");
         let _ = fs::remove_dir_all(&stage);
-        let answers = old.into_iter().flat_map(Run::answer_files).map(|file| file.path.as_str());
+        let answers = old.into_iter().flat_map(|old| old.answer_files()).map(|file| file.path.as_str());
         for name in [RECORD, results::BOARDS].into_iter().chain(answers) {
             let (from, to) = (path.join(name), stage.join(name));
             if from.is_file() && !to.exists() {

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use anyhow::{Context, Result, bail, ensure};
-use boardjudge_reports::record::{Contest, Run, Shard};
+use boardjudge_reports::record::{Contest, Record, Run, Shard};
 
 use super::Competition;
 use crate::input::Boards;
@@ -104,9 +104,9 @@ impl Shards {
     }
 
     /// One run with all the entries, whose answers are copied to `folder`. Its ties are not yet timed.
-    pub(crate) fn join(&self, folder: &RunFolder) -> Result<Run> {
+    pub(crate) fn join(&self, folder: &RunFolder) -> Result<Record> {
         let first = &self.first().run;
-        let mut run = provenance::new_run("judge", first.dataset.clone(), first.rules);
+        let mut run = first.with_run(Run::clone(&provenance::new_run("judge", first.dataset.clone(), first.rules)));
         let terms = first.contest.clone().context("a shard has a contest")?;
         let mut contest = Contest { shard: None, entries: Vec::new(), ..terms };
         for shard in &self.0 {
@@ -121,11 +121,12 @@ impl Shards {
             }
         }
         contest.entries.sort_by(|a, b| a.name.cmp(&b.name));
-        Ok(Run { contest: Some(contest), ..run })
+        run.contest = Some(contest);
+        Ok(run)
     }
 }
 
 /// Whether a speed round would have anything to time.
-pub(crate) fn has_ties(run: &Run) -> bool {
-    run.contest.as_ref().is_some_and(|contest| !super::speed::groups(contest).is_empty())
+pub(crate) fn has_ties(run: &Record) -> bool {
+    run.contest.as_ref().is_some_and(|contest| !super::speed::ties(contest).is_empty())
 }

@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
-use boardjudge_reports::record::Run;
+use boardjudge_reports::record::Record;
 
 use super::shards::{self, Shards, Share};
 use super::{Competition, ResultsFolder, progress};
@@ -38,7 +38,7 @@ pub(crate) struct Cluster<'a> {
 }
 
 impl Cluster<'_> {
-    pub(crate) fn judge(&self) -> Result<Run> {
+    pub(crate) fn judge(&self) -> Result<Record> {
         if let Ok(job) = fs::read_to_string(self.output.folder.path().join(JOB)) {
             self.wait(&job)?;
         }
@@ -65,7 +65,7 @@ impl Cluster<'_> {
         if shards::has_ties(&run) { self.speed_round(&folders) } else { Ok(run) }
     }
 
-    fn speed_round(&self, shards: &[PathBuf]) -> Result<Run> {
+    fn speed_round(&self, shards: &[PathBuf]) -> Result<Record> {
         let merged = self.place("merge")?;
         let mut words = vec![text(&std::env::current_exe()?)?, "merge".to_owned(), "--out".to_owned(), text(&merged)?];
         words.extend(self.no_sandbox.then(|| "--no-sandbox".to_owned()));
@@ -87,7 +87,7 @@ impl Cluster<'_> {
         let mut missing = Vec::new();
         for index in 1..=self.shards {
             wanted.index = index;
-            let contest = results::open(&self.place(&index.to_string())?).ok().and_then(|run| run.contest);
+            let contest = results::open(&self.place(&index.to_string())?).ok().and_then(|run| run.contest.clone());
             if contest.and_then(|contest| contest.shard).as_ref() != Some(&wanted) {
                 missing.push(index.to_string());
             }

@@ -1,46 +1,43 @@
-//! The speed round: tied entries run one at a time, in a new order each round, until their order is settled.
+//! The speed round: times the programs that tie, until their order is decided.
+//!
+//! This module chooses who is timed and on which boards. `measure` runs the rounds, and the reports' ranking turns the
+//! times into ranks.
 
 use std::collections::BTreeMap;
-use std::time::Instant;
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use boardjudge_datasets::answers::Answers;
-use boardjudge_reports::ranking;
-use boardjudge_reports::record::{Contest, Entry, ProcessTime, Scoring, SpeedRound, Tally};
-use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{RngCore, SeedableRng};
+use boardjudge_datasets::{Dataset, Recipe};
+use boardjudge_reports::analysis::RISK;
+use boardjudge_reports::record::{Contest, Entry, ProcessTime, Record, Scoring, SpeedRound, Status, Tally};
 use serde::{Deserialize, Serialize};
 
-use super::Competition;
-use super::exam::Exam;
-use super::judging::PACE_SETTER;
-use crate::entry::{Kind, Program, Runner};
-use crate::terminal;
+use super::{Competition, PACE_SETTER, Settings};
+use crate::entry::{Failure, Kind, Program, Runner};
+use crate::input::{Boards, ReadOptions};
+use crate::measure::targets::program::{ProgramTarget, Tolerance};
+use crate::measure::{self, BoardFile, Budget, Monotonic, Pool, Question, Samples, Targets};
 
-/// Fewer pairs cannot give a 95% interval, so these are run whatever the budget.
-const LEAST_ROUNDS: usize = 6;
-
-/// The order is looked at only after these rounds, since every look is one more chance to stop on a fluke.
-const LOOKS: [usize; 8] = [LEAST_ROUNDS, 10, 15, 25, 40, 60, 100, 150];
-
-/// A gap of this ratio beyond the margin is one that no further round would close.
-const FAR: f64 = 1.15;
-
+const MOST_ROUNDS: usize = 150;
 const STARTUP_RUNS: usize = 3;
 
 /// How the warning starts that a later speed round makes void.
 const NO_TIME: &str = "it has no time, because it failed round";
 
-/// What a speed round found, by entry name.
+/// What a speed round found.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Timing {
     round: SpeedRound,
+    /// How many pairs of entries were compared.
+    pairs: usize,
     entries: BTreeMap<String, Entry>,
 }
 
 impl Timing {
     /// Times from any other round go, because they pair with none of these.
-    pub(super) fn enter(mut self, contest: &mut Contest) {
+    pub(super) fn enter(mut self, record: &mut Record) {
+        record.note_speed_round(self.pairs);
+        let Some(contest) = &mut record.contest else { return };
         contest.speed = Some(self.round);
         for entry in &mut contest.entries {
             entry.rounds_ns.clear();
@@ -52,73 +49,70 @@ impl Timing {
 }
 
 /// The programs in each tie. One alone is still timed if it ties with answer files, to rank above them.
-pub(super) fn groups(contest: &Contest) -> Vec<Vec<usize>> {
-    let mut groups = contest.tied();
-    groups.iter_mut().for_each(|group| group.retain(|&index| contest.entries[index].language != Kind::ANSWERS));
-    groups.retain(|group| !group.is_empty());
-    groups
+pub(super) fn ties(contest: &Contest) -> Vec<Vec<&Entry>> {
+    let programs = |tie: Vec<usize>| -> Vec<&Entry> {
+        tie.into_iter().map(|at| &contest.entries[at]).filter(|entry| entry.language != Kind::ANSWERS).collect()
+    };
+    contest.tied().into_iter().map(programs).filter(|tie| !tie.is_empty()).collect()
 }
 
-struct Timed {
-    entry: Entry,
-    program: Program,
-    /// The index of its tie.
-    group: usize,
-    /// Whether it has failed a round, and so has no time.
-    out: bool,
-    running: bool,
+/// The boards that the contest names for its speed round, if they are not those on which entries are scored.
+pub(super) fn own_boards(settings: &Settings) -> Result<Option<Dataset>> {
+    let boards = match (&settings.speed.dataset, settings.speed.count) {
+        (Some(path), _) => ReadOptions::default().load(path, settings.rules)?,
+        (None, Some(count)) => {
+            let recipe = Recipe { count, ..settings.recipe.clone() };
+            Boards::generate(&recipe, settings.seed_for("speed boards"), settings.rules)?
+        }
+        (None, None) => return Ok(None),
+    };
+    Ok(Some(boards.dataset))
 }
 
+/// Times the ties on `own` boards if there are any, and otherwise on those of the `scoring` run.
 pub(super) fn hold(
     competition: &Competition,
     runner: &Runner,
-    scoring: &Exam,
-    larger: Option<&Exam>,
+    scoring: &Pool,
+    own: Option<&Pool>,
     contest: &Contest,
 ) -> Result<Timing> {
-    let settings = &competition.settings;
-    let mut timeds = Vec::new();
-    for (group, members) in groups(contest).into_iter().enumerate() {
-        for index in members {
-            let mut entry = Entry { rounds_ns: Vec::new(), ..contest.entries[index].clone() };
-            entry.warnings.retain(|warning| !warning.starts_with(NO_TIME));
-            let program = program(competition, runner, &entry)?;
-            timeds.push(Timed { entry, program, group, out: false, running: true });
-        }
+    let (settings, pool, ties) = (&competition.settings, own.unwrap_or(scoring), ties(contest));
+    let (file, entries) = (BoardFile::whole(pool)?, ties.concat());
+    let programs =
+        entries.iter().map(|entry| program(competition, runner, entry).map(Ok)).collect::<Result<Vec<_>>>()?;
+    let mut targets: Targets = Vec::new();
+    for (entry, program) in entries.iter().zip(&programs) {
+        let mut target = ProgramTarget::new(&entry.name, runner, program, &file, pool.whole());
+        target.tolerance = Some(tolerance(entry, pool, own.is_none().then_some(contest)));
+        targets.push(Box::new(target));
     }
-    let exam = larger.unwrap_or(scoring);
+
+    let tie_of: BTreeMap<&str, usize> =
+        ties.iter().enumerate().flat_map(|(at, tie)| tie.iter().map(move |entry| (&*entry.name, at))).collect();
+    let are_rivals = |a: &Samples, b: &Samples| tie_of[&*a.name] == tie_of[&*b.name];
+    let question = Question { are_rivals: &are_rivals, margin_percent: contest.margin_percent, risk: RISK };
+    let seconds = settings.speed.budget_seconds.unwrap_or((entries.len() as f64 / 2.0).max(20.0));
+    let budget = Budget { most: MOST_ROUNDS, ..Budget::time(Duration::from_secs_f64(seconds)) };
     let order_seed = settings.seed_for("running order");
-    let mut rng = ChaCha8Rng::seed_from_u64(order_seed);
-    let budget = settings.speed.budget_seconds.unwrap_or((timeds.len() as f64 / 2.0).max(20.0));
+    measure::measure(&mut targets, budget, Some(&question), order_seed, &Monotonic::new())?;
 
-    let bar = terminal::progress(0);
-    let start = Instant::now();
-    for round in 1..=LOOKS[LOOKS.len() - 1] {
-        let mut order: Vec<&mut Timed> = timeds.iter_mut().filter(|timed| timed.running).collect();
-        if order.is_empty() || (round > LEAST_ROUNDS && start.elapsed().as_secs_f64() >= budget) {
-            break;
+    let series = Vec::from_iter(targets.iter_mut().flat_map(|target| target.series()));
+    let round = SpeedRound { boards: pool.key.len() as u64, sha256: pool.sha256.clone(), order_seed };
+    let mut timing = Timing { round, pairs: question.pairs(&series).len(), entries: BTreeMap::new() };
+    let one_board = BoardFile::of(scoring, 0..1)?;
+    for ((&entry, program), samples) in entries.iter().zip(programs.iter().flatten()).zip(series) {
+        let mut entry = Entry { rounds_ns: samples.ns.iter().copied().map(ProcessTime).collect(), ..entry.clone() };
+        entry.warnings.retain(|warning| !warning.starts_with(NO_TIME));
+        if let Some((round, Failure { status, reason, log })) = samples.failure.take() {
+            entry.warnings.push(format!("{NO_TIME} {round} of the speed round. {reason}"));
+            (entry.scoring_ns, entry.log) = (None, if status == Status::Ok { entry.log } else { log });
+        } else {
+            entry.startup_ns = startup(runner, &one_board, program)?;
         }
-        order.sort_by_cached_key(|_| rng.next_u64());
-        bar.set_length(order.len() as u64);
-        for (position, timed) in order.into_iter().enumerate() {
-            bar.set_position(position as u64);
-            bar.set_message(format!("speed round {round}: {}", timed.entry.name.escape_debug()));
-            timed.run(runner, exam, round, larger.is_none().then_some(contest))?;
-        }
-        if LOOKS.contains(&round) {
-            retire_settled(&mut timeds, contest.margin_percent, round);
-        }
+        timing.entries.insert(entry.name.clone(), entry);
     }
-
-    let one_board = scoring.first_board()?;
-    for timed in timeds.iter_mut().filter(|timed| !timed.out) {
-        bar.set_message(format!("start-up time: {}", timed.entry.name.escape_debug()));
-        timed.entry.startup_ns = startup(runner, &one_board, &timed.program)?;
-    }
-    Ok(Timing {
-        round: SpeedRound { boards: exam.key.len() as u64, sha256: exam.sha256.clone(), order_seed },
-        entries: timeds.into_iter().map(|timed| (timed.entry.name.clone(), timed.entry)).collect(),
-    })
+    Ok(timing)
 }
 
 /// The very program that was scored.
@@ -139,29 +133,17 @@ fn program(competition: &Competition, runner: &Runner, entry: &Entry) -> Result<
     }
 }
 
-impl Timed {
-    /// `same_boards` is the contest if these are the boards on which the entry was scored.
-    fn run(&mut self, runner: &Runner, exam: &Exam, round: usize, same_boards: Option<&Contest>) -> Result<()> {
-        let attempt = exam.sit(runner, &self.program)?;
-        let letters = Answers::read(&attempt.answers, exam.key.len()).letters;
+/// `same_boards` is the contest if the pool holds the boards on which the entry was scored.
+fn tolerance<'a>(entry: &'a Entry, pool: &'a Pool, same_boards: Option<&'a Contest>) -> Tolerance<'a> {
+    Box::new(move |mistakes, _| {
+        let answer = |(at, &right)| mistakes.get(&at).copied().unwrap_or(Some(right));
+        let letters: Vec<_> = pool.key.iter().enumerate().map(answer).collect();
         let tally =
-            same_boards.map_or_else(|| Tally::of(&exam.key, &letters), |contest| contest.tally(&exam.key, &letters));
-        let problem = match attempt.failure {
-            Some(failure) => {
-                self.entry.log = failure.log;
-                failure.reason
-            }
-            None if keeps_up(&self.entry.tally, &tally, same_boards.map(|contest| contest.scoring)) => {
-                self.entry.rounds_ns.push(attempt.time);
-                return Ok(());
-            }
-            None => format!("Its answers were worse than when it was scored, with {} wrong.", tally.wrong()),
-        };
-        self.entry.warnings.push(format!("{NO_TIME} {round} of the speed round. {problem}"));
-        self.entry.rounds_ns.clear();
-        (self.entry.scoring_ns, self.out, self.running) = (None, true, false);
-        Ok(())
-    }
+            same_boards.map_or_else(|| Tally::of(&pool.key, &letters), |contest| contest.tally(&pool.key, &letters));
+        let reason = format!("Its answers were worse than when it was scored, with {} wrong.", tally.wrong());
+        let is_worse = !keeps_up(&entry.tally, &tally, same_boards.map(|contest| contest.scoring));
+        is_worse.then(|| Failure { status: Status::Ok, reason, log: String::new() })
+    })
 }
 
 /// Whether a timed run did the work that earned the points. On other boards an entry that was faultless must stay
@@ -175,31 +157,11 @@ fn keeps_up(scored: &Tally, timed: &Tally, same_boards: Option<Scoring>) -> bool
     u128::from(timed.wrong()) * boards(scored) <= allowed * boards(timed)
 }
 
-/// Stops timing those whose places are known. Entries that are far apart settle separately, so that a slow language
-/// does not spend the rounds that two close rivals need.
-fn retire_settled(timeds: &mut [Timed], margin_percent: f64, rounds: usize) {
-    for group in timeds.chunk_by_mut(|a, b| a.group == b.group) {
-        let mut running: Vec<&mut Timed> = group.iter_mut().filter(|timed| timed.running).collect();
-        running.sort_by_cached_key(|timed| timed.entry.round_time().map(|time| time.value as u64));
-        for rivals in running.chunk_by_mut(|a, b| !far_behind(&a.entry, &b.entry, margin_percent)) {
-            let entries: Vec<&Entry> = rivals.iter().map(|timed| &timed.entry).collect();
-            if entries.len() == 1 || (rounds > LEAST_ROUNDS && ranking::settled(&entries, margin_percent)) {
-                rivals.iter_mut().for_each(|timed| timed.running = false);
-            }
-        }
-    }
-}
-
-fn far_behind(faster: &Entry, slower: &Entry, margin_percent: f64) -> bool {
-    let ratio = slower.time_against(faster);
-    ratio.is_some_and(|ratio| ratio.low > FAR * (1.0 + margin_percent / 100.0))
-}
-
 /// An entry that cannot cope with a single board has no start-up time, and loses nothing by it.
-fn startup(runner: &Runner, one_board: &Exam, program: &Program) -> Result<Option<ProcessTime>> {
+fn startup(runner: &Runner, one_board: &BoardFile, program: &Program) -> Result<Option<ProcessTime>> {
     let mut times = Vec::new();
     for _ in 0..STARTUP_RUNS {
-        let attempt = one_board.sit(runner, program)?;
+        let attempt = runner.run(program, one_board.path(), 1)?;
         if attempt.failure.is_some() {
             return Ok(None);
         }
@@ -207,28 +169,4 @@ fn startup(runner: &Runner, one_board: &Exam, program: &Program) -> Result<Optio
     }
     times.sort();
     Ok(Some(times[STARTUP_RUNS / 2]))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::sandbox::DEFAULT_LIMITS;
-
-    fn still_running(rounds: usize, times: &[[u64; 2]]) -> Vec<bool> {
-        let timed = |pair: &[u64; 2]| {
-            let rounds_ns = pair.iter().copied().map(ProcessTime).cycle().take(rounds).collect();
-            let program = Program::pace_setter("simd", Default::default(), DEFAULT_LIMITS).unwrap();
-            Timed { entry: Entry { rounds_ns, ..Entry::default() }, program, group: 0, out: false, running: true }
-        };
-        let mut timeds: Vec<Timed> = times.iter().map(timed).collect();
-        retire_settled(&mut timeds, 2.0, rounds);
-        timeds.iter().map(|timed| timed.running).collect()
-    }
-
-    #[test]
-    fn a_distant_entry_leaves_early_while_close_rivals_go_on() {
-        assert_eq!(still_running(6, &[[1000, 1000], [9000, 9000], [1001, 1001]]), [true, false, true]);
-        assert_eq!(still_running(10, &[[1000, 1000], [9000, 9000], [1001, 1001]]), [false; 3]);
-        assert_eq!(still_running(10, &[[1000, 1000], [9000, 9000], [900, 1100]]), [true, false, true]);
-    }
 }

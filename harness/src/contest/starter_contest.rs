@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use boardjudge_reports::record::{Run, Scoring};
+use boardjudge_reports::record::{Record, Scoring};
 use boardjudge_solvers::Rules;
 use tempfile::TempDir;
 
@@ -30,7 +30,7 @@ impl StarterContest {
     }
 
     /// The answers go to `results` if it is given.
-    pub(crate) fn judge(self, sandbox: Sandbox, boards: &Boards, results: Option<&RunFolder>) -> Result<Run> {
+    pub(crate) fn judge(self, sandbox: Sandbox, boards: &Boards, results: Option<&RunFolder>) -> Result<Record> {
         let scratch = RunFolder::claim(&self.folder.path().join("run"), true)?;
         let results = results.unwrap_or(&scratch);
         let competition = Competition::gather(self.settings)?;

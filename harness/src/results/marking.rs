@@ -1,8 +1,8 @@
 //! From the bytes of an answer file to what the record keeps of it.
 
 use boardjudge_datasets::answers::Answers;
+use boardjudge_reports::analysis::Shift;
 use boardjudge_reports::record::{ClaimedTime, Scoring, Tally};
-use boardjudge_reports::shift::Shift;
 use boardjudge_solvers::Verdict;
 
 #[derive(clap::Args, Clone, Copy)]

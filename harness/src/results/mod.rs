@@ -6,8 +6,8 @@ mod saved;
 mod store;
 
 use anyhow::Result;
-use boardjudge_reports::publish;
-use boardjudge_reports::record::Run;
+use boardjudge_reports::pages;
+use boardjudge_reports::record::Record;
 pub(crate) use marking::{ScoringOption, mark};
 pub(crate) use report_folder::ReportFolder;
 pub(crate) use saved::{Saved, open};
@@ -22,6 +22,6 @@ pub(crate) const RECORD: &str = "run.json";
 pub(crate) const BOARDS: &str = "boards.txt";
 
 /// Prints a run's tables, or its record and leaderboard as JSON.
-pub(crate) fn print(run: &Run, json: bool) -> Result<()> {
-    if json { terminal::print_json(&publish::json(run)) } else { terminal::print(publish::terminal(run)) }
+pub(crate) fn print(run: &Record, json: bool) -> Result<()> {
+    if json { terminal::print_json(&pages::json(run)) } else { terminal::print(pages::terminal(run)) }
 }

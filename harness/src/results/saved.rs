@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use boardjudge_datasets::answers::Answers;
 use boardjudge_datasets::{Dataset, text};
-use boardjudge_reports::record::{Contest, Entry, Run, StoredFile};
+use boardjudge_reports::record::{Contest, Entry, Record, StoredFile};
 use boardjudge_solvers::Verdict;
 
 use super::{BOARDS, RECORD};
@@ -17,13 +17,13 @@ use crate::provenance::sha256;
 const LARGEST_RECORD_MB: u64 = 256;
 
 /// Reads the record of a run, given its folder or its `run.json`.
-pub(crate) fn open(path: &Path) -> Result<Run> {
+pub(crate) fn open(path: &Path) -> Result<Record> {
     Saved::open(path).map(|saved| saved.run)
 }
 
 /// A record, with the folder that holds its files.
 pub(crate) struct Saved {
-    pub(crate) run: Run,
+    pub(crate) run: Record,
     pub(crate) folder: PathBuf,
     /// The SHA-256 of the record's file.
     pub(crate) sha256: String,
@@ -46,7 +46,7 @@ impl Saved {
         let bytes = read().with_context(|| {
             format!("cannot read {} (name a run folder, as written by --out, or its {RECORD})", file.display())
         })?;
-        let run = Run::from_json(&text::decode(&bytes)).with_context(|| format!("cannot use {}", file.display()))?;
+        let run = Record::from_json(&text::decode(&bytes)).with_context(|| format!("cannot use {}", file.display()))?;
         let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         Ok(Self { run, folder: folder.to_owned(), sha256: sha256(bytes) })
     }
@@ -85,7 +85,7 @@ impl Saved {
     }
 }
 
-pub(super) fn boards(run: &Run, folder: &Path) -> Result<Dataset> {
+pub(super) fn boards(run: &Record, folder: &Path) -> Result<Dataset> {
     let dataset = Dataset::from_crlf(&checked(&folder.join(BOARDS), &run.dataset.sha256)?);
     if dataset.len() as u64 != run.dataset.boards {
         bail!("{} miscounts the lines of {BOARDS}; restore it, or make the run again", folder.join(RECORD).display());
@@ -93,7 +93,7 @@ pub(super) fn boards(run: &Run, folder: &Path) -> Result<Dataset> {
     Ok(dataset)
 }
 
-pub(super) fn answers(run: &Run, folder: &Path, entry: &Entry) -> Result<Vec<Option<Verdict>>> {
+pub(super) fn answers(run: &Record, folder: &Path, entry: &Entry) -> Result<Vec<Option<Verdict>>> {
     let bytes = entry.answers.as_ref().map(|file| stored(folder, file)).transpose()?;
     Ok(Answers::read(&bytes.unwrap_or_default(), run.dataset.boards as usize).letters)
 }

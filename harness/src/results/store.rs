@@ -7,9 +7,9 @@ use std::path::Path;
 
 use anyhow::Result;
 use boardjudge_datasets::Dataset;
-use boardjudge_reports::evidence::Evidence;
-use boardjudge_reports::publish;
-use boardjudge_reports::record::{Run, StoredFile, file_stem};
+use boardjudge_reports::analysis::Evidence;
+use boardjudge_reports::pages;
+use boardjudge_reports::record::{Record, StoredFile, file_stem};
 
 use super::{BOARDS, RECORD, saved};
 use crate::output::RunFolder;
@@ -30,7 +30,7 @@ pub(crate) fn store_answers(folder: &RunFolder, entry: &str, bytes: &[u8]) -> Re
 
 /// Writes every report, then the record, and then removes what only a replaced run had.
 /// A contest's boards and answers must be in the folder already.
-pub(crate) fn save(run: &Run, folder: &RunFolder) -> Result<()> {
+pub(crate) fn save(run: &Record, folder: &RunFolder) -> Result<()> {
     let replaced = saved::open(&folder.path().join(RECORD)).ok();
     let mut kept = render(run, folder.path(), folder)?;
     folder.write(RECORD, serde_json::to_string_pretty(run)? + "\n")?;
@@ -44,13 +44,13 @@ pub(crate) fn save(run: &Run, folder: &RunFolder) -> Result<()> {
 }
 
 /// Writes the reports of a run whose boards and answers are in `source`, and returns their paths.
-pub(crate) fn render(run: &Run, source: &Path, folder: &RunFolder) -> Result<BTreeSet<String>> {
+pub(crate) fn render(run: &Record, source: &Path, folder: &RunFolder) -> Result<BTreeSet<String>> {
     let boards = run.contest.as_ref().filter(|_| source.join(BOARDS).exists());
     let boards = boards.map(|_| saved::boards(run, source)).transpose()?;
     let evidence = boards.as_ref().map(|boards| Evidence::new(boards.lines(), run.rules));
     let mut written = BTreeSet::new();
     let answers = |entry: &_| saved::answers(run, source, entry);
-    publish::files(run, evidence.as_ref(), answers, |path, content| {
+    pages::files(run, evidence.as_ref(), answers, |path, content| {
         written.insert(path.to_owned());
         folder.write(path, content)
     })?;
@@ -59,24 +59,24 @@ pub(crate) fn render(run: &Run, source: &Path, folder: &RunFolder) -> Result<BTr
 }
 
 /// Puts an audit that lies in the folder on its index, unless it is of a run that stood there earlier.
-pub(crate) fn link_audit(run: &Run, folder: &RunFolder) -> Result<()> {
+pub(crate) fn link_audit(run: &Record, folder: &RunFolder) -> Result<()> {
     let is_of_this_run = |page: String| page.contains(&run.created) && page.contains(&run.dataset.sha256);
     if fs::read_to_string(folder.path().join("audit.html")).is_ok_and(is_of_this_run) {
-        folder.write("index.html", publish::index_with_audit(run))?;
+        folder.write("index.html", pages::index_with_audit(run))?;
     }
     Ok(())
 }
 
-fn stored_files(run: &Run) -> impl Iterator<Item = String> {
+fn stored_files(run: &Record) -> impl Iterator<Item = String> {
     run.answer_files().map(|file| file.path.clone())
 }
 
-fn all_files(run: &Run) -> Vec<String> {
+fn all_files(run: &Record) -> Vec<String> {
     let mut paths: Vec<String> = stored_files(run).collect();
     let list = |path: &str, _: &str| {
         paths.push(path.to_owned());
         Ok::<(), Infallible>(())
     };
-    let Ok(()) = publish::files(run, None, |_| Ok(Vec::new()), list);
+    let Ok(()) = pages::files(run, None, |_| Ok(Vec::new()), list);
     paths
 }

@@ -3,7 +3,7 @@ use super::{columns, entry, scratch, words};
 #[test]
 fn a_default_run_covers_kinds_sizes_and_threads_with_the_whole_dataset_first() {
     let scratch = scratch();
-    let ran = scratch.ok(&words("bench --solver simd --solver cozy-chess --rounds 2"));
+    let ran = scratch.ok(&words("bench --solver simd --solver cozy-chess --rounds 6"));
     let rows = scratch.csv("runs/bench-1/bench.csv");
     let expected = ["simd generated 10000 1", "cozy-chess generated 10000 1", "floor generated 10000 1"];
     assert_eq!(columns(&rows[..3], "solver dataset boards threads"), expected);

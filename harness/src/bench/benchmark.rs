@@ -1,30 +1,26 @@
 //! A suite with its defaults filled in and its names checked, and the run that it makes.
 
+use std::cell::RefCell;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
-use boardjudge_reports::bench::{Bench, Case, Control, Series};
-use boardjudge_reports::record::Run;
+use boardjudge_reports::record::{Bench, Case, Control, Record, Series};
 use boardjudge_solvers::{Rules, Solver};
 
-use super::cases::{Kind, Size, Stage};
-use super::clock::Monotonic;
+use super::cases::{Kind, Size};
 use super::entries::Entries;
-use super::feed::Pool;
-use super::rounds::{self, Budget, Job, Seconds};
-use super::solving::{Runner, Solving};
-use super::suite::{Count, Suite};
-use super::{control, packing};
+use super::suite::Suite;
 use crate::input::{self, Boards, DatasetOptions};
-use crate::options::SandboxOption;
+use crate::measure::targets::solver::SolverTarget;
+use crate::measure::targets::{codec, control};
+use crate::measure::{self, Budget, Feed, Monotonic, Pool, Targets};
+use crate::options::{Count, SandboxOption};
 use crate::provenance;
 
 const DEFAULT_BASELINE: &str = "cozy-chess";
-const DEFAULT_SECONDS: Seconds = Seconds(Duration::from_secs(4));
-/// With fewer, a median has no 95% interval.
-const FEWEST_ROUNDS: usize = 6;
+const DEFAULT_TIME: Duration = Duration::from_secs(4);
 
-pub(crate) struct Plan {
+pub(crate) struct Benchmark {
     boards: Boards,
     rules: Rules,
     seed: u64,
@@ -44,19 +40,19 @@ struct Breakdown {
     p24: bool,
 }
 
-impl Plan {
+impl Benchmark {
     /// Finds every mistake that can be found without measuring.
     pub(crate) fn new(suite: Suite, mut source: DatasetOptions, sandbox: SandboxOption) -> Result<Self> {
         let (rules, seed) = (suite.rules.unwrap_or_default(), suite.seed.unwrap_or(input::DEFAULT_SEED));
         let solvers = solvers(&suite.solvers)?;
         let entries = (!suite.entries.is_empty()).then(|| Entries::open(&suite.entries, sandbox)).transpose()?;
         let mut names: Vec<&str> = solvers.iter().map(|solver| solver.name()).collect();
-        names.extend(entries.iter().flat_map(Entries::names));
+        names.extend(entries.iter().flat_map(|entries| &entries.names).map(String::as_str));
         let baseline = baseline(suite.baseline.as_deref(), &names)?;
         let breakdown = Breakdown::of(&suite);
         let budget = match suite.rounds {
             Some(Count(rounds)) => Budget::rounds(rounds),
-            None => Budget::time(suite.seconds.unwrap_or(DEFAULT_SECONDS), FEWEST_ROUNDS),
+            None => Budget::time(suite.seconds.map_or(DEFAULT_TIME, |seconds| seconds.0)),
         };
         source.dataset = source.dataset.or(suite.dataset);
         let boards = match source.load(rules)? {
@@ -66,53 +62,47 @@ impl Plan {
         Ok(Self { boards, rules, seed, solvers, entries, baseline, breakdown, budget })
     }
 
-    pub(crate) fn measure(&self) -> Result<Run> {
-        let mut run = provenance::new_run("bench", self.boards.info.clone(), self.rules);
+    pub(crate) fn measure(self) -> Result<Record> {
+        let mut record = provenance::new_run("bench", self.boards.info.clone(), self.rules);
         let pool = Pool::new(&self.boards.dataset, self.rules);
         let (controls, mut series) = self.time_in_process(&pool)?;
-        if let Some(entries) = &self.entries {
-            series.extend(entries.race(&self.boards.dataset, &pool, self.budget, self.seed, &mut run)?);
+        if let Some(entries) = self.entries {
+            let built = entries.build(&pool, &mut record.tools)?;
+            series.extend(built.time_programs(&pool, self.rules, self.budget, self.seed)?);
         }
-        run.bench = Some(Bench {
-            order_seed: self.seed,
-            baseline: self.baseline.clone(),
-            debug_build: cfg!(debug_assertions),
-            pairing: None,
-            controls,
-            series,
-        });
-        Ok(run)
+        let (order_seed, baseline, debug_build) = (self.seed, self.baseline, cfg!(debug_assertions));
+        record.bench = Some(Bench { order_seed, baseline, debug_build, pairing: None, controls, series });
+        Ok(record)
     }
 
     fn time_in_process(&self, whole: &Pool) -> Result<(Vec<Control>, Vec<Series>)> {
         let Self { rules, seed, ref breakdown, .. } = *self;
         let datasets = breakdown.kinds.iter().map(|kind| kind.generate(seed, rules)).collect::<Result<Vec<_>>>()?;
         let pools: Vec<Pool> = datasets.iter().map(|dataset| Pool::new(dataset, rules)).collect();
-        let mut stages = vec![Stage::of_all(Case::WHOLE, whole, seed)];
-        stages.extend(breakdown.kinds.iter().zip(&pools).map(|(kind, pool)| Stage::of_all(kind.name(), pool, seed)));
-        stages.extend(breakdown.sizes.iter().map(|&size| Stage::of_size(size, whole, seed)));
-        let crews = breakdown.threads.iter().map(|&count| rayon::ThreadPoolBuilder::new().num_threads(count).build());
-        let crews = crews.collect::<Result<Vec<_>, _>>()?;
+        let named =
+            [(Case::WHOLE, whole)].into_iter().chain(breakdown.kinds.iter().map(|kind| kind.name()).zip(&pools));
+        let feeds = named.map(|(name, pool)| Feed::shuffled(name, pool, pool.lines.len(), seed));
+        let feeds: Vec<_> =
+            feeds.chain(breakdown.sizes.iter().map(|size| size.feed(whole, seed))).map(RefCell::new).collect();
+        let threads = breakdown.threads.iter().map(|&count| rayon::ThreadPoolBuilder::new().num_threads(count).build());
+        let threads = threads.collect::<Result<Vec<_>, _>>()?;
 
-        let mut solving = Vec::new();
-        for stage in &stages {
-            let crews = crews.iter().filter(|_| stage.case.name == Case::OUT_OF_CACHE);
-            for crew in [None].into_iter().chain(crews.map(Some)) {
-                let runners = self.solvers.iter().map(|solver| Runner::Solver(&**solver)).chain([Runner::Floor]);
-                solving.extend(runners.map(|runner| Solving::new(runner, rules, stage, crew)));
+        let mut targets: Targets = Vec::new();
+        for feed in &feeds {
+            for threads in [None].into_iter().chain(threads.iter().filter(|_| feed.borrow().is_streamed()).map(Some)) {
+                let solvers = self.solvers.iter().map(|solver| Some(&**solver)).chain([None]);
+                targets.extend(solvers.map(|solver| Box::new(SolverTarget::new(solver, rules, feed, threads)) as _));
             }
         }
-        let mut packing = if breakdown.p24 { packing::jobs(whole, seed)?.into() } else { Vec::new() };
-        let mut controls = control::all();
+        if breakdown.p24 {
+            targets.extend(codec::both(whole, seed)?);
+        }
+        let first_control = targets.len();
+        targets.extend(control::all(&whole.whole()));
+        measure::measure(&mut targets, self.budget, None, seed, &Monotonic::new())?;
 
-        let mut jobs: Vec<&mut dyn Job> = solving.iter_mut().map(|job| job as _).collect();
-        jobs.extend(packing.iter_mut().map(|job| job as &mut dyn Job));
-        jobs.extend(controls.iter_mut().map(|job| job as &mut dyn Job));
-        let mut timings = rounds::measure(&mut jobs, self.budget, seed, &Monotonic::new()).into_iter();
-
-        let mut series: Vec<_> = solving.iter().zip(&mut timings).map(|(job, timing)| job.series(timing)).collect();
-        series.extend(packing.iter().zip(&mut timings).map(|(job, timing)| job.series(timing)));
-        Ok((controls.iter().zip(timings).map(|(job, timing)| job.control(timing)).collect(), series))
+        let controls = targets.drain(first_control..).map(|mut target| control::record(&target.series()[0])).collect();
+        Ok((controls, targets.iter_mut().map(|target| target.series()[0].record()).collect()))
     }
 }
 

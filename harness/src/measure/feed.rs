@@ -1,4 +1,4 @@
-//! Puts boards in front of a solver, off the clock, in the same state of the caches whoever ran before.
+//! Lays out the boards for each call of a solver. This is not timed, and leaves the caches alike whoever ran before.
 //!
 //! A processor that sees the same few thousand boards in the same order again and again learns their branches, and
 //! branchy code then looks much faster than it is. So no order is ever used twice.
@@ -6,31 +6,33 @@
 use std::ops::Range;
 
 use boardjudge_datasets::Dataset;
-use boardjudge_reports::bench::Case;
+use boardjudge_reports::record::Case;
 use boardjudge_solvers::{Rules, Verdict};
+use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::SeedableRng;
-
-use super::rounds::draw;
 
 /// Few enough to stay in any second-level cache, and enough to hide the cost of a call and of reading the clock.
 pub(super) const BATCH: usize = 2000;
-const LINE_END: &[u8] = b"\r\n";
+pub(super) const LINE_END: &[u8] = b"\r\n";
 
 /// Boards to draw on, with their right answers.
-pub(super) struct Pool<'a> {
-    pub(super) lines: Vec<&'a [u8]>,
-    pub(super) key: Vec<Verdict>,
-    pub(super) sha256: String,
+pub(crate) struct Pool<'a> {
+    pub(crate) lines: Vec<&'a [u8]>,
+    pub(crate) key: Vec<Verdict>,
+    pub(crate) sha256: String,
 }
 
 impl<'a> Pool<'a> {
-    pub(super) fn new(dataset: &'a Dataset, rules: Rules) -> Self {
+    pub(crate) fn new(dataset: &'a Dataset, rules: Rules) -> Self {
         Self { lines: dataset.lines(), key: dataset.key(rules), sha256: dataset.sha256() }
     }
 
+    pub(crate) fn whole(&self) -> Case {
+        self.case(Case::WHOLE, self.lines.len())
+    }
+
     /// Describes so many boards drawn from here.
-    pub(super) fn case(&self, name: &str, boards: usize) -> Case {
+    pub(crate) fn case(&self, name: &str, boards: usize) -> Case {
         let bytes = (self.mean_length() * boards as f64).round() as u64;
         Case { name: name.to_owned(), sha256: self.sha256.clone(), boards: boards as u64, bytes }
     }
@@ -41,12 +43,13 @@ impl<'a> Pool<'a> {
 }
 
 /// Boards laid end to end, as in a file.
-pub(super) struct Feed<'a> {
+pub(crate) struct Feed<'a> {
     pub(super) pool: &'a Pool<'a>,
+    pub(super) case: Case,
     /// Where the next boards start, if they were laid out once and are served in turn.
     cursor: Option<usize>,
     /// The pool's positions, of which the first `drawn` are used up.
-    deck: Vec<usize>,
+    order: Vec<usize>,
     drawn: usize,
     rng: ChaCha8Rng,
     bytes: Vec<u8>,
@@ -70,11 +73,12 @@ impl Batch<'_> {
 impl<'a> Feed<'a> {
     /// Serves `size` boards at a time, newly shuffled and just written, so in the nearest cache that holds them.
     /// A set smaller than a batch is served several times over.
-    pub(super) fn dealt(pool: &'a Pool<'a>, size: usize, seed: u64) -> Self {
+    pub(crate) fn shuffled(name: &str, pool: &'a Pool<'a>, size: usize, seed: u64) -> Self {
         Self {
             pool,
+            case: pool.case(name, size),
             cursor: None,
-            deck: (0..pool.lines.len()).collect(),
+            order: (0..pool.lines.len()).collect(),
             drawn: 0,
             rng: ChaCha8Rng::seed_from_u64(seed),
             bytes: Vec::new(),
@@ -82,25 +86,33 @@ impl<'a> Feed<'a> {
         }
     }
 
+    pub(crate) fn in_cache(pool: &'a Pool<'a>, seed: u64) -> Self {
+        Self::shuffled("in-cache", pool, BATCH, seed)
+    }
+
+    pub(crate) fn out_of_cache(pool: &'a Pool<'a>, seed: u64) -> Self {
+        Self::streamed(pool, beyond_the_caches(pool), seed)
+    }
+
     /// Lays out `size` boards and serves them in turn. If they are several times the size of the caches, each is
     /// long gone from there when its turn comes again, and a slow solver need not read them all to prove it.
-    pub(super) fn streamed(pool: &'a Pool<'a>, size: usize, seed: u64) -> Self {
-        let mut feed = Self { cursor: Some(0), ..Self::dealt(pool, size, seed) };
-        feed.deal();
+    fn streamed(pool: &'a Pool<'a>, size: usize, seed: u64) -> Self {
+        let mut feed = Self { cursor: Some(0), ..Self::shuffled(Case::OUT_OF_CACHE, pool, size, seed) };
+        feed.refill();
         feed
     }
 
-    pub(super) fn is_streamed(&self) -> bool {
+    pub(crate) fn is_streamed(&self) -> bool {
         self.cursor.is_some()
     }
 
-    /// How many calls make up `units` of work, and how many boards each has.
-    pub(super) fn calls(&self, units: usize) -> (usize, usize) {
-        if self.is_streamed() { (1, units * BATCH) } else { (units, self.boards.len()) }
+    /// How many calls make up `repeats` of the work, and how many boards each has.
+    pub(super) fn calls(&self, repeats: usize) -> (usize, usize) {
+        if self.is_streamed() { (1, repeats * BATCH) } else { (repeats, self.boards.len()) }
     }
 
     /// A call on over half of a stream would meet boards that the last call had just read.
-    pub(super) fn most_units(&self) -> usize {
+    pub(super) fn most_repeats(&self) -> usize {
         if self.is_streamed() { (self.boards.len() / 2 / BATCH).max(1) } else { 1 << 12 }
     }
 
@@ -108,17 +120,19 @@ impl<'a> Feed<'a> {
         let start = self.cursor.filter(|cursor| cursor + count <= self.boards.len()).unwrap_or(0);
         match &mut self.cursor {
             Some(cursor) => *cursor = start + count,
-            None => self.deal(),
+            None => self.refill(),
         }
         let boards = &self.boards[start..start + count];
         Batch { lines: boards.iter().map(|(_, place)| &self.bytes[place.clone()]).collect(), boards }
     }
 
-    fn deal(&mut self) {
+    fn refill(&mut self) {
         self.bytes.clear();
         for board in &mut self.boards {
-            let origin = draw(&mut self.deck, self.drawn, &mut self.rng);
-            self.drawn = (self.drawn + 1) % self.deck.len();
+            let chosen = self.rng.random_range(self.drawn..self.order.len());
+            self.order.swap(self.drawn, chosen);
+            let origin = self.order[self.drawn];
+            self.drawn = (self.drawn + 1) % self.order.len();
             let start = self.bytes.len();
             self.bytes.extend_from_slice(self.pool.lines[origin]);
             *board = (origin, start..self.bytes.len());
@@ -128,7 +142,7 @@ impl<'a> Feed<'a> {
 }
 
 /// How many boards are several times too many for this machine's largest cache.
-pub(super) fn beyond_the_caches(pool: &Pool) -> usize {
+fn beyond_the_caches(pool: &Pool) -> usize {
     const MIB: usize = 1 << 20;
     let size = |level| {
         let text = std::fs::read_to_string(format!("/sys/devices/system/cpu/cpu0/cache/index{level}/size")).ok()?;
@@ -152,10 +166,10 @@ mod tests {
     }
 
     #[test]
-    fn each_deal_is_the_whole_set_in_a_new_order() {
+    fn each_batch_is_the_whole_set_in_a_new_order() {
         let lines = numbers(3000);
         let pool = pool(&lines);
-        let mut feed = Feed::dealt(&pool, 3000, 0);
+        let mut feed = Feed::shuffled("", &pool, 3000, 0);
         let mut orders = [0, 1].map(|_| {
             let batch = feed.next(3000);
             assert!(batch.origins().zip(&batch.lines).all(|(origin, line)| lines[origin].as_bytes() == *line));
@@ -172,7 +186,7 @@ mod tests {
     fn a_tiny_set_fills_a_batch_with_whole_copies() {
         let lines = numbers(7);
         let pool = pool(&lines);
-        let mut feed = Feed::dealt(&pool, 7, 0);
+        let mut feed = Feed::shuffled("", &pool, 7, 0);
         assert_eq!(feed.calls(5), (5, 2002));
         assert_eq!(feed.next(2002).origins().filter(|&origin| origin == 3).count(), 286);
     }

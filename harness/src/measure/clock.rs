@@ -2,18 +2,16 @@
 
 use std::time::Instant;
 
-use boardjudge_reports::record::InProcessTime;
-
-pub(super) trait Clock {
+pub(crate) trait Clock {
     /// Nanoseconds since some fixed moment.
     fn now(&self) -> u64;
 }
 
 impl dyn Clock + '_ {
-    pub(super) fn time(&self, work: impl FnOnce()) -> InProcessTime {
+    pub(super) fn time(&self, work: impl FnOnce()) -> u64 {
         let start = self.now();
         work();
-        InProcessTime(self.now() - start)
+        self.now() - start
     }
 
     /// The smallest step that two readings show: the clock's tick, or the cost of reading it if that is more.
@@ -26,10 +24,10 @@ impl dyn Clock + '_ {
     }
 }
 
-pub(super) struct Monotonic(Instant);
+pub(crate) struct Monotonic(Instant);
 
 impl Monotonic {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self(Instant::now())
     }
 }
@@ -42,18 +40,18 @@ impl Clock for Monotonic {
 
 /// A clock that moves by a nanosecond at each reading and otherwise only when told to, and shows whole ticks.
 #[cfg(test)]
-pub(super) struct Fake {
+pub(crate) struct Fake {
     ns: std::sync::atomic::AtomicU64,
     tick: u64,
 }
 
 #[cfg(test)]
 impl Fake {
-    pub(super) fn with_tick(tick: u64) -> Self {
+    pub(crate) fn with_tick(tick: u64) -> Self {
         Self { ns: 0.into(), tick }
     }
 
-    pub(super) fn advance(&self, ns: u64) -> u64 {
+    pub(crate) fn advance(&self, ns: u64) -> u64 {
         self.ns.fetch_add(ns, std::sync::atomic::Ordering::Relaxed)
     }
 }

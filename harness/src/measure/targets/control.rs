@@ -6,39 +6,46 @@
 
 use std::hint::black_box;
 
-use boardjudge_reports::bench::Control;
-use boardjudge_reports::record::InProcessTime;
+use anyhow::Result;
+use boardjudge_reports::record::{Case, Control, InProcessTime, Role};
 
-use super::clock::Clock;
-use super::rounds::{Job, Timing};
+use crate::measure::{Clock, Repeats, Samples, Target, Targets};
 
 const ODD: u64 = 0x9E37_79B9_7F4A_7C15;
 
-pub(super) struct Loop {
-    name: &'static str,
-    work: fn(u64) -> u64,
+type Work = fn(u64) -> u64;
+
+const LOOPS: [(&str, Work); 3] = [("latency", latency), ("throughput", throughput), ("branches", branches)];
+
+struct Loop {
+    work: Work,
     /// Each run starts where the last ended, so that its branches cannot be learnt.
     state: u64,
+    series: [Samples; 1],
 }
 
-pub(super) fn all() -> [Loop; 3] {
-    let named = |name, work| Loop { name, work, state: 1 };
-    [named("latency", latency), named("throughput", throughput), named("branches", branches)]
+pub(crate) fn all(case: &Case) -> Targets<'static> {
+    let series = |name| [Samples::new(name, Role::Floor, case.clone())];
+    LOOPS.map(|(name, work)| Box::new(Loop { work, state: 1, series: series(name) }) as _).into()
 }
 
-impl Loop {
-    pub(super) fn control(&self, timing: Timing) -> Control {
-        Control { name: self.name.to_owned(), samples_ns: timing.samples }
+/// A control's series as a record stores it.
+pub(crate) fn record(samples: &Samples) -> Control {
+    Control { name: samples.name.clone(), samples_ns: samples.ns.iter().copied().map(InProcessTime).collect() }
+}
+
+impl Target for Loop {
+    fn sample(&mut self, clock: &dyn Clock) -> Result<()> {
+        self.series[0].ns.push(clock.time(|| self.state = black_box((self.work)(black_box(self.state)))));
+        Ok(())
     }
-}
 
-impl Job for Loop {
-    fn run(&mut self, clock: &dyn Clock, _: usize) -> InProcessTime {
-        clock.time(|| self.state = black_box((self.work)(black_box(self.state))))
+    fn series(&mut self) -> &mut [Samples] {
+        &mut self.series
     }
 
-    fn most_units(&self) -> usize {
-        1
+    fn repeats(&self) -> Option<Repeats> {
+        Some(Repeats { most: 1, ..Repeats::default() })
     }
 }
 
@@ -92,7 +99,7 @@ mod tests {
 
     #[test]
     fn the_work_is_what_older_records_measured() {
-        let results = all().map(|control| (control.name, (control.work)(control.state)));
+        let results = LOOPS.map(|(name, work)| (name, work(1)));
         let expected = [
             ("latency", 4_651_591_228_246_345_097),
             ("throughput", 13_386_581_691_919_844_631),

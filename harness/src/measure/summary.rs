@@ -2,8 +2,8 @@
 //! the format's number rises only if one that [`Read`] uses has to change.
 
 use anyhow::{Result, ensure};
-use boardjudge_reports::bench::{Role, Speed};
-use boardjudge_reports::record::{DatasetInfo, Machine, Run};
+use boardjudge_reports::analysis::Speed;
+use boardjudge_reports::record::{DatasetInfo, Machine, Role, Run};
 use serde::{Deserialize, Serialize};
 
 const FORMAT: u32 = 1;

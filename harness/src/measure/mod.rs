@@ -1,0 +1,58 @@
+//! The one way to time anything. The speed round, `bench` and `compare` all call [`measure`].
+//!
+//! A [`Target`] is something that can be timed, and each kind has a file in [`targets`]. The loop in `rounds` gives every
+//! target a turn in each round, and `stopping` says when a series has enough samples. Intervals come from the one
+//! estimator, [`Estimate`](boardjudge_reports::analysis::Estimate), which the reports use too.
+
+mod board_file;
+mod clock;
+mod feed;
+mod rounds;
+mod samples;
+mod stopping;
+pub(crate) mod summary;
+pub(crate) mod targets;
+
+use anyhow::Result;
+
+pub(crate) use board_file::{BoardFile, limits_for};
+pub(crate) use clock::{Clock, Monotonic};
+pub(crate) use feed::{Feed, Pool};
+pub(crate) use rounds::measure;
+pub(crate) use samples::{Mistakes, Samples, mistakes};
+pub(crate) use stopping::{Budget, MOST_ROUNDS, Question, Seconds};
+
+#[cfg(test)]
+pub(crate) use clock::Fake;
+
+/// Something that can be timed.
+pub(crate) trait Target {
+    /// Adds one sample to each of its series that is still running, and checks the answers.
+    /// Its own failure goes into the series. An `Err` is the judge's.
+    fn sample(&mut self, clock: &dyn Clock) -> Result<()>;
+
+    /// Its series. Most targets have one.
+    fn series(&mut self) -> &mut [Samples];
+
+    /// For work in this process: how far it may be repeated to make one sample. `None` runs it once in each round.
+    fn repeats(&self) -> Option<Repeats> {
+        None
+    }
+}
+
+/// Bounds on the repeats that make one sample.
+#[derive(Clone, Copy)]
+pub(crate) struct Repeats {
+    /// The shortest sample that means something, however fine the clock.
+    shortest_ns: u64,
+    most: usize,
+}
+
+impl Default for Repeats {
+    fn default() -> Self {
+        Self { shortest_ns: 100_000, most: 1 << 16 }
+    }
+}
+
+/// The targets of one measurement.
+pub(crate) type Targets<'a> = Vec<Box<dyn Target + 'a>>;

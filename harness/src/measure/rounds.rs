@@ -1,0 +1,159 @@
+//! The measuring loop. Every target runs in each round, in a new order, so that a change in the machine's speed, and
+//! whatever one target leaves in the caches for the next, falls on all of them alike.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_chacha::ChaCha8Rng;
+
+use super::{Budget, Clock, Question, Target, Targets};
+use crate::terminal;
+
+/// A sample lasts this many steps of the clock, so that rounding costs at most 0.1%.
+const TICKS_PER_SAMPLE: u64 = 1000;
+/// A quick target has several turns in a round, to fill about this long. Its samples are cheap, and each is more easily
+/// spoilt by a disturbance than a long one.
+const SHARE_NS: u64 = 3_000_000;
+const MOST_TURNS: u64 = 8;
+/// Beside a sample this long, the costs of a first call do not count.
+const LONG_NS: u64 = 50_000_000;
+
+/// Runs rounds until the stopping rule has ended every series. The samples are left in the targets.
+pub(crate) fn measure(
+    targets: &mut Targets,
+    budget: Budget,
+    question: Option<&Question>,
+    seed: u64,
+    clock: &dyn Clock,
+) -> Result<()> {
+    let mut turns = Vec::new();
+    for (at, target) in targets.iter_mut().enumerate() {
+        turns.extend(std::iter::repeat_n(at, calibrate(&mut **target, clock)?));
+    }
+    let (mut rng, bar, start) =
+        (ChaCha8Rng::seed_from_u64(seed), terminal::progress(budget.fewest as u64), clock.now());
+    for round in 1.. {
+        turns.retain(|&at| targets[at].series().iter().any(|samples| samples.running));
+        if turns.is_empty() {
+            break;
+        }
+        turns.shuffle(&mut rng);
+        for &at in &turns {
+            bar.set_message(format!("rounds: {}", targets[at].series()[0].name.escape_debug()));
+            targets[at].sample(clock)?;
+        }
+        let spent = Duration::from_nanos(clock.now() - start);
+        budget.stop(&mut Vec::from_iter(targets.iter_mut().flat_map(|target| target.series())), question, round, spent);
+        bar.set_length(budget.expected(round, spent).max(round) as u64);
+        bar.set_position(round as u64);
+    }
+    Ok(())
+}
+
+/// Finds how many repeats make a sample long enough, which also warms the target up. Returns its turns in a round.
+fn calibrate(target: &mut dyn Target, clock: &dyn Clock) -> Result<usize> {
+    let Some(repeats) = target.repeats() else { return Ok(1) };
+    let wanted = repeats.shortest_ns.max(TICKS_PER_SAMPLE * clock.resolution());
+    loop {
+        let mut turn = || -> Result<_> {
+            let start = clock.now();
+            target.sample(clock)?;
+            Ok((target.series()[0].ns.pop().unwrap_or(u64::MAX), clock.now() - start))
+        };
+        let first = turn()?;
+        // One time that seems long enough may only have been interrupted.
+        let (took, cost) = if (wanted..LONG_NS).contains(&first.0) { first.min(turn()?) } else { first };
+        let count = &mut target.series()[0].repeats;
+        if took >= wanted || *count >= repeats.most {
+            return Ok((SHARE_NS / cost.max(1)).clamp(1, MOST_TURNS) as usize);
+        }
+        let growth = (1.1 * wanted as f64 / took.max(1) as f64).min(16.0);
+        *count = ((*count as f64 * growth).ceil() as usize).min(repeats.most);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::RefCell;
+    use std::collections::BTreeSet;
+
+    use boardjudge_reports::record::{Case, Role};
+
+    use super::super::{Fake, Repeats, Samples};
+    use super::*;
+
+    /// Work that takes `cost` on the fake clock, and notes its turns.
+    struct Costing<'a> {
+        clock: &'a Fake,
+        cost: u64,
+        turns: &'a RefCell<Vec<u64>>,
+        series: [Samples; 1],
+    }
+
+    impl Target for Costing<'_> {
+        fn sample(&mut self, clock: &dyn Clock) -> Result<()> {
+            self.turns.borrow_mut().push(self.cost);
+            let took = clock.time(|| _ = self.clock.advance(self.cost * self.series[0].repeats as u64));
+            self.series[0].ns.push(took);
+            Ok(())
+        }
+
+        fn series(&mut self) -> &mut [Samples] {
+            &mut self.series
+        }
+
+        fn repeats(&self) -> Option<Repeats> {
+            Some(Repeats::default())
+        }
+    }
+
+    /// The repeats and samples of each target, and the cost of each turn.
+    fn measured(tick: u64, costs: &[u64], budget: Budget, seed: u64) -> (Vec<(usize, Vec<u64>)>, Vec<u64>) {
+        let (clock, turns) = (Fake::with_tick(tick), RefCell::default());
+        let case = Case { name: String::new(), sha256: String::new(), boards: 1, bytes: 64 };
+        let target = |&cost: &u64| {
+            let series = [Samples::new("", Role::Solver, case.clone())];
+            Box::new(Costing { clock: &clock, cost, turns: &turns, series }) as _
+        };
+        let mut targets: Targets = costs.iter().map(target).collect();
+        measure(&mut targets, budget, None, seed, &clock).unwrap();
+        let series = targets.iter_mut().flat_map(|target| target.series());
+        (series.map(|samples| (samples.repeats, samples.ns.clone())).collect(), turns.take())
+    }
+
+    #[test]
+    fn samples_are_sized_to_a_coarse_clock() {
+        let (series, _) = measured(4000, &[300, 9_000_000], Budget::rounds(7), 0);
+        let (repeats, samples) = &series[0];
+        assert_eq!((series[1].0, samples.len()), (1, 7));
+        for &sample in samples {
+            assert!((4_000_000..5_000_000).contains(&sample), "{sample}");
+            assert!((sample as f64 / *repeats as f64 - 300.0).abs() < 0.5);
+        }
+    }
+
+    #[test]
+    fn a_time_budget_ends_the_rounds_but_never_before_the_fewest() {
+        let rounds = |cost| measured(1, &[cost], Budget::time(Duration::from_secs(1)), 0).0[0].1.len();
+        assert_eq!([rounds(30_000_000), rounds(5_000_000_000)], [33, 6]);
+    }
+
+    #[test]
+    fn quick_targets_have_more_turns() {
+        let (series, _) = measured(1, &[200_000, 900_000, 9_000_000], Budget::rounds(10), 0);
+        assert_eq!(series.iter().map(|(_, samples)| samples.len()).collect::<Vec<_>>(), [80, 30, 10]);
+    }
+
+    #[test]
+    fn each_round_has_every_target_once_in_a_seeded_order() {
+        let costs = [LONG_NS, LONG_NS + 1, LONG_NS + 2];
+        let turns = |seed| measured(1, &costs, Budget::rounds(60), seed).1.split_off(costs.len());
+        let different: BTreeSet<Vec<u64>> = turns(1).chunks(3).map(<[u64]>::to_vec).collect();
+        assert_eq!(different.len(), 6);
+        assert!(different.iter().all(|order| costs.iter().all(|cost| order.contains(cost))));
+        assert_eq!(turns(1), turns(1));
+        assert_ne!(turns(1), turns(2));
+    }
+}

@@ -1,0 +1,73 @@
+//! The times, wrong answers and failure of one series, as they are collected.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use boardjudge_reports::record::{self, Case, InProcessTime, ProcessTime, Role, Series, SeriesFailure, Wrong};
+use boardjudge_solvers::Verdict;
+
+use crate::entry::Failure;
+
+/// Wrong answers, by the position of their board. `None` is a missing or unreadable answer.
+pub(crate) type Mistakes = BTreeMap<usize, Option<Verdict>>;
+
+pub(crate) fn mistakes(key: &[Verdict], letters: &[Option<Verdict>]) -> Mistakes {
+    let answers = (0..key.len()).map(|at| (at, letters.get(at).copied().flatten()));
+    answers.filter(|&(at, answer)| answer != Some(key[at])).collect()
+}
+
+pub(crate) struct Samples {
+    pub(crate) name: String,
+    pub(crate) role: Role,
+    pub(super) case: Case,
+    pub(super) threads: usize,
+    /// A sample is `repeats` times this many boards.
+    pub(super) boards: usize,
+    pub(super) repeats: usize,
+    pub(crate) ns: Vec<u64>,
+    /// The positions of the boards that had a wrong answer in any round.
+    pub(super) wrong: BTreeSet<usize>,
+    /// The round in which it failed, from 1, and how.
+    pub(crate) failure: Option<(usize, Failure)>,
+    /// Whether it still gets turns.
+    pub(super) running: bool,
+}
+
+impl Samples {
+    /// A series on one thread, whose samples each cover the case's boards once.
+    pub(crate) fn new(name: &str, role: Role, case: Case) -> Self {
+        let (name, boards, ns, wrong) = (name.to_owned(), case.boards as usize, Vec::new(), BTreeSet::new());
+        Self { name, role, case, threads: 1, boards, repeats: 1, ns, wrong, failure: None, running: true }
+    }
+
+    /// What has failed once has no time, however well its other rounds went.
+    pub(super) fn fail(&mut self, failure: Failure) {
+        self.failure.get_or_insert((self.ns.len() + 1, failure));
+        self.ns.clear();
+        self.running = false;
+    }
+
+    pub(super) fn times(&self) -> Vec<f64> {
+        self.ns.iter().map(|&ns| ns.max(1) as f64).collect()
+    }
+
+    /// The series as a record stores it.
+    pub(crate) fn record(&self) -> Series {
+        let ns = self.ns.iter().copied();
+        Series {
+            name: self.name.clone(),
+            role: self.role,
+            case: self.case.clone(),
+            threads: self.threads,
+            sample_boards: (self.repeats * self.boards) as u64,
+            samples: match self.role {
+                Role::Program => record::Samples::ProcessNs(ns.map(ProcessTime).collect()),
+                _ => record::Samples::InProcessNs(ns.map(InProcessTime).collect()),
+            },
+            wrong: Wrong::at(self.wrong.iter().copied()),
+            failure: self.failure.as_ref().map(|(_, Failure { status, reason, log })| SeriesFailure {
+                status: status.name().to_owned(),
+                reason: format!("{reason}\n{log}").trim().to_owned(),
+            }),
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! The stopping rule: when a series has enough samples.
+//!
+//! Rounds go on until the budget is spent. If there is a [`Question`], a series also stops once all its comparisons are
+//! decided, and goes on past the budget while one of them has too few samples for an interval. The estimator's
+//! confidence holds however often we look, so we look after every round.
+
+use std::str::FromStr;
+use std::time::Duration;
+
+use boardjudge_reports::analysis::{Difference, Estimate};
+
+use super::samples::Samples;
+
+/// More would only make the record large.
+pub(crate) const MOST_ROUNDS: usize = 1000;
+
+/// After this share of the time, comparisons that lean towards no difference give way to those that do not.
+const OPEN_SHARE: f64 = 0.2;
+
+/// The time to spend, and bounds on the number of rounds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Budget {
+    pub(crate) fewest: usize,
+    pub(crate) most: usize,
+    pub(crate) time: Duration,
+}
+
+/// Which of two series is faster, asked of every pair of rivals.
+pub(crate) struct Question<'a> {
+    pub(crate) are_rivals: &'a dyn Fn(&Samples, &Samples) -> bool,
+    /// A difference of up to this much does not matter.
+    pub(crate) margin_percent: f64,
+    /// The chance that any of the answers is wrong. The pairs share it.
+    pub(crate) risk: f64,
+}
+
+/// How much a series needs another round.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Need {
+    Decided,
+    LeansToNoDifference,
+    Suspect,
+    NoInterval,
+}
+
+impl Budget {
+    /// With fewer, a median has no 95% interval.
+    const FEWEST_ROUNDS: usize = 6;
+
+    pub(crate) fn rounds(rounds: usize) -> Self {
+        Self { fewest: rounds, most: rounds, time: Duration::ZERO }
+    }
+
+    pub(crate) fn time(time: Duration) -> Self {
+        Self { fewest: Self::FEWEST_ROUNDS, most: MOST_ROUNDS, time }
+    }
+
+    /// How many rounds fit in the time, at the pace so far.
+    pub(super) fn expected(&self, done: usize, spent: Duration) -> usize {
+        let fitting = self.time.as_nanos() * done as u128 / spent.as_nanos().max(1);
+        fitting.clamp(self.fewest as u128, self.most as u128) as usize
+    }
+
+    /// Stops the series that need no further round.
+    pub(super) fn stop(&self, series: &mut [&mut Samples], question: Option<&Question>, done: usize, spent: Duration) {
+        if done < self.fewest {
+            return;
+        }
+        let needs = question.map_or_else(|| vec![Need::Suspect; series.len()], |question| question.needs(series));
+        let least = if done >= self.expected(done, spent) {
+            Need::NoInterval
+        } else if spent >= self.time.mul_f64(OPEN_SHARE) && needs.contains(&Need::Suspect) {
+            Need::Suspect
+        } else {
+            Need::LeansToNoDifference
+        };
+        for (samples, need) in series.iter_mut().zip(needs) {
+            samples.running &= need >= least && done < self.most;
+        }
+    }
+}
+
+impl Question<'_> {
+    /// The positions of each two rivals, of which neither has failed.
+    pub(crate) fn pairs(&self, series: &[&mut Samples]) -> Vec<(usize, usize)> {
+        let timed = |at: &usize| series[*at].failure.is_none();
+        let pairs = (0..series.len()).filter(timed).flat_map(|b| (0..b).filter(timed).map(move |a| (a, b)));
+        pairs.filter(|&(a, b)| (self.are_rivals)(series[a], series[b])).collect()
+    }
+
+    fn needs(&self, series: &[&mut Samples]) -> Vec<Need> {
+        let (pairs, times): (_, Vec<_>) = (self.pairs(series), series.iter().map(|samples| samples.times()).collect());
+        let mut needs = vec![Need::Decided; series.len()];
+        for &(a, b) in pairs.iter().filter(|&&(a, b)| series[a].running && series[b].running) {
+            let ratio = Estimate::ratio(&times[a], &times[b], self.risk / pairs.len() as f64);
+            let need = match ratio.and_then(Estimate::bounded) {
+                None => Need::NoInterval,
+                Some(ratio) if ratio.difference(self.margin_percent) != Difference::Undecided => Need::Decided,
+                Some(ratio) if ratio.is_suspect(self.margin_percent) => Need::Suspect,
+                Some(_) => Need::LeansToNoDifference,
+            };
+            (needs[a], needs[b]) = (needs[a].max(need), needs[b].max(need));
+        }
+        needs
+    }
+}
+
+/// A time to spend, as the user states it.
+#[derive(Clone, Copy, Debug, serde::Deserialize)]
+#[serde(try_from = "f64")]
+pub(crate) struct Seconds(pub(crate) Duration);
+
+impl TryFrom<f64> for Seconds {
+    type Error = &'static str;
+
+    fn try_from(seconds: f64) -> Result<Self, Self::Error> {
+        match seconds {
+            0.0..=86_400.0 => Ok(Self(Duration::from_secs_f64(seconds))),
+            _ => Err("give a number of seconds from 0 to 86400"),
+        }
+    }
+}
+
+impl FromStr for Seconds {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        text.parse().unwrap_or(f64::NAN).try_into()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use boardjudge_reports::record::{Case, Role};
+
+    use super::*;
+
+    fn still_running(rounds: usize, times: &[[u64; 2]]) -> Vec<bool> {
+        let samples = |pair: &[u64; 2]| {
+            let case = Case { name: String::new(), sha256: String::new(), boards: 1, bytes: 64 };
+            Samples { ns: pair.iter().copied().cycle().take(rounds).collect(), ..Samples::new("", Role::Program, case) }
+        };
+        let mut series: Vec<Samples> = times.iter().map(samples).collect();
+        let question = Question { are_rivals: &|_, _| true, margin_percent: 2.0, risk: 0.05 };
+        let budget = Budget::time(Duration::from_secs(20));
+        budget.stop(&mut Vec::from_iter(&mut series), Some(&question), rounds, Duration::from_secs(1));
+        series.iter().map(|samples| samples.running).collect()
+    }
+
+    #[test]
+    fn a_distant_entry_leaves_early_while_close_rivals_go_on() {
+        assert_eq!(still_running(6, &[[1000, 1000], [9000, 9000]]), [false; 2]);
+        assert_eq!(still_running(10, &[[1000, 1000], [9000, 9000], [1001, 1001]]), [false; 3]);
+        assert_eq!(still_running(10, &[[1000, 1000], [9000, 9000], [900, 1100]]), [true, false, true]);
+    }
+
+    #[test]
+    fn more_pairs_need_more_rounds_for_an_interval() {
+        assert_eq!(still_running(6, &[[1000, 1000], [9000, 9000], [1001, 1001]]), [true; 3]);
+    }
+}
