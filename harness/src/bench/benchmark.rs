@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 use boardjudge_reports::record::{Bench, Case, Control, Record, Series};
 use boardjudge_solvers::{Rules, Solver};
+use itertools::Itertools;
 
 use super::cases::{Kind, Size};
 use super::entries::Entries;
@@ -125,24 +126,14 @@ impl Breakdown {
     }
 }
 
-fn in_order<T: Ord>(mut items: Vec<T>) -> Vec<T> {
-    items.sort_unstable();
-    items.dedup();
-    items
+fn in_order<T: Ord>(items: Vec<T>) -> Vec<T> {
+    items.into_iter().sorted().dedup().collect()
 }
 
 fn solvers(names: &[String]) -> Result<Vec<Box<dyn Solver>>> {
-    if names.is_empty() {
-        return Ok(boardjudge_solvers::available());
-    }
-    let mut solvers: Vec<Box<dyn Solver>> = Vec::new();
-    for name in names {
-        let solver = boardjudge_solvers::by_name(name)?;
-        if solvers.iter().all(|other| other.name() != solver.name()) {
-            solvers.push(solver);
-        }
-    }
-    Ok(solvers)
+    let solvers: Vec<_> = names.iter().map(|name| boardjudge_solvers::by_name(name)).try_collect()?;
+    let named = solvers.into_iter().unique_by(|solver| solver.name().to_owned());
+    Ok(if names.is_empty() { boardjudge_solvers::available() } else { named.collect() })
 }
 
 fn baseline(asked: Option<&str>, names: &[&str]) -> Result<String> {

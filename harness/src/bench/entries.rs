@@ -13,7 +13,7 @@ use crate::measure::targets::program::ProgramTarget;
 use crate::measure::{self, BoardFile, Budget, Monotonic, Pool, Targets, limits_for};
 use crate::options::SandboxOption;
 use crate::sandbox::Sandbox;
-use crate::terminal;
+use crate::{names, terminal};
 
 const PACE_SETTER: &str = "simd";
 
@@ -41,13 +41,12 @@ impl Entries {
             Submission::open(&path.canonicalize().with_context(|| format!("cannot read the entry {}", path.display()))?)
         };
         let submissions = paths.iter().map(open).collect::<Result<Vec<_>>>()?;
-        let mut names: Vec<String> = Vec::new();
         for (submission, path) in submissions.iter().zip(paths) {
             submission.warnings.iter().for_each(|warning| terminal::warn(format!("{}: {warning}", path.display())));
-            let shared = submissions.iter().filter(|other| other.name == submission.name).count() > 1;
-            let name = if shared { path.display().to_string() } else { submission.name.clone() };
-            names.push(if names.contains(&name) { format!("{name} ({})", names.len() + 1) } else { name });
         }
+        let choices =
+            |(submission, path): (&Submission, &PathBuf)| [submission.name.clone(), path.display().to_string()];
+        let names = names::distinct(submissions.iter().zip(paths).map(choices));
         Ok(Self { sandbox: sandbox.open()?, submissions, names })
     }
 

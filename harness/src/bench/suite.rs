@@ -1,13 +1,11 @@
 //! What to measure, said with flags, in a TOML file, or both.
 
-use std::fmt::Display;
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
 
 use anyhow::{Result, ensure};
 use boardjudge_datasets::Recipe;
 use boardjudge_solvers::Rules;
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 
 use super::cases::{Kind, Size};
 use crate::config::Config;
@@ -50,7 +48,7 @@ pub(crate) struct Suite {
     pub(super) rounds: Option<Count<MOST_ROUNDS>>,
     /// The rules: literal, challenge, strict or standard [default: challenge]
     #[arg(long, value_name = "PRESET")]
-    #[serde(deserialize_with = "parsed")]
+    #[serde(deserialize_with = "crate::config::by_name")]
     pub(super) rules: Option<Rules>,
     /// The seed of generated boards, and of the running order
     #[arg(long, value_name = "N")]
@@ -100,8 +98,4 @@ impl Suite {
             recipe: self.recipe.or(other.recipe),
         }
     }
-}
-
-fn parsed<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(deserializer: D) -> Result<Option<T>, D::Error> {
-    String::deserialize(deserializer)?.parse().map(Some).map_err(serde::de::Error::custom)
 }
