@@ -1,3 +1,5 @@
+//! The firmware that comes with this crate, and the workloads and rules that each supports.
+
 use boardjudge_solvers::Rules;
 
 use crate::compile::{Language, Sources};

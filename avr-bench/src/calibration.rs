@@ -1,4 +1,4 @@
-//! Routines of known cost, which the simulator must count exactly before anything is measured.
+//! Checks the simulator before anything is measured, by running routines whose cycle counts are known.
 
 use boardjudge_solvers::Rules;
 

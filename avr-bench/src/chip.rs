@@ -1,3 +1,5 @@
+//! The AVR chips that can be simulated, with their memory sizes.
+
 use std::fmt;
 use std::str::FromStr;
 

@@ -1,4 +1,4 @@
-//! From sources to an ELF, with avr-gcc.
+//! Compiles and links firmware sources into an ELF with avr-gcc.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};

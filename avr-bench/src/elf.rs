@@ -1,4 +1,4 @@
-//! Checks an ELF and flattens it, because simavr's own loader trusts whatever it is given.
+//! Validates an ELF and extracts its memory image. simavr's own loader is not used, because it checks nothing.
 
 use object::LittleEndian as Little;
 use object::elf::{self, FileHeader32};

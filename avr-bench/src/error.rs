@@ -1,7 +1,9 @@
+//! Errors that prevent a measurement, such as a missing tool. The firmware's own faults are in `failure`.
+
 use std::io;
 use std::path::PathBuf;
 
-/// A reason why the lab could not measure. What a firmware does wrong is a [`Failure`](crate::Failure) instead.
+/// A reason why the testbench could not measure. What a firmware does wrong is a [`Failure`](crate::Failure) instead.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {

@@ -1,3 +1,5 @@
+//! The ways in which firmware can fail to build, load or run. A failure is a result, not an error.
+
 use std::fmt;
 
 /// The ways in which firmware can fail to be measured.

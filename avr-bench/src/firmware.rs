@@ -1,8 +1,11 @@
-//! What is to be measured, read into memory so that the compiler sees these files and no others.
+//! Loads firmware from a file or a folder. It is held in memory, so that the compiler sees these files and no others.
 
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use walkdir::{DirEntry, WalkDir};
 
 use crate::compile::{Language, Sources};
 use crate::{BuiltIn, Error, Level};
@@ -96,8 +99,7 @@ fn read_file(path: &Path) -> io::Result<Origin> {
 }
 
 fn read_folder(folder: &Path) -> io::Result<Origin> {
-    let mut files = Vec::new();
-    Reader::default().walk(&folder.canonicalize()?, Path::new(""), &mut files)?;
+    let mut files = Reader::default().walk(&folder.canonicalize()?)?;
     files.sort();
     let is_program = |(name, bytes): &(PathBuf, Vec<u8>)| is_elf(name, bytes) && !has_extension(name, &["o"]);
     let (mut elfs, others): (Vec<_>, Vec<_>) = files.into_iter().partition(is_program);
@@ -144,25 +146,26 @@ impl Reader {
     }
 
     /// A link out of the folder could hand a stranger's compiler any file of the judge's, so it is refused.
-    fn walk(&mut self, root: &Path, inside: &Path, files: &mut Vec<(PathBuf, Vec<u8>)>) -> io::Result<()> {
-        for entry in fs::read_dir(root.join(inside))? {
+    fn walk(&mut self, root: &Path) -> io::Result<Vec<(PathBuf, Vec<u8>)>> {
+        let is_wanted = |entry: &DirEntry| {
+            let name = entry.file_name().to_string_lossy();
+            !(name.starts_with('.') || entry.file_type().is_dir() && IGNORED_FOLDERS.contains(&&*name))
+        };
+        let mut files = Vec::new();
+        for entry in WalkDir::new(root).min_depth(1).into_iter().filter_entry(is_wanted) {
             let entry = entry?;
-            let (name, kind) = (inside.join(entry.file_name()), entry.file_type()?);
-            if entry.file_name().as_encoded_bytes().starts_with(b".") {
-                continue;
-            }
-            if kind.is_symlink() && !entry.path().canonicalize().is_ok_and(|target| target.starts_with(root)) {
+            let name = entry.path().strip_prefix(root).expect("a walk stays below its root");
+            if entry.path_is_symlink() && !entry.path().canonicalize().is_ok_and(|target| target.starts_with(root)) {
                 let link = name.display();
                 return Err(io::Error::other(format!("{link} is a link out of the folder; copy the file in instead")));
             }
-            if kind.is_dir() && !IGNORED_FOLDERS.iter().any(|ignored| entry.file_name() == *ignored) {
+            if entry.file_type().is_dir() {
                 self.count()?;
-                self.walk(root, &name, files)?;
             } else if entry.path().is_file() {
-                files.push((name, self.read(&entry.path())?));
+                files.push((name.to_owned(), self.read(entry.path())?));
             }
         }
-        Ok(())
+        Ok(files)
     }
 }
 
@@ -176,14 +179,8 @@ fn is_elf(path: &Path, bytes: &[u8]) -> bool {
 
 /// Windows editors save sources with a byte-order mark or as UTF-16, and the assembler reads neither.
 fn as_utf8(bytes: Vec<u8>) -> Vec<u8> {
-    let from_utf16 = |text: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = text.as_chunks().0.iter().copied().map(unit).collect();
-        String::from_utf16_lossy(&units).into_bytes()
-    };
-    match bytes.as_slice() {
-        [0xef, 0xbb, 0xbf, text @ ..] => text.to_vec(),
-        [0xff, 0xfe, text @ ..] => from_utf16(text, u16::from_le_bytes),
-        [0xfe, 0xff, text @ ..] => from_utf16(text, u16::from_be_bytes),
-        _ => bytes,
-    }
+    let mut text = Vec::new();
+    let mut decoder = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes.as_slice());
+    decoder.read_to_end(&mut text).expect("a slice can always be read");
+    text
 }

@@ -1,3 +1,5 @@
+//! How the compiler and the simulator are started. Implement [`Launcher`] to run them in a sandbox.
+
 use std::ffi::OsString;
 use std::io;
 use std::path::Path;

@@ -1,7 +1,24 @@
 //! Builds AVR firmware and counts its cycles in simavr.
 //!
-//! A [`Lab`] measures a [`Firmware`] on a [`Workload`]. What the firmware does wrong is a [`Failure`], which is part
-//! of the measurement. An [`Error`] is the lab's own. The AVR tools are looked for only when a lab is opened.
+//! A [`Testbench`] measures a [`Firmware`] on a [`Workload`], with the chip and limits in a [`RunConfig`]. A
+//! [`Failure`] is the firmware's fault, and is part of the [`Measurement`]. An [`Error`] means that nothing could be
+//! measured. The AVR tools are needed only from [`Testbench::open`] on.
+//!
+//! ```
+//! use boardjudge_avr_bench::workload::Boards;
+//! use boardjudge_avr_bench::{Chip, Firmware, RunConfig, Testbench};
+//! use boardjudge_solvers::{Rules, Verdict};
+//!
+//! let source = "char validate(const char *line, unsigned char length) { return length == 64 ? 'V' : 'I'; }";
+//! let firmware = Firmware::from_sources(&[("mine.c", source)]);
+//! let config = RunConfig::new(&firmware, Chip::default(), Rules::CHALLENGE);
+//! let measurement = Testbench::open()?.measure(&config, &Boards(&[b"too short"]))?;
+//!
+//! let calls = measurement.into_calls().expect("the firmware builds and returns");
+//! assert_eq!(calls[0].answer, Some(Verdict::Invalid));
+//! println!("{} cycles", calls[0].cycles);
+//! # Ok::<(), boardjudge_avr_bench::Error>(())
+//! ```
 
 mod built_in;
 mod calibration;
@@ -12,11 +29,11 @@ mod elf;
 mod error;
 mod failure;
 mod firmware;
-mod lab;
 mod launch;
 mod protocol;
 mod simulate;
 mod symbols;
+mod testbench;
 mod toolchain;
 mod tuned;
 pub mod workload;
@@ -29,7 +46,9 @@ pub use elf::Size;
 pub use error::Error;
 pub use failure::{Failure, FailureKind};
 pub use firmware::Firmware;
-pub use lab::{Lab, Measurement, Trial};
+pub use testbench::{Measurement, RunConfig, Testbench};
+// The names that these had in earlier releases.
 pub use launch::{Direct, Finished, Launch, Launcher};
 pub use simulate::Call;
+pub use testbench::{RunConfig as Trial, Testbench as Lab};
 pub use workload::Workload;

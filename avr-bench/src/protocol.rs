@@ -1,4 +1,4 @@
-//! The bytes that go to the runner and come back. `runner/main.c` is the other half.
+//! Encodes requests to the runner, the C program that drives simavr, and decodes its replies. See `runner/main.c`.
 
 use std::collections::BTreeMap;
 
@@ -9,7 +9,7 @@ const NOWHERE: u32 = u32::MAX;
 pub(crate) type Registers = [u8; 32];
 
 /// What is the same for every call. Addresses in flash count bytes.
-pub(crate) struct Job<'a> {
+pub(crate) struct RunnerInput<'a> {
     pub(crate) flash: &'a [u8],
     pub(crate) static_data: &'a [u8],
     pub(crate) ram_start: u32,
@@ -29,7 +29,7 @@ pub(crate) struct Entry {
     pub(crate) input: Vec<u8>,
 }
 
-impl Job<'_> {
+impl RunnerInput<'_> {
     pub(crate) fn encode(&self, calls: &[Entry]) -> Vec<u8> {
         let mut job = Vec::new();
         let static_end = self.ram_start + self.static_data.len() as u32;
@@ -87,7 +87,7 @@ pub(crate) struct Replies {
 
 impl Replies {
     /// `None` if the bytes are not a whole reply to the job.
-    pub(crate) fn decode(bytes: &[u8], job: &Job) -> Option<Self> {
+    pub(crate) fn decode(bytes: &[u8], job: &RunnerInput) -> Option<Self> {
         let mut reader = Reader(bytes);
         let mut replies = Self::default();
         let mut reports = Vec::new();

@@ -1,4 +1,4 @@
-//! Calls a program's function on each item of a workload, in as many runners as there are cores.
+//! Calls a firmware function on each item of a workload, with one simulator process for each core.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -9,7 +9,7 @@ use std::time::Duration;
 use rayon::prelude::*;
 
 use crate::elf::Program;
-use crate::protocol::{Entry, Job, Registers, Replies, Returned, Trap};
+use crate::protocol::{Entry, Registers, Replies, Returned, RunnerInput, Trap};
 use crate::toolchain::scratch_folder;
 use crate::workload::{Interface, Reply};
 use crate::{Error, Failure, FailureKind, Launch, Launcher, Workload};
@@ -102,7 +102,12 @@ impl Simulation<'_> {
         (flash, Some(end))
     }
 
-    fn job<'a>(&'a self, interface: &Interface, flash: &'a [u8], report: Option<u32>) -> Result<Job<'a>, Failure> {
+    fn job<'a>(
+        &'a self,
+        interface: &Interface,
+        flash: &'a [u8],
+        report: Option<u32>,
+    ) -> Result<RunnerInput<'a>, Failure> {
         let Program { chip, static_data, size, .. } = self.program;
         let function = self.program.function(interface.function)?;
         let (used, input) = (size.static_ram_bytes, interface.input_bytes.saturating_add(INPUT_PLAY));
@@ -114,7 +119,7 @@ impl Simulation<'_> {
                 chip.ram_bytes()
             )));
         }
-        Ok(Job {
+        Ok(RunnerInput {
             flash,
             static_data,
             ram_start: chip.ram_start(),
@@ -127,7 +132,12 @@ impl Simulation<'_> {
         })
     }
 
-    fn run_batch<W: Workload>(&self, workload: &W, job: &Job, items: Range<usize>) -> Result<Calls<W::Answer>, Error> {
+    fn run_batch<W: Workload>(
+        &self,
+        workload: &W,
+        job: &RunnerInput,
+        items: Range<usize>,
+    ) -> Result<Calls<W::Answer>, Error> {
         let program_digest = digest(0, job.flash);
         let entries: Vec<Entry> = items.clone().map(|item| entry(job, program_digest, workload, item)).collect();
         let replies = self.launch(job, &entries)?;
@@ -146,7 +156,7 @@ impl Simulation<'_> {
         Ok(Calls { calls, cycles_at: replies.cycles_at })
     }
 
-    fn launch(&self, job: &Job, entries: &[Entry]) -> Result<Replies, Error> {
+    fn launch(&self, job: &RunnerInput, entries: &[Entry]) -> Result<Replies, Error> {
         let folder = scratch_folder()?;
         std::fs::write(folder.path().join("job"), job.encode(entries))?;
         let runner = folder.path().join("runner");
@@ -188,7 +198,7 @@ fn join<A>(batches: impl Iterator<Item = Calls<A>>) -> Calls<A> {
 
 /// Whatever the calling convention leaves open is filled with noise. The noise repeats from run to run, but depends
 /// on the program's own bytes, so a program cannot be written to expect it.
-fn entry(job: &Job, program_digest: u64, workload: &impl Workload, item: usize) -> Entry {
+fn entry(job: &RunnerInput, program_digest: u64, workload: &impl Workload, item: usize) -> Entry {
     let request = workload.request(item);
     let seed = digest(program_digest, &request.input);
     let noise = |index: u8| digest(seed, &[index]).to_le_bytes();

@@ -1,4 +1,4 @@
-//! The names of the functions in a program.
+//! Maps addresses in a program to function names, for profiles and fault messages.
 
 use std::collections::BTreeMap;
 

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, Permissions};
+use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::{env, io};
 
 use tempfile::TempDir;
 
@@ -35,7 +35,7 @@ impl Toolchain {
         let host_compiler = ["cc", "gcc", "clang"].into_iter().find_map(on_path);
         let host_compiler = host_compiler.ok_or_else(|| missing("a C compiler for this machine (cc)"))?;
         let versions = [
-            ("avr-gcc", says(Command::new(&compiler).arg("-dumpversion")).ok_or_else(|| missing("avr-gcc"))?),
+            ("avr-gcc", output_of(Command::new(&compiler).arg("-dumpversion")).ok_or_else(|| missing("avr-gcc"))?),
             ("avr-libc", libc_version(&compiler).ok_or_else(|| missing("avr-libc"))?),
             ("avr-binutils", linker_version(&compiler).ok_or_else(|| missing("the AVR binutils"))?),
             ("simavr", ask_pkg_config(&["--modversion"]).unwrap_or_else(|| "unknown".to_owned())),
@@ -78,31 +78,28 @@ fn missing(tool: &str) -> Error {
 }
 
 fn on_path(program: &str) -> Option<PathBuf> {
-    let is_program =
-        |path: &PathBuf| fs::metadata(path).is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0);
-    let found = env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join(program)).find(is_program)?;
-    std::path::absolute(found).ok()
+    which::which_all(program).ok()?.find(|found| found.is_absolute())
 }
 
 /// What a command prints, if it succeeds.
-fn says(command: &mut Command) -> Option<String> {
+fn output_of(command: &mut Command) -> Option<String> {
     let output = command.stdin(Stdio::null()).output().ok().filter(|output| output.status.success())?;
     Some(String::from_utf8_lossy(&output.stdout).trim().to_owned())
 }
 
 fn ask_pkg_config(questions: &[&str]) -> Option<String> {
-    says(Command::new("pkg-config").args(questions).arg("simavr"))
+    output_of(Command::new("pkg-config").args(questions).arg("simavr"))
 }
 
 fn libc_version(compiler: &Path) -> Option<String> {
-    let macros = says(Command::new(compiler).args(["-E", "-dM", "-include", "avr/version.h", "-xc", "-"]))?;
+    let macros = output_of(Command::new(compiler).args(["-E", "-dM", "-include", "avr/version.h", "-xc", "-"]))?;
     let version = macros.lines().find_map(|line| line.strip_prefix("#define __AVR_LIBC_VERSION_STRING__ "))?;
     Some(version.trim_matches('"').to_owned())
 }
 
 fn linker_version(compiler: &Path) -> Option<String> {
-    let linker = says(Command::new(compiler).arg("-print-prog-name=ld"))?;
-    let banner = says(Command::new(linker).arg("--version"))?;
+    let linker = output_of(Command::new(compiler).arg("-print-prog-name=ld"))?;
+    let banner = output_of(Command::new(linker).arg("--version"))?;
     Some(banner.lines().next()?.rsplit(' ').next()?.to_owned())
 }
 

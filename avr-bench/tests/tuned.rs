@@ -6,12 +6,12 @@
 use std::sync::LazyLock;
 
 use boardjudge_avr_bench::workload::Boards;
-use boardjudge_avr_bench::{BuiltIn, Call, Chip, Firmware, Lab, Measurement, Trial};
+use boardjudge_avr_bench::{BuiltIn, Call, Chip, Firmware, Measurement, RunConfig, Testbench};
 use boardjudge_solvers::{Rules, Verdict, conformance, reference};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
 
-static LAB: LazyLock<Lab> = LazyLock::new(|| Lab::open().unwrap());
+static LAB: LazyLock<Testbench> = LazyLock::new(|| Testbench::open().unwrap());
 
 const LETTERS: &[u8; 13] = b".PNBRQKpnbrqk";
 /// Each rule set that it follows.
@@ -26,7 +26,7 @@ type Line = Vec<u8>;
 
 fn measure(chip: Chip, rules: Rules, lines: &[Line]) -> Measurement<Option<Verdict>> {
     let lines: Vec<&[u8]> = lines.iter().map(Vec::as_slice).collect();
-    LAB.measure(&Trial::new(&Firmware::from(BuiltIn::Tuned), chip, rules), &Boards(&lines)).unwrap()
+    LAB.measure(&RunConfig::new(&Firmware::from(BuiltIn::Tuned), chip, rules), &Boards(&lines)).unwrap()
 }
 
 #[track_caller]
@@ -222,8 +222,8 @@ fn refuses_other_switches_by_name() {
     for (rules, switch) in
         [("strict", "impossible-check"), ("standard", "impossible-check"), ("literal+promotion", "promotion")]
     {
-        let trial = Trial::new(&tuned, Chip::Atmega328p, rules.parse().unwrap());
-        let refusal = LAB.measure(&trial, &Boards(&[b""])).err().unwrap().to_string();
+        let config = RunConfig::new(&tuned, Chip::Atmega328p, rules.parse().unwrap());
+        let refusal = LAB.measure(&config, &Boards(&[b""])).err().unwrap().to_string();
         assert!(refusal.contains(switch) && refusal.contains("challenge"), "{refusal}");
     }
 }

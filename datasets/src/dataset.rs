@@ -1,4 +1,4 @@
-//! Board lines held in memory.
+//! A list of board lines in memory, with its digest and its expected answers.
 
 use boardjudge_solvers::{Rules, Verdict, reference};
 use rayon::prelude::*;

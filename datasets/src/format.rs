@@ -1,4 +1,4 @@
-//! The kinds of position file.
+//! The formats of position files, with their names and file extensions.
 
 use std::fmt;
 use std::path::Path;

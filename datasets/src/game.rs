@@ -1,4 +1,4 @@
-//! A game in progress, with the counters that the chess library caps or does not keep.
+//! Plays moves on a position. It keeps the move counters itself, because the chess library caps or omits them.
 
 use cozy_chess::{Board, Color, File, Move, Piece, Rank, Square, get_pawn_attacks};
 

@@ -1,5 +1,8 @@
 //! Seeded board generators, and readers and writers of position files.
 //!
+//! [`generate()`] makes a [`Dataset`] from a [`Recipe`]. [`Source`] reads a file in any [`Format`], and [`Converter`]
+//! writes one. [`answers`] reads and writes the answer files of entries.
+//!
 //! ```
 //! use boardjudge_datasets::{Recipe, generate};
 //! use boardjudge_solvers::{Rules, Verdict};

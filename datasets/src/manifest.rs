@@ -1,4 +1,4 @@
-//! The file beside a generated dataset that says how to make it again.
+//! The manifest: a JSON file beside a generated dataset, with all that is needed to generate it again.
 
 use std::path::{Path, PathBuf};
 

@@ -1,4 +1,4 @@
-//! A board with the rest of what FEN says. It need not be legal.
+//! A chess position as FEN describes it, and reading and writing FEN. The position need not be legal.
 
 use std::fmt;
 
@@ -7,6 +7,12 @@ use crate::text::{excerpt, unquoted};
 /// Whether a byte is one of the 13 that a board may hold.
 pub(crate) const fn is_square(byte: u8) -> bool {
     matches!(byte, b'.' | b'K' | b'Q' | b'R' | b'B' | b'N' | b'P' | b'k' | b'q' | b'r' | b'b' | b'n' | b'p')
+}
+
+/// A title is mostly letters that name no piece. A damaged board has only one or two of those.
+pub(crate) fn looks_like_title(line: &[u8]) -> bool {
+    let strangers = line.iter().filter(|&&byte| !is_square(byte)).count();
+    line.iter().any(u8::is_ascii_alphabetic) && 4 * strangers > line.len()
 }
 
 /// Whether a line has the length and the characters of a board.
@@ -53,6 +59,14 @@ impl Position {
     }
 
     /// Reads a FEN or an EPD record. Every field after the first is optional.
+    ///
+    /// ```
+    /// use boardjudge_datasets::Position;
+    ///
+    /// let position = Position::from_fen(b"k7/8/8/8/8/8/8/7K w - - 0 1")?;
+    /// assert_eq!((position.board[0], position.board[63]), (b'k', b'K'));
+    /// # Ok::<(), boardjudge_datasets::FenError>(())
+    /// ```
     pub fn from_fen(text: &[u8]) -> Result<Self, FenError> {
         Self::from_epd(text).map(|(position, _)| position)
     }

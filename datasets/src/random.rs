@@ -1,4 +1,4 @@
-//! Random choices that depend on the ChaCha8 stream alone, and on no library's way of sampling from it.
+//! Seeded random choices. They use only the raw ChaCha8 stream, so a library update cannot change a dataset.
 
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};

@@ -1,4 +1,4 @@
-//! What every reader gives, whatever the format.
+//! One position read from a file, in the same form for every format.
 
 use crate::position::{self, Position};
 

@@ -1,4 +1,4 @@
-//! What a dataset holds: its verdicts, faults and numbers of men.
+//! Counts a dataset's verdicts, faults and numbers of pieces.
 
 use std::collections::BTreeMap;
 

@@ -1,17 +1,18 @@
-//! Text as people save it: with a byte-order mark, in UTF-16 or Latin-1, and with any line ending.
+//! Decodes text files, whatever their encoding (UTF-8, UTF-16, Latin-1) and line ending, and quotes text in messages.
 
 use std::borrow::Cow;
-use std::io::{self, Cursor, Read};
+use std::io::Read;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::lines::Ending;
-use crate::position::is_square;
 
 const UTF8_MARK: &[u8] = b"\xEF\xBB\xBF";
 
 /// Decodes a small file. The mark is dropped, and every line ending becomes LF.
 pub fn decode(bytes: &[u8]) -> String {
     let mut plain = Vec::with_capacity(bytes.len());
-    without_mark(bytes).and_then(|mut reader| reader.read_to_end(&mut plain)).expect("a slice can always be read");
+    without_mark(bytes).read_to_end(&mut plain).expect("a slice can always be read");
     let text = utf8_or_latin1(&plain);
     let pair = if Ending::detect(&plain) == Some(Ending::LfCr) { "\n\r" } else { "\r\n" };
     // CR CR LF is what a Windows program writes when it prints "\r\n" in text mode.
@@ -29,12 +30,6 @@ pub(crate) fn is_unmarked_utf16(head: &[u8]) -> bool {
 
 pub(crate) fn utf8_or_latin1(bytes: &[u8]) -> Cow<'_, str> {
     str::from_utf8(bytes).map_or_else(|_| bytes.iter().copied().map(char::from).collect(), Cow::Borrowed)
-}
-
-/// Words are mostly letters that name no man, where a damaged board has only one or two.
-pub(crate) fn looks_like_title(line: &[u8]) -> bool {
-    let strangers = line.iter().filter(|&&byte| !is_square(byte)).count();
-    line.iter().any(u8::is_ascii_alphabetic) && 4 * strangers > line.len()
 }
 
 /// A line without the spaces round it, the byte-order mark of a joined file, or the Ctrl-Z that ends a DOS file.
@@ -67,49 +62,8 @@ pub(crate) fn excerpt(bytes: &[u8]) -> String {
 }
 
 /// Drops a byte-order mark, and turns the UTF-16 that one announces into UTF-8. Other bytes pass unchanged.
-pub(crate) fn without_mark<'a>(mut reader: impl Read + Send + 'a) -> io::Result<Box<dyn Read + Send + 'a>> {
-    let mut head = Vec::new();
-    reader.by_ref().take(UTF8_MARK.len() as u64).read_to_end(&mut head)?;
-    let unit: fn([u8; 2]) -> u16 = match head[..] {
-        [0xFF, 0xFE, ..] => u16::from_le_bytes,
-        [0xFE, 0xFF, ..] => u16::from_be_bytes,
-        _ if head == UTF8_MARK => return Ok(Box::new(reader)),
-        _ => return Ok(Box::new(Cursor::new(head).chain(reader))),
-    };
-    Ok(Box::new(Utf16 { reader, unit, undecoded: head.split_off(2), decoded: Cursor::default() }))
-}
-
-struct Utf16<R> {
-    reader: R,
-    unit: fn([u8; 2]) -> u16,
-    undecoded: Vec<u8>,
-    decoded: Cursor<Vec<u8>>,
-}
-
-impl<R: Read> Utf16<R> {
-    fn decode_more(&mut self) -> io::Result<()> {
-        const STEP: usize = 1 << 16;
-        let ended = self.reader.by_ref().take(STEP as u64).read_to_end(&mut self.undecoded)? < STEP;
-        let mut units: Vec<u16> = self.undecoded.as_chunks().0.iter().map(|&pair| (self.unit)(pair)).collect();
-        // The first half of a surrogate pair waits for the second.
-        units.pop_if(|last| !ended && (0xD800..0xDC00).contains(last));
-        self.undecoded.drain(..2 * units.len());
-        let mut text = String::from_utf16_lossy(&units);
-        if ended && self.undecoded.pop().is_some() {
-            text.push(char::REPLACEMENT_CHARACTER);
-        }
-        self.decoded = Cursor::new(text.into_bytes());
-        Ok(())
-    }
-}
-
-impl<R: Read> Read for Utf16<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.decoded.position() == self.decoded.get_ref().len() as u64 {
-            self.decode_more()?;
-        }
-        self.decoded.read(buffer)
-    }
+pub(crate) fn without_mark<'a>(reader: impl Read + Send + 'a) -> Box<dyn Read + Send + 'a> {
+    Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader))
 }
 
 #[cfg(test)]

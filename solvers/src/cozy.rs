@@ -1,4 +1,4 @@
-//! The peer: the job written the ordinary way on a chess library. Parse each square, count, look up attacks.
+//! The `cozy-chess` solver, written the usual way on a chess library. It is the baseline for speed comparisons.
 
 use cozy_chess::{
     BitBoard, Color, Piece, Rank, Square, get_bishop_moves, get_king_moves, get_knight_moves, get_pawn_attacks,
@@ -16,19 +16,19 @@ impl Solver for CozyChess {
     }
 
     fn solve(&self, rules: Rules, lines: &[&[u8]], verdicts: &mut [Verdict]) {
-        solve_one_by_one(rules, lines, verdicts, |line| Position::parse(line)?.checks(rules));
+        solve_one_by_one(rules, lines, verdicts, |line| Bitboards::parse(line)?.checks(rules));
         reference::reject_impossible_checks(rules, lines, verdicts);
     }
 }
 
 /// The library's own `Board` needs a side to move and refuses boards that some rules allow.
 #[derive(Default)]
-struct Position {
+struct Bitboards {
     pieces: [BitBoard; Piece::NUM],
     colors: [BitBoard; Color::NUM],
 }
 
-impl Position {
+impl Bitboards {
     fn parse(line: &[u8]) -> Option<Self> {
         if line.len() != Square::NUM {
             return None;

@@ -1,3 +1,5 @@
+//! The reasons why a line can be invalid ([`Fault`]), and sets of them ([`Faults`]).
+
 use std::fmt;
 
 use serde::{Deserialize, Serialize};

@@ -1,4 +1,16 @@
-//! The vocabulary of the challenge, and the validators that answer it.
+//! Validators that say whether a 64-character chess board is invalid, valid or in check.
+//!
+//! A [`Solver`] gives each line a [`Verdict`] under some [`Rules`]. [`by_name`] finds a built-in one. [`mod@reference`]
+//! defines the right answers and explains them, and [`conformance`] tests any solver against it.
+//!
+//! ```
+//! use boardjudge_solvers::{Rules, Verdict, by_name};
+//!
+//! let start = b"rnbqkbnrpppppppp................................PPPPPPPPRNBQKBNR";
+//! let verdicts = by_name("simd")?.verdicts(Rules::CHALLENGE, &[start, b"too short"]);
+//! assert_eq!(verdicts, [Verdict::Valid, Verdict::Invalid]);
+//! # Ok::<(), boardjudge_solvers::UnknownSolver>(())
+//! ```
 
 pub mod buggy;
 pub mod conformance;

@@ -1,4 +1,4 @@
-//! The built-in solvers, by name.
+//! Lists the built-in solvers, and finds one by its name.
 
 use crate::cozy::CozyChess;
 use crate::reference::Reference;
@@ -17,6 +17,14 @@ pub fn available() -> Vec<Box<dyn Solver>> {
 }
 
 /// The solver of that name, in either letter case: one of [`available`], or a [`buggy`] validator.
+///
+/// ```
+/// use boardjudge_solvers::by_name;
+///
+/// assert_eq!(by_name("Table")?.name(), "table");
+/// assert!(by_name("oracle").is_err());
+/// # Ok::<(), boardjudge_solvers::UnknownSolver>(())
+/// ```
 pub fn by_name(name: &str) -> Result<Box<dyn Solver>, UnknownSolver> {
     let is_named = |candidate: &str| candidate.eq_ignore_ascii_case(name);
     let buggy = buggy::all().into_iter().map(|validator| Box::new(validator) as Box<dyn Solver>);

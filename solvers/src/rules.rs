@@ -1,3 +1,5 @@
+//! The switches that decide which boards are invalid, and the named presets of them.
+
 use std::fmt;
 use std::str::FromStr;
 

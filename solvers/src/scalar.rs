@@ -1,4 +1,4 @@
-//! Scans the squares once, then walks outward from each king.
+//! The `scalar` solver. It scans the squares once to count pieces, then looks outward from each king for checks.
 
 use crate::solver::solve_one_by_one;
 use crate::{Rules, Solver, Verdict, reference};

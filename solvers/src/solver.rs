@@ -1,3 +1,5 @@
+//! The [`Solver`] trait, and the loop shared by the solvers that judge one line at a time.
+
 use crate::{Rules, Verdict};
 
 /// A validator that answers a batch of lines.

@@ -1,3 +1,5 @@
+//! A square of the board: its file, its rank, and its place in a line.
+
 use std::fmt;
 
 use serde::{Serialize, Serializer};

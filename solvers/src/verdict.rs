@@ -1,3 +1,5 @@
+//! The three answers that a line can get: invalid, valid or check.
+
 use std::fmt;
 
 use serde::{Deserialize, Serialize};

@@ -1,4 +1,4 @@
-//! What an engine's status and reports mean, as `workloads.h` defines them.
+//! Decodes what a chess engine returns and reports, as `workloads.h` defines it.
 
 use std::fmt;
 

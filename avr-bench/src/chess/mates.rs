@@ -1,9 +1,10 @@
-//! Checks mating lines, and claims that there is no mate.
+//! Checks an engine's mating line, or its claim that there is no mate.
 
 use cozy_chess::util::{display_san_move, parse_san_move};
 use cozy_chess::{Board, Move};
 
-use super::{Mistake, after, legal_moves};
+use super::Mistake;
+use super::moves::{after, legal_moves};
 
 /// The positions that one check may visit. An engine can claim "no mate in 50" at once, but nobody can confirm it.
 /// A search of this size would take the built-in engine about an hour on the chip.

@@ -1,7 +1,8 @@
-//! The chess workloads: the built-in engine, the default positions, and the host's check of any engine's answers.
+//! The perft and mate workloads: their positions, the built-in engine's sources, and [`check`] for an engine's answer.
 
 mod answer;
 mod mates;
+mod moves;
 mod paths;
 mod setup;
 mod sources;
@@ -10,7 +11,9 @@ mod task;
 pub use answer::{Answer, Mistake, Refusal, decode};
 pub use sources::SOURCES;
 pub(crate) use sources::{FLAGS, HEADER};
-pub use task::{Position, Task};
+pub use task::{Task, TestPosition};
+// The name that it had in earlier releases.
+pub use task::TestPosition as Position;
 
 use setup::Setup;
 
@@ -18,7 +21,7 @@ use setup::Setup;
 ///
 /// An engine may always plead its limits. It must refuse a position whose moves are undefined, and may either refuse
 /// or search one that merely cannot arise in a game.
-pub fn check(task: Task, position: &Position, answer: &Answer) -> Result<(), Mistake> {
+pub fn check(task: Task, position: &TestPosition, answer: &Answer) -> Result<(), Mistake> {
     let board = match (Setup::read(&position.fen), answer) {
         (Setup::Legal(_), Answer::Refused(Refusal::BadFen | Refusal::IllegalPosition)) => {
             return Err(Mistake::new("refused the position, but it is legal"));
@@ -41,19 +44,4 @@ pub fn why_illegal(fen: &str) -> Option<String> {
         Setup::Legal(_) => None,
         Setup::Unreachable(_, reason) | Setup::Unplayable(reason) => Some(reason),
     }
-}
-
-fn legal_moves(board: &cozy_chess::Board) -> Vec<cozy_chess::Move> {
-    let mut moves = Vec::with_capacity(64);
-    board.generate_moves(|of_one_man| {
-        moves.extend(of_one_man);
-        false
-    });
-    moves
-}
-
-fn after(board: &cozy_chess::Board, legal_move: cozy_chess::Move) -> cozy_chess::Board {
-    let mut next = board.clone();
-    next.play_unchecked(legal_move);
-    next
 }

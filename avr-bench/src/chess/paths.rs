@@ -1,9 +1,10 @@
-//! Checks counts of move paths.
+//! Checks an engine's perft counts against cozy-chess.
 
 use cozy_chess::util::{display_san_move, display_uci_move};
 use cozy_chess::{Board, Move};
 
-use super::{Mistake, after, legal_moves};
+use super::Mistake;
+use super::moves::{after, legal_moves};
 
 pub(super) fn check(board: &Board, depth: u8, counts: &[(String, u32)]) -> Result<(), Mistake> {
     if depth == 0 {

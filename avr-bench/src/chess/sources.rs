@@ -1,4 +1,4 @@
-//! The engine's C sources, carried in the binary.
+//! The C sources of the built-in engine, embedded in the library.
 
 macro_rules! source {
     ($name:literal) => {

@@ -1,4 +1,4 @@
-//! What an engine can be asked, and the positions that it is asked about by default.
+//! The tasks that an engine can be given, and the default positions of each.
 
 const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
 const START_DEPTH: u8 = 4;
@@ -27,7 +27,7 @@ pub enum Task {
 
 /// One question to an engine.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Position {
+pub struct TestPosition {
     /// The position, with or without its two move counters.
     pub fen: String,
     /// Plies for [`Task::Perft`], moves for [`Task::Mate`].
@@ -44,11 +44,11 @@ impl Task {
     }
 
     /// The starting position at depth 4, or nine problems, each at the length of its mate.
-    pub fn default_positions(self) -> Vec<Position> {
+    pub fn default_positions(self) -> Vec<TestPosition> {
         let positions: &[_] = match self {
             Self::Perft => &[(START, START_DEPTH)],
             Self::Mate => &PROBLEMS,
         };
-        positions.iter().map(|&(fen, depth)| Position { fen: fen.to_owned(), depth }).collect()
+        positions.iter().map(|&(fen, depth)| TestPosition { fen: fen.to_owned(), depth }).collect()
     }
 }

@@ -1,4 +1,4 @@
-//! Squares, men and the ways that they attack.
+//! The squares, pieces and attack directions that the code generator works with.
 
 /// A move in files to the right and rows down, as the line is written.
 pub(super) type Step = (i8, i8);

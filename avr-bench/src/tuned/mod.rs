@@ -5,8 +5,8 @@
 //! - [`scan`] has code of its own for every square, and guesses what stands there in the order given by [`odds`].
 //!   Where it is and what it has just seen are held in the program counter, which costs nothing.
 //! - Each man that it finds is counted ([`counts`], [`pawns`]) and raises [`alarms`] for the lines that it stands on.
-//! - [`verdicts`] then has the [`kings`] examined: one in his [`shelter`] only along lines whose alarm is raised, and
-//!   a [`roaming`] one by a general routine.
+//! - [`verdicts`] then tests each [`king`] for [`checks`]. On a usual square ([`shelter`]) only the lines whose alarm
+//!   is raised are read. On any other square ([`roaming`]) a general routine runs.
 //! - [`program`] joins all that into a [`graph`] of instructions and chances. [`copies`] and [`layout`] arrange its
 //!   nodes so that likely paths run straight on, and [`listing`] writes them out.
 //!
@@ -14,10 +14,11 @@
 
 mod alarms;
 mod board;
+mod checks;
 mod copies;
 mod counts;
 mod graph;
-mod kings;
+mod king;
 mod layout;
 mod listing;
 mod odds;

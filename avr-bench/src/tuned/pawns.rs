@@ -18,7 +18,7 @@ pub(super) struct Credit([Vec<Vec<i8>>; 2]);
 
 impl Credit {
     pub(super) fn plan(odds: &Odds) -> Self {
-        Self(Side::BOTH.map(|side| Plan::best(odds, side.letter(Kind::Pawn)).credits))
+        Self(Side::BOTH.map(|side| CreditSchedule::best(odds, side.letter(Kind::Pawn)).credits))
     }
 
     pub(super) fn at(&self, visit: usize, context: usize) -> Pawns {
@@ -59,12 +59,12 @@ pub(super) fn settle(graph: &mut Graph, invalid: NodeId, next: NodeId) -> NodeId
 }
 
 /// One side's credits from some visit to the end, and the mean number of instructions that they need.
-struct Plan {
+struct CreditSchedule {
     credits: Vec<Vec<i8>>,
     cost: f64,
 }
 
-impl Plan {
+impl CreditSchedule {
     /// The contexts of a visit share one credit, except that the one after a pawn may have spent a unit of it. Going
     /// backwards, this keeps the cheapest plan in which it has and the cheapest in which it has not.
     fn best(odds: &Odds, pawn: char) -> Self {

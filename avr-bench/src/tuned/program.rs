@@ -1,4 +1,4 @@
-//! The whole of `validate`: its entry, and the order of its parts.
+//! Generates the entry of `validate`, and joins its parts in order.
 
 use boardjudge_solvers::Rules;
 

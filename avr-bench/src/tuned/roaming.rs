@@ -9,7 +9,7 @@ use std::ops::RangeInclusive;
 use super::board::{DIAGONAL, KNIGHT, Kind, STRAIGHT, Side, Square, Step};
 use super::counts::king_code;
 use super::graph::{Graph, NodeId, Test, code};
-use super::kings::King;
+use super::king::King;
 use super::registers::{Army, BYTE, EMPTY, Register, SPARE};
 
 /// The king's offset from Z.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::alarms::Alarm;
 use super::board::{DIAGONAL, KNIGHT, Kind, STRAIGHT, Square};
 use super::graph::{Graph, NodeId, Test, code};
-use super::kings::King;
+use super::king::King;
 use super::odds::Odds;
 use super::registers::{Army, BYTE, Bit, EMPTY, Register};
 
@@ -19,7 +19,7 @@ struct Probe {
 }
 
 /// The probes that are needed only when one alarm is raised.
-struct Watch {
+struct GuardedProbes {
     bit: Bit,
     chance: f64,
     probes: Vec<Probe>,
@@ -28,27 +28,28 @@ struct Watch {
 pub(super) fn examine(graph: &mut Graph, odds: &Odds, king: King, square: Square) -> NodeId {
     let (by_register, unwatched) = assign(probes(king, square), king, odds);
     let mut builder = Builder { graph, odds, king };
-    let watched = by_register.iter().fold(king.safe, |next, (register, group)| builder.watch(*register, group, next));
-    // These come first because they read counts that share registers with alarms, and `watch` masks those away.
-    builder.unwatched(square, &unwatched, watched)
+    let guarded =
+        by_register.iter().fold(king.safe, |next, (register, group)| builder.test_alarms(*register, group, next));
+    // These come first because they read counts that share registers with alarms, and `test_alarms` masks those away.
+    builder.unwatched(square, &unwatched, guarded)
 }
 
-/// Gives each probe to the rarest alarm that covers it. Returns the watches, likeliest first, and the probes left over.
-fn assign(probes: Vec<Probe>, king: King, odds: &Odds) -> (BTreeMap<Register, Vec<Watch>>, Vec<Probe>) {
-    let mut watches: Vec<(Alarm, Watch)> = Alarm::all(king.side.enemy())
-        .map(|alarm| (alarm, Watch { bit: alarm.bit, chance: alarm.chance(odds), probes: Vec::new() }))
+/// Gives each probe to the rarest alarm that covers it. Returns the sets, likeliest first, and the probes left over.
+fn assign(probes: Vec<Probe>, king: King, odds: &Odds) -> (BTreeMap<Register, Vec<GuardedProbes>>, Vec<Probe>) {
+    let mut sets: Vec<(Alarm, GuardedProbes)> = Alarm::all(king.side.enemy())
+        .map(|alarm| (alarm, GuardedProbes { bit: alarm.bit, chance: alarm.chance(odds), probes: Vec::new() }))
         .collect();
-    watches.sort_by(|a, b| a.1.chance.total_cmp(&b.1.chance));
+    sets.sort_by(|a, b| a.1.chance.total_cmp(&b.1.chance));
     let mut unwatched = Vec::new();
     for probe in probes {
-        match watches.iter_mut().find(|(alarm, _)| alarm.covers(probe.kind, &probe.squares)) {
-            Some((_, watch)) => watch.probes.push(probe),
+        match sets.iter_mut().find(|(alarm, _)| alarm.covers(probe.kind, &probe.squares)) {
+            Some((_, set)) => set.probes.push(probe),
             None => unwatched.push(probe),
         }
     }
-    let mut by_register: BTreeMap<Register, Vec<Watch>> = BTreeMap::new();
-    for (_, watch) in watches.into_iter().rev().filter(|(_, watch)| !watch.probes.is_empty()) {
-        by_register.entry(watch.bit.0).or_default().push(watch);
+    let mut by_register: BTreeMap<Register, Vec<GuardedProbes>> = BTreeMap::new();
+    for (_, set) in sets.into_iter().rev().filter(|(_, set)| !set.probes.is_empty()) {
+        by_register.entry(set.bit.0).or_default().push(set);
     }
     (by_register, unwatched)
 }
@@ -70,20 +71,20 @@ struct Builder<'a> {
 
 impl Builder<'_> {
     /// Follows up the alarms of one register, after one test of whether any is raised.
-    fn watch(&mut self, register: Register, group: &[Watch], next: NodeId) -> NodeId {
+    fn test_alarms(&mut self, register: Register, group: &[GuardedProbes], next: NodeId) -> NodeId {
         let mut all_clear = 1.0;
         // `rest` tests each remaining alarm; `certain` knows that one of them is raised, and need not test the last.
         let (mut rest, mut certain) = (next, None);
-        for watch in group.iter().rev() {
-            all_clear *= 1.0 - watch.chance;
-            let look = self.look(watch.probes.iter(), rest);
-            let mut test = |chance, clear| self.graph.branch(code![], Test::Set(watch.bit), chance, look, clear);
-            rest = test(watch.chance, rest);
-            certain = Some(certain.map_or(look, |clear| test(watch.chance / (1.0 - all_clear), clear)));
+        for set in group.iter().rev() {
+            all_clear *= 1.0 - set.chance;
+            let look = self.look(set.probes.iter(), rest);
+            let mut test = |chance, clear| self.graph.branch(code![], Test::Set(set.bit), chance, look, clear);
+            rest = test(set.chance, rest);
+            certain = Some(certain.map_or(look, |clear| test(set.chance / (1.0 - all_clear), clear)));
         }
         match certain {
             Some(certain) if group.len() > 1 => {
-                let mask: u8 = group.iter().map(|watch| watch.bit.mask()).sum();
+                let mask: u8 = group.iter().map(|set| set.bit.mask()).sum();
                 self.graph.branch(code!["andi {register}, {mask}"], Test::EQUAL, all_clear, next, certain)
             }
             _ => rest,

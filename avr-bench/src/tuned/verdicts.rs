@@ -1,10 +1,11 @@
-//! Examines White's king and then Black's, and turns what is found into the verdict.
+//! Generates the end of `validate`: it tests White's king and then Black's, and returns the verdict.
 
 use boardjudge_solvers::Rules;
 
 use super::board::Side;
+use super::checks;
 use super::graph::{Graph, NodeId, Test, code};
-use super::kings::{self, King};
+use super::king::King;
 use super::odds::Odds;
 use super::registers::VERDICT;
 
@@ -20,7 +21,7 @@ pub(super) fn of_kings(graph: &mut Graph, rules: Rules, odds: &Odds) -> NodeId {
     if rules.both_in_check {
         attacked = graph.branch(code!["cpi {VERDICT}, 'C'"], Test::EQUAL, 0.0, invalid, attacked);
     }
-    let black = kings::examine(graph, odds, King { side: Side::Black, safe: as_it_stands, attacked, invalid });
+    let black = checks::examine(graph, odds, King { side: Side::Black, safe: as_it_stands, attacked, invalid });
     let [attacked, safe] = ['C', 'V'].map(|letter| graph.run(code!["ldi {VERDICT}, '{letter}'"], black));
-    kings::examine(graph, odds, King { side: Side::White, safe, attacked, invalid })
+    checks::examine(graph, odds, King { side: Side::White, safe, attacked, invalid })
 }

@@ -1,3 +1,5 @@
+//! The `validate` workload: one call for each board line.
+
 use boardjudge_solvers::Verdict;
 
 use super::{Interface, Reply, Request, Workload};

@@ -36,7 +36,7 @@ pub struct Interface {
     pub input_bytes: u32,
     /// Whether the function is given `report`.
     pub reports: bool,
-    /// The cycles allowed for one call, unless the trial sets others.
+    /// The cycles allowed for one call, unless the `RunConfig` sets others.
     pub budget: u64,
     /// How many calls may share a simulator process. A fault ends the process, so this is 1 unless `stops_at_fault`.
     pub batch: usize,

@@ -1,5 +1,7 @@
+//! The `perft` and `mate` workloads: one call for each position, with the answer checked on the host.
+
 use super::{Interface, Reply, Request, Workload};
-use crate::chess::{self, Answer, Mistake, Position, Task};
+use crate::chess::{self, Answer, Mistake, Task, TestPosition};
 
 /// Chess positions for `perft` or `mate`, as `firmware/engine/workloads.h` declares them.
 #[derive(Clone, Copy, Debug)]
@@ -7,7 +9,7 @@ pub struct Positions<'a> {
     /// Which of the two functions is called.
     pub task: Task,
     /// The positions, each with its depth.
-    pub positions: &'a [Position],
+    pub positions: &'a [TestPosition],
 }
 
 /// An engine's answer, and the host's opinion of it.
@@ -40,7 +42,7 @@ impl Workload for Positions<'_> {
     }
 
     fn request(&self, item: usize) -> Request {
-        let Position { fen, depth } = &self.positions[item];
+        let TestPosition { fen, depth } = &self.positions[item];
         Request { input: [fen.as_bytes(), b"\0"].concat(), number: *depth }
     }
 

@@ -1,6 +1,6 @@
 //! The host's check must catch each way in which an engine can be wrong.
 
-use boardjudge_avr_bench::chess::{self, Answer, Position, Refusal, Task};
+use boardjudge_avr_bench::chess::{self, Answer, Refusal, Task, TestPosition};
 
 use crate::cases::{self, RICH, START};
 
@@ -10,7 +10,7 @@ const BACK_RANK: &str = "6k1/5ppp/8/8/8/8/8/KR6 w - -";
 
 /// The mistake in words, or "right".
 fn verdict(task: Task, fen: &str, depth: u8, answer: &Answer) -> String {
-    let checked = chess::check(task, &Position { fen: fen.to_owned(), depth }, answer);
+    let checked = chess::check(task, &TestPosition { fen: fen.to_owned(), depth }, answer);
     checked.map_or_else(|mistake| mistake.to_string(), |()| "right".to_owned())
 }
 
@@ -27,7 +27,7 @@ fn the_default_problems_are_the_published_ones() {
     let published: Vec<_> =
         cases::published_mates().into_iter().map(|(fen, moves, _)| cases::position(fen, moves)).collect();
     assert_eq!(Task::Mate.default_positions(), published);
-    assert_eq!(Task::Perft.default_positions(), [Position { fen: START.to_owned(), depth: 4 }]);
+    assert_eq!(Task::Perft.default_positions(), [TestPosition { fen: START.to_owned(), depth: 4 }]);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::Command;
 
-use boardjudge_avr_bench::chess::{self, Answer, Position, Task};
+use boardjudge_avr_bench::chess::{self, Answer, Task, TestPosition};
 use tempfile::TempDir;
 
 use crate::cases::Engine;
@@ -27,7 +27,7 @@ impl Host {
     }
 
     /// Asks one process about every position, so that anything left over from one search would spoil the next.
-    fn run(&self, task: Task, positions: &[Position], depth: u8) -> Vec<Answer> {
+    fn run(&self, task: Task, positions: &[TestPosition], depth: u8) -> Vec<Answer> {
         let output = Command::new(self.folder.path().join("engine"))
             .args([task.function(), &depth.to_string()])
             .args(positions.iter().map(|position| &position.fen))
@@ -56,7 +56,7 @@ impl Host {
 }
 
 impl Engine for Host {
-    fn answers(&self, task: Task, positions: &[Position]) -> Vec<Answer> {
+    fn answers(&self, task: Task, positions: &[TestPosition]) -> Vec<Answer> {
         let batches = positions.chunk_by(|one, next| one.depth == next.depth);
         let answers: Vec<_> = batches.flat_map(|batch| self.run(task, batch, batch[0].depth)).collect();
         for (position, answer) in positions.iter().zip(&answers) {

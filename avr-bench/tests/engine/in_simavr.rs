@@ -1,26 +1,26 @@
 //! The engine on the simulated chips. Cycle counts are exact, so its budgets can be asserted.
 
-use boardjudge_avr_bench::chess::{self, Answer, Position, Task};
+use boardjudge_avr_bench::chess::{self, Answer, Task, TestPosition};
 use boardjudge_avr_bench::workload::{Checked, Positions};
-use boardjudge_avr_bench::{BuiltIn, Call, Chip, Firmware, Lab, Level, Size, Trial};
+use boardjudge_avr_bench::{BuiltIn, Call, Chip, Firmware, Level, RunConfig, Size, Testbench};
 use boardjudge_solvers::Rules;
 
 use crate::cases::{self, Engine, LOCKED, MOST_MOVES, RICH};
 
 struct Simulated {
-    lab: Lab,
+    testbench: Testbench,
     firmware: Firmware,
     chip: Chip,
 }
 
 impl Simulated {
     fn on(chip: Chip) -> Self {
-        Self { lab: Lab::open().unwrap(), firmware: BuiltIn::Engine.into(), chip }
+        Self { testbench: Testbench::open().unwrap(), firmware: BuiltIn::Engine.into(), chip }
     }
 
-    fn measure(&self, task: Task, positions: &[Position]) -> (Size, Vec<Call<Checked>>) {
-        let trial = Trial { level: Some(Level::O2), ..Trial::new(&self.firmware, self.chip, Rules::STANDARD) };
-        let measurement = self.lab.measure(&trial, &Positions { task, positions }).unwrap();
+    fn measure(&self, task: Task, positions: &[TestPosition]) -> (Size, Vec<Call<Checked>>) {
+        let config = RunConfig { level: Some(Level::O2), ..RunConfig::new(&self.firmware, self.chip, Rules::STANDARD) };
+        let measurement = self.testbench.measure(&config, &Positions { task, positions }).unwrap();
         let size = measurement.size;
         let calls = measurement.into_calls().unwrap();
         for (position, call) in positions.iter().zip(&calls) {
@@ -31,7 +31,7 @@ impl Simulated {
 }
 
 impl Engine for Simulated {
-    fn answers(&self, task: Task, positions: &[Position]) -> Vec<Answer> {
+    fn answers(&self, task: Task, positions: &[TestPosition]) -> Vec<Answer> {
         self.measure(task, positions).1.into_iter().map(|call| call.answer.answer.unwrap()).collect()
     }
 }

@@ -1,4 +1,4 @@
-//! The time that a line claims.
+//! Finds the running time that an entry states in a line of its answer file, such as `Time: 5 ms`.
 
 use std::time::Duration;
 

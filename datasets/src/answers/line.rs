@@ -1,4 +1,4 @@
-//! Tells rows of answers from lines of words, one line at a time.
+//! Decides whether one line of an answer file is a row of answers or ordinary text.
 
 use boardjudge_solvers::Verdict;
 

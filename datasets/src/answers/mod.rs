@@ -1,4 +1,4 @@
-//! Answer files: written as the challenge asks, and read as contestants really write them.
+//! Writes answer files in the challenge's format, and reads the many variations that entries produce ([`Answers`]).
 
 mod claim;
 mod line;

@@ -1,4 +1,4 @@
-//! Gathers the answers of a whole file.
+//! Reads a whole answer file: its answers, its stated time, and warnings about anything odd.
 
 use std::borrow::Cow;
 use std::time::Duration;
@@ -26,6 +26,15 @@ pub struct Answers {
 
 impl Answers {
     /// Reads any bytes. `boards` is how many answers are due; it settles whether a row such as `CIVIC` is a title.
+    ///
+    /// ```
+    /// use boardjudge_datasets::answers::Answers;
+    /// use boardjudge_solvers::Verdict;
+    ///
+    /// let answers = Answers::read(b"Time: 5 ms\r\nIVC\r\n", 3);
+    /// assert_eq!(answers.letters, [Verdict::Invalid, Verdict::Valid, Verdict::Check].map(Some));
+    /// assert_eq!(answers.claimed, Some(std::time::Duration::from_millis(5)));
+    /// ```
     pub fn read(bytes: &[u8], boards: usize) -> Self {
         let mut reader = Reader { boards, ..Reader::default() };
         let bytes = narrow(bytes);

@@ -1,4 +1,4 @@
-//! One record in each format that can be written.
+//! Encodes one record in each of the formats that can be written.
 
 use std::io::Write;
 

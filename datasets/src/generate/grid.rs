@@ -1,4 +1,4 @@
-//! A board under construction. Its idea of attack only guides the building: the reference judges the result.
+//! A board that the generator is filling. Its attack test only guides the filling; the reference judges the result.
 
 use crate::random::Random;
 

@@ -6,9 +6,9 @@
 
 mod grid;
 mod near_miss;
-mod plan;
 mod play;
 mod pool;
+mod quotas;
 mod recipe;
 mod scattered;
 mod traps;
@@ -21,10 +21,10 @@ use rayon::prelude::*;
 use crate::Dataset;
 use crate::random::Random;
 pub(crate) use grid::has_extra_pieces;
-use plan::{Kind, Origin, Plan};
 use play::Player;
 pub use play::played_positions;
 use pool::Pool;
+use quotas::{Kind, Origin, Quotas};
 pub use recipe::{Mix, Recipe, RecipeError, Sources};
 
 /// The generator's version. It goes up with any change to the bytes that a recipe, seed and rules give.
@@ -46,7 +46,7 @@ pub struct Generator {
     recipe: Recipe,
     seed: u64,
     rules: Rules,
-    plan: Plan,
+    quotas: Quotas,
     pool: Pool,
 }
 
@@ -71,7 +71,7 @@ impl Generator {
             (Some(_), Some(file)) => Pool::new(file, rules, &mut Random::new(seed, u64::MAX)),
             _ => return Err(RecipeError::File),
         };
-        let generator = Self { plan: Plan::new(&recipe, rules), recipe, seed, rules, pool };
+        let generator = Self { quotas: Quotas::new(&recipe, rules), recipe, seed, rules, pool };
         match generator.shortfalls().into_iter().find(|&(_, _, held)| held == 0) {
             Some((verdict, ..)) => Err(RecipeError::Lacking(verdict, rules)),
             None => Ok(generator),
@@ -96,7 +96,7 @@ impl Generator {
             }
             _ => None,
         };
-        self.plan.quotas(self.recipe.count).into_iter().filter_map(shortfall).collect()
+        self.quotas.quotas(self.recipe.count).into_iter().filter_map(shortfall).collect()
     }
 
     /// The dataset in order, made a few batches ahead on the threads of the current rayon pool.
@@ -121,18 +121,18 @@ impl Generator {
     }
 
     fn batch(&self, number: u64) -> Result<Batch, RecipeError> {
-        let mut maker = Maker {
+        let mut builder = BatchBuilder {
             generator: self,
             random: Random::new(self.seed, number),
             player: Player::new(self.rules.promotion),
             seen: HashSet::with_capacity(BATCH as usize),
         };
-        let before = self.plan.quotas(number * BATCH);
-        let after = self.plan.quotas(self.recipe.count.min((number + 1) * BATCH));
+        let before = self.quotas.quotas(number * BATCH);
+        let after = self.quotas.quotas(self.recipe.count.min((number + 1) * BATCH));
         let (mut made, mut line) = (Batch::default(), Vec::new());
         for ((kind, first), (_, end)) in before.into_iter().zip(after) {
             for serial in first..end {
-                maker.make(kind, serial, &mut line)?;
+                builder.make(kind, serial, &mut line)?;
                 made.lines.push(&line);
                 made.key.push(match kind {
                     Kind::Sound(verdict, _) => verdict,
@@ -144,7 +144,7 @@ impl Generator {
             }
         }
         let mut order: Vec<usize> = (0..made.key.len()).collect();
-        maker.random.shuffle(&mut order);
+        builder.random.shuffle(&mut order);
         Ok(Batch {
             lines: Dataset::from_lines(order.iter().map(|&index| made.lines.line(index))),
             key: order.iter().map(|&index| made.key[index]).collect(),
@@ -154,14 +154,14 @@ impl Generator {
 }
 
 /// The state from which one batch is made.
-struct Maker<'a> {
+struct BatchBuilder<'a> {
     generator: &'a Generator,
     random: Random,
     player: Player,
     seen: HashSet<[u8; 64]>,
 }
 
-impl Maker<'_> {
+impl BatchBuilder<'_> {
     /// Leaves in `line` a line of this kind, of which the dataset has had `serial` so far.
     fn make(&mut self, kind: Kind, serial: u64, line: &mut Vec<u8>) -> Result<(), RecipeError> {
         let mut repeats = 0;
@@ -210,8 +210,8 @@ impl Maker<'_> {
     }
 
     fn near_miss(&mut self, fault: Fault, line: &mut Vec<u8>) -> Option<()> {
-        let Generator { plan, rules, recipe, .. } = self.generator;
-        let origin = plan.any_origin(&mut self.random);
+        let Generator { quotas, rules, recipe, .. } = self.generator;
+        let origin = quotas.any_origin(&mut self.random);
         // Some have a check as well, which catches a validator that looks for checks before faults.
         let check = self.random.one_in(5);
         let board = self.propose(origin, check)?;

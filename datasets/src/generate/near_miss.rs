@@ -1,4 +1,5 @@
-//! Small changes to a valid board, each aimed at one fault. The caller keeps those that have that fault alone.
+//! Makes invalid boards by small changes to valid ones. Each change aims at one fault, and the caller keeps only the
+//! boards that have exactly that fault.
 
 use boardjudge_solvers::{Fault, Rules};
 

@@ -1,4 +1,4 @@
-//! Legal games between two hasty players, who develop, castle, trade, and push pawns in the ending.
+//! Makes realistic boards by playing legal games with a simple policy: develop, castle, trade, and push pawns late.
 
 use cozy_chess::{
     BitBoard, Board, Color, Move, Piece, Rank, Square, get_between_rays, get_bishop_moves, get_bishop_rays,

@@ -1,4 +1,4 @@
-//! The valid boards of a recipe's file.
+//! Holds the valid boards of the file that a recipe names, for the generator to draw from.
 
 use boardjudge_solvers::{Rules, Verdict};
 

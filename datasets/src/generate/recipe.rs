@@ -1,4 +1,4 @@
-//! What a generated dataset is made of.
+//! The generator's settings: how many lines, and the shares of verdicts, sources and faults.
 
 use std::path::PathBuf;
 

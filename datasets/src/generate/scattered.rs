@@ -1,4 +1,4 @@
-//! Men placed at random, within the material that the rules allow.
+//! Makes boards by placing pieces at random, within the material that the rules allow.
 
 use boardjudge_solvers::Rules;
 

@@ -1,6 +1,6 @@
-//! Valid boards built around the mistakes that careless validators make.
+//! Makes valid boards on which a validator with a typical mistake gives the wrong answer.
 //!
-//! Each trap is laid for the black king; the finished board is then turned at random.
+//! Each is built around the black king, and the finished board is then mirrored or recoloured at random.
 
 use boardjudge_solvers::{Fault, Rules};
 

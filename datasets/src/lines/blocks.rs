@@ -21,7 +21,7 @@ pub struct Blocks<'a> {
 impl<'a> Blocks<'a> {
     /// Drops a byte-order mark, decodes UTF-16 and finds the line ending.
     pub fn new(reader: impl Read + Send + 'a) -> io::Result<Self> {
-        let (ending, reader) = find_ending(text::without_mark(reader)?)?;
+        let (ending, reader) = find_ending(text::without_mark(reader))?;
         Ok(Self { reader, ending, unfinished: Vec::new(), ended: false })
     }
 

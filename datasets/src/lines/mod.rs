@@ -1,4 +1,6 @@
-//! Board files: lines of bytes, which are never trimmed, dropped or repaired.
+//! Splits board files into lines. A line is raw bytes, and is never trimmed, dropped or repaired.
+//!
+//! [`Ending`] finds the line ending, [`Blocks`] streams a large file, and [`Survey`] warns of lines that look wrong.
 
 mod blocks;
 mod survey;

@@ -1,8 +1,8 @@
-//! Notices when the lines of a board file are probably not what their author meant.
+//! Warns when a file of board lines seems to hold something else, such as FEN, diagrams or a title row.
 
 use super::LONGEST;
-use crate::position::{Position, is_board, is_square};
-use crate::text::{excerpt, is_unmarked_utf16, looks_like_title};
+use crate::position::{Position, is_board, is_square, looks_like_title};
+use crate::text::{excerpt, is_unmarked_utf16};
 
 /// A reason for the verdict `I` that points at the file rather than at the board.
 #[derive(Clone, Copy)]

@@ -1,4 +1,4 @@
-//! One position in 192 bits: 64 of occupancy, 12 of state, and one mixed-radix number for everything else.
+//! Packs one position into 192 bits: 64 of occupancy, 12 of state, and one mixed-radix number for everything else.
 
 use crate::Position;
 

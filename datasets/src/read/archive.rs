@@ -1,4 +1,4 @@
-//! gzip and zip, unpacked as they are read.
+//! Unpacks gzip and zip files while they are read.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
@@ -87,7 +87,7 @@ pub(super) fn unzip(mut stream: Stream, file: Option<File>, progress: &Progress)
     let mut file = archive.into_inner();
     file.seek(SeekFrom::Start(start))?;
     progress.restart();
-    let mut data = progress.watch(file.take(length));
+    let mut data = progress.track(file.take(length));
     if method == CompressionMethod::DEFLATE {
         data = Box::new(DeflateDecoder::new(data));
     }

@@ -1,4 +1,4 @@
-//! Board lines as records.
+//! Reads files of board lines.
 
 use std::io;
 

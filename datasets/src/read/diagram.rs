@@ -1,10 +1,10 @@
-//! Diagrams of eight rows, with or without spaces, coordinates, a frame, captions and empty lines between them.
+//! Reads diagrams of eight rows, with or without spaces, coordinates, a frame, captions and empty lines between them.
 
 use std::io;
 
 use super::scanner::Scanner;
 use super::{Parser, Problem, Stream};
-use crate::position::is_board;
+use crate::position::{is_board, looks_like_title};
 use crate::{Record, text};
 
 pub(super) struct Diagrams {
@@ -79,7 +79,7 @@ fn squares(mut marks: &[u8], rank: u8) -> &[u8] {
 }
 
 fn is_caption(text: &[u8], marks: &[u8]) -> bool {
-    let words = text::looks_like_title(marks);
+    let words = looks_like_title(marks);
     // Eight marks are a row, unless they are grouped as words are.
     if marks.len() == 8 { words && (9..15).contains(&text.len()) } else { words || marks.starts_with(b"#") }
 }

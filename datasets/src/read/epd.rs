@@ -1,4 +1,4 @@
-//! FEN and EPD, one record to a line.
+//! Reads FEN and EPD, one record to a line.
 
 use std::io;
 
@@ -22,7 +22,7 @@ impl Parser for Epd {
                 continue;
             }
             let (position, operations) = Position::from_epd(text).map_err(|error| {
-                if text.contains(&b'/') || !text::looks_like_title(text) {
+                if text.contains(&b'/') || !position::looks_like_title(text) {
                     return Problem::at(line, error);
                 }
                 let words = text::excerpt(text);

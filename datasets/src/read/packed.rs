@@ -1,4 +1,4 @@
-//! `.p24` files.
+//! Reads `.p24` files.
 
 use std::io::{BufReader, Read};
 

@@ -1,4 +1,4 @@
-//! Text with line numbers, for the formats in which any CR or LF ends a line.
+//! Reads text and counts its lines, for the formats in which any CR or LF ends a line.
 
 use std::io::{self, Read};
 
@@ -21,7 +21,7 @@ pub(super) struct Scanner {
 impl Scanner {
     pub(super) fn new(stream: Stream) -> io::Result<Self> {
         Ok(Self {
-            stream: text::without_mark(stream)?,
+            stream: text::without_mark(stream),
             buffer: Vec::new(),
             at: 0,
             ended: false,

@@ -1,4 +1,4 @@
-//! Chooses a format by extension, and checks it against the content.
+//! Chooses a file's format by its extension, and checks that the content agrees.
 
 use std::path::Path;
 

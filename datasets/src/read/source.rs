@@ -1,56 +1,31 @@
-//! Opens a file or a stream, unpacks it, and settles its format.
+//! Opens a file or a stream, unpacks it if it is an archive, and decides its format.
 
 use std::fs::File;
 use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::{Problem, ReadError, ReadSettings, Reader, Stream, archive, sniff};
+use super::{Problem, Progress, ReadError, ReadSettings, Reader, Stream, archive, sniff};
 use crate::lines::Blocks;
 use crate::{Format, text};
 
 /// How much of a file is looked at to tell what it is.
 const HEAD: u64 = 1 << 13;
 
-/// How much of a source has been read.
-#[derive(Clone, Debug, Default)]
-pub struct Progress {
-    read: Arc<AtomicU64>,
-    total: Option<u64>,
-}
-
-impl Progress {
-    /// The bytes taken from the file so far, before any unpacking.
-    pub fn read(&self) -> u64 {
-        self.read.load(Ordering::Relaxed)
-    }
-
-    /// The size of the file. A pipe has none.
-    pub fn total(&self) -> Option<u64> {
-        self.total
-    }
-
-    pub(super) fn restart(&self) {
-        self.read.store(0, Ordering::Relaxed);
-    }
-
-    pub(super) fn watch(&self, reader: impl Read + Send + 'static) -> Stream {
-        Box::new(Watched(reader, self.clone()))
-    }
-}
-
-struct Watched<R>(R, Progress);
-
-impl<R: Read> Read for Watched<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.0.read(buffer)?;
-        self.1.read.fetch_add(count as u64, Ordering::Relaxed);
-        Ok(count)
-    }
-}
-
 /// A position file that is ready to be read.
+///
+/// ```
+/// use boardjudge_datasets::{Format, ReadSettings, Source};
+///
+/// let settings = ReadSettings { format: Some(Format::Pgn), ..ReadSettings::default() };
+/// let mut reader = Source::from_reader(&b"1. e4 e5 *"[..], "a game", &settings)?.reader()?;
+/// let mut positions = 0;
+/// while let Some(record) = reader.next_record()? {
+///     assert_eq!(record.board.len(), 64);
+///     positions += 1;
+/// }
+/// assert_eq!(positions, 2);
+/// # Ok::<(), boardjudge_datasets::ReadError>(())
+/// ```
 pub struct Source {
     name: String,
     path: PathBuf,
@@ -74,9 +49,9 @@ impl Source {
         if metadata.is_dir() {
             return Err(ReadError(format!("{name} is a folder; name a file of positions")));
         }
-        let progress = Progress { total: metadata.is_file().then_some(metadata.len()), ..Progress::default() };
+        let progress = Progress::new(metadata.is_file().then_some(metadata.len()));
         let seekable = metadata.is_file().then(|| file.try_clone()).transpose().map_err(unreadable)?;
-        Self::new(progress.watch(file), seekable, progress, &name, Some(path), settings)
+        Self::new(progress.track(file), seekable, progress, &name, Some(path), settings)
     }
 
     /// Reads a stream, which holds board lines unless the settings say otherwise. `name` is for messages.
@@ -86,7 +61,7 @@ impl Source {
         settings: &ReadSettings,
     ) -> Result<Self, ReadError> {
         let progress = Progress::default();
-        Self::new(progress.watch(reader), None, progress, name, None, settings)
+        Self::new(progress.track(reader), None, progress, name, None, settings)
     }
 
     fn new(

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use boardjudge_avr_bench::workload::Boards;
-use boardjudge_avr_bench::{Chip, Error, Failure, FailureKind, Firmware, Lab, Trial};
+use boardjudge_avr_bench::{Chip, Error, Failure, FailureKind, Firmware, RunConfig, Testbench};
 use boardjudge_reports::avr::BoardResults;
 use boardjudge_reports::record::{Cycles, Status};
 use boardjudge_solvers::Rules;
@@ -31,7 +31,7 @@ pub(crate) struct Outcome {
 
 /// The simulator of one contest. It is opened when the first firmware entry needs it.
 #[derive(Default)]
-pub(crate) struct Simulator(OnceCell<Lab>);
+pub(crate) struct Simulator(OnceCell<Testbench>);
 
 impl Simulator {
     /// Builds and simulates an entry. `budget` is the cycles allowed for one board.
@@ -51,16 +51,16 @@ impl Simulator {
             }
             other => other?,
         };
-        let lab = match self.0.get_or_try_init(Lab::open) {
+        let testbench = match self.0.get_or_try_init(Testbench::open) {
             Err(missing @ Error::MissingTool(_)) => {
                 return Ok(Outcome { status: Status::Unavailable, reason: missing.to_string(), ..Outcome::default() });
             }
             other => other?,
         };
-        let outcome = Outcome { tools: lab.versions().clone(), ..Outcome::default() };
+        let outcome = Outcome { tools: testbench.versions().clone(), ..Outcome::default() };
 
-        let trial = Trial { budget: Some(budget), launcher: sandbox, ..Trial::new(&firmware, chip, rules) };
-        Ok(match lab.measure(&trial, &Boards(lines))?.calls.map(board_results) {
+        let config = RunConfig { budget: Some(budget), launcher: sandbox, ..RunConfig::new(&firmware, chip, rules) };
+        Ok(match testbench.measure(&config, &Boards(lines))?.calls.map(board_results) {
             Ok((BoardResults { answers, cycles }, None)) => {
                 Outcome { answers, cycles: Some(Cycles(cycles.iter().map(|cycles| cycles.0).sum())), ..outcome }
             }

@@ -12,7 +12,7 @@ mod workloads;
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use boardjudge_avr_bench::{Chip, Error, Lab, Measurement, Trial};
+use boardjudge_avr_bench::{Chip, Error, Measurement, RunConfig, Testbench};
 use boardjudge_reports::avr::{Avr, Measured, Memory};
 use boardjudge_reports::record::{Cycles, Run};
 use boardjudge_solvers::Verdict;
@@ -39,9 +39,10 @@ pub(crate) struct Benchmark<'a> {
 
 impl Benchmark<'_> {
     /// Measures each candidate on each chip, and adds the results and the tools to the run.
-    pub(crate) fn measure(&self, lab: &Lab, workload: &impl Recorded, run: &mut Run) -> Result<()> {
+    pub(crate) fn measure(&self, testbench: &Testbench, workload: &impl Recorded, run: &mut Run) -> Result<()> {
         let calibrate = |&chip: &Chip| {
-            let routines = lab.calibrate(chip)?.into_iter().map(|done| (done.routine.to_owned(), Cycles(done.cycles)));
+            let routines =
+                testbench.calibrate(chip)?.into_iter().map(|done| (done.routine.to_owned(), Cycles(done.cycles)));
             Ok((chip.to_string(), routines.collect()))
         };
         let calibration: BTreeMap<_, _> = self.chips.par_iter().map(calibrate).collect::<Result<_>>()?;
@@ -52,35 +53,35 @@ impl Benchmark<'_> {
         let progress = &|items| bar.inc(items as u64);
         let measure = |&(candidate, &chip): &(&Candidate, &Chip)| {
             let Candidate { name, firmware, level } = candidate;
-            let mut trial =
-                Trial { level: *level, budget: self.budget, progress, ..Trial::new(firmware, chip, run.rules) };
+            let mut config =
+                RunConfig { level: *level, budget: self.budget, progress, ..RunConfig::new(firmware, chip, run.rules) };
             if let Some(sandbox) = self.sandbox.filter(|_| firmware.built_in().is_none()) {
-                trial.launcher = sandbox;
+                config.launcher = sandbox;
             }
-            Ok(record(name, &trial, workload, lab.measure(&trial, &workload.calls())?))
+            Ok(record(name, &config, workload, testbench.measure(&config, &workload.calls())?))
         };
         let measured = pairs.par_iter().map(measure).collect::<Result<_>>()?;
 
         let mut avr = Avr { workload: workload.record(), calibration, measured };
         workload.complete(&mut avr);
         run.avr = Some(avr);
-        run.tools.extend(lab.versions().clone());
+        run.tools.extend(testbench.versions().clone());
         run.tools.extend(self.sandbox.and_then(Sandbox::tool));
         Ok(())
     }
 }
 
-fn record<W: Recorded>(name: &str, trial: &Trial, workload: &W, measurement: Measurement<W::Answer>) -> Measured {
-    let memory = memory(&measurement, trial.chip);
+fn record<W: Recorded>(name: &str, config: &RunConfig, workload: &W, measurement: Measurement<W::Answer>) -> Measured {
+    let memory = memory(&measurement, config.chip);
     let (results, failure) = match measurement.calls {
         Ok(calls) => workload.results(calls),
         Err(failure) => (workload.results(Vec::new()).0, Some(workloads::record_failure(failure, None))),
     };
     Measured {
         firmware: name.to_owned(),
-        language: trial.firmware.language().to_owned(),
-        level: trial.level.map(|level| level.flag().to_owned()),
-        mcu: trial.chip.to_string(),
+        language: config.firmware.language().to_owned(),
+        level: config.level.map(|level| level.flag().to_owned()),
+        mcu: config.chip.to_string(),
         failure,
         memory,
         profile: measurement.profile.into_iter().map(|(function, cycles)| (function, Cycles(cycles))).collect(),
@@ -103,12 +104,12 @@ fn memory<A>(measurement: &Measurement<A>, chip: Chip) -> Option<Memory> {
 
 /// Measures the built-in validators on the default chip. Gives a sentence on each thing that had to be left out.
 pub(crate) fn measure_built_in(run: &mut Run, lines: &[&[u8]], key: &[Verdict]) -> Result<Vec<String>> {
-    let lab = match Lab::open() {
+    let testbench = match Testbench::open() {
         Err(missing @ Error::MissingTool(_)) => return Ok(vec![format!("the AVR firmware is left out: {missing}")]),
         other => other?,
     };
     let (candidates, left_out) = built_in_for("validate", run.rules);
     let benchmark = Benchmark { candidates: &candidates, chips: &[Chip::default()], budget: None, sandbox: None };
-    benchmark.measure(&lab, &Validation { lines, key }, run)?;
+    benchmark.measure(&testbench, &Validation { lines, key }, run)?;
     Ok(left_out)
 }

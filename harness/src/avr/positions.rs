@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use boardjudge_avr_bench::chess::{Position, Task};
+use boardjudge_avr_bench::chess::{Task, TestPosition};
 use boardjudge_datasets::Format;
 use boardjudge_reports::avr::{Avr, OK, PositionResult, Results};
 use boardjudge_reports::record::DatasetInfo;
@@ -16,7 +16,7 @@ const USUAL_PERFT_DEPTH: u8 = 4;
 
 pub(crate) struct PositionSet {
     pub(super) task: Task,
-    pub(super) positions: Vec<Position>,
+    pub(super) positions: Vec<TestPosition>,
     pub(super) notes: Vec<Note>,
     name: String,
 }
@@ -44,14 +44,15 @@ impl PositionSet {
             let depth = depth.with_context(|| format!("{}, line {}", path.display(), record.line))?;
             let claim = operand(&opcode(task, depth)).and_then(|claim| claim.parse().ok());
             notes.push(Note { line: record.line, claim });
-            positions.push(Position { fen: position.to_string(), depth });
+            positions.push(TestPosition { fen: position.to_string(), depth });
         }
         Ok(Self { task, positions, notes, name: dataset_name(path) })
     }
 
     /// The digest covers the depths too, so that runs of unlike work are never compared.
     pub(crate) fn info(&self) -> DatasetInfo {
-        let lines: String = self.positions.iter().map(|Position { fen, depth }| format!("{fen};{depth}\r\n")).collect();
+        let lines: String =
+            self.positions.iter().map(|TestPosition { fen, depth }| format!("{fen};{depth}\r\n")).collect();
         let boards = self.positions.len() as u64;
         DatasetInfo { name: self.name.clone(), boards, sha256: provenance::sha256(lines), seed: None, generator: None }
     }
@@ -75,7 +76,7 @@ impl PositionSet {
         }
     }
 
-    fn contradicts(&self, checked: &PositionResult, position: &Position, claim: u64) -> bool {
+    fn contradicts(&self, checked: &PositionResult, position: &TestPosition, claim: u64) -> bool {
         match self.task {
             Task::Perft => checked.nodes != Some(claim),
             Task::Mate if checked.mating_line.is_empty() => claim <= position.depth.into(),

@@ -81,7 +81,7 @@ impl Recorded for PositionSet {
     }
 
     fn record(&self) -> record::Workload {
-        let record = |(position, note): (&chess::Position, &super::positions::Note)| record::Position {
+        let record = |(position, note): (&chess::TestPosition, &super::positions::Note)| record::Position {
             line: note.line,
             fen: position.fen.clone(),
             depth: position.depth,
@@ -109,7 +109,7 @@ impl Recorded for PositionSet {
     }
 }
 
-fn position_result(call: Call<Checked>, position: &chess::Position) -> PositionResult {
+fn position_result(call: Call<Checked>, position: &chess::TestPosition) -> PositionResult {
     let Checked { answer, mistake, .. } = call.answer;
     let mut result = PositionResult {
         status: OK.to_owned(),

@@ -1,8 +1,10 @@
+//! The `avr` command: measures firmware in the simulator and saves the run.
+
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use boardjudge_avr_bench::chess::Task;
-use boardjudge_avr_bench::{Chip, Error, Lab, Level};
+use boardjudge_avr_bench::{Chip, Error, Level, Testbench};
 use boardjudge_reports::record::{DatasetInfo, Record};
 use itertools::Itertools;
 
@@ -120,7 +122,7 @@ impl Args {
         let chips = self.mcu.concat().into_iter().unique().collect_vec();
         let benchmark = Benchmark { candidates, chips: &chips, budget: self.max_cycles, sandbox: sandbox.as_ref() };
         let mut run = provenance::new_run("avr", dataset, self.rules.rules);
-        benchmark.measure(&Lab::open()?, workload, &mut run)?;
+        benchmark.measure(&Testbench::open()?, workload, &mut run)?;
         Ok(run)
     }
 }

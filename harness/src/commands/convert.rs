@@ -1,3 +1,5 @@
+//! The `convert` command: rewrites a file of positions in another format.
+
 use std::num::NonZero;
 use std::path::PathBuf;
 

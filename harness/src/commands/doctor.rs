@@ -1,5 +1,7 @@
+//! The `doctor` command: tries each toolchain, the sandbox and the simulator on this machine.
+
 use anyhow::Result;
-use boardjudge_avr_bench::{Chip, Lab};
+use boardjudge_avr_bench::{Chip, Testbench};
 use boardjudge_datasets::Recipe;
 use boardjudge_reports::document::{Cell, Table};
 use boardjudge_reports::record::{Entry, Record, Run, Scoring, Status, Tiebreak};
@@ -92,9 +94,9 @@ fn starter(entry: &Entry, run: &Run) -> Result<String, String> {
 }
 
 fn avr() -> Result<String> {
-    let lab = Lab::open()?;
+    let testbench = Testbench::open()?;
     for chip in Chip::ALL {
-        lab.calibrate(chip)?;
+        testbench.calibrate(chip)?;
     }
-    Ok(lab.versions().iter().map(|(tool, version)| format!("{tool} {version}")).join(", "))
+    Ok(testbench.versions().iter().map(|(tool, version)| format!("{tool} {version}")).join(", "))
 }

@@ -1,3 +1,5 @@
+//! The `generate` command: writes a seeded dataset and its manifest.
+
 use std::io::Write;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};

@@ -1,3 +1,5 @@
+//! The `score` command: ranks answer files that already exist.
+
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -11,7 +13,7 @@ use super::Outcome;
 use crate::input::{ReadOptions, is_stdio};
 use crate::options::{RulesOption, RunOptions};
 use crate::results::{self, ScoringOption};
-use crate::{names, provenance, terminal};
+use crate::{names, provenance, terminal, tree};
 
 /// An answer file may have this much, and eight bytes more for each board.
 const SPARE_BYTES: u64 = 32 << 20;
@@ -91,7 +93,14 @@ fn answer_files(named: &[PathBuf], dataset: &Path) -> Result<Vec<PathBuf>> {
         if is_stdio(path) || !fs::metadata(path).with_context(|| cannot_read(path))?.is_dir() {
             files.push(path.clone());
         } else {
-            files.extend(files_in(path).with_context(|| cannot_read(path))?);
+            for entry in tree::walk(path).max_depth(1) {
+                let found = entry.with_context(|| cannot_read(path))?.into_path();
+                if found.is_dir() {
+                    terminal::note(format!("{} is a folder, so it is not scored", found.display()));
+                } else if !found.file_name().unwrap_or_default().as_encoded_bytes().starts_with(b".") {
+                    files.push(found);
+                }
+            }
         }
     }
     let dataset = fs::canonicalize(dataset).ok();
@@ -103,20 +112,6 @@ fn answer_files(named: &[PathBuf], dataset: &Path) -> Result<Vec<PathBuf>> {
     if let Some(file) = files.iter().duplicates().next() {
         bail!("{} is named twice; name each file once", file.display());
     }
-    Ok(files)
-}
-
-fn files_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
-    let mut files = Vec::new();
-    for found in fs::read_dir(folder)? {
-        let found = found?;
-        if found.path().is_dir() {
-            terminal::note(format!("{} is a folder, so it is not scored", found.path().display()));
-        } else if !found.file_name().as_encoded_bytes().starts_with(b".") {
-            files.push(found.path());
-        }
-    }
-    files.sort();
     Ok(files)
 }
 

@@ -1,3 +1,5 @@
+//! The `validate` command: writes the answer file for a file of boards.
+
 use std::io::Write;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};

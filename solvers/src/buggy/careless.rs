@@ -1,4 +1,4 @@
-//! A validator as a contestant might write it, which is right but for one chosen mistake.
+//! A simple validator that can be told to make one typical mistake, and is otherwise correct.
 
 use super::mistake::Mistake;
 use crate::{Fault, Rules, Verdict, reference};
@@ -11,7 +11,9 @@ const JUMPS: [Step; 8] = [(-2, -1), (-2, 1), (-1, -2), (-1, 2), (1, -2), (1, 2),
 type Step = (isize, isize);
 
 pub(super) fn verdict(line: &[u8], rules: Rules, mistake: Option<Mistake>) -> Verdict {
-    read(line, mistake).and_then(|board| Careless { board, rules, mistake }.verdict()).unwrap_or(Verdict::Invalid)
+    read(line, mistake)
+        .and_then(|board| FlawedValidator { board, rules, mistake }.verdict())
+        .unwrap_or(Verdict::Invalid)
 }
 
 fn read(line: &[u8], mistake: Option<Mistake>) -> Option<[u8; 64]> {
@@ -31,13 +33,13 @@ fn read(line: &[u8], mistake: Option<Mistake>) -> Option<[u8; 64]> {
     Some(board)
 }
 
-struct Careless {
+struct FlawedValidator {
     board: [u8; 64],
     rules: Rules,
     mistake: Option<Mistake>,
 }
 
-impl Careless {
+impl FlawedValidator {
     fn makes(&self, mistake: Mistake) -> bool {
         self.mistake == Some(mistake)
     }

@@ -1,4 +1,4 @@
-//! The mistakes that entries typically make.
+//! The list of mistakes that entries typically make, with a name and a description for each.
 
 use crate::Rules;
 

@@ -1,4 +1,4 @@
-//! Lines to test and to time solvers with. A seed gives the same lines within one version of this crate.
+//! Generates boards for testing and timing solvers. A seed gives the same boards within one version of this crate.
 
 use cozy_chess::{Board, Color, Square};
 use rand_chacha::ChaCha8Rng;
@@ -33,14 +33,14 @@ pub fn attacker_and_king_pairs() -> Vec<Vec<u8>> {
 
 /// Men scattered at random, from bare kings to full armies. About half of the lines have some fault.
 pub fn random_boards(seed: u64, count: usize) -> Vec<Vec<u8>> {
-    let mut dice = Dice::new(seed);
-    (0..count).map(|_| random_board(&mut dice)).collect()
+    let mut random = Random::new(seed);
+    (0..count).map(|_| random_board(&mut random)).collect()
 }
 
 /// Positions from games of random legal moves, shuffled. Pawns are not promoted, so every preset finds them valid.
 pub fn played_boards(seed: u64, count: usize) -> Vec<Vec<u8>> {
     const LONGEST_GAME: u16 = 80;
-    let mut dice = Dice::new(seed);
+    let mut random = Random::new(seed);
     let mut lines = Vec::with_capacity(count);
     let (mut game, mut moves) = (Board::default(), Vec::new());
     while lines.len() < count {
@@ -53,10 +53,10 @@ pub fn played_boards(seed: u64, count: usize) -> Vec<Vec<u8>> {
             game = Board::default();
             continue;
         }
-        game.play_unchecked(dice.pick(&moves));
+        game.play_unchecked(random.pick(&moves));
         lines.push(line_of(&game));
         let last = lines.len() - 1;
-        lines.swap(last, dice.below(last + 1));
+        lines.swap(last, random.below(last + 1));
     }
     lines
 }
@@ -69,22 +69,22 @@ fn line_of(game: &Board) -> Vec<u8> {
     Square::ALL.into_iter().map(|square| letter(square.flip_rank())).collect()
 }
 
-fn random_board(dice: &mut Dice) -> Vec<u8> {
+fn random_board(random: &mut Random) -> Vec<u8> {
     let mut line = EMPTY.to_vec();
-    let fullness = dice.pick(&[1, 2, 4, 7, 8]);
+    let fullness = random.pick(&[1, 2, 4, 7, 8]);
     for white in [true, false] {
-        let promotes = dice.below(4) == 0;
+        let promotes = random.below(4) == 0;
         for &man in b"kqrrbbnnpppppppp" {
-            if man == b'k' || dice.below(8) < fullness {
-                let man = if man == b'p' && promotes { dice.pick(b"ppppqrbn") } else { man };
-                place(dice, &mut line, if white { man.to_ascii_uppercase() } else { man });
+            if man == b'k' || random.below(8) < fullness {
+                let man = if man == b'p' && promotes { random.pick(b"ppppqrbn") } else { man };
+                place(random, &mut line, if white { man.to_ascii_uppercase() } else { man });
             }
         }
     }
-    match dice.below(32) {
-        0..6 => line[dice.below(64)] = dice.pick(b"KQRBNPkqrbnp."),
-        6 => line[dice.below(64)] = dice.below(256) as u8,
-        7 => line.resize(dice.pick(&[0, 1, 32, 63, 65, 66, 128, 320]), dice.pick(b". ")),
+    match random.below(32) {
+        0..6 => line[random.below(64)] = random.pick(b"KQRBNPkqrbnp."),
+        6 => line[random.below(64)] = random.below(256) as u8,
+        7 => line.resize(random.pick(&[0, 1, 32, 63, 65, 66, 128, 320]), random.pick(b". ")),
         8 => line.iter_mut().for_each(|byte| *byte = if *byte == b'k' { b'.' } else { *byte }),
         _ => {}
     }
@@ -92,16 +92,16 @@ fn random_board(dice: &mut Dice) -> Vec<u8> {
 }
 
 /// Mostly keeps to the rules on pawns and bishops, or few boards would be valid.
-fn place(dice: &mut Dice, line: &mut [u8], man: u8) {
+fn place(random: &mut Random, line: &mut [u8], man: u8) {
     let is_light = |square: usize| (square / 8 + square).is_multiple_of(2);
     loop {
-        let square = dice.below(64);
+        let square = random.below(64);
         let is_faulty = match man.to_ascii_uppercase() {
             b'P' => !(8..56).contains(&square),
             b'B' => (0..64).any(|other| line[other] == man && is_light(other) == is_light(square)),
             _ => false,
         };
-        if line[square] == b'.' && (!is_faulty || dice.below(32) == 0) {
+        if line[square] == b'.' && (!is_faulty || random.below(32) == 0) {
             line[square] = man;
             return;
         }
@@ -126,9 +126,9 @@ fn with(mut board: [u8; 64], changes: &[(usize, u8)]) -> Vec<u8> {
     board.to_vec()
 }
 
-struct Dice(ChaCha8Rng);
+struct Random(ChaCha8Rng);
 
-impl Dice {
+impl Random {
     fn new(seed: u64) -> Self {
         Self(ChaCha8Rng::seed_from_u64(seed))
     }

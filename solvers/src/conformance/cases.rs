@@ -1,4 +1,4 @@
-//! Lines whose verdicts were computed with python-chess, apart from this crate.
+//! Fixed test cases. Their verdicts were computed with python-chess, so they do not depend on this crate.
 
 use crate::{Fault, Faults, Rules, Verdict};
 

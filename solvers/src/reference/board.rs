@@ -1,3 +1,5 @@
+//! The reference solver's board: parses a line, and says which pieces attack a square.
+
 use std::ops::{Index, IndexMut};
 use std::{array, iter};
 

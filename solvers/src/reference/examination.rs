@@ -1,10 +1,11 @@
-//! A verdict with its reasons, as squares to mark and sentences to print.
+//! Explains a verdict: each fault and each check, with the squares to mark and a sentence to print.
 
 use serde::Serialize;
 
 use super::board::{Board, between};
-use super::inspection::{Army, Breach, inspect};
+use super::inspection::{Army, Breach};
 use super::man::{Kind, Man, Side};
+use super::verdict::{inspect, verdict};
 use crate::{Fault, Rules, Square, Verdict};
 
 /// Why a line has its verdict.
@@ -46,6 +47,14 @@ pub struct Check {
 }
 
 /// The verdict of a line, with every fault and every checker.
+///
+/// ```
+/// use boardjudge_solvers::{Rules, Verdict, reference};
+///
+/// let no_kings = reference::examine(&[b'.'; 64], Rules::CHALLENGE);
+/// assert_eq!(no_kings.verdict, Verdict::Invalid);
+/// assert!(!no_kings.findings.is_empty());
+/// ```
 pub fn examine(line: &[u8], rules: Rules) -> Examination {
     let (findings, checks) = match Board::parse(line) {
         Err(Fault::Length) => (vec![wrong_length(line)], Vec::new()),
@@ -58,7 +67,7 @@ pub fn examine(line: &[u8], rules: Rules) -> Examination {
             (findings, checks)
         }
     };
-    Examination { verdict: super::verdict(line, rules), findings, checks }
+    Examination { verdict: verdict(line, rules), findings, checks }
 }
 
 fn wrong_length(line: &[u8]) -> Finding {

@@ -1,8 +1,7 @@
-//! The rules, applied to a parsed board.
+//! Tests a parsed board against the rules on kings, material, pawns and checks.
 
 use super::board::Board;
 use super::man::{Kind, Man, Side};
-use super::retraction;
 use crate::{Fault, Rules, Square};
 
 /// One breach of the rules, in enough detail to point at the men.
@@ -114,29 +113,7 @@ impl Army {
     }
 }
 
-/// Reports every breach, and returns whether White and whether Black is in check.
-pub(super) fn inspect(board: &Board, rules: Rules, report: &mut dyn FnMut(Breach)) -> [bool; 2] {
-    let mut faultless = true;
-    let in_check = inspect_placement(board, rules, &mut |breach| {
-        faultless = false;
-        report(breach);
-    });
-    if rules.impossible_check && faultless {
-        let possible = match in_check {
-            [false, false] => true,
-            [true, false] => retraction::check_is_possible(board, rules, Side::Black),
-            [false, true] => retraction::check_is_possible(board, rules, Side::White),
-            // No legal move leaves the mover's own king attacked.
-            [true, true] => false,
-        };
-        if !possible {
-            report(Breach::ImpossibleCheck);
-        }
-    }
-    in_check
-}
-
-/// As [`inspect`], without asking how a check arose.
+/// Reports every breach but an impossible check, and returns whether White and whether Black is in check.
 pub(super) fn inspect_placement(board: &Board, rules: Rules, report: &mut dyn FnMut(Breach)) -> [bool; 2] {
     let [white, black] = Army::both(board);
     white.inspect(Side::White, rules, report);

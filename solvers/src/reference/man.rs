@@ -1,3 +1,5 @@
+//! The reference solver's types for a piece: its side and its kind.
+
 use std::fmt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,29 +1,19 @@
-//! The rules, written plainly. Every key comes from here, and it shares no counting or attack code with other solvers.
+//! The reference solver, written to be easy to read. All expected answers come from it.
+//!
+//! [`verdict()`] and [`faults`] judge a line, and [`examine`] also says why. To be an independent check, it shares no
+//! counting or attack code with the other solvers.
 
 mod board;
 mod examination;
 mod inspection;
 mod man;
 mod retraction;
+mod verdict;
 
-use board::Board;
 pub use examination::{Check, Examination, Finding, examine};
+pub use verdict::{faults, verdict};
 
-use crate::{Fault, Faults, Rules, Solver, Verdict};
-
-/// The verdict of one line.
-pub fn verdict(line: &[u8], rules: Rules) -> Verdict {
-    match faults_and_check(line, rules) {
-        (faults, _) if !faults.is_empty() => Verdict::Invalid,
-        (_, true) => Verdict::Check,
-        (_, false) => Verdict::Valid,
-    }
-}
-
-/// Every fault of one line.
-pub fn faults(line: &[u8], rules: Rules) -> Faults {
-    faults_and_check(line, rules).0
-}
+use crate::{Fault, Rules, Solver, Verdict};
 
 /// Applies `impossible-check`, and no other test, to the lines that a solver has found to be in check.
 ///
@@ -37,16 +27,6 @@ pub fn reject_impossible_checks(rules: Rules, lines: &[&[u8]], verdicts: &mut [V
             *answer = Verdict::Invalid;
         }
     }
-}
-
-fn faults_and_check(line: &[u8], rules: Rules) -> (Faults, bool) {
-    let board = match Board::parse(line) {
-        Ok(board) => board,
-        Err(fault) => return (Faults::from_iter([fault]), false),
-    };
-    let mut faults = Faults::default();
-    let in_check = inspection::inspect(&board, rules, &mut |breach| faults.insert(breach.fault()));
-    (faults, in_check.contains(&true))
 }
 
 /// The solver `reference`: [`verdict`] for each line.

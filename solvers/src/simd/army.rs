@@ -1,11 +1,11 @@
-//! Counts one side's men and finds their checks, in passes that each fit in sixteen registers.
+//! Counts one side's pieces and finds the checks that they give. Each pass is small enough for sixteen registers.
 
-use super::ahead::Ahead;
-use super::attack::{self, Leaps};
+use super::attack::{self, Leaps, Sliders};
+use super::bits::Bits;
 use super::codes::{Code, Grid};
 use super::count::{UpToFifteen, UpToOne, UpToTwo};
 use super::king::King;
-use super::vector::Bits;
+use super::prefetch::Prefetcher;
 use crate::Rules;
 
 pub(super) struct Army<'a, V, const IS_WHITE: bool> {
@@ -14,12 +14,6 @@ pub(super) struct Army<'a, V, const IS_WHITE: bool> {
     pub(super) enemy_king: &'a King<V>,
     pub(super) none: V,
     pub(super) all: V,
-}
-
-/// Where one side's men that slide along each kind of line stand. Queens are in both.
-pub(super) struct Sliders<V> {
-    pub(super) straight: Grid<V>,
-    pub(super) diagonal: Grid<V>,
 }
 
 pub(super) struct Review<V> {
@@ -44,9 +38,9 @@ struct KnightsAndPawns<V> {
 
 impl<V: Bits, const IS_WHITE: bool> Army<'_, V, IS_WHITE> {
     #[inline(always)]
-    pub(super) fn review(&self, rules: Rules, sliders: &mut Sliders<V>, ahead: &mut Ahead) -> Review<V> {
-        let KnightsAndPawns { knights, pawns, back_rank_pawn, gives_check } = self.knights_and_pawns(ahead);
-        let SliderCounts { queens, rooks, bishops: [light, dark] } = self.find_sliders(sliders, ahead);
+    pub(super) fn review(&self, rules: Rules, sliders: &mut Sliders<V>, prefetch: &mut Prefetcher) -> Review<V> {
+        let KnightsAndPawns { knights, pawns, back_rank_pawn, gives_check } = self.knights_and_pawns(prefetch);
+        let SliderCounts { queens, rooks, bishops: [light, dark] } = self.find_sliders(sliders, prefetch);
         let too_many = if rules.promotion {
             let ([rook, second_rook], [knight, second_knight]) = (rooks.present(), knights.present());
             self.too_many_promoted([queens.some, rook, second_rook, light.some, dark.some, knight, second_knight])
@@ -60,12 +54,12 @@ impl<V: Bits, const IS_WHITE: bool> Army<'_, V, IS_WHITE> {
     }
 
     #[inline(always)]
-    fn knights_and_pawns(&self, ahead: &mut Ahead) -> KnightsAndPawns<V> {
+    fn knights_and_pawns(&self, prefetch: &mut Prefetcher) -> KnightsAndPawns<V> {
         let leaps = Leaps::at::<IS_WHITE>(self.enemy_king, self.none);
         let (mut knights, mut pawns) = (UpToTwo::new(self.none), UpToFifteen::new(self.none));
         let (mut back_rank_pawn, mut gives_check) = (self.none, self.none);
         for file in 0..8 {
-            ahead.step::<V>();
+            prefetch.step::<V>();
             let (mut file_knights, mut file_pawns) = ([self.none; 8], [self.none; 8]);
             let mut in_range = [self.none; 2];
             for row in 0..8 {
@@ -83,11 +77,11 @@ impl<V: Bits, const IS_WHITE: bool> Army<'_, V, IS_WHITE> {
     }
 
     #[inline(always)]
-    fn find_sliders(&self, sliders: &mut Sliders<V>, ahead: &mut Ahead) -> SliderCounts<V> {
+    fn find_sliders(&self, sliders: &mut Sliders<V>, prefetch: &mut Prefetcher) -> SliderCounts<V> {
         let (mut queens, mut rooks) = (UpToOne::new(self.none), UpToTwo::new(self.none));
         let mut bishops = [UpToOne::new(self.none); 2];
         for row in 0..8 {
-            ahead.step::<V>();
+            prefetch.step::<V>();
             for pair in 0..4 {
                 let mut pair_rooks = [self.none; 2];
                 for (nth, file) in [2 * pair, 2 * pair + 1].into_iter().enumerate() {

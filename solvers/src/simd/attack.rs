@@ -1,9 +1,14 @@
-//! Attacks on a king.
+//! Finds attacks on a king by knights, pawns and sliding pieces, for every board of a batch at once.
 
-use super::army::Sliders;
+use super::bits::Bits;
 use super::codes::Grid;
 use super::king::{King, away};
-use super::vector::Bits;
+
+/// Where one side's men that slide along each kind of line stand. Queens are in both.
+pub(super) struct Sliders<V> {
+    pub(super) straight: Grid<V>,
+    pub(super) diagonal: Grid<V>,
+}
 
 /// The squares from which knights and pawns attack a king, each as a condition on the row and one on the file.
 pub(super) struct Leaps<V> {

@@ -1,9 +1,10 @@
-//! 256 boards at a time, on x86-64 processors since 2013.
+//! The AVX2 back end: 256 boards at a time, on x86-64 processors since 2013.
 
 use std::arch::x86_64::*;
 
+use super::bits::Bits;
 use super::codes::Nibble;
-use super::vector::{Bits, Cpu, Job, NibbleLookup, bit_operators};
+use super::vector::{Cpu, NibbleLookup, VectorTask, bit_operators};
 
 #[derive(Clone, Copy)]
 pub(super) struct Avx2(());
@@ -13,13 +14,13 @@ impl Avx2 {
         is_x86_feature_detected!("avx2").then_some(Self(()))
     }
 
-    pub(super) fn run(self, job: impl Job) {
+    pub(super) fn run(self, task: impl VectorTask) {
         #[target_feature(enable = "avx2")]
-        fn compiled(cpu: Avx2, job: impl Job) {
-            job.run(cpu);
+        fn compiled(cpu: Avx2, task: impl VectorTask) {
+            task.run(cpu);
         }
         // SAFETY: `self` proves that the processor has AVX2.
-        unsafe { compiled(self, job) }
+        unsafe { compiled(self, task) }
     }
 }
 

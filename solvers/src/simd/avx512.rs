@@ -1,9 +1,10 @@
-//! 512 boards at a time, on x86-64 processors with AVX-512 and its byte permutations.
+//! The AVX-512 back end: 512 boards at a time, on x86-64 processors that have its byte permutations.
 
 use std::arch::x86_64::*;
 
+use super::bits::Bits;
 use super::codes::{self, Nibble};
-use super::vector::{Bits, Cpu, Job, bit_operators};
+use super::vector::{Cpu, VectorTask, bit_operators};
 
 #[derive(Clone, Copy)]
 pub(super) struct Avx512(());
@@ -13,13 +14,13 @@ impl Avx512 {
         (is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("avx512vbmi")).then_some(Self(()))
     }
 
-    pub(super) fn run(self, job: impl Job) {
+    pub(super) fn run(self, task: impl VectorTask) {
         #[target_feature(enable = "avx512bw,avx512vbmi")]
-        fn compiled(cpu: Avx512, job: impl Job) {
-            job.run(cpu);
+        fn compiled(cpu: Avx512, task: impl VectorTask) {
+            task.run(cpu);
         }
         // SAFETY: `self` proves that the processor has AVX-512.
-        unsafe { compiled(self, job) }
+        unsafe { compiled(self, task) }
     }
 }
 

@@ -1,6 +1,6 @@
-//! The four-bit code of a square, chosen so that each kind of man takes few operations to recognise.
+//! Encodes each square in four bits, chosen so that each kind of piece takes few operations to recognise.
 
-use super::vector::Bits;
+use super::bits::Bits;
 
 /// A rook or a queen; with [`STEPS`], a knight or a king.
 const STRAIGHT: u8 = 1;

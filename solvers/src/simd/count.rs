@@ -1,6 +1,6 @@
-//! Counters made of bitwise operations, so that each board has its own.
+//! Small counters built from bitwise operations, so that one vector holds a separate count for each board.
 
-use super::vector::Bits;
+use super::bits::Bits;
 
 /// Counts as far as "more than one".
 #[derive(Clone, Copy)]

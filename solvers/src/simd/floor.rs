@@ -1,8 +1,8 @@
-//! The floor: a loop that only reads the bytes.
+//! A loop that reads the bytes and does nothing else. Its time is the lower bound for any solver.
 
 use super::Simd;
 use super::transpose::board_or_stand_in;
-use super::vector::{Cpu, Job};
+use super::vector::{Cpu, VectorTask};
 
 /// Reads every line of 64 bytes, with the loads that the solver `simd` uses, and returns a checksum.
 ///
@@ -18,7 +18,7 @@ struct Read<'a> {
     sums: &'a mut [u8; 64],
 }
 
-impl Job for Read<'_> {
+impl VectorTask for Read<'_> {
     #[inline(always)]
     fn run<C: Cpu>(self, cpu: C) {
         let mut sums = [cpu.splat(0); 4];

@@ -1,11 +1,13 @@
-//! The rules as a circuit, evaluated for every board of a batch at once. Nothing branches on what a line holds.
+//! Applies the rules to a whole batch with bitwise operations only. No branch depends on what a line holds.
 
-use super::ahead::Ahead;
-use super::army::{Army, Sliders};
+use super::army::Army;
+use super::attack::Sliders;
+use super::bits::Bits;
 use super::codes::{Code, Grid};
 use super::king::King;
+use super::prefetch::Prefetcher;
 use super::transpose::Groups;
-use super::vector::{Bits, Cpu, Job};
+use super::vector::{Cpu, VectorTask};
 use crate::{Rules, Verdict};
 
 /// Writes every verdict, but for `impossible-check`.
@@ -15,7 +17,7 @@ pub(super) struct Solve<'a> {
     pub(super) verdicts: &'a mut [Verdict],
 }
 
-impl Job for Solve<'_> {
+impl VectorTask for Solve<'_> {
     #[inline(always)]
     fn run<C: Cpu>(self, cpu: C) {
         let (none, all) = (cpu.splat(0), cpu.splat(0xff));
@@ -28,10 +30,10 @@ impl Job for Solve<'_> {
         let mut batches = self.lines.chunks(8 * C::BYTES).peekable();
         for verdicts in self.verdicts.chunks_mut(8 * C::BYTES) {
             let Some(lines) = batches.next() else { break };
-            let mut ahead = Ahead::new(batches.peek().copied().unwrap_or_default());
+            let mut prefetch = Prefetcher::new(batches.peek().copied().unwrap_or_default());
             groups.fill(cpu, lines);
             groups.spread(cpu, squares.as_flattened_mut());
-            let (valid, check) = judge(&squares, self.rules, &mut scratch, &mut ahead, none, all);
+            let (valid, check) = judge(&squares, self.rules, &mut scratch, &mut prefetch, none, all);
             write_verdicts(cpu, valid, check, verdicts);
         }
     }
@@ -49,7 +51,7 @@ fn judge<V: Bits>(
     squares: &Grid<Code<V>>,
     rules: Rules,
     scratch: &mut Scratch<V>,
-    ahead: &mut Ahead,
+    prefetch: &mut Prefetcher,
     none: V,
     all: V,
 ) -> (V, V) {
@@ -66,9 +68,10 @@ fn judge<V: Bits>(
     }
     let white_king = King::find::<true>(squares, kings, none, all);
     let black_king = King::find::<false>(squares, kings, none, all);
-    let white = Army::<V, true> { squares, occupied, enemy_king: &black_king, none, all }.review(rules, sliders, ahead);
+    let white =
+        Army::<V, true> { squares, occupied, enemy_king: &black_king, none, all }.review(rules, sliders, prefetch);
     let black =
-        Army::<V, false> { squares, occupied, enemy_king: &white_king, none, all }.review(rules, sliders, ahead);
+        Army::<V, false> { squares, occupied, enemy_king: &white_king, none, all }.review(rules, sliders, prefetch);
 
     let mut faulty = white.faulty | black.faulty | white_king.touches(&black_king, none);
     if rules.both_in_check {

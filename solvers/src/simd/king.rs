@@ -1,8 +1,8 @@
 //! Where one side's king stands on every board of a batch. Rows count down from rank 8, as the bytes of a line do.
 
+use super::bits::Bits;
 use super::codes::{Code, Grid};
 use super::count::UpToOne;
-use super::vector::Bits;
 
 /// Each row, file and diagonal has the boards whose king is on it. It means nothing without exactly one king.
 pub(super) struct King<V> {

@@ -5,13 +5,13 @@
 
 #![allow(unsafe_code)]
 
-mod ahead;
 mod army;
 mod attack;
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+mod bits;
 mod codes;
 mod count;
 pub mod floor;
@@ -20,12 +20,13 @@ mod king;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod portable;
+mod prefetch;
 #[cfg(target_arch = "x86_64")]
 mod ssse3;
 mod transpose;
 mod vector;
 
-use vector::Job;
+use vector::VectorTask;
 
 use crate::{Rules, Solver, Verdict, table};
 
@@ -51,17 +52,17 @@ enum BackEnd {
 }
 
 impl BackEnd {
-    fn run(self, job: impl Job) {
+    fn run(self, task: impl VectorTask) {
         match self {
             #[cfg(target_arch = "x86_64")]
-            Self::Avx512(cpu) => cpu.run(job),
+            Self::Avx512(cpu) => cpu.run(task),
             #[cfg(target_arch = "x86_64")]
-            Self::Avx2(cpu) => cpu.run(job),
+            Self::Avx2(cpu) => cpu.run(task),
             #[cfg(target_arch = "x86_64")]
-            Self::Ssse3(cpu) => cpu.run(job),
+            Self::Ssse3(cpu) => cpu.run(task),
             #[cfg(target_arch = "aarch64")]
-            Self::Neon(cpu) => job.run(cpu),
-            Self::Portable => job.run(portable::Portable),
+            Self::Neon(cpu) => task.run(cpu),
+            Self::Portable => task.run(portable::Portable),
         }
     }
 }

@@ -1,10 +1,11 @@
-//! 128 boards at a time, on 64-bit Arm processors.
+//! The NEON back end: 128 boards at a time, on 64-bit Arm processors.
 
 use std::arch::aarch64::*;
 use std::arch::is_aarch64_feature_detected;
 
+use super::bits::Bits;
 use super::codes::Nibble;
-use super::vector::{Bits, Cpu, NibbleLookup, bit_operators};
+use super::vector::{Cpu, NibbleLookup, bit_operators};
 
 #[derive(Clone, Copy)]
 pub(super) struct Neon(());

@@ -1,9 +1,10 @@
-//! 128 boards at a time in ordinary integers, for any processor.
+//! The portable back end: 128 boards at a time in ordinary integers, on any processor.
 
 use std::array;
 
+use super::bits::Bits;
 use super::codes::{self, Nibble};
-use super::vector::{Bits, Cpu};
+use super::vector::Cpu;
 
 #[derive(Clone, Copy)]
 pub(super) struct Portable;

@@ -1,9 +1,10 @@
-//! 128 boards at a time, on x86-64 processors since 2006.
+//! The SSSE3 back end: 128 boards at a time, on x86-64 processors since 2006.
 
 use std::arch::x86_64::*;
 
+use super::bits::Bits;
 use super::codes::Nibble;
-use super::vector::{Bits, Cpu, Job, NibbleLookup, bit_operators};
+use super::vector::{Cpu, NibbleLookup, VectorTask, bit_operators};
 
 #[derive(Clone, Copy)]
 pub(super) struct Ssse3(());
@@ -13,13 +14,13 @@ impl Ssse3 {
         is_x86_feature_detected!("ssse3").then_some(Self(()))
     }
 
-    pub(super) fn run(self, job: impl Job) {
+    pub(super) fn run(self, task: impl VectorTask) {
         #[target_feature(enable = "ssse3")]
-        fn compiled(cpu: Ssse3, job: impl Job) {
-            job.run(cpu);
+        fn compiled(cpu: Ssse3, task: impl VectorTask) {
+            task.run(cpu);
         }
         // SAFETY: `self` proves that the processor has SSSE3.
-        unsafe { compiled(self, job) }
+        unsafe { compiled(self, task) }
     }
 }
 

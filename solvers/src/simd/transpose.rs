@@ -1,4 +1,4 @@
-//! Turns a batch of lines on its side, so that bit `n` of every vector belongs to board `n`.
+//! Transposes a batch of lines, so that bit `n` of every vector belongs to board `n`.
 
 use std::hint::select_unpredictable;
 

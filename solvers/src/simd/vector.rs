@@ -1,21 +1,7 @@
-//! What the kernel asks of a processor.
+//! The traits that each back end implements, so that the kernel is written once for all instruction sets.
 
-use std::ops::{BitAnd, BitOr, BitXor};
-
+use super::bits::Bits;
 use super::codes::{self, Nibble};
-
-/// A register used as a row of truth values, one for each board of a batch.
-pub(super) trait Bits: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> {
-    /// `self & !other`.
-    fn without(self, other: Self) -> Self;
-
-    /// The sum and the carry of three bits.
-    #[inline(always)]
-    fn add_three(self, b: Self, c: Self) -> (Self, Self) {
-        let odd = b ^ c;
-        (self ^ odd, (b & c) | (self & odd))
-    }
-}
 
 /// An instruction set. Holding a value proves that the processor has it, and vectors come only from such a value.
 pub(super) trait Cpu: Copy {
@@ -49,7 +35,7 @@ pub(super) trait Cpu: Copy {
 }
 
 /// Work that is written once and compiled for each instruction set.
-pub(super) trait Job {
+pub(super) trait VectorTask {
     /// This must be `#[inline(always)]`, with all that it calls, to get the instruction set of its caller.
     fn run<C: Cpu>(self, cpu: C);
 }

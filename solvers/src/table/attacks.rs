@@ -1,4 +1,4 @@
-//! The squares from which a king can be attacked, for each square that it may stand on.
+//! Lookup tables of the squares from which a king can be attacked, for each square that it may stand on.
 
 use super::classes::Bitboards;
 

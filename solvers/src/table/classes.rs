@@ -1,4 +1,6 @@
-//! What each byte adds to the bitboards, and to the counts.
+//! Turns a line into bitboards, by looking up each byte in a table.
+
+pub(super) const BACK_RANKS: u64 = 0xff00_0000_0000_00ff;
 
 /// The bitboards that a line is read into. Bit 0 is a8 and bit 63 is h1.
 pub(super) struct Bitboards {

@@ -1,4 +1,4 @@
-//! Counts every kind of man at once, by adding a word from a table for each square.
+//! Counts all kinds of piece at once, by adding up one word from a table for each square.
 
 use crate::Rules;
 

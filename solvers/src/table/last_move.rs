@@ -1,7 +1,7 @@
-//! Settles `impossible-check` quickly for the ordinary check, which the checking man's own move explains.
+//! A fast path for `impossible-check`: most checks are explained by a move of the checking piece itself.
 
 use super::attacks::Surroundings;
-use super::classes::Bitboards;
+use super::classes::{BACK_RANKS, Bitboards};
 use crate::{Rules, Verdict, reference};
 
 /// As [`reference::reject_impossible_checks`], which is asked only about the checks that are not plainly possible.
@@ -52,7 +52,7 @@ fn origins(men: &Bitboards, man: u64, is_white: bool) -> [u64; 2] {
     let (square, empty) = (Surroundings::around(man), !men.occupied);
     if men.pawns & man != 0 {
         let behind = if is_white { man << 8 } else { man >> 8 };
-        return [behind, square.pawns[usize::from(is_white)]].map(|from| from & empty & !super::BACK_RANKS);
+        return [behind, square.pawns[usize::from(is_white)]].map(|from| from & empty & !BACK_RANKS);
     }
     let when = |kind: u64, squares: u64| if kind & man == 0 { 0 } else { squares };
     let [straight, diagonal] = square.slides(men.occupied);

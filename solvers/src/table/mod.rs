@@ -1,4 +1,7 @@
-//! Looks up the class of each byte, its part in the counts, and the attacks on each king. No square causes a branch.
+//! The `table` solver, which uses lookup tables instead of branching on each square.
+//!
+//! [`classes`] builds bitboards, [`counts`] checks the material, [`attacks`] finds checks, and [`last_move`] decides
+//! whether a check is possible.
 
 mod attacks;
 mod classes;
@@ -6,13 +9,11 @@ mod counts;
 mod last_move;
 
 use attacks::Surroundings;
-use classes::Bitboards;
+use classes::{BACK_RANKS, Bitboards};
 pub(crate) use last_move::reject_impossible_checks;
 
 use crate::solver::solve_one_by_one;
 use crate::{Rules, Solver, Verdict};
-
-const BACK_RANKS: u64 = 0xff00_0000_0000_00ff;
 
 pub(crate) struct Table;
 

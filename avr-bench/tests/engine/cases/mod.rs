@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use boardjudge_avr_bench::chess::{Answer, Position, Refusal, Task};
+use boardjudge_avr_bench::chess::{Answer, Refusal, Task, TestPosition};
 
 pub(crate) const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
 pub(crate) const KIWIPETE: &str = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1";
@@ -92,15 +92,15 @@ const MALFORMED: [&str; 12] = [
 /// A build of the engine.
 pub(crate) trait Engine {
     /// Its answers, each of which the host's check has confirmed.
-    fn answers(&self, task: Task, positions: &[Position]) -> Vec<Answer>;
+    fn answers(&self, task: Task, positions: &[TestPosition]) -> Vec<Answer>;
 
     fn answer(&self, task: Task, fen: &str, depth: u8) -> Answer {
         self.answers(task, &[position(fen, depth)]).remove(0)
     }
 }
 
-pub(crate) fn position(fen: &str, depth: u8) -> Position {
-    Position { fen: fen.to_owned(), depth }
+pub(crate) fn position(fen: &str, depth: u8) -> TestPosition {
+    TestPosition { fen: fen.to_owned(), depth }
 }
 
 fn rows(table: &str) -> impl Iterator<Item = Vec<&str>> {

@@ -1,4 +1,6 @@
-//! PGN: the position after each main-line move. A game gives all its positions or none.
+//! Reads PGN, giving the position after each main-line move. A game with an error gives no positions at all.
+//!
+//! [`tokens`] splits the text, [`words`] interprets each word, and [`setup`] finds the starting position.
 
 mod setup;
 mod tokens;
@@ -56,9 +58,9 @@ impl Parser for Pgn {
             });
             match outcome {
                 // A game counts as one bad record, however much is wrong with it.
-                Err(Problem::Record { .. }) if self.games.present.failed || self.games.present.variant.is_some() => {}
+                Err(Problem::Record { .. }) if self.games.current.failed || self.games.current.variant.is_some() => {}
                 Err(problem) => {
-                    self.games.present.failed = true;
+                    self.games.current.failed = true;
                     return Err(problem);
                 }
                 Ok(()) => {}
@@ -78,7 +80,7 @@ impl Parser for Pgn {
 
 /// What is known of the game being read.
 #[derive(Default)]
-struct Present {
+struct CurrentGame {
     first_tag: Option<Vec<u8>>,
     fen: Option<(u64, Vec<u8>)>,
     /// The name of a variant that is not chess.
@@ -90,7 +92,7 @@ struct Present {
 
 #[derive(Default)]
 struct Games {
-    present: Present,
+    current: CurrentGame,
     positions: Vec<(u64, Position)>,
     /// The positions of a finished game.
     ready: VecDeque<(u64, Position)>,
@@ -102,14 +104,14 @@ struct Games {
 impl Games {
     fn tag(&mut self, line: u64, name: &[u8], value: &[u8]) {
         // The game before this one had no result.
-        if self.present.in_moves || self.present.first_tag.as_deref() == Some(name) {
+        if self.current.in_moves || self.current.first_tag.as_deref() == Some(name) {
             self.finish();
         }
-        self.present.first_tag.get_or_insert_with(|| name.to_vec());
+        self.current.first_tag.get_or_insert_with(|| name.to_vec());
         if name.eq_ignore_ascii_case(b"FEN") && !value.trim_ascii().is_empty() {
-            self.present.fen = Some((line, value.to_vec()));
+            self.current.fen = Some((line, value.to_vec()));
         } else if name.eq_ignore_ascii_case(b"Variant") && !setup::is_chess(value) {
-            self.present.variant = Some(text::excerpt(value));
+            self.current.variant = Some(text::excerpt(value));
         }
     }
 
@@ -118,15 +120,15 @@ impl Games {
         words::spell(written, &mut spelling);
         // Without tags or a result, only the numbering shows that another game has begun.
         let is_first_number = spelling == "1" || spelling.starts_with("1.");
-        if is_first_number && self.positions.len() > 1 && self.present.fen.is_none() {
+        if is_first_number && self.positions.len() > 1 && self.current.fen.is_none() {
             self.finish();
         }
         for word in spelling.split(' ') {
-            self.present.in_moves = true;
+            self.current.in_moves = true;
             match words::classify(word) {
                 Word::Aside => {}
                 Word::Result => self.finish(),
-                _ if self.present.failed || self.present.variant.is_some() => {}
+                _ if self.current.failed || self.current.variant.is_some() => {}
                 Word::NullMove => self.play(line, None)?,
                 Word::Move(san) => self.play(line, Some(san))?,
             }
@@ -139,7 +141,7 @@ impl Games {
         if self.positions.len() == LONGEST_GAME {
             return Err(Problem::at(line, format!("the game is longer than the limit of {LONGEST_GAME} half-moves")));
         }
-        let game = match (&mut self.present.game, &self.present.fen) {
+        let game = match (&mut self.current.game, &self.current.fen) {
             (Some(game), _) => game,
             (game, None) => game.insert(Game::new(Board::startpos(), 0, 1)),
             (game, Some((line, fen))) => game.insert(setup::game_from(fen).map_err(|cause| Problem::at(*line, cause))?),
@@ -156,12 +158,12 @@ impl Games {
     }
 
     fn finish(&mut self) {
-        let present = std::mem::take(&mut self.present);
-        if let Some(name) = present.variant {
+        let current = std::mem::take(&mut self.current);
+        if let Some(name) = current.variant {
             let named = self.variants.len() < NAMED_VARIANTS || self.variants.contains_key(&name);
             *self.variants.entry(if named { name } else { "(others)".to_owned() }).or_default() += 1;
-        } else if !present.failed {
-            self.moveless += u64::from(self.positions.is_empty() && present.first_tag.is_some());
+        } else if !current.failed {
+            self.moveless += u64::from(self.positions.is_empty() && current.first_tag.is_some());
             self.ready.extend(&self.positions);
         }
         self.positions.clear();

@@ -1,4 +1,4 @@
-//! The position from which a game starts.
+//! Works out the starting position of a PGN game from its tags.
 
 use cozy_chess::{BoardBuilder, Color, File, Piece, Rank, Square, get_king_moves};
 

@@ -1,4 +1,4 @@
-//! The tags and main-line words of PGN. Comments, variations and glyphs are passed over here.
+//! Splits PGN into tags and main-line words, skipping comments, variations and annotation glyphs.
 
 use memchr::{memchr_iter, memchr2};
 

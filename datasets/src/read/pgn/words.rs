@@ -1,4 +1,4 @@
-//! What a word of movetext means, in the spellings that programs and people use.
+//! Interprets one word of PGN movetext, in the various spellings that programs and people use.
 
 use cozy_chess::util::{parse_san_move, parse_uci_move};
 use cozy_chess::{Board, Move, Piece};

@@ -1,6 +1,6 @@
 //! Works out a table's separator, header and column from its first lines.
 
-use super::rows::{Fed, Splitter};
+use super::rows::{LineOutcome, Splitter};
 use crate::position::{Position, is_board, is_square};
 use crate::text::{self, trimmed, unquoted};
 
@@ -79,10 +79,10 @@ impl Sample {
         for (line, text) in lines {
             let line = *start.get_or_insert(*line);
             let fed = splitter.feed(text);
-            if fed == Fed::Row && splitter.cells().any(|cell| !trimmed(cell).is_empty()) {
+            if fed == LineOutcome::Row && splitter.cells().any(|cell| !trimmed(cell).is_empty()) {
                 rows.push(Row { line, cells: splitter.cells().map(<[u8]>::to_vec).collect() });
             }
-            start = start.filter(|_| fed == Fed::Unfinished);
+            start = start.filter(|_| fed == LineOutcome::Unfinished);
         }
         let mut evidence = vec![0; rows.iter().map(|row| row.cells.len()).max().unwrap_or(0)];
         for row in &rows {

@@ -1,4 +1,4 @@
-//! CSV and TSV with a column of FENs or boards.
+//! Reads CSV and TSV files that have a column of FENs or boards. [`layout`] finds it, and [`rows`] splits the lines.
 
 mod layout;
 mod rows;
@@ -11,7 +11,7 @@ use crate::lines::LONGEST;
 use crate::position::{Position, is_board};
 use crate::{Record, text};
 use layout::Layout;
-use rows::{Fed, Splitter};
+use rows::{LineOutcome, Splitter};
 
 /// How much is looked at to find the layout.
 const SAMPLE_LINES: usize = 500;
@@ -73,11 +73,11 @@ impl Table {
         let Some(start) = self.next_line()? else { return Ok(None) };
         loop {
             match self.splitter.feed(&self.text) {
-                Fed::Row => return Ok(Some(start)),
-                Fed::Overlong => {
+                LineOutcome::Row => return Ok(Some(start)),
+                LineOutcome::Overlong => {
                     return Err(Problem::at(start, format!("the row is longer than the limit of {LONGEST} bytes")));
                 }
-                Fed::Unfinished => {}
+                LineOutcome::Unfinished => {}
             }
             match self.next_line() {
                 Ok(Some(_)) if !self.text_is_a_row() => continue,
@@ -100,7 +100,7 @@ impl Table {
     fn text_is_a_row(&mut self) -> bool {
         self.probe.abandon();
         let is_position = |cell: &[u8]| is_board(cell) || Position::from_fen(cell).is_ok();
-        self.probe.feed(&self.text) == Fed::Row
+        self.probe.feed(&self.text) == LineOutcome::Row
             && self.text.iter().filter(|&&byte| byte == b'"').count() % 2 == 0
             && self.probe.cell(self.layout.column).map(text::trimmed).is_some_and(is_position)
     }

@@ -6,7 +6,7 @@ use crate::lines::LONGEST;
 
 /// What became of a line.
 #[derive(PartialEq, Eq)]
-pub(super) enum Fed {
+pub(super) enum LineOutcome {
     Row,
     /// The line ends inside quotes, so the row goes on.
     Unfinished,
@@ -29,11 +29,11 @@ impl Splitter {
         Self { reader, bytes: vec![0; room], ends: vec![0; room], written: 0, cells: 0, unfinished: false }
     }
 
-    pub(super) fn feed(&mut self, line: &[u8]) -> Fed {
+    pub(super) fn feed(&mut self, line: &[u8]) -> LineOutcome {
         if !self.unfinished {
             (self.written, self.cells) = (0, 0);
             if line.is_empty() {
-                return Fed::Row;
+                return LineOutcome::Row;
             }
         }
         // An empty slice would tell the library that the file has ended.
@@ -45,10 +45,10 @@ impl Splitter {
             self.unfinished = result == ReadRecordResult::InputEmpty;
             if !self.unfinished && result != ReadRecordResult::Record {
                 self.abandon();
-                return Fed::Overlong;
+                return LineOutcome::Overlong;
             }
         }
-        if self.unfinished { Fed::Unfinished } else { Fed::Row }
+        if self.unfinished { LineOutcome::Unfinished } else { LineOutcome::Row }
     }
 
     /// Forgets an unfinished row.

@@ -1,7 +1,7 @@
 //! Each thing that running firmware can do wrong.
 
 use boardjudge_avr_bench::workload::Boards;
-use boardjudge_avr_bench::{Chip, FailureKind, Firmware, Trial};
+use boardjudge_avr_bench::{Chip, FailureKind, Firmware, RunConfig};
 use boardjudge_solvers::Rules;
 
 use crate::{Bench, START, assembly, c};
@@ -24,8 +24,9 @@ fn over_the_cycle_budget() {
 
     let (bench, five_cycles) = (Bench::new(), assembly(""));
     let fits = |budget| {
-        let trial = Trial { budget: Some(budget), ..Trial::new(&five_cycles, Chip::Atmega328p, Rules::CHALLENGE) };
-        bench.0.measure(&trial, &Boards(&[START])).unwrap().into_calls().is_ok()
+        let config =
+            RunConfig { budget: Some(budget), ..RunConfig::new(&five_cycles, Chip::Atmega328p, Rules::CHALLENGE) };
+        bench.0.measure(&config, &Boards(&[START])).unwrap().into_calls().is_ok()
     };
     assert_eq!((fits(4), fits(5)), (false, true));
 }

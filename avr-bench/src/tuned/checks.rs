@@ -1,10 +1,11 @@
-//! Finds out whether one king is attacked, by whichever routine suits his square.
+//! Generates the check test for one king: a branch on its square, to a special routine or to the general one.
 
-use super::board::{Kind, Side, Square};
+use super::board::{Kind, Square};
 use super::counts::king_code;
-use super::graph::{Graph, NodeId, Test, code};
+use super::graph::{Graph, NodeId};
+use super::king::King;
 use super::odds::Odds;
-use super::registers::{Army, BYTE};
+use super::registers::Army;
 use super::switch::{self, Case};
 use super::{roaming, shelter};
 
@@ -14,16 +15,6 @@ const WORTH_A_ROUTINE: f64 = 0.003;
 const LAST_SHELTERED_RANK: u8 = 3;
 /// A routine for fewer boards than this is kept out of the way of the busier ones.
 const SELDOM: f64 = 0.012;
-
-/// One king to examine, and where to go afterwards.
-#[derive(Clone, Copy)]
-pub(super) struct King {
-    pub(super) side: Side,
-    pub(super) safe: NodeId,
-    pub(super) attacked: NodeId,
-    /// For a king who is missing, or who touches the other.
-    pub(super) invalid: NodeId,
-}
 
 pub(super) fn examine(graph: &mut Graph, odds: &Odds, king: King) -> NodeId {
     let anywhere = graph.remote(|graph| roaming::examine(graph, king));
@@ -44,24 +35,4 @@ pub(super) fn examine(graph: &mut Graph, odds: &Odds, king: King) -> NodeId {
     };
     let cases: Vec<Case> = squares.into_iter().map(case).collect();
     switch::build(graph, Army::of(king.side).king, &cases, anywhere)
-}
-
-impl King {
-    /// Goes to `next` unless the byte just loaded is an enemy of this kind, or a queen where he is a rook or bishop.
-    pub(super) fn unless_facing(self, graph: &mut Graph, kind: Kind, next: NodeId) -> NodeId {
-        const RARELY: f64 = 0.04;
-        let [letter, queen] = [kind, Kind::Queen].map(|kind| self.side.enemy().letter(kind));
-        let mut unless = |letter: char, next| {
-            graph.branch(code!["cpi {BYTE}, '{letter}'"], Test::EQUAL, RARELY, self.attacked, next)
-        };
-        match kind {
-            // R follows Q in the alphabet, so one test finds both.
-            Kind::Rook => {
-                let code = code!["subi {BYTE}, '{queen}'", "cpi {BYTE}, 2"];
-                graph.branch(code, Test::LOWER, RARELY, self.attacked, next)
-            }
-            Kind::Bishop => [queen, letter].into_iter().fold(next, |next, letter| unless(letter, next)),
-            _ => unless(letter, next),
-        }
-    }
 }

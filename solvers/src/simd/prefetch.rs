@@ -1,11 +1,11 @@
-//! Fetches the next batch from memory while this one is being judged, which would otherwise leave the memory idle.
+//! Prefetches the next batch of lines while the current one is judged, so that memory and processor work together.
 
-/// How often [`Ahead::step`] is called for each batch: eight times in each of two passes over each side.
+/// How often [`Prefetcher::step`] is called for each batch: eight times in each of two passes over each side.
 const STEPS: usize = 32;
 
-pub(super) struct Ahead<'a>(&'a [&'a [u8]]);
+pub(super) struct Prefetcher<'a>(&'a [&'a [u8]]);
 
-impl<'a> Ahead<'a> {
+impl<'a> Prefetcher<'a> {
     #[inline(always)]
     pub(super) fn new(next_batch: &'a [&'a [u8]]) -> Self {
         Self(next_batch)

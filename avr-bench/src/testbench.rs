@@ -1,3 +1,5 @@
+//! The crate's entry point. A [`Testbench`] compiles firmware, simulates it, and returns a [`Measurement`].
+
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
@@ -12,14 +14,14 @@ use crate::toolchain::Toolchain;
 use crate::{Calibrated, Call, Chip, Direct, Error, Failure, FailureKind, Firmware, Launcher, Level, Size, Workload};
 
 /// The compiler and the simulator, ready to measure.
-pub struct Lab {
+pub struct Testbench {
     toolchain: Toolchain,
     calibrations: Mutex<BTreeMap<Chip, Vec<Calibrated>>>,
 }
 
-/// One firmware on one chip.
+/// Which firmware to measure, on which chip, and how.
 #[derive(Clone, Copy)]
-pub struct Trial<'a> {
+pub struct RunConfig<'a> {
     /// What is measured.
     pub firmware: &'a Firmware,
     /// Where it runs.
@@ -36,14 +38,14 @@ pub struct Trial<'a> {
     pub progress: &'a (dyn Fn(usize) + Sync),
 }
 
-impl<'a> Trial<'a> {
-    /// A trial of trusted firmware, with the default level and budget.
+impl<'a> RunConfig<'a> {
+    /// Settings for trusted firmware, with the default level and budget.
     pub fn new(firmware: &'a Firmware, chip: Chip, rules: Rules) -> Self {
         Self { firmware, chip, rules, level: None, budget: None, launcher: &Direct, progress: &|_| {} }
     }
 }
 
-/// What came of a trial.
+/// What one firmware did on one chip.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Measurement<A> {
@@ -67,7 +69,7 @@ impl<A> Measurement<A> {
     }
 }
 
-impl Lab {
+impl Testbench {
     /// Finds the tools and compiles the runner, which takes a moment. Fails with [`Error::MissingTool`].
     pub fn open() -> Result<Self, Error> {
         Ok(Self { toolchain: Toolchain::find()?, calibrations: Mutex::default() })
@@ -78,9 +80,9 @@ impl Lab {
         &self.toolchain.versions
     }
 
-    /// Checks the simulator on routines of known cost, once for each chip. [`Lab::measure`] does this by itself.
+    /// Checks the simulator on routines of known cost, once for each chip. [`Testbench::measure`] does this by itself.
     pub fn calibrate(&self, chip: Chip) -> Result<Vec<Calibrated>, Error> {
-        // The lock is not held while calibrating, since a waiting rayon thread may take up another trial.
+        // The lock is not held while calibrating, since a waiting rayon thread may take up another measurement.
         let calibrations = || self.calibrations.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(done) = calibrations().get(&chip) {
             return Ok(done.clone());
@@ -91,52 +93,52 @@ impl Lab {
     }
 
     /// Builds the firmware, and calls it on each item of the workload.
-    pub fn measure<W: Workload>(&self, trial: &Trial, workload: &W) -> Result<Measurement<W::Answer>, Error> {
-        self.calibrate(trial.chip)?;
-        if trial.firmware.built_in().is_some() {
-            return self.attempt(trial, workload);
+    pub fn measure<W: Workload>(&self, config: &RunConfig, workload: &W) -> Result<Measurement<W::Answer>, Error> {
+        self.calibrate(config.chip)?;
+        if config.firmware.built_in().is_some() {
+            return self.attempt(config, workload);
         }
-        self.attempt(trial, workload).or_else(|_| self.attempt_again(trial, workload))
+        self.attempt(config, workload).or_else(|_| self.attempt_again(config, workload))
     }
 
     /// An error must not be blamed on the firmware if the machine caused it, nor stop the judge if the firmware did.
     /// It is the firmware's if it comes back straight after the same launcher has measured the calibration.
-    fn attempt_again<W: Workload>(&self, trial: &Trial, workload: &W) -> Result<Measurement<W::Answer>, Error> {
-        calibrate(&self.toolchain, trial.chip, trial.launcher)?;
-        Ok(self.attempt(trial, workload).unwrap_or_else(|error| {
+    fn attempt_again<W: Workload>(&self, config: &RunConfig, workload: &W) -> Result<Measurement<W::Answer>, Error> {
+        calibrate(&self.toolchain, config.chip, config.launcher)?;
+        Ok(self.attempt(config, workload).unwrap_or_else(|error| {
             let log = std::error::Error::source(&error).unwrap_or(&error).to_string();
             let message = "the compiler or the simulator fails on it, though both work on other firmware";
             Measurement::failed(None, Failure { log, ..FailureKind::ToolFailed.because(message) })
         }))
     }
 
-    fn attempt<W: Workload>(&self, trial: &Trial, workload: &W) -> Result<Measurement<W::Answer>, Error> {
+    fn attempt<W: Workload>(&self, config: &RunConfig, workload: &W) -> Result<Measurement<W::Answer>, Error> {
         let interface = workload.interface();
-        let program = match self.load(trial, interface.function)? {
+        let program = match self.load(config, interface.function)? {
             Ok(program) => program,
             Err(failure) => return Ok(Measurement::failed(None, failure)),
         };
-        let budget = trial.budget.unwrap_or(interface.budget);
+        let budget = config.budget.unwrap_or(interface.budget);
         let runner = &self.toolchain.runner;
-        let simulation = Simulation { program: &program, runner, launcher: trial.launcher, budget };
+        let simulation = Simulation { program: &program, runner, launcher: config.launcher, budget };
         let size = Some(program.size);
-        Ok(match simulation.run(workload, trial.progress)? {
+        Ok(match simulation.run(workload, config.progress)? {
             Ok(done) => Measurement { size, calls: Ok(done.calls), profile: program.symbols.profile(&done.cycles_at) },
             Err(failure) => Measurement::failed(size, failure),
         })
     }
 
-    fn load(&self, trial: &Trial, function: &str) -> Result<Result<Program, Failure>, Error> {
-        let level = trial.level.or(trial.firmware.default_level()).unwrap_or_default();
-        let build = Build { chip: trial.chip, level, rules: trial.rules, functions: &[function] };
+    fn load(&self, config: &RunConfig, function: &str) -> Result<Result<Program, Failure>, Error> {
+        let level = config.level.or(config.firmware.default_level()).unwrap_or_default();
+        let build = Build { chip: config.chip, level, rules: config.rules, functions: &[function] };
         let compile = |sources: &Sources| {
-            let elf = build.run(sources, &self.toolchain, trial.launcher)?;
-            Ok(elf.and_then(|elf| Program::parse(&elf, trial.chip)))
+            let elf = build.run(sources, &self.toolchain, config.launcher)?;
+            Ok(elf.and_then(|elf| Program::parse(&elf, config.chip)))
         };
-        match &trial.firmware.0 {
-            Origin::BuiltIn(built_in) => compile(&built_in.sources(trial.rules)?),
+        match &config.firmware.0 {
+            Origin::BuiltIn(built_in) => compile(&built_in.sources(config.rules)?),
             Origin::Sources(sources) => compile(sources),
-            Origin::Elf(elf) => Ok(Program::parse(elf, trial.chip)),
+            Origin::Elf(elf) => Ok(Program::parse(elf, config.chip)),
         }
     }
 }

@@ -4,7 +4,9 @@ use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use boardjudge_avr_bench::workload::Boards;
-use boardjudge_avr_bench::{Chip, Direct, Error, Failure, FailureKind, Finished, Lab, Launch, Launcher, Trial};
+use boardjudge_avr_bench::{
+    Chip, Direct, Error, Failure, FailureKind, Finished, Launch, Launcher, RunConfig, Testbench,
+};
 use boardjudge_solvers::Rules;
 
 use crate::{START, assembly};
@@ -20,8 +22,9 @@ impl<F: Fn(&Launch) -> bool + Sync> Launcher for Breaking<F> {
 
 fn failure_when(breaks: impl Fn(&Launch) -> bool + Sync) -> Result<Option<Failure>, Error> {
     let firmware = assembly("nop");
-    let trial = Trial { launcher: &Breaking(breaks), ..Trial::new(&firmware, Chip::Atmega328p, Rules::CHALLENGE) };
-    Ok(Lab::open()?.measure(&trial, &Boards(&[START]))?.into_calls().err())
+    let config =
+        RunConfig { launcher: &Breaking(breaks), ..RunConfig::new(&firmware, Chip::Atmega328p, Rules::CHALLENGE) };
+    Ok(Testbench::open()?.measure(&config, &Boards(&[START]))?.into_calls().err())
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::fs;
 use std::process::Command;
 
 use boardjudge_avr_bench::workload::Boards;
-use boardjudge_avr_bench::{Chip, FailureKind, Firmware, Trial};
+use boardjudge_avr_bench::{Chip, FailureKind, Firmware, RunConfig};
 use boardjudge_solvers::{Rules, Verdict};
 use tempfile::TempDir;
 
@@ -124,7 +124,7 @@ fn each_rule_switch_is_a_macro() {
     for (switch, _) in Rules::LITERAL.switches() {
         let firmware = c("", &format!("return RULE_{} ? 'C' : 'V';", switch.to_uppercase().replace('-', "_")));
         let answer = |rules| {
-            let measurement = bench.0.measure(&Trial::new(&firmware, UNO, rules), &Boards(&[START])).unwrap();
+            let measurement = bench.0.measure(&RunConfig::new(&firmware, UNO, rules), &Boards(&[START])).unwrap();
             measurement.into_calls().unwrap()[0].answer.unwrap()
         };
         let on = format!("literal+{switch}").parse().unwrap();

@@ -8,21 +8,21 @@ mod loading;
 mod plain;
 
 use boardjudge_avr_bench::workload::Boards;
-use boardjudge_avr_bench::{Call, Chip, Failure, Firmware, Lab, Measurement, Trial};
+use boardjudge_avr_bench::{Call, Chip, Failure, Firmware, Measurement, RunConfig, Testbench};
 use boardjudge_solvers::{Rules, Verdict};
 
 const START: &[u8] = b"rnbqkbnrpppppppp................................PPPPPPPPRNBQKBNR";
 
-/// A lab, with short ways to try a validator.
-struct Bench(Lab);
+/// A testbench, with short ways to try a validator.
+struct Bench(Testbench);
 
 impl Bench {
     fn new() -> Self {
-        Self(Lab::open().unwrap())
+        Self(Testbench::open().unwrap())
     }
 
     fn measure(&self, firmware: &Firmware, chip: Chip, lines: &[&[u8]]) -> Measurement<Option<Verdict>> {
-        self.0.measure(&Trial::new(firmware, chip, Rules::CHALLENGE), &Boards(lines)).unwrap()
+        self.0.measure(&RunConfig::new(firmware, chip, Rules::CHALLENGE), &Boards(lines)).unwrap()
     }
 
     /// One call, on the starting position.

@@ -1,4 +1,4 @@
-//! How many lines of each kind a dataset has. The shares are exact, not left to chance.
+//! Works out how many lines of each verdict, source and fault a dataset gets. The shares are exact, not random.
 
 use boardjudge_solvers::{Fault, Rules, Verdict};
 
@@ -21,13 +21,13 @@ pub(super) enum Kind {
     Sound(Verdict, Origin),
 }
 
-pub(super) struct Plan {
+pub(super) struct Quotas {
     mix: [u32; 3],
     origins: [u32; 4],
     faults: Vec<Fault>,
 }
 
-impl Plan {
+impl Quotas {
     pub(super) fn new(recipe: &Recipe, rules: Rules) -> Self {
         let (mix, sources) = (recipe.mix, recipe.source_weights());
         Self {
