@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what the named parts need and this machine lacks: rust, judge, avr, tests, lint, cluster.
+# Installs what the named parts need and this machine lacks: rust, judge, avr, tests, lint, api, cluster.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 PATH=$PATH:/usr/sbin:/sbin:$HOME/.cargo/bin
@@ -50,6 +50,15 @@ install_linters() {
     fi
 }
 
+install_semver_checks() {
+    local version=0.51.0
+    [[ $(.tools/semver/bin/cargo-semver-checks --version 2>/dev/null) != *" $version" ]] || return 0
+    echo "Building cargo-semver-checks in .tools/semver, which takes several minutes"
+    # It runs for a short time only, so optimising it would cost more than it saves.
+    CARGO_PROFILE_DEV_DEBUG=false cargo install --quiet --locked --debug --root .tools/semver \
+        "cargo-semver-checks@$version"
+}
+
 for part; do
     case $part in
     rust)
@@ -82,6 +91,7 @@ for part; do
         need shellcheck shellcheck
         python3 -c 'import ensurepip' 2>/dev/null || missing+=(python3-venv)
         ;;
+    api) ;;
     cluster)
         need slurmctld slurmctld
         need slurmd slurmd
@@ -98,3 +108,4 @@ done
 install_packages
 [[ " $* " != *" rust "* ]] || install_rust
 [[ " $* " != *" lint "* ]] || install_linters
+[[ " $* " != *" api "* ]] || install_semver_checks

@@ -6,6 +6,7 @@ mod contest;
 mod datasets;
 mod demo;
 mod manual;
+mod released;
 mod reports;
 mod scratch;
 mod validate;
