@@ -13,7 +13,7 @@ pub mod audit {
 
 /// The AVR part of a run.
 pub mod avr {
-    pub use crate::record::avr::*;
+    pub use crate::record::avr::{EnginePosition as Position, FirmwareFailure as Failure, *};
 }
 
 /// The benchmark part of a run, the comparison of two runs, and the history of many.

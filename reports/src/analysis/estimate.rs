@@ -78,6 +78,11 @@ impl Estimate {
         Some(best.unwrap_or(typical).map(f64::exp))
     }
 
+    /// A figure that has no noise.
+    pub(crate) fn exactly(value: f64) -> Self {
+        Self { value, low: value, high: value }
+    }
+
     /// The estimate, if it has an interval.
     pub fn bounded(self) -> Option<Self> {
         self.high.is_finite().then_some(self)

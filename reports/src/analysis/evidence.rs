@@ -1,12 +1,10 @@
-//! The boards of a contest, with all that reports derive from them.
+//! The boards of a contest with their true verdicts, which the audit, the feedback and a rejudging share.
 
 use std::cell::OnceCell;
 
 use boardjudge_solvers::{Faults, Rules, Verdict, reference};
 
-use crate::analysis::feedback::Habit;
-
-/// A run's lines under its rules.
+/// A run's board lines, each with its true verdict and its faults under the run's rules.
 pub struct Evidence<'a> {
     pub(crate) lines: Vec<&'a [u8]>,
     pub(crate) rules: Rules,
@@ -14,7 +12,6 @@ pub struct Evidence<'a> {
     pub(crate) faults: Vec<Faults>,
     /// Each costs a pass over the boards, so it is made when the first entry needs it.
     preset_keys: [OnceCell<Vec<Verdict>>; Rules::PRESETS.len()],
-    habits: OnceCell<Vec<Habit>>,
 }
 
 impl<'a> Evidence<'a> {
@@ -26,7 +23,7 @@ impl<'a> Evidence<'a> {
             _ => Faults::default(),
         };
         let faults = lines.iter().zip(&key).map(faults).collect();
-        Self { lines, rules, key, faults, preset_keys: Default::default(), habits: OnceCell::new() }
+        Self { lines, rules, key, faults, preset_keys: Default::default() }
     }
 
     /// The key under each preset but the rules in force.
@@ -34,10 +31,6 @@ impl<'a> Evidence<'a> {
         let presets = Rules::PRESETS.into_iter().map(|(_, rules)| rules).zip(&self.preset_keys);
         let others = presets.filter(|&(rules, _)| rules != self.rules);
         others.map(|(rules, cell)| (rules, cell.get_or_init(|| key(&self.lines, rules)).as_slice()))
-    }
-
-    pub(crate) fn habits(&self) -> &[Habit] {
-        self.habits.get_or_init(|| Habit::all(self))
     }
 }
 

@@ -9,13 +9,15 @@ pub(crate) mod bootstrap;
 pub(crate) mod cautions;
 pub(crate) mod comparison;
 mod estimate;
-pub(crate) mod evidence;
-pub(crate) mod explain;
+mod evidence;
+mod explain;
 pub(crate) mod feedback;
+pub(crate) mod history;
+pub(crate) mod leaderboard;
 pub(crate) mod ranking;
 pub(crate) mod rejudge;
 mod shift;
-pub(crate) mod speed;
+mod speed;
 pub(crate) mod subject;
 
 pub use audit::Audit;

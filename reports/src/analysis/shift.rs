@@ -1,6 +1,4 @@
-//! Notices answers that are right, but out of step with the boards.
-
-use std::fmt;
+//! Detects answers that are right but on the wrong lines, because an answer was left out or added.
 
 use boardjudge_solvers::Verdict;
 
@@ -11,9 +9,9 @@ const PENALTY: i64 = 3;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shift {
     /// The first line, counted from 1, on which it shows.
-    line: usize,
+    pub(crate) line: usize,
     /// How many places later than its board each answer stands.
-    by: isize,
+    pub(crate) by: isize,
 }
 
 impl Shift {
@@ -70,18 +68,6 @@ fn onset(key: &[Verdict], answers: &[Option<Verdict>], by: isize, start: usize) 
 
 fn shifted(answers: &[Option<Verdict>], index: usize, by: isize) -> Option<Option<Verdict>> {
     answers.get(index.checked_add_signed(by)?).copied()
-}
-
-impl fmt::Display for Shift {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (by, cause) = match self.by {
-            -1 => ("one", "an answer was left out"),
-            1 => ("one", "an answer too many was written"),
-            -2 => ("two", "two answers were left out"),
-            _ => ("two", "two answers too many were written"),
-        };
-        write!(f, "answers are shifted by {by} from line {}, as if {cause} there or just before", self.line)
-    }
 }
 
 #[cfg(test)]

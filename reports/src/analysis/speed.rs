@@ -1,11 +1,9 @@
-//! A series reduced to the figures that people quote.
+//! Reduces each series of a benchmark to its figures: the median time, the rates, and the ratio to the baseline.
 
 use serde::Serialize;
 
 use super::{Estimate, RISK};
-use crate::document::{Cell, Table};
-use crate::record::Run;
-use crate::record::{Bench, Case, Role, Series};
+use crate::record::{Bench, Case, Role, Run, Series};
 
 /// One row of `bench.csv` and of `bench --json`.
 #[derive(Clone, Debug, Serialize)]
@@ -80,38 +78,4 @@ impl Bench {
         };
         self.series.iter().zip(&times).map(speed).collect()
     }
-}
-
-pub(crate) fn csv(speeds: &[Speed]) -> String {
-    let columns = "solver dataset boards threads ns_per_board low high best_ns_per_board boards_per_second \
-                   gb_per_second baseline speed_vs_baseline time_vs_floor case clock samples status wrong";
-    let mut table = Table::new(columns.split(' '));
-    for speed in speeds {
-        table.row([
-            Cell::text(speed.solver),
-            Cell::text(speed.dataset),
-            Cell::count(speed.boards),
-            Cell::count(speed.threads as u64),
-            bare(speed.ns_per_board),
-            bare(speed.low),
-            bare(speed.high),
-            bare(speed.best_ns_per_board),
-            bare(speed.boards_per_second.map(f64::round)),
-            bare(speed.gb_per_second),
-            Cell::text(speed.baseline.unwrap_or_default()),
-            bare(speed.speed_vs_baseline),
-            bare(speed.time_vs_floor),
-            Cell::text(speed.case),
-            Cell::text(speed.clock),
-            Cell::count(speed.samples as u64),
-            Cell::text(speed.status),
-            Cell::count(speed.wrong),
-        ]);
-    }
-    table.csv()
-}
-
-/// A number for a CSV file, or an empty cell.
-pub(crate) fn bare(value: Option<f64>) -> Cell {
-    value.map(|value| Cell::number(value, value.to_string())).unwrap_or_default()
 }

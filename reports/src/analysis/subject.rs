@@ -1,32 +1,52 @@
-//! Solvers, programs, contest entries and firmware in one shape, for comparisons, histories and exports.
+//! Gives solvers, programs, contest entries and firmware one shape, so that comparisons, histories and exports can
+//! treat them alike.
+
+use serde::Serialize;
 
 use super::avr::Summary;
 use super::{Estimate, RISK};
-use crate::document::units;
 use crate::record::avr::{self, Avr};
-use crate::record::{Case, Role, Series, Wrong};
-use crate::record::{Contest, Entry, Run, Status};
+use crate::record::{Case, Contest, Entry, Role, Run, Series, Status, Wrong};
 
-/// The setting of a contest's entries.
-pub(crate) const CONTEST: &str = "contest";
-
-/// The figure of firmware that refused some positions.
-const ANSWERED: &str = "answered";
-
-/// One thing measured in one setting. The two names together find it in another run.
+/// One thing measured in one setting. Its name and setting together find it in another run.
 pub(crate) struct Subject {
     pub(crate) name: String,
-    pub(crate) setting: String,
-    /// Why it gave no result, if it gave none.
+    pub(crate) setting: Setting,
+    /// The status that it ended with, if it gave no result.
     pub(crate) failure: Option<String>,
     pub(crate) wrong: Wrong,
-    pub(crate) figures: Vec<Figure>,
+    pub(crate) figures: Vec<(Metric, Value)>,
 }
 
-pub(crate) struct Figure {
-    pub(crate) metric: &'static str,
-    pub(crate) unit: Unit,
-    pub(crate) value: Value,
+/// How a subject was run.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Setting {
+    Contest,
+    InProcess { case: String, threads: usize },
+    Program { case: String },
+    Firmware { mcu: String, workload: &'static str },
+}
+
+/// What a figure measures, or what else a row of a comparison is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Metric {
+    Time,
+    Points,
+    Cycles,
+    /// How many positions an engine answered, if it refused some.
+    Answered,
+    Flash,
+    #[serde(rename = "static RAM")]
+    StaticRam,
+    Heap,
+    Stack,
+    #[serde(rename = "wrong answers")]
+    WrongAnswers,
+    Status,
+    /// Whether the subject is in the run at all.
+    #[serde(rename = "row")]
+    Presence,
 }
 
 pub(crate) enum Value {
@@ -54,7 +74,7 @@ pub(crate) enum Bound {
     Unknown,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Unit {
     #[serde(rename = "ns/board")]
@@ -65,24 +85,23 @@ pub(crate) enum Unit {
     Boards,
 }
 
-impl Unit {
-    pub(crate) fn name(self) -> &'static str {
+impl Metric {
+    pub(crate) fn unit(self) -> Option<Unit> {
         match self {
-            Self::NsPerBoard => "ns/board",
-            Self::Cycles => "cycles",
-            Self::Bytes => "bytes",
-            Self::Points => "points",
-            Self::Boards => "boards",
+            Self::Time => Some(Unit::NsPerBoard),
+            Self::Points => Some(Unit::Points),
+            Self::Cycles => Some(Unit::Cycles),
+            Self::Answered | Self::WrongAnswers => Some(Unit::Boards),
+            Self::Flash | Self::StaticRam | Self::Heap | Self::Stack => Some(Unit::Bytes),
+            Self::Status | Self::Presence => None,
         }
     }
+}
 
-    /// An exact figure keeps every digit, since a difference of one counts.
-    pub(crate) fn show(self, value: f64) -> String {
-        match self {
-            Self::NsPerBoard => units::duration(value),
-            Self::Bytes => units::count(value as u64) + " B",
-            Self::Cycles | Self::Points | Self::Boards => units::count(value as u64),
-        }
+impl Setting {
+    pub(crate) fn of(series: &Series) -> Self {
+        let (case, threads) = (series.case.name.clone(), series.threads);
+        if series.role == Role::Program { Self::Program { case } } else { Self::InProcess { case, threads } }
     }
 }
 
@@ -91,42 +110,25 @@ impl Subject {
         self.name == other.name && self.setting == other.setting
     }
 
-    pub(crate) fn figure(&self, metric: &str) -> Option<&Figure> {
-        self.figures.iter().find(|figure| figure.metric == metric)
-    }
-
-    /// Whether their cycles are totals of equally many positions. Otherwise refusing one would be a speed-up.
-    pub(crate) fn answered_as_many_as(&self, other: &Self) -> bool {
-        let [own, other] = [self, other].map(|subject| subject.figure(ANSWERED).map(|figure| figure.estimate().value));
-        own == other
-    }
-
-    /// A name for one of its figures that is unique in a run.
-    pub(crate) fn title(&self, figure: &Figure) -> String {
-        format!("{} ({}): {}", self.name, self.setting, figure.metric)
+    pub(crate) fn figure(&self, metric: Metric) -> Option<&Value> {
+        self.figures.iter().find(|figure| figure.0 == metric).map(|(_, value)| value)
     }
 }
 
-impl Figure {
-    fn exact(metric: &'static str, unit: Unit, amount: u64) -> Self {
-        Self { metric, unit, value: Value::Exact(amount) }
-    }
-
-    fn time(samples: Vec<f64>, boards: &str, bound: Bound) -> Option<Self> {
-        let timing = (!samples.is_empty()).then(|| Timing { samples, boards: boards.to_owned(), bound })?;
-        Some(Self { metric: "time", unit: Unit::NsPerBoard, value: Value::Timed(timing) })
-    }
-
+impl Value {
     pub(crate) fn estimate(&self) -> Estimate {
-        let exactly = |value| Estimate { value, low: value, high: value };
-        match &self.value {
-            Value::Exact(amount) => exactly(*amount as f64),
-            Value::Timed(timing) => Estimate::median(&timing.samples, RISK).unwrap_or(exactly(0.0)),
+        match self {
+            &Self::Exact(amount) => Estimate::exactly(amount as f64),
+            Self::Timed(timing) => Estimate::median(&timing.samples, RISK).expect("a timing has a sample"),
         }
     }
 }
 
-/// Everything in a run that is somebody's work. The floor and start-up times are only yardsticks.
+fn time(samples: Vec<f64>, boards: &str, bound: Bound) -> Option<(Metric, Value)> {
+    (!samples.is_empty()).then(|| (Metric::Time, Value::Timed(Timing { samples, boards: boards.to_owned(), bound })))
+}
+
+/// Every subject of a run. The floor and start-up times are left out, since they only put other times in context.
 pub(crate) fn subjects(run: &Run) -> Vec<Subject> {
     let series = run.bench.iter().flat_map(|bench| &bench.series);
     let series = series.filter(|series| series.role != Role::Floor && series.case.name != Case::START_UP);
@@ -140,23 +142,23 @@ fn of_series(series: &Series) -> Subject {
     let bound = if on_one_core { Bound::Core } else { Bound::System { threads: series.threads } };
     Subject {
         name: series.name.clone(),
-        setting: series.setting(),
+        setting: Setting::of(series),
         failure: series.failure.as_ref().map(|failure| failure.status.clone()),
         wrong: series.wrong.clone(),
-        figures: Figure::time(series.ns_per_board(), &series.case.sha256, bound).into_iter().collect(),
+        figures: time(series.ns_per_board(), &series.case.sha256, bound).into_iter().collect(),
     }
 }
 
 fn of_entry(contest: &Contest, entry: &Entry) -> Subject {
-    let mut figures = vec![Figure::exact("points", Unit::Points, contest.scoring.points(&entry.tally))];
-    figures.extend(entry.cycles.map(|cycles| Figure::exact("cycles", Unit::Cycles, cycles.0)));
+    let mut figures = vec![(Metric::Points, Value::Exact(contest.scoring.points(&entry.tally)))];
+    figures.extend(entry.cycles.map(|cycles| (Metric::Cycles, Value::Exact(cycles.0))));
     if let Some(speed) = &contest.speed {
-        let rounds = entry.rounds_ns.iter().map(|time| time.0.max(1) as f64 / speed.boards.max(1) as f64);
-        figures.extend(Figure::time(rounds.collect(), &speed.sha256, Bound::Unknown));
+        let rounds = entry.rounds().into_iter().map(|time| time / speed.boards.max(1) as f64);
+        figures.extend(time(rounds.collect(), &speed.sha256, Bound::Unknown));
     }
     Subject {
         name: entry.name.clone(),
-        setting: CONTEST.to_owned(),
+        setting: Setting::Contest,
         failure: (entry.status != Status::Ok).then(|| entry.status.name().to_owned()),
         wrong: Wrong { count: entry.tally.wrong(), lines: Vec::new() },
         figures,
@@ -165,20 +167,19 @@ fn of_entry(contest: &Contest, entry: &Entry) -> Subject {
 
 fn of_firmware(avr: &Avr, summary: &Summary) -> Subject {
     let (measured, complete) = (summary.measured, summary.status == avr::OK);
-    let mut figures = Vec::new();
-    if let Some(cycles) = summary.cycles {
-        figures.push(Figure::exact("cycles", Unit::Cycles, cycles.total));
-        figures.extend((!complete).then(|| Figure::exact(ANSWERED, Unit::Boards, cycles.calls)));
-    }
-    if let Some(memory) = measured.memory {
-        figures.push(Figure::exact("flash", Unit::Bytes, memory.flash_bytes));
-        figures.push(Figure::exact("static RAM", Unit::Bytes, memory.static_ram_bytes));
-        figures.extend(complete.then(|| Figure::exact("heap", Unit::Bytes, memory.heap_bytes)));
-        figures.extend(memory.stack_bytes.filter(|_| complete).map(|bytes| Figure::exact("stack", Unit::Bytes, bytes)));
-    }
+    let (cycles, memory) = (summary.cycles, measured.memory);
+    let figures = [
+        (Metric::Cycles, cycles.map(|cycles| cycles.total)),
+        (Metric::Answered, cycles.filter(|_| !complete).map(|cycles| cycles.calls)),
+        (Metric::Flash, memory.map(|memory| memory.flash_bytes)),
+        (Metric::StaticRam, memory.map(|memory| memory.static_ram_bytes)),
+        (Metric::Heap, memory.filter(|_| complete).map(|memory| memory.heap_bytes)),
+        (Metric::Stack, memory.filter(|_| complete).and_then(|memory| memory.stack_bytes)),
+    ];
+    let figures = figures.into_iter().filter_map(|(metric, amount)| Some((metric, Value::Exact(amount?)))).collect();
     Subject {
         name: measured.firmware.clone(),
-        setting: format!("{}, {}", measured.mcu, avr.workload.name()),
+        setting: Setting::Firmware { mcu: measured.mcu.clone(), workload: avr.workload.name() },
         failure: (!complete).then(|| summary.status.to_owned()),
         wrong: Wrong::at(summary.wrong.iter().map(|&line| line.saturating_sub(1) as usize)),
         figures,

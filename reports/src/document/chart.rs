@@ -1,4 +1,6 @@
-//! Charts as inline SVG, in the page's colours.
+//! Draws charts as inline SVG, in the page's colours.
+
+use itertools::Itertools;
 
 use crate::document::text::{markup, shortened};
 use crate::document::units;
@@ -105,8 +107,7 @@ impl Chart {
 
     /// A line through points. Two points with one `x` draw an interval.
     pub(crate) fn line(&mut self, series: usize, points: &[(f64, f64)]) -> &mut Self {
-        let points = points.iter().map(|&(x, y)| self.at(x, y)).map(|(x, y)| format!("{x:.1},{y:.1}"));
-        let points = points.collect::<Vec<_>>().join(" ");
+        let points = points.iter().map(|&(x, y)| self.at(x, y)).map(|(x, y)| format!("{x:.1},{y:.1}")).join(" ");
         self.draw(series, &format!(r#"<polyline class="stroke" points="{points}"/>"#))
     }
 

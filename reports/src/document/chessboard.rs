@@ -1,4 +1,4 @@
-//! A line drawn as a chessboard, with the reason for its verdict marked.
+//! Draws a board line as a chessboard, in ASCII or SVG, and marks the squares that decide its verdict.
 
 use boardjudge_solvers::reference::Examination;
 use boardjudge_solvers::{Fault, Square};

@@ -1,4 +1,4 @@
-//! Tables for spreadsheets and scripts.
+//! Renders a table as CSV.
 
 use super::{Cell, Table};
 

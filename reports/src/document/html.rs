@@ -1,4 +1,4 @@
-//! The page: one file that makes no request.
+//! Renders a document as one HTML file that loads nothing else.
 
 use askama::Template;
 
@@ -55,7 +55,7 @@ impl Gauge {
         };
         let shapes = match self {
             Self::Bar(value) => span("track", 0.0, 1.0, 6) + &span("filled", 0.0, value, 6),
-            Self::Interval { low, value, high } => {
+            Self::Interval([low, value, high]) => {
                 let dot = format!(r#"<circle cx="{:.1}%" cy="5" r="2"/>"#, value * 100.0);
                 span("track", 0.0, 1.0, 2) + &span("range", low, high, 10) + &dot
             }

@@ -1,4 +1,6 @@
-//! GitHub-flavoured Markdown, ready to paste.
+//! Renders a document as GitHub-flavoured Markdown.
+
+use itertools::Itertools;
 
 use super::{Block, Document, Table};
 
@@ -7,11 +9,7 @@ impl Document {
     pub fn markdown(&self) -> String {
         let title = if self.title.is_empty() { String::new() } else { format!("## {}", escaped(&self.title)) };
         let parts = [title, escaped(&self.subtitle)].into_iter().chain(self.summary().iter().map(block));
-        parts
-            .filter(|part| !part.is_empty())
-            .map(|part| format!("{}\n", part.trim_end()))
-            .collect::<Vec<_>>()
-            .join("\n")
+        parts.filter(|part| !part.is_empty()).map(|part| format!("{}\n", part.trim_end())).join("\n")
     }
 }
 

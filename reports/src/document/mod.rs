@@ -14,12 +14,18 @@ pub mod units;
 
 pub(crate) use chart::{Axis, Chart};
 pub(crate) use chessboard::Chessboard;
-pub(crate) use table::Tone;
 pub use table::{Cell, Column, Table};
+pub(crate) use table::{TableBuilder, Tone};
 
 use text::{visible, visible_lines};
 
 /// A title and what follows it.
+///
+/// ```
+/// let mut document = boardjudge_reports::document::Document::new("Results");
+/// document.list(["<b>ann</b>"]);
+/// assert_eq!(document.markdown(), "## Results\n\n- &lt;b&gt;ann&lt;/b&gt;\n");
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Document {
     title: String,
@@ -39,18 +45,11 @@ enum Block {
     Facts(Vec<(String, String)>),
     Preformatted(String),
     Table(Table),
-    Highlights(Vec<Highlight>),
+    /// Each is a label, a value and a note.
+    Highlights(Vec<[String; 3]>),
     Links(Vec<Link>),
     Chart(Figure),
     Chessboards(Vec<Figure>),
-}
-
-/// A figure set large at the top of a page.
-#[derive(Clone, Debug)]
-struct Highlight {
-    label: String,
-    value: String,
-    note: String,
 }
 
 #[derive(Clone, Debug)]
@@ -98,6 +97,11 @@ impl Document {
         self.push(Block::Warning(visible(text.as_ref())))
     }
 
+    /// Adds a warning for each item.
+    pub(crate) fn warnings(&mut self, items: Vec<String>) -> &mut Self {
+        items.into_iter().fold(self, Self::warning)
+    }
+
     /// Adds a bulleted list, unless it is empty.
     pub fn list(&mut self, items: impl IntoIterator<Item = impl AsRef<str>>) -> &mut Self {
         let items: Vec<String> = items.into_iter().map(|item| visible(item.as_ref())).collect();
@@ -122,10 +126,7 @@ impl Document {
 
     /// Adds a row of large figures to the page alone, each as label, value and note.
     pub(crate) fn highlights(&mut self, figures: impl IntoIterator<Item = [String; 3]>) -> &mut Self {
-        let figures = figures.into_iter().map(|texts| {
-            let [label, value, note] = texts.map(|text| visible(&text));
-            Highlight { label, value, note }
-        });
+        let figures = figures.into_iter().map(|texts| texts.map(|text| visible(&text)));
         self.push(Block::Highlights(figures.collect()))
     }
 

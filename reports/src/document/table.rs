@@ -1,4 +1,4 @@
-//! Rows of cells, each with what people read and what machines read.
+//! Tables. Each cell has the text that people read, and the bare number for CSV and for sorting.
 
 use crate::document::text::visible;
 use crate::document::units;
@@ -17,8 +17,12 @@ impl Table {
         Self { columns: columns.into_iter().map(Into::into).collect(), rows: Vec::new(), sortable: true }
     }
 
+    /// Starts a table that has a row for each item, to be filled in column by column.
+    pub(crate) fn of<T>(items: &[T]) -> TableBuilder<'_, T> {
+        TableBuilder { items, table: Self { columns: Vec::new(), rows: vec![Vec::new(); items.len()], sortable: true } }
+    }
+
     /// Keeps the rows in their order on the page, where sorting would make no sense.
-    #[must_use]
     pub(crate) fn unsortable(self) -> Self {
         Self { sortable: false, ..self }
     }
@@ -40,21 +44,39 @@ impl Table {
         self.rows.is_empty()
     }
 
-    /// Drops the columns in which every cell is empty.
-    #[must_use]
-    pub(crate) fn without_empty_columns(mut self) -> Self {
-        for column in (0..self.columns.len()).rev() {
-            if !self.is_empty() && self.rows.iter().all(|row| row[column].is_empty()) {
-                self.columns.remove(column);
-                self.rows.iter_mut().for_each(|row| drop(row.remove(column)));
-            }
+    /// The columns that the terminal and Markdown show, with their positions.
+    pub(super) fn plain_columns(&self) -> Vec<(usize, &Column)> {
+        self.columns.iter().enumerate().filter(|(_, column)| !column.page_only).collect()
+    }
+}
+
+/// Builds a table from columns, each given with the way to make its cell from a row's item.
+pub(crate) struct TableBuilder<'a, T> {
+    items: &'a [T],
+    table: Table,
+}
+
+impl<T> TableBuilder<'_, T> {
+    /// Adds a column, unless there are rows and it would be empty in all of them.
+    pub(crate) fn column(mut self, column: impl Into<Column>, cell: impl FnMut(&T) -> Cell) -> Self {
+        let cells: Vec<Cell> = self.items.iter().map(cell).collect();
+        if cells.is_empty() || !cells.iter().all(Cell::is_empty) {
+            self.table.columns.push(column.into());
+            self.table.rows.iter_mut().zip(cells).for_each(|(row, cell)| row.push(cell));
         }
         self
     }
 
-    /// The columns that the terminal and Markdown show, with their positions.
-    pub(super) fn plain_columns(&self) -> Vec<(usize, &Column)> {
-        self.columns.iter().enumerate().filter(|(_, column)| !column.page_only).collect()
+    pub(crate) fn number(self, title: impl AsRef<str>, cell: impl FnMut(&T) -> Cell) -> Self {
+        self.column(Column::number(title), cell)
+    }
+
+    pub(crate) fn minor_number(self, title: &str, cell: impl FnMut(&T) -> Cell) -> Self {
+        self.column(Column::number(title).minor(), cell)
+    }
+
+    pub(crate) fn build(self) -> Table {
+        self.table
     }
 }
 
@@ -79,13 +101,11 @@ impl Column {
     }
 
     /// Leaves it out of the terminal and Markdown.
-    #[must_use]
     pub(crate) fn page_only(self) -> Self {
         Self { page_only: true, ..self }
     }
 
     /// Hides it on a phone.
-    #[must_use]
     pub(crate) fn minor(self) -> Self {
         Self { minor: true, ..self }
     }
@@ -100,15 +120,10 @@ impl From<&str> for Column {
 /// The colouring of a cell on a page. The text must say the same, since colour is not always seen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Tone {
-    /// As it should be.
     Good,
-    /// Worth a look.
     Doubtful,
-    /// Wrong or failed.
     Bad,
-    /// Of little weight.
     Quiet,
-    /// Of the most weight.
     Strong,
 }
 
@@ -116,7 +131,7 @@ pub(crate) enum Tone {
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Gauge {
     Bar(f64),
-    Interval { low: f64, value: f64, high: f64 },
+    Interval([f64; 3]),
 }
 
 /// One value. The default is an empty cell, which sorts last.
@@ -162,7 +177,6 @@ impl Cell {
     }
 
     /// Adds a small second line on the page alone, where the screen is wider than a phone's.
-    #[must_use]
     pub(crate) fn detail(self, detail: impl AsRef<str>) -> Self {
         Self { detail: visible(detail.as_ref()), ..self }
     }
@@ -173,28 +187,23 @@ impl Cell {
     }
 
     /// Links the text to a relative path.
-    #[must_use]
     pub(crate) fn link(self, target: impl Into<String>) -> Self {
         Self { link: Some(target.into()), ..self }
     }
 
     /// Colours it.
-    #[must_use]
     pub(crate) fn tone(self, tone: Tone) -> Self {
         Self { tone: Some(tone), ..self }
     }
 
     /// Draws a bar of `value` out of `full`.
-    #[must_use]
     pub(crate) fn bar(self, value: f64, full: f64) -> Self {
         Self { gauge: Some(Gauge::Bar(share(value, full))), ..self }
     }
 
-    /// Draws a value and its interval on a scale from zero to `full`, if it has an interval.
-    #[must_use]
-    pub(crate) fn interval(self, estimate: crate::analysis::Estimate, full: f64) -> Self {
-        let [low, value, high] = [estimate.low, estimate.value, estimate.high].map(|figure| share(figure, full));
-        Self { gauge: estimate.bounded().map(|_| Gauge::Interval { low, value, high }), ..self }
+    /// Draws a value in its interval, given as low, value and high, on a scale from zero to `full`.
+    pub(crate) fn interval(self, figures: Option<[f64; 3]>, full: f64) -> Self {
+        Self { gauge: figures.map(|figures| Gauge::Interval(figures.map(|figure| share(figure, full)))), ..self }
     }
 
     pub(super) fn is_empty(&self) -> bool {

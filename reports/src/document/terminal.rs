@@ -1,6 +1,7 @@
-//! Plain text, with no colour or cursor codes.
+//! Renders a document as plain text, with no colour or cursor codes.
 
 use comfy_table::{CellAlignment, TableComponent, presets};
+use itertools::Itertools;
 
 use super::{Block, Document, Table};
 use crate::document::text::shortened;
@@ -11,10 +12,9 @@ const WIDEST_CELL: usize = 100;
 impl Document {
     /// The summary as plain text.
     pub fn terminal(&self) -> String {
-        let head = [self.title.as_str(), &self.subtitle].into_iter().filter(|line| !line.is_empty());
-        let head = head.collect::<Vec<_>>().join("\n");
+        let head = [self.title.as_str(), &self.subtitle].into_iter().filter(|line| !line.is_empty()).join("\n");
         let parts = std::iter::once(head).chain(self.summary().iter().map(block)).filter(|part| !part.is_empty());
-        parts.map(|part| format!("{}\n", part.trim_end())).collect::<Vec<_>>().join("\n")
+        parts.map(|part| format!("{}\n", part.trim_end())).join("\n")
     }
 }
 

@@ -1,6 +1,7 @@
-//! Words for reports, and strangers' text made safe to show.
+//! Helpers for a report's text: joining and shortening words, and making untrusted text safe to show.
 
 use boardjudge_solvers::Verdict;
+use itertools::Itertools;
 
 /// Spells out whatever would move a cursor, reorder a line or hide in it, as in `\u{1b}`.
 pub fn visible(text: &str) -> String {
@@ -17,7 +18,7 @@ pub fn visible(text: &str) -> String {
 
 /// As [`visible`], keeping line breaks and turning tabs into spaces.
 pub(crate) fn visible_lines(text: &str) -> String {
-    text.trim_end().lines().map(|line| visible(&line.replace('\t', "    "))).collect::<Vec<_>>().join("\n")
+    text.trim_end().lines().map(|line| visible(&line.replace('\t', "    "))).join("\n")
 }
 
 /// Direction overrides, line separators and zero-width spaces. The joiners stay, since scripts and emoji need them.

@@ -1,16 +1,11 @@
-//! Figures as people read them.
+//! Formats counts, times, sizes and ratios for people to read.
+
+use itertools::Itertools;
 
 /// A whole number with its thousands apart: `122,500`.
 pub fn count(number: u64) -> String {
     let digits = number.to_string();
-    let mut grouped = String::new();
-    for (position, digit) in digits.chars().enumerate() {
-        if position > 0 && (digits.len() - position).is_multiple_of(3) {
-            grouped.push(',');
-        }
-        grouped.push(digit);
-    }
-    grouped
+    digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).join(",")
 }
 
 /// A count with its noun: `1 board`, `2 boards`, `3 entries`.

@@ -1,18 +1,27 @@
-//! The tables of a benchmark.
+//! The benchmark page and `bench.csv`.
 
-use crate::analysis::Estimate;
-use crate::analysis::speed::{self, Speed};
-use crate::document::units;
-use crate::document::{Cell, Column, Document, Report, Table, Tone};
-use crate::record::Run;
-use crate::record::{Bench, Case, Role};
+use itertools::Itertools;
+use serde_json::json;
+
+use super::cells::{self, number};
+use super::labels::wrong_in_words;
+use crate::analysis::cautions::Caution;
+use crate::analysis::subject::Setting;
+use crate::analysis::{Estimate, Speed};
+use crate::document::{Cell, Column, Document, Report, Table, TableBuilder, Tone, units};
+use crate::record::{Bench, Case, Role, Run, Series};
 
 impl Bench {
-    pub(crate) fn report(&self, run: &Run) -> Report {
+    pub(super) fn report(&self, run: &Run) -> Report {
         let speeds = self.speeds(run);
         let mut document = Document::new("Benchmark");
-        let boards = units::counted(run.dataset.boards, "board");
-        document.subtitle(format!("{}, {boards}, {} rules, on {}", run.dataset.name, run.rules, run.machine.cpu));
+        document.subtitle(format!(
+            "{}, {}, {} rules, on {}",
+            run.dataset.name,
+            run.extent(),
+            run.rules,
+            run.machine.cpu
+        ));
         let (whole, parts): (Vec<&Speed>, Vec<&Speed>) = speeds
             .iter()
             .filter(|speed| matches!(speed.series.role, Role::Solver | Role::Floor))
@@ -31,13 +40,18 @@ impl Bench {
         programs(&mut document, &of_role(Role::Program));
         document.end_summary();
 
-        for setting in distinct(parts.iter().map(|speed| speed.series.setting())) {
-            let rows: Vec<_> = parts.iter().copied().filter(|speed| speed.series.setting() == setting).collect();
+        for setting in parts.iter().map(|speed| Setting::of(speed.series)).unique() {
+            let rows: Vec<_> = parts.iter().copied().filter(|speed| Setting::of(speed.series) == setting).collect();
             let boards = units::counted(rows[0].series.case.boards, "board");
             document.heading(format!("In detail: {setting} ({boards})")).table(full_table("Solver", &rows));
         }
         self.method(&mut document, run);
-        Report { document, files: vec![("bench.csv".to_owned(), speed::csv(&speeds))] }
+        Report { document, files: vec![("bench.csv".to_owned(), csv(&speeds))] }
+    }
+
+    /// What may make these times misleading, and what to do about it.
+    pub fn cautions(&self) -> Vec<String> {
+        Caution::all(self).map(with_remedy).collect()
     }
 
     fn method(&self, document: &mut Document, run: &Run) {
@@ -51,6 +65,34 @@ impl Bench {
         );
         document.facts(run.facts().into_iter().chain([("Order seed", self.order_seed.to_string())]));
     }
+}
+
+fn with_remedy(caution: Caution) -> String {
+    match caution {
+        Caution::DebugBuild => {
+            "this is a debug build, so its times say little; use `cargo run --release` or `cargo install`".into()
+        }
+        Caution::Noisy(spread) => format!(
+            "the machine is noisy: the time of a fixed loop varied by {:.0}% from sample to sample; close other \
+             programs, use the performance governor, or measure for longer with --seconds",
+            spread * 100.0
+        ),
+        Caution::FewBoards(boards) => format!(
+            "the processor can learn {} by heart, which flatters code that branches; use 10,000 or more",
+            units::counted(boards, "board")
+        ),
+    }
+}
+
+fn csv(speeds: &[Speed]) -> String {
+    let columns = "solver dataset boards threads ns_per_board low high best_ns_per_board boards_per_second \
+                   gb_per_second baseline speed_vs_baseline time_vs_floor case clock samples status wrong";
+    let row = |speed: &Speed| {
+        let mut row = json!(speed);
+        row["boards_per_second"] = json!(speed.boards_per_second.map(f64::round));
+        row
+    };
+    cells::csv(columns, speeds.iter().map(row))
 }
 
 fn highlights(document: &mut Document, whole: &[&Speed]) {
@@ -69,28 +111,17 @@ fn highlights(document: &mut Document, whole: &[&Speed]) {
 
 /// Names each solver or program that went wrong, once.
 fn failures(document: &mut Document, speeds: &[Speed]) {
-    let mut named = Vec::new();
-    for series in speeds.iter().map(|speed| speed.series).filter(|series| !series.is_sound()) {
-        if named.contains(&(&series.name, series.role)) {
-            continue;
-        }
-        named.push((&series.name, series.role));
-        match &series.failure {
+    let unsound = speeds.iter().map(|speed| speed.series).filter(|series| !series.is_sound());
+    for Series { name, case, wrong, failure, .. } in unsound.unique_by(|series| (&series.name, series.role)) {
+        let wrong = wrong_in_words(wrong);
+        match failure {
             Some(failure) => {
-                document.warning(format!("{} has no time: {}.", series.name, failure.status));
-                document.preformatted(&failure.reason)
+                document.warning(format!("{name} has no time: {}.", failure.status)).preformatted(&failure.reason)
             }
-            None if series.case.name == Case::WHOLE => document.warning(format!(
-                "{} gave wrong answers: {}. `boardjudge explain` gives the right verdict of a line.",
-                series.name,
-                series.wrong.describe()
+            None if case.name == Case::WHOLE => document.warning(format!(
+                "{name} gave wrong answers: {wrong}. `boardjudge explain` gives the right verdict of a line."
             )),
-            None => document.warning(format!(
-                "{} gave wrong answers on the boards of `{}`: {}.",
-                series.name,
-                series.case.name,
-                series.wrong.describe()
-            )),
+            None => document.warning(format!("{name} gave wrong answers on the boards of `{}`: {wrong}.", case.name)),
         };
     }
 }
@@ -124,12 +155,12 @@ fn breakdowns(document: &mut Document, parts: &[&Speed]) {
 
 /// A row for each solver and a column for each setting.
 fn grid(speeds: &[&Speed], column: impl Fn(&Speed) -> String, ratio: impl Fn(&Speed) -> Option<f64>) -> Table {
-    let columns = distinct(speeds.iter().map(|speed| column(speed)));
+    let columns = speeds.iter().map(|speed| column(speed)).unique().collect_vec();
     let mut table = Table::new([Column::text("Solver")].into_iter().chain(columns.iter().map(Column::number)));
-    for name in distinct(speeds.iter().map(|speed| &speed.series.name)) {
+    for name in speeds.iter().map(|speed| &speed.series.name).unique() {
         let cell = |title: &String| {
             let speed = speeds.iter().find(|speed| speed.series.name == *name && column(speed) == *title)?;
-            let cell = figure(Some(speed.time?.value), units::figure);
+            let cell = number(Some(speed.time?.value), units::figure);
             Some(match speed.series.is_sound() {
                 true => cell.note(ratio(speed).map(times).unwrap_or_default()),
                 false => cell.note("wrong").tone(Tone::Bad),
@@ -141,32 +172,22 @@ fn grid(speeds: &[&Speed], column: impl Fn(&Speed) -> String, ratio: impl Fn(&Sp
 }
 
 fn full_table(what: &str, speeds: &[&Speed]) -> Table {
-    let columns = [
-        Column::text(what),
-        Column::number("ns/board"),
-        Column::number("95% interval").minor(),
-        Column::number("Boards/s").minor(),
-        Column::number("GB/s").minor(),
-        against(speeds),
-        Column::number("Time vs floor"),
-        Column::text("Answers"),
-    ];
-    let slowest = slowest(speeds);
-    let mut table = Table::new(columns);
-    for speed in speeds {
-        let time = speed.time.map(|time| figure(Some(time.value), units::figure).interval(time, slowest));
-        table.row([
-            Cell::text(&speed.series.name),
-            time.unwrap_or_default(),
-            interval(speed),
-            figure(speed.boards_per_second, |rate| units::figure(rate / 1e6) + " M"),
-            figure(speed.gb_per_second, units::figure),
-            figure(speed.speed_vs_baseline, times),
-            figure(speed.time_vs_floor, times),
-            answers(speed),
-        ]);
-    }
-    table.without_empty_columns()
+    let table = Table::of(speeds).column(what, |speed| Cell::text(&speed.series.name));
+    let table = table.number("ns/board", |speed| gauged(speed, speeds, units::figure, 1.0));
+    with_rates(table, speeds, Column::number("GB/s").minor())
+}
+
+/// The columns with which the tables of solvers and of programs end.
+fn with_rates<'a>(table: TableBuilder<'a, &'a Speed<'a>>, speeds: &[&Speed], gb: Column) -> Table {
+    let baseline = speeds.iter().find_map(|speed| speed.baseline).unwrap_or("baseline");
+    table
+        .minor_number("95% interval", |speed| interval(speed))
+        .minor_number("Boards/s", |speed| number(speed.boards_per_second, |rate| units::figure(rate / 1e6) + " M"))
+        .column(gb, |speed| number(speed.gb_per_second, units::figure))
+        .number(format!("Speed vs {baseline}"), |speed| number(speed.speed_vs_baseline, times))
+        .number("Time vs floor", |speed| number(speed.time_vs_floor, times))
+        .column("Answers", |speed| answers(speed))
+        .build()
 }
 
 fn programs(document: &mut Document, speeds: &[&Speed]) {
@@ -175,44 +196,21 @@ fn programs(document: &mut Document, speeds: &[&Speed]) {
     if runs.is_empty() {
         return;
     }
-    let columns = [
-        Column::text("Program"),
-        Column::number("Time"),
-        Column::number("Start-up").minor(),
-        Column::number("ns/board"),
-        Column::number("95% interval").minor(),
-        Column::number("Boards/s").minor(),
-        Column::number("GB/s").minor().page_only(),
-        against(&runs),
-        Column::text("Answers"),
-    ];
-    let slowest = slowest(&runs);
-    let mut table = Table::new(columns);
-    for speed in &runs {
-        let in_all = |time: Estimate| time.value * speed.series.case.boards as f64;
-        let start_up = start_ups.iter().find(|start_up| start_up.series.name == speed.series.name);
-        table.row([
-            Cell::text(&speed.series.name),
-            speed.time.map(|time| Cell::duration(in_all(time)).interval(time, slowest)).unwrap_or_default(),
-            figure(start_up.and_then(|start_up| Some(start_up.time?.value)), units::duration),
-            figure(speed.time.map(|time| time.value), units::figure),
-            interval(speed),
-            figure(speed.boards_per_second, |rate| units::figure(rate / 1e6) + " M"),
-            figure(speed.gb_per_second, units::figure),
-            figure(speed.speed_vs_baseline, times),
-            answers(speed),
-        ]);
-    }
-    document.heading("Programs, on the process clock").table(table.without_empty_columns());
+    let start_up = |name: &String| Some(start_ups.iter().find(|speed| speed.series.name == *name)?.time?.value);
+    let table = Table::of(&runs)
+        .column("Program", |speed| Cell::text(&speed.series.name))
+        .number("Time", |speed| gauged(speed, &runs, units::duration, speed.series.case.boards as f64))
+        .minor_number("Start-up", |speed| number(start_up(&speed.series.name), units::duration))
+        .number("ns/board", |speed| number(speed.time.map(|time| time.value), units::figure));
+    let table = with_rates(table, &runs, Column::number("GB/s").minor().page_only());
+    document.heading("Programs, on the process clock").table(table);
     document.paragraph("These times include starting, reading and writing, so they do not compare with a solver's.");
 }
 
-fn against(speeds: &[&Speed]) -> Column {
-    Column::number(format!("Speed vs {}", speeds.iter().find_map(|speed| speed.baseline).unwrap_or("baseline")))
-}
-
-fn slowest(speeds: &[&Speed]) -> f64 {
-    speeds.iter().filter_map(|speed| speed.time?.bounded()).map(|time| time.high).fold(0.0, f64::max)
+/// The time for so many boards, with its interval drawn on a scale that ends at the slowest of `all`.
+fn gauged(speed: &Speed, all: &[&Speed], show: fn(f64) -> String, boards: f64) -> Cell {
+    let slowest = all.iter().filter_map(|speed| speed.time?.bounded()).map(|time| time.high).fold(0.0, f64::max);
+    number(speed.time.map(|time| time.value * boards), show).interval(speed.time.and_then(cells::gauge), slowest)
 }
 
 fn interval(speed: &Speed) -> Cell {
@@ -230,21 +228,6 @@ fn answers(speed: &Speed) -> Cell {
     }
 }
 
-fn figure(value: Option<f64>, show: impl Fn(f64) -> String) -> Cell {
-    value.map(|value| Cell::number(value, show(value))).unwrap_or_default()
-}
-
 fn times(ratio: f64) -> String {
     units::figure(ratio) + "×"
-}
-
-/// The different items, in the order of their first appearance.
-fn distinct<T: PartialEq>(items: impl Iterator<Item = T>) -> Vec<T> {
-    let mut seen = Vec::new();
-    for item in items {
-        if !seen.contains(&item) {
-            seen.push(item);
-        }
-    }
-    seen
 }

@@ -1,28 +1,29 @@
-//! A comparison as people and spreadsheets read it.
+//! Shows a comparison of two runs: as a page, as `compare.csv` and as `compare.json`.
 
-use std::collections::BTreeMap;
+use std::fmt;
 
-use crate::analysis::comparison::{Comparison, Footing, Outcome, Row, Verdict, is_of_engines, items};
-use crate::analysis::speed::bare;
-use crate::analysis::subject::Unit;
-use crate::document::{Cell, Column, Document, Report, Table, Tone};
-use crate::document::{text, units};
+use itertools::Itertools;
+use serde::ser::{Serialize, SerializeStruct, Serializer};
+use serde_json::json;
+
+use super::cells::{self, number};
+use super::labels::{amount, name, note_in_words, verdict_cell};
+use crate::analysis::Estimate;
+use crate::analysis::comparison::{Basis, Change, Comparison, Incomparable, Mismatch, Outcome, Row};
+use crate::analysis::subject::Metric;
+use crate::document::{Cell, Column, Document, Report, Table, Tone, text, units};
 
 impl Comparison<'_> {
     /// The document, and `compare.csv`.
     pub fn report(&self) -> Report {
-        let [old, new] = self.runs;
+        let ([old, new], [old_label, new_label]) = (self.runs, self.labels);
         let mut document = Document::new("Comparison");
-        let rules = if is_of_engines(new) { String::new() } else { format!(", {} rules", new.rules) };
-        document.subtitle(format!("{} to {}: {}, {}{rules}", self.old, self.new, new.dataset.name, items(new)));
+        let boards = format!("{}, {}{}", new.dataset.name, new.extent(), new.rules_suffix());
+        document.subtitle(format!("{old_label} to {new_label}: {boards}"));
 
         // Rows of no wrong answers or no heap, before and after, would bury the rest. The CSV has them.
-        let mut shown: Vec<&Row> = self
-            .rows
-            .iter()
-            .filter(|row| row.verdict != Verdict::Unchanged || [row.old, row.new] != [Some(0.0); 2])
-            .collect();
-        shown.sort_by_key(|row| !row.verdict.is_regression());
+        let shown = self.rows.iter().filter(|row| row.verdict != Change::Unchanged || row.figures != Some([0.0; 2]));
+        let shown = shown.sorted_by_key(|row| !row.verdict.is_regression()).collect_vec();
         let conclusion = self.conclusion(&shown);
         if self.has_regression() {
             document.warning(conclusion)
@@ -30,21 +31,18 @@ impl Comparison<'_> {
             document.paragraph(conclusion)
         };
         document.table(table(&shown));
-        if self.rows.iter().any(|row| row.unit == Some(Unit::NsPerBoard)) {
-            document.paragraph(self.footing());
+        if self.rows.iter().any(|row| row.metric == Metric::Time && row.figures.is_some()) {
+            document.paragraph(self.basis());
         }
         document.end_summary();
-        document.heading(format!("Old: {}", self.old)).facts(old.facts());
-        document.heading(format!("New: {}", self.new)).facts(new.facts());
+        document.heading(format!("Old: {old_label}")).facts(old.facts());
+        document.heading(format!("New: {new_label}")).facts(new.facts());
         Report { document, files: vec![("compare.csv".to_owned(), self.csv())] }
     }
 
     fn conclusion(&self, rows: &[&Row]) -> String {
-        let mut counts = BTreeMap::new();
-        for row in rows {
-            *counts.entry(row.verdict).or_insert(0) += 1;
-        }
-        let counts = text::listed(counts.iter().map(|(verdict, count)| format!("{count} {}", verdict.name())));
+        let counts = rows.iter().map(|row| row.verdict).sorted().dedup_with_count();
+        let counts = text::listed(counts.map(|(count, verdict)| format!("{count} {}", name(verdict))));
         match self.outcome {
             Outcome::Regression => format!("Regression: {counts}."),
             Outcome::Inconclusive => format!("Inconclusive, so the gate passes: {counts}."),
@@ -52,79 +50,106 @@ impl Comparison<'_> {
         }
     }
 
-    fn footing(&self) -> String {
-        let threshold = self.threshold_percent;
+    fn basis(&self) -> String {
+        let threshold = self.threshold;
         let finer = "For a finer verdict, give `compare` the two programs.";
         match self.times {
-            Footing::Interleaved { confidence } => format!(
+            Basis::Interleaved { confidence } => format!(
                 "Times are per board, from interleaved pairs of runs, with {:.2}% intervals. The threshold is \
                  {threshold}.{}",
                 confidence * 100.0,
                 if self.outcome == Outcome::Inconclusive { " More --seconds narrow the intervals." } else { "" }
             ),
-            Footing::Controlled { drift, .. } => format!(
+            Basis::Controlled { drift, .. } => format!(
                 "Times are per board, from separate runs, between which the controls changed by {}. The ratios are \
                  corrected for that, and their intervals allow for further drift. The threshold is {threshold}. \
                  {finer}",
                 units::change(drift)
             ),
-            Footing::NotCompared { cause } => format!("Wall times get no verdict: {cause}. {finer}"),
+            Basis::NotCompared { cause } => format!("Wall times get no verdict: {}. {finer}", name(cause)),
         }
     }
 
     fn csv(&self) -> String {
-        let mut table =
-            Table::new("name setting metric unit old new ratio low high verdict regression note".split(' '));
-        for row in &self.rows {
-            let names = [row.name.as_str(), &row.setting, row.metric, row.unit.map_or("", Unit::name)];
-            let figures = [row.old, row.new, row.ratio, row.low, row.high];
-            let findings = [row.verdict.name(), if row.verdict.is_regression() { "yes" } else { "no" }, &row.note];
-            table.row(names.map(Cell::text).into_iter().chain(figures.map(bare)).chain(findings.map(Cell::text)));
-        }
-        table.csv()
+        let row = |row: &Row| {
+            let mut fields = json!(row);
+            fields["regression"] = if row.verdict.is_regression() { "yes" } else { "no" }.into();
+            fields
+        };
+        cells::csv("name setting metric unit old new ratio low high verdict regression note", self.rows.iter().map(row))
+    }
+}
+
+/// The content of `compare.json`.
+impl Serialize for Comparison<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_struct("Comparison", 6)?;
+        fields.serialize_field("old", self.labels[0])?;
+        fields.serialize_field("new", self.labels[1])?;
+        fields.serialize_field("outcome", &self.outcome)?;
+        fields.serialize_field("threshold_percent", &self.threshold)?;
+        fields.serialize_field("times", &self.times)?;
+        fields.serialize_field("rows", &self.rows)?;
+        fields.end()
+    }
+}
+
+impl Serialize for Row {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_struct("Row", 11)?;
+        fields.serialize_field("name", &self.name)?;
+        fields.serialize_field("setting", &self.setting.to_string())?;
+        fields.serialize_field("metric", &self.metric)?;
+        fields.serialize_field("unit", &self.figures.and(self.metric.unit()))?;
+        fields.serialize_field("old", &self.figures.map(|[old, _]| old))?;
+        fields.serialize_field("new", &self.figures.map(|[_, new]| new))?;
+        fields.serialize_field("ratio", &self.ratio.map(|ratio| ratio.value))?;
+        fields.serialize_field("low", &self.ratio.map(|ratio| ratio.low))?;
+        fields.serialize_field("high", &self.ratio.map(|ratio| ratio.high))?;
+        fields.serialize_field("verdict", &self.verdict)?;
+        fields.serialize_field("note", &note_in_words(&self.note))?;
+        fields.end()
     }
 }
 
 fn table(rows: &[&Row]) -> Table {
-    let mut table = Table::new([
-        Column::text("Name"),
-        Column::text("Setting").minor(),
-        Column::text("Metric"),
-        Column::number("Old").minor(),
-        Column::number("New").minor(),
-        Column::number("Ratio"),
-        Column::number("Interval").minor(),
-        Column::text("Verdict"),
-    ]);
-    for row in rows {
-        let figure =
-            |value: Option<f64>| value.zip(row.unit).map(|(value, unit)| Cell::number(value, unit.show(value)));
-        let interval = row.low.zip(row.high).map(|(low, high)| match row.unit {
-            Some(Unit::NsPerBoard) => Cell::number(low, format!("{low:.3} to {high:.3}")),
-            _ => Cell::text("exact"),
-        });
-        table.row([
-            Cell::text(&row.name),
-            Cell::text(&row.setting),
-            Cell::text(row.metric),
-            figure(row.old).unwrap_or_default(),
-            figure(row.new).unwrap_or_default(),
-            row.ratio.map(|ratio| Cell::number(ratio, format!("{ratio:.3}"))).unwrap_or_default(),
-            interval.unwrap_or_default().tone(Tone::Quiet),
-            row.verdict_cell(),
-        ]);
-    }
-    table.without_empty_columns()
+    let figure = |row: &Row, side: usize| number(row.figures.map(|both| both[side]), |value| amount(row.metric, value));
+    let interval = |row: &Row| match (row.ratio, row.metric) {
+        (None, _) => Cell::default(),
+        (Some(Estimate { low, high, .. }), Metric::Time) => Cell::number(low, format!("{low:.3} to {high:.3}")),
+        (Some(_), _) => Cell::text("exact"),
+    };
+    Table::of(rows)
+        .column("Name", |row| Cell::text(&row.name))
+        .column(Column::text("Setting").minor(), |row| Cell::text(row.setting.to_string()))
+        .column("Metric", |row| Cell::text(name(row.metric)))
+        .minor_number("Old", |row| figure(row, 0))
+        .minor_number("New", |row| figure(row, 1))
+        .number("Ratio", |row| number(row.ratio.map(|ratio| ratio.value), |ratio| format!("{ratio:.3}")))
+        .minor_number("Interval", |row| interval(row).tone(Tone::Quiet))
+        .column("Verdict", |row| verdict_cell(row))
+        .build()
 }
 
-impl Row {
-    pub(crate) fn verdict_cell(&self) -> Cell {
-        let tone = match self.verdict {
-            verdict if verdict.is_regression() => Tone::Bad,
-            verdict if verdict.is_gain() => Tone::Good,
-            Verdict::Inconclusive => Tone::Doubtful,
-            _ => Tone::Quiet,
-        };
-        Cell::text(self.verdict.name()).tone(tone).note(&self.note)
+impl fmt::Display for Incomparable {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} and {} cannot be compared: ", self.labels[0], self.labels[1])?;
+        match &*self.cause {
+            Mismatch::Commands([old, new]) => write!(f, "one is a run of `{old}` and the other of `{new}`"),
+            Mismatch::Datasets { datasets, of_firmware } => {
+                let [old, new] = datasets.each_ref().map(|(dataset, of_positions)| {
+                    let size = units::counted(dataset.boards, if *of_positions { "position" } else { "board" });
+                    format!("{}, {size}, SHA-256 {:.12}", dataset.name, dataset.sha256)
+                });
+                let flags = if *of_firmware { "--dataset, --workload and --depth" } else { "--dataset or --seed" };
+                write!(f, "their datasets differ ({old}; {new}); make both with the same {flags}")
+            }
+            Mismatch::Rules([old, new]) => {
+                write!(f, "their rules differ ({old}; {new}); make both with the same --rules")
+            }
+            Mismatch::Scoring => write!(f, "their scoring differs; use `rejudge --scoring` on one of them"),
+        }
     }
 }
+
+impl std::error::Error for Incomparable {}

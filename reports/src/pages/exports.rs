@@ -1,9 +1,10 @@
-//! A run's figures in the forms that two benchmark trackers read.
+//! Writes a run's figures in the forms that github-action-benchmark and Bencher read.
 
 use serde_json::{Map, Value as Json, json};
 
+use super::labels::{name, title};
 use crate::analysis::Estimate;
-use crate::analysis::subject::{CONTEST, Figure, Subject, Unit, subjects};
+use crate::analysis::subject::{Metric, Setting, Subject, Value, subjects};
 use crate::document::units;
 use crate::record::{Record, Run};
 
@@ -11,7 +12,9 @@ use crate::record::{Record, Run};
 /// Bencher Metric Format, each as name and content. There are none for a run with no timing and no firmware.
 pub fn exports(run: &Record) -> Vec<(String, String)> {
     let mut subjects = subjects(run);
-    subjects.retain(|subject| subject.setting != CONTEST && subject.failure.is_none() && !subject.figures.is_empty());
+    subjects.retain(|subject| {
+        subject.setting != Setting::Contest && subject.failure.is_none() && !subject.figures.is_empty()
+    });
     if subjects.is_empty() {
         return Vec::new();
     }
@@ -23,9 +26,9 @@ fn github(run: &Run, subjects: &[Subject]) -> Json {
     let extra = format!("{}, {} rules, on {}", run.dataset.name, run.rules, run.machine.cpu);
     let figures = subjects.iter().flat_map(|subject| subject.figures.iter().map(move |figure| (subject, figure)));
     figures
-        .map(|(subject, figure)| {
-            let estimate = figure.estimate();
-            let (name, unit) = (subject.title(figure), figure.unit.name());
+        .map(|(subject, (metric, value))| {
+            let estimate = value.estimate();
+            let (name, unit) = (title(&subject.name, &subject.setting, *metric), metric.unit());
             let mut row = json!({ "name": name, "unit": unit, "value": estimate.value, "extra": extra });
             if let Some(Estimate { low, high, .. }) = estimate.bounded() {
                 row["range"] = format!("± {}", units::figure((high - low) / 2.0)).into();
@@ -37,11 +40,11 @@ fn github(run: &Run, subjects: &[Subject]) -> Json {
 
 fn bencher(subjects: &[Subject]) -> Json {
     let measures = |subject: &Subject| -> Map<String, Json> {
-        let measure = |figure: &Figure| {
-            let estimate = figure.estimate();
+        let measure = |(metric, value): &(Metric, Value)| {
+            let estimate = value.estimate();
             let mut measure = json!({ "value": estimate.value });
-            if figure.unit != Unit::NsPerBoard {
-                return (figure.metric.to_lowercase().replace(' ', "-"), measure);
+            if *metric != Metric::Time {
+                return (name(metric).to_lowercase().replace(' ', "-"), measure);
             }
             if let Some(Estimate { low, high, .. }) = estimate.bounded() {
                 (measure["lower_value"], measure["upper_value"]) = (low.into(), high.into());

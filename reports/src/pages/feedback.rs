@@ -1,37 +1,32 @@
-//! The page that tells an entrant what went wrong.
+//! The feedback page, which tells one entrant what went wrong.
 
-use boardjudge_solvers::{Fault, Faults, Verdict, reference};
+use boardjudge_solvers::{Fault, Verdict};
 
-use crate::analysis::explain;
-use crate::analysis::feedback::{Misses, offence};
+use super::explain::diagram;
+use super::findings::{offence, sentence};
+use super::method::flags;
+use super::standing::ratio_in_words;
+use crate::analysis::feedback::{Finding, Misses};
+use crate::analysis::leaderboard::Leaderboard;
 use crate::analysis::ranking::Standing;
 use crate::document::text::meaning;
-use crate::document::units;
-use crate::document::{Cell, Chessboard, Column, Document, Table, Tone};
-use crate::pages::leaderboard::{self, Leaderboard};
+use crate::document::{Cell, Column, Document, Table, Tone, units};
 use crate::record::{Entry, Status, Tally};
 
 const BOARDS_DRAWN: usize = 12;
 
 /// What there is to tell one entrant.
-pub(crate) struct Feedback<'a> {
-    board: &'a Leaderboard<'a>,
-    standing: &'a Standing<'a>,
+pub(super) struct Feedback<'a> {
+    pub(super) board: &'a Leaderboard<'a>,
+    pub(super) standing: &'a Standing<'a>,
     /// Absent if the boards are not at hand.
-    misses: Option<Misses<'a>>,
-    findings: Vec<String>,
+    pub(super) misses: Option<Misses<'a>>,
+    pub(super) findings: Vec<Finding>,
 }
 
-impl<'a> Feedback<'a> {
-    pub(crate) fn new(board: &'a Leaderboard, standing: &'a Standing, misses: Option<Misses<'a>>) -> Self {
-        let mut findings: Vec<String> =
-            standing.entry.warnings.iter().map(|warning| format!("Note: {}.", warning.trim_end_matches('.'))).collect();
-        findings.extend(misses.iter().flat_map(Misses::patterns));
-        Self { board, standing, misses, findings }
-    }
-
+impl Feedback<'_> {
     /// A `discreet` page has no board, and none of the entry's own words, which could quote one.
-    pub(crate) fn page(&self, discreet: bool) -> Document {
+    pub(super) fn page(&self, discreet: bool) -> Document {
         let entry = self.standing.entry;
         let has_log = !entry.log.trim().is_empty();
         let misses = self.misses.as_ref().filter(|misses| !misses.wrong.is_empty());
@@ -39,8 +34,9 @@ impl<'a> Feedback<'a> {
         if has_log && !discreet && entry.status != Status::Ok {
             add_log(&mut page, entry);
         }
-        if !self.findings.is_empty() {
-            page.heading("What stands out").list(&self.findings);
+        let notes = entry.warnings.iter().map(|warning| format!("Note: {}.", warning.trim_end_matches('.')));
+        if !(entry.warnings.is_empty() && self.findings.is_empty()) {
+            page.heading("What stands out").list(notes.chain(self.findings.iter().map(sentence)));
         }
         if self.standing.rank.is_some() {
             page.heading("Answers against the key").table(answers(&entry.tally));
@@ -69,9 +65,7 @@ impl<'a> Feedback<'a> {
         let mut page = Document::new(&entry.name);
         page.navigate_to("Leaderboard", "../leaderboard.html").navigate_to("Index", "../index.html");
         page.subtitle(format!("{}: feedback under {} rules and {} scoring", contest.title, run.rules, contest.scoring));
-        for flag in leaderboard::flags(contest) {
-            page.warning(flag);
-        }
+        page.warnings(flags(contest));
         if entry.status != Status::Ok {
             page.warning(format!("{}: {}", entry.status, entry.reason.replace('\n', " ")));
         }
@@ -87,38 +81,17 @@ fn add_log(page: &mut Document, entry: &Entry) {
 }
 
 fn add_boards(page: &mut Document, misses: &Misses) {
-    let drawn = first_of_each_kind(misses);
+    let drawn = misses.examples(BOARDS_DRAWN);
     page.heading("First wrong boards");
     if drawn.len() < misses.wrong.len() {
         let all = units::count(misses.wrong.len() as u64);
         page.paragraph(format!("{} of {all}: the earliest, and the first of each kind of miss.", drawn.len()));
     }
     page.chessboards(drawn.into_iter().map(|index| {
-        let line = misses.evidence.lines[index];
-        let examination = reference::examine(line, misses.evidence.rules);
         let answer = misses.answer(index).map_or("a stray character".to_owned(), |answer| answer.to_string());
-        let title = format!("Line {} is {}; answered {answer}", index + 1, examination.verdict);
-        (Chessboard::new(line, &examination), title, explain::reasons(&examination))
+        let title = format!("Line {} is {}; answered {answer}", index + 1, misses.evidence.key[index]);
+        diagram(misses.evidence, index, title)
     }));
-}
-
-/// Half of the places go to the earliest misses, and the rest first to kinds of miss that are not yet shown.
-fn first_of_each_kind(misses: &Misses) -> Vec<usize> {
-    let kind = |index: usize| (misses.evidence.key[index], misses.answer(index), misses.evidence.faults[index]);
-    let (earliest, later) = misses.wrong.split_at(misses.wrong.len().min(BOARDS_DRAWN / 2));
-    let mut drawn = earliest.to_vec();
-    let mut kinds: Vec<(Verdict, Option<Verdict>, Faults)> = drawn.iter().map(|&index| kind(index)).collect();
-    for &index in later {
-        if drawn.len() < BOARDS_DRAWN && !kinds.contains(&kind(index)) {
-            kinds.push(kind(index));
-            drawn.push(index);
-        }
-    }
-    let fillers: Vec<usize> =
-        later.iter().copied().filter(|index| !drawn.contains(index)).take(BOARDS_DRAWN - drawn.len()).collect();
-    drawn.extend(fillers);
-    drawn.sort_unstable();
-    drawn
 }
 
 fn highlights(board: &Leaderboard, standing: &Standing) -> [[String; 3]; 4] {
@@ -149,9 +122,6 @@ fn answers(tally: &Tally) -> Table {
 }
 
 fn by_fault(misses: &Misses) -> Option<Table> {
-    if !misses.wrong.iter().any(|&index| misses.evidence.key[index] == Verdict::Invalid) {
-        return None;
-    }
     let mut table = Table::new([Column::text("Fault"), Column::number("Boards"), Column::number("Accepted")]);
     for fault in Fault::ALL {
         let (boards, accepted) = misses.of_fault(fault);
@@ -166,19 +136,17 @@ fn by_fault(misses: &Misses) -> Option<Table> {
 fn particulars(standing: &Standing) -> Vec<(&'static str, String)> {
     let entry = standing.entry;
     let duration = |nanoseconds: u64| units::duration(nanoseconds as f64);
-    let (step, detail) = leaderboard::decision(standing);
+    let (step, detail) = (standing.decision(), ratio_in_words(standing));
     let speed = standing.time.map(|time| {
         let range = time.bounded().map(|time| format!(" ({})", units::duration_range(time.low, time.high)));
         let rounds = units::counted(entry.rounds_ns.len() as u64, "round");
         format!("{}{} over {rounds}", units::duration(time.value), range.unwrap_or_default())
     });
+    let decision = if standing.against.is_some() { format!("{step} ({detail})") } else { step.to_string() };
     let facts = [
         ("Language", Some(entry.language.clone())),
         ("Status", Some(entry.status.to_string())),
-        (
-            "Place decided by",
-            Some(if standing.against.is_some() { format!("{step} ({detail})") } else { step.to_owned() }),
-        ),
+        ("Place decided by", Some(decision)),
         ("Speed round", speed),
         ("Scoring run", entry.scoring_ns.map(|time| duration(time.0))),
         ("Startup", entry.startup_ns.map(|time| duration(time.0))),

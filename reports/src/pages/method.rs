@@ -1,14 +1,15 @@
-//! How a run was made, as every page states it.
+//! The Method section that ends each page, and the warnings that head the pages of a contest.
 
 use boardjudge_solvers::Rules;
+use itertools::Itertools;
 
+use crate::document::text::listed;
 use crate::document::units;
-use crate::record::Run;
-use crate::record::avr::Workload;
+use crate::record::{Confinement, Contest, Limits, Run};
 
 impl Run {
     /// The rules, dataset, machine, tools and date, as labelled values. The seed of a secret dataset is left out.
-    pub(crate) fn facts(&self) -> Vec<(&'static str, String)> {
+    pub(super) fn facts(&self) -> Vec<(&'static str, String)> {
         let (dataset, machine) = (&self.dataset, &self.machine);
         let secret = self.contest.as_ref().is_some_and(|contest| contest.secret);
         let mut boards = format!("{}, {}", dataset.name, self.extent());
@@ -19,29 +20,100 @@ impl Run {
             boards += &format!(", generator version {generator}");
         }
         let cores = units::counted(machine.cores as u64, "core");
-        let tools: Vec<String> = self.tools.iter().map(|(name, version)| format!("{name} {version}")).collect();
+        let tools = self.tools.iter().map(|(name, version)| format!("{name} {version}")).join("; ");
         let facts = [
             ("Dataset", boards),
             ("Dataset SHA-256", dataset.sha256.clone()),
             ("Machine", format!("{}, {cores}, {}, {}", machine.cpu, machine.arch, machine.os)),
-            ("Tools", tools.join("; ")),
+            ("Tools", tools),
             ("Recorded", format!("{} by boardjudge {}", self.created, self.command)),
         ];
         (!self.is_on_positions()).then(|| ("Rules", rules(self.rules))).into_iter().chain(facts).collect()
     }
 
     /// How many boards or positions it was on.
-    pub(crate) fn extent(&self) -> String {
+    pub(super) fn extent(&self) -> String {
         units::counted(self.dataset.boards, if self.is_on_positions() { "position" } else { "board" })
     }
 
-    /// Perft and mate are asked of chess positions, on which the challenge's rules have no bearing.
-    pub(crate) fn is_on_positions(&self) -> bool {
-        self.avr.as_ref().is_some_and(|avr| !matches!(avr.workload, Workload::Validate { .. }))
+    /// Such as `, strict rules`, or nothing if no rules apply.
+    pub(super) fn rules_suffix(&self) -> String {
+        if self.is_on_positions() { String::new() } else { format!(", {} rules", self.rules) }
     }
 }
 
 fn rules(rules: Rules) -> String {
     let switches = rules.switches().map(|(name, on)| format!("{name} {}", if on { "on" } else { "off" }));
     format!("{rules} ({})", switches.join(", "))
+}
+
+/// What a reader must know before trusting the ranks.
+pub(super) fn flags(contest: &Contest) -> Vec<String> {
+    let mut flags = Vec::new();
+    if let Some(shard) = &contest.shard {
+        flags.push(format!(
+            "This is shard {} of {}: it holds only some of the entries, and its ranks are not final. \
+             Join the shards with boardjudge merge.",
+            shard.index, shard.of
+        ));
+    }
+    if contest.confinement == Confinement::Unconfined {
+        flags
+            .push("Entries ran with no sandbox: nothing kept them from the key, the machine or each other.".to_owned());
+    }
+    for revision in &contest.revisions {
+        let (date, changes) = (revision.created.get(..10).unwrap_or_default(), listed(&revision.changes));
+        let reason = if revision.reason.is_empty() { "none was given." } else { &revision.reason };
+        flags.push(format!("Rejudged on {date}: {changes}. Reason: {reason}"));
+    }
+    flags
+}
+
+/// The facts of a run, with the terms of its contest.
+pub(super) fn contest_facts(run: &Run, contest: &Contest) -> Vec<(&'static str, String)> {
+    let scoring = contest.scoring;
+    let points = format!(
+        "{scoring} ({} for a right I or V, {} for a check found, {} for a false check, {} for a missed check)",
+        scoring.correct, scoring.check, scoring.false_check, scoring.missed_check
+    );
+    let sandbox = match contest.confinement {
+        Confinement::Bubblewrap => "bubblewrap, with no network and no sight of the key or of other entries",
+        Confinement::Unconfined => "none",
+        Confinement::NothingRun => "not needed: only answer files were scored",
+    };
+    let mut terms =
+        vec![("Scoring", points), ("Tiebreak", contest.tiebreak.to_string()), ("Sandbox", sandbox.to_owned())];
+    terms.extend(contest.limits.map(|set| ("Limits", limits(set))));
+    terms.extend(contest.speed.as_ref().map(|speed| {
+        let rounds = contest.entries.iter().map(|entry| entry.rounds_ns.len()).max().unwrap_or(0);
+        let (rounds, boards) = (units::counted(rounds as u64, "round"), units::counted(speed.boards, "board"));
+        ("Speed round", format!("up to {rounds} in shuffled order, on {boards} with SHA-256 {}", speed.sha256))
+    }));
+    if !contest.unscored.is_empty() {
+        terms.push(("Unscored", lines(&contest.unscored)));
+    }
+    if let Some(last) = contest.revisions.last() {
+        terms.push(("Rejudged from", format!("run.json with SHA-256 {}", last.previous_sha256)));
+    }
+    let mut facts = run.facts();
+    facts.splice(1..1, terms);
+    facts
+}
+
+/// Line numbers that are in order, with runs joined: `lines 3 and 7-9`.
+pub(super) fn lines(numbers: &[u64]) -> String {
+    let run = |run: &[u64]| match run {
+        [first, .., last] => format!("{first}-{last}"),
+        _ => run[0].to_string(),
+    };
+    let runs = listed(numbers.chunk_by(|a, b| b - a == 1).map(run));
+    format!("{} {runs}", if numbers.len() == 1 { "line" } else { "lines" })
+}
+
+fn limits(limits: Limits) -> String {
+    let Limits { wall_seconds, cpu_seconds, memory_mb, output_mb, processes } = limits;
+    format!(
+        "{wall_seconds} s on the clock, {cpu_seconds} s of processor time, {memory_mb} MB of memory, \
+         {output_mb} MB of output, {processes} processes"
+    )
 }

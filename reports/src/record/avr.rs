@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::record::Cycles;
+use super::Cycles;
 
 /// The status of a call or measurement that ran to its end, with a right or a wrong answer.
 pub const OK: &str = "ok";
@@ -34,18 +34,18 @@ pub enum Workload {
     /// The move paths from each position.
     Perft {
         /// The positions, with depths in plies.
-        positions: Vec<Position>,
+        positions: Vec<EnginePosition>,
     },
     /// The shortest forced mate in each position.
     Mate {
         /// The positions, with depths in moves.
-        positions: Vec<Position>,
+        positions: Vec<EnginePosition>,
     },
 }
 
 /// One question to an engine.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Position {
+pub struct EnginePosition {
     /// Its line in its file, or its number in the built-in list.
     pub line: u64,
     /// The position.
@@ -57,7 +57,7 @@ pub struct Position {
 /// One firmware on one chip.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Measured {
-    /// Its name, which is a stranger's text. It ends with the level if the run has several, as in `plain-O2`.
+    /// Its name, which is untrusted text. It ends with the level if the run has several, as in `plain-O2`.
     pub firmware: String,
     /// `c`, `c++`, `assembly` or `elf`.
     pub language: String,
@@ -66,7 +66,7 @@ pub struct Measured {
     /// The chip.
     pub mcu: String,
     /// The fault that ended the measurement, if one did.
-    pub failure: Option<Failure>,
+    pub failure: Option<FirmwareFailure>,
     /// Its memory, if it could be loaded.
     pub memory: Option<Memory>,
     /// The cycles spent in each function, without those it calls, most first.
@@ -77,7 +77,7 @@ pub struct Measured {
 
 /// A fault of the firmware's.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Failure {
+pub struct FirmwareFailure {
     /// Its kind, such as `stack-overflow`.
     pub status: String,
     /// What happened.
@@ -177,7 +177,7 @@ impl Workload {
         }
     }
 
-    pub(crate) fn positions(&self) -> &[Position] {
+    pub(crate) fn positions(&self) -> &[EnginePosition] {
         match self {
             Self::Validate { .. } => &[],
             Self::Perft { positions } | Self::Mate { positions } => positions,

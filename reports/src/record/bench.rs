@@ -1,9 +1,8 @@
-//! What a benchmark stores: raw times, and what they are times of.
+//! The benchmark part of a record: raw times, and what was timed.
 
 use serde::{Deserialize, Serialize};
 
-use crate::document::units;
-use crate::record::{InProcessTime, ProcessTime};
+use super::{InProcessTime, ProcessTime};
 
 /// What `bench` measured, or one side of an interleaved `compare`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -35,7 +34,7 @@ pub struct Control {
 /// The times of one solver or program on one set of boards.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Series {
-    /// What was timed. An entry's name is a stranger's text.
+    /// What was timed. An entry's name is untrusted text.
     pub name: String,
     /// What kind of thing that is.
     pub role: Role,
@@ -52,11 +51,11 @@ pub struct Series {
     pub wrong: Wrong,
     /// Why it could not be timed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub failure: Option<Failure>,
+    pub failure: Option<SeriesFailure>,
 }
 
 /// What a series is a timing of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Role {
     /// A validator inside boardjudge.
@@ -114,7 +113,7 @@ pub struct Wrong {
 
 /// How a program failed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Failure {
+pub struct SeriesFailure {
     /// A leaderboard status, such as `crashed`.
     pub status: String,
     /// The cause, and the program's last words.
@@ -139,15 +138,6 @@ impl Series {
             Some(failure) => &failure.status,
             None if self.wrong.count > 0 => "wrong",
             None => "ok",
-        }
-    }
-
-    /// What tells it from the other series of its name, such as `out-of-cache, 4 threads`.
-    pub(crate) fn setting(&self) -> String {
-        match (self.role, self.threads) {
-            (Role::Program, _) => format!("{}, as a program", self.case.name),
-            (_, 1) => self.case.name.clone(),
-            (_, threads) => format!("{}, {threads} threads", self.case.name),
         }
     }
 
@@ -184,12 +174,6 @@ impl Wrong {
         let mut positions = positions.into_iter();
         let lines: Vec<u64> = positions.by_ref().take(Self::LISTED).map(|at| at as u64 + 1).collect();
         Self { count: (lines.len() + positions.count()) as u64, lines }
-    }
-
-    /// Such as `3 wrong, first on line 12`.
-    pub(crate) fn describe(&self) -> String {
-        let first = self.lines.first().map(|line| format!(", first on line {line}"));
-        format!("{} wrong{}", units::count(self.count), first.unwrap_or_default())
     }
 
     /// The first line that is wrong here and known to be right in `old`.

@@ -1,4 +1,4 @@
-//! Four clocks, four types, so that one is never ranked against another.
+//! A type for each of the four clocks, so that times from different clocks are never compared.
 
 use serde::{Deserialize, Serialize};
 

@@ -17,7 +17,7 @@ pub struct Contest {
     pub scoring: Scoring,
     /// What splits equal points.
     pub tiebreak: Tiebreak,
-    /// How much slower than its group's leader an entry must surely be to rank below it.
+    /// How much slower than another an entry must surely be to rank below it.
     pub margin_percent: f64,
     /// Whether public pages must hide the boards and the seed.
     pub secret: bool,
@@ -100,19 +100,9 @@ pub enum Tiebreak {
     FalseChecksThenClaimed,
 }
 
-impl Tiebreak {
-    const fn name(self) -> &'static str {
-        match self {
-            Self::Measured => "measured",
-            Self::Claimed => "claimed",
-            Self::FalseChecksThenClaimed => "false-checks-then-claimed",
-        }
-    }
-}
-
 impl fmt::Display for Tiebreak {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
+        self.serialize(f)
     }
 }
 
@@ -121,7 +111,7 @@ impl FromStr for Tiebreak {
 
     fn from_str(text: &str) -> Result<Self, UnknownTiebreak> {
         let all = [Self::Measured, Self::Claimed, Self::FalseChecksThenClaimed];
-        let found = all.into_iter().find(|tiebreak| tiebreak.name().eq_ignore_ascii_case(text));
+        let found = all.into_iter().find(|tiebreak| tiebreak.to_string().eq_ignore_ascii_case(text));
         found.ok_or_else(|| UnknownTiebreak(text.to_owned()))
     }
 }

@@ -1,4 +1,4 @@
-//! What one entry did.
+//! A contest entry's part of a record: its status, its answers and its times.
 
 use std::fmt;
 
@@ -78,9 +78,9 @@ pub struct StoredFile {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Entry {
-    /// Its name, which is a stranger's text.
+    /// Its name, which is untrusted text.
     pub name: String,
-    /// Its language; `answers` for a bare answer file, `built-in` for a pace-setter.
+    /// Its language; `answers` for a bare answer file, `built-in` for one of boardjudge's own solvers.
     pub language: String,
     /// The table in which it is ranked.
     pub class: Class,

@@ -12,7 +12,7 @@ mod run;
 mod scoring;
 mod tally;
 
-pub use bench::{Bench, Case, Control, Failure as SeriesFailure, Role, Samples, Series, Wrong};
+pub use bench::{Bench, Case, Control, Role, Samples, Series, SeriesFailure, Wrong};
 pub use clock::{ClaimedTime, Cycles, InProcessTime, ProcessTime};
 pub use contest::{Confinement, Contest, Limits, Revision, Shard, SpeedRound, Tiebreak, UnknownTiebreak};
 pub use entry::{Class, Entry, Status, StoredFile, file_stem};

@@ -7,7 +7,7 @@ use std::path::Path;
 use boardjudge_solvers::Rules;
 use serde::{Deserialize, Serialize};
 
-use super::avr::Avr;
+use super::avr::{Avr, Workload};
 use super::{Bench, Contest, Entry, StoredFile};
 
 /// The version of the record format that this release writes.
@@ -57,13 +57,18 @@ impl Run {
         Ok(run)
     }
 
+    /// Whether it is of perft or mate. Those are asked of chess positions, to which the rules do not apply.
+    pub(crate) fn is_on_positions(&self) -> bool {
+        self.avr.as_ref().is_some_and(|avr| !matches!(avr.workload, Workload::Validate { .. }))
+    }
+
     /// The entries' answer files.
     pub fn answer_files(&self) -> impl Iterator<Item = &StoredFile> {
         self.contest.iter().flat_map(|contest| &contest.entries).filter_map(|entry| entry.answers.as_ref())
     }
 }
 
-/// A record may come from a stranger, so what the reports and commands rely on is checked.
+/// A record may come from anyone, so what the reports and commands rely on is checked.
 fn check(contest: &Contest, boards: u64) -> Result<(), RecordError> {
     let damaged = |what: String| Err(RecordError::Inconsistent(what));
     if !contest.unscored.is_sorted() {
@@ -120,6 +125,13 @@ pub struct Machine {
     pub os: String,
     /// A digest of the host's identity, which tells machines of one model apart without naming them.
     pub id: String,
+}
+
+impl Machine {
+    /// Whether this is the same hardware. A new kernel does not make a new machine.
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        (&self.id, &self.cpu, &self.arch, self.cores) == (&other.id, &other.cpu, &other.arch, other.cores)
+    }
 }
 
 /// What identifies a dataset.

@@ -1,4 +1,4 @@
-//! What each kind of answer earns.
+//! The scoring scheme: how many points each kind of answer earns.
 
 use std::fmt;
 use std::str::FromStr;

@@ -1,4 +1,4 @@
-//! Answers counted against the key.
+//! Counts an entry's answers against the true verdicts.
 
 use boardjudge_solvers::Verdict;
 use serde::{Deserialize, Serialize};

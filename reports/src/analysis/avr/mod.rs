@@ -1,31 +1,25 @@
-//! The figures of each measurement, and their order.
+//! Summarises each firmware measurement, and ranks the firmware on each chip by cycles.
 
-use std::collections::{BTreeMap, BTreeSet};
+use itertools::Itertools;
 
-use crate::record::avr::{Avr, Measured, OK, Workload};
+use crate::record::avr::{Avr, Measured, OK, PositionResult, Workload};
 
-/// How many wrong answers of each firmware are quoted.
-pub(crate) const QUOTED_MISTAKES: usize = 5;
+/// The clock of the Arduino boards that carry these chips.
+const CLOCK_HZ: f64 = 16e6;
 
 /// The cycles of some calls.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Spread {
-    /// How many calls there were.
     pub(crate) calls: u64,
-    /// All their cycles.
     pub(crate) total: u64,
-    /// The cheapest call.
     pub(crate) min: u64,
-    /// The middle call, or the mean of the middle two.
     pub(crate) median: f64,
-    /// The dearest call.
     pub(crate) max: u64,
 }
 
 impl Spread {
     pub(crate) fn of(cycles: impl IntoIterator<Item = u64>) -> Option<Self> {
-        let mut cycles: Vec<u64> = cycles.into_iter().collect();
-        cycles.sort_unstable();
+        let cycles: Vec<u64> = cycles.into_iter().sorted_unstable().collect();
         let (min, max, calls) = (*cycles.first()?, *cycles.last()?, cycles.len());
         let median = (cycles[(calls - 1) / 2] as f64).midpoint(cycles[calls / 2] as f64);
         let total = cycles.into_iter().fold(0, u64::saturating_add);
@@ -36,12 +30,15 @@ impl Spread {
     pub(crate) fn mean(&self) -> f64 {
         self.total as f64 / self.calls as f64
     }
+
+    pub(crate) fn calls_per_second(&self) -> f64 {
+        CLOCK_HZ / self.mean()
+    }
 }
 
 /// One row of `avr.csv`.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Summary<'a> {
-    /// What was measured.
     pub(crate) measured: &'a Measured,
     /// `ok` if every item was answered, rightly or not. Otherwise the first fault or refusal.
     pub(crate) status: &'a str,
@@ -69,19 +66,19 @@ impl<'a> Summary<'a> {
         Self { measured, status, wrong: wrong.collect(), cycles, rank: None }
     }
 
-    /// Whether it answered every item, and rightly.
-    pub(crate) fn is_right(&self) -> bool {
-        self.status == OK && self.wrong.is_empty()
+    pub(crate) fn total(&self) -> Cost {
+        let nodes = self.measured.positions().iter().filter_map(|result| result.nodes).reduce(u64::saturating_add);
+        Cost { nodes, cycles: self.cycles.map(|cycles| cycles.total) }
     }
 
-    /// The line of the first of its dearest boards, and the cycles.
+    /// The line of the first of its slowest boards, and the cycles.
     pub(crate) fn worst_board(&self) -> Option<(u64, u64)> {
         let max = self.cycles?.max;
         self.measured.boards().find(|&(.., cycles)| cycles == max).map(|(line, ..)| (line, max))
     }
 
     fn ranked_cycles(&self) -> Option<u64> {
-        self.cycles.filter(|_| self.is_right()).map(|cycles| cycles.total)
+        self.cycles.filter(|_| self.status == OK && self.wrong.is_empty()).map(|cycles| cycles.total)
     }
 }
 
@@ -97,27 +94,37 @@ impl Avr {
         }
         summaries
     }
+}
 
-    /// Keeps the text of the boards that the reports quote: the dearest, the first wrong ones, and those with a fault.
-    pub fn quote_boards(&mut self, lines: &[&[u8]]) {
-        let mut wanted = BTreeSet::new();
-        for summary in self.summaries() {
-            wanted.extend(summary.worst_board().map(|(line, _)| line));
-            wanted.extend(summary.wrong.iter().take(QUOTED_MISTAKES));
-            wanted.extend(summary.measured.failure.as_ref().and_then(|failure| failure.line));
-        }
-        let quote = |line: u64| Some((line.to_string(), spelt_out(lines.get((line as usize).checked_sub(1)?)?)));
-        if let Workload::Validate { quoted, .. } = &mut self.workload {
-            *quoted = wanted.into_iter().filter_map(quote).collect::<BTreeMap<_, _>>();
-        }
+/// The summaries of each chip, best first. No list is empty.
+pub(crate) fn by_chip<'a>(summaries: &'a [Summary<'a>]) -> Vec<Vec<&'a Summary<'a>>> {
+    let ranked = |mcu: &String| {
+        let on_chip = summaries.iter().filter(|summary| summary.measured.mcu == *mcu);
+        on_chip.sorted_by_key(|summary| (summary.rank.is_none(), summary.rank, summary.status != OK)).collect()
+    };
+    summaries.iter().map(|summary| &summary.measured.mcu).unique().map(ranked).collect()
+}
+
+/// What an engine spent on some positions.
+#[derive(Clone, Copy)]
+pub(crate) struct Cost {
+    pub(crate) nodes: Option<u64>,
+    pub(crate) cycles: Option<u64>,
+}
+
+impl Cost {
+    pub(crate) fn cycles_per_node(self) -> Option<f64> {
+        Some(self.cycles? as f64 / self.nodes.filter(|&nodes| nodes > 0)? as f64)
+    }
+
+    pub(crate) fn seconds(self) -> Option<f64> {
+        Some(self.cycles? as f64 / CLOCK_HZ)
     }
 }
 
-fn spelt_out(line: &[u8]) -> String {
-    match line.split_at_checked(80) {
-        Some((start, [_, ..])) => format!("{}... ({} bytes)", start.escape_ascii(), line.len()),
-        _ if line.is_empty() => "(an empty line)".to_owned(),
-        _ => line.escape_ascii().to_string(),
+impl PositionResult {
+    pub(crate) fn cost(&self) -> Cost {
+        Cost { nodes: self.nodes, cycles: self.cycles.map(|cycles| cycles.0) }
     }
 }
 

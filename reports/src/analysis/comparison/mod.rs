@@ -1,21 +1,22 @@
-//! The regression gate: what changed between two runs.
+//! The regression gate: compares two runs, and gives a verdict on each figure.
+//!
+//! `row` judges exact figures, and `times` judges wall times.
 
 mod row;
+mod threshold;
 mod times;
 
 use std::collections::BTreeMap;
-use std::str::FromStr;
 
+use boardjudge_solvers::Rules;
+pub(crate) use row::{Change, Note, Row};
 use serde::Serialize;
-
-use super::Estimate;
-use super::subject::{Bound, CONTEST, Figure, Subject, Unit, Value, subjects};
-use crate::document::units;
-use crate::record::avr::Workload;
-use crate::record::{Record, Run, Wrong};
-pub(crate) use row::{Row, Verdict};
-pub(crate) use times::Footing;
+pub use threshold::Threshold;
+pub(crate) use times::Basis;
 pub use times::GATE_RISK;
+
+use super::subject::{Metric, Setting, Subject, Value, subjects};
+use crate::record::{DatasetInfo, Record, Run, Wrong};
 
 /// The lines that each contest entry got wrong, by its name.
 pub type WrongLines = BTreeMap<String, Wrong>;
@@ -30,29 +31,43 @@ pub struct Side<'a> {
     pub wrong: BTreeMap<String, Wrong>,
 }
 
-/// The change of time, in percent, that is too small to matter.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Threshold(f64);
-
 /// Why two runs cannot be compared.
-#[derive(Debug, thiserror::Error)]
-#[error("{old} and {new} cannot be compared: {cause}")]
+#[derive(Debug)]
 pub struct Incomparable {
-    old: String,
-    new: String,
-    cause: String,
+    pub(crate) labels: [String; 2],
+    pub(crate) cause: Box<Mismatch>,
+}
+
+/// What makes two runs answers to different questions. Each pair is the old and the new.
+#[derive(Debug)]
+pub(crate) enum Mismatch {
+    Commands([String; 2]),
+    /// Each dataset, with whether it holds positions for an engine.
+    Datasets {
+        datasets: [(DatasetInfo, bool); 2],
+        of_firmware: bool,
+    },
+    Rules([Rules; 2]),
+    Scoring,
 }
 
 /// A verdict on each figure of two runs.
-#[derive(Serialize)]
+///
+/// ```
+/// use boardjudge_reports::analysis::{Comparison, Threshold};
+/// use boardjudge_reports::record::Record;
+///
+/// let record = Record::from_json(&std::fs::read_to_string("tests/fixtures/format-1/run.json")?)?;
+/// let comparison = Comparison::between([("old", &record), ("new", &record)], None, Threshold::default())?;
+/// assert!(!comparison.has_regression());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Comparison<'a> {
-    pub(crate) old: &'a str,
-    pub(crate) new: &'a str,
+    pub(crate) labels: [&'a str; 2],
     pub(crate) outcome: Outcome,
-    pub(crate) threshold_percent: Threshold,
-    pub(crate) times: Footing,
+    pub(crate) threshold: Threshold,
+    pub(crate) times: Basis,
     pub(crate) rows: Vec<Row>,
-    #[serde(skip)]
     pub(crate) runs: [&'a Run; 2],
 }
 
@@ -72,7 +87,7 @@ impl<'a> Side<'a> {
 
     fn subjects(&self) -> Vec<Subject> {
         let mut subjects = subjects(self.run);
-        for subject in subjects.iter_mut().filter(|subject| subject.setting == CONTEST) {
+        for subject in subjects.iter_mut().filter(|subject| subject.setting == Setting::Contest) {
             if let Some(wrong) = self.wrong.get(&subject.name) {
                 subject.wrong = wrong.clone();
             }
@@ -98,25 +113,24 @@ impl<'a> Comparison<'a> {
     /// As [`Comparison::between`], for two runs.
     pub fn new(old: &Side<'a>, new: &Side<'a>, threshold: Threshold) -> Result<Self, Incomparable> {
         if let Some(cause) = mismatch(old.run, new.run) {
-            return Err(Incomparable { old: old.label.to_owned(), new: new.label.to_owned(), cause });
+            return Err(Incomparable { labels: [old.label, new.label].map(str::to_owned), cause: cause.into() });
         }
         let (before, after) = (old.subjects(), new.subjects());
-        let is_timed = |subject: &&Subject| subject.figure("time").is_some();
+        let is_timed = |subject: &&Subject| subject.figure(Metric::Time).is_some();
         let timed =
             before.iter().filter(is_timed).filter(|old| after.iter().filter(is_timed).any(|new| new.is(old))).count();
         let mut comparison = Self {
-            old: old.label,
-            new: new.label,
+            labels: [old.label, new.label],
             outcome: Outcome::NoRegression,
-            threshold_percent: threshold,
-            times: Footing::between(old.run, new.run, timed),
+            threshold,
+            times: Basis::between(old.run, new.run, timed),
             rows: Vec::new(),
             runs: [old.run, new.run],
         };
         for old in &before {
             match after.iter().find(|new| new.is(old)) {
                 Some(new) => comparison.add_pair(old, new),
-                None => comparison.rows.push(Row::new(old, "row", Verdict::Vanished)),
+                None => comparison.rows.push(Row::new(old, Metric::Presence, Change::Vanished)),
             }
         }
         for new in after.iter().filter(|new| !before.iter().any(|old| old.is(new))) {
@@ -137,109 +151,51 @@ impl<'a> Comparison<'a> {
 
     /// The names in the rows that are inconclusive.
     pub fn undecided(&self) -> impl Iterator<Item = &str> {
-        self.rows.iter().filter(|row| row.verdict == Verdict::Inconclusive).map(|row| row.name.as_str())
+        self.rows.iter().filter(|row| row.verdict == Change::Inconclusive).map(|row| row.name.as_str())
     }
 
     /// The names in those inconclusive rows that lean towards a change, or could still hide a slowdown of twice the
     /// threshold. It takes less to lean towards `slower`, since missing that is the worse mistake.
     pub fn suspects(&self) -> impl Iterator<Item = &str> {
-        let is_cleared = |row: &Row| match (row.ratio, row.low, row.high) {
-            (Some(value), Some(low), Some(high)) => !Estimate { value, low, high }.is_suspect(self.threshold_percent.0),
-            _ => false,
-        };
-        let undecided = self.rows.iter().filter(|row| row.verdict == Verdict::Inconclusive);
-        undecided.filter(move |row| !is_cleared(row)).map(|row| row.name.as_str())
+        let is_suspect = |row: &&Row| row.ratio.is_none_or(|ratio| ratio.is_suspect(self.threshold.percent()));
+        let undecided = self.rows.iter().filter(|row| row.verdict == Change::Inconclusive);
+        undecided.filter(is_suspect).map(|row| row.name.as_str())
     }
 
     fn add_pair(&mut self, old: &Subject, new: &Subject) {
         self.rows.extend(Row::of_statuses(old, new));
         // Outside a contest, what breaks down is not marked on the rest, and would seem to make fewer mistakes.
-        if old.setting == CONTEST || new.failure.is_none() || old.failure == new.failure {
+        if old.setting == Setting::Contest || new.failure.is_none() || old.failure == new.failure {
             self.rows.push(Row::of_answers(old, new));
         }
-        for before in &old.figures {
-            match new.figure(before.metric) {
-                Some(_) if before.unit == Unit::Cycles && !old.answered_as_many_as(new) => {}
-                Some(after) => self.rows.push(self.of_figures(old, before, after)),
+        // Cycles are a total, so refusing a position would otherwise be a speed-up.
+        let [answered_before, answered_now] = [old, new].map(|one| one.figure(Metric::Answered).map(Value::estimate));
+        for &(metric, ref before) in &old.figures {
+            self.rows.push(match (before, new.figure(metric)) {
+                (_, Some(_)) if metric == Metric::Cycles && answered_before != answered_now => continue,
+                (&Value::Exact(before), Some(&Value::Exact(after))) => Row::exact(old, metric, before, after),
+                (Value::Timed(before), Some(Value::Timed(after))) => {
+                    self.times.judge(Row::new(old, metric, Change::Inconclusive), before, after, self.threshold)
+                }
                 // A contest times only the entries that tie.
-                None if matches!(&before.value, Value::Timed(timing) if timing.bound == Bound::Unknown) => {}
-                None if old.failure != new.failure => {}
-                None => self.rows.push(Row::new(old, before.metric, Verdict::Vanished)),
-            }
-        }
-    }
-
-    fn of_figures(&self, subject: &Subject, old: &Figure, new: &Figure) -> Row {
-        let row = Row { unit: Some(old.unit), ..Row::new(subject, old.metric, Verdict::Inconclusive) };
-        match (&old.value, &new.value) {
-            (Value::Timed(old), Value::Timed(new)) => self.times.judge(row, old, new, self.threshold_percent),
-            (&Value::Exact(before), &Value::Exact(after)) => {
-                let [less, more] = match old.unit {
-                    Unit::Points | Unit::Boards => [Verdict::Worse, Verdict::Better],
-                    Unit::Bytes => [Verdict::Smaller, Verdict::Larger],
-                    Unit::Cycles | Unit::NsPerBoard => [Verdict::Faster, Verdict::Slower],
-                };
-                row.exactly(before, after, less, more)
-            }
-            _ => row,
+                (Value::Timed(_), _) if old.setting == Setting::Contest => continue,
+                _ if old.failure != new.failure => continue,
+                _ => Row::new(old, metric, Change::Vanished),
+            });
         }
     }
 }
 
-pub(crate) fn is_of_engines(run: &Run) -> bool {
-    run.avr.as_ref().is_some_and(|avr| !matches!(avr.workload, Workload::Validate { .. }))
-}
-
-/// Such as `10,000 boards`.
-pub(crate) fn items(run: &Run) -> String {
-    units::counted(run.dataset.boards, if is_of_engines(run) { "position" } else { "board" })
-}
-
-/// What makes two runs answers to different questions.
-fn mismatch(old: &Run, new: &Run) -> Option<String> {
+fn mismatch(old: &Run, new: &Run) -> Option<Mismatch> {
     let parts = |run: &Run| [run.bench.is_some(), run.contest.is_some(), run.avr.is_some()];
     if !parts(old).into_iter().zip(parts(new)).any(|(old, new)| old && new) {
-        return Some(format!("one is a run of `{}` and the other of `{}`", old.command, new.command));
-    }
-    if old.dataset.sha256 != new.dataset.sha256 {
-        let flags = if old.avr.is_some() { "--dataset, --workload and --depth" } else { "--dataset or --seed" };
-        let [old, new] =
-            [old, new].map(|run| format!("{}, {}, SHA-256 {:.12}", run.dataset.name, items(run), run.dataset.sha256));
-        return Some(format!("their datasets differ ({old}; {new}); make both with the same {flags}"));
-    }
-    if old.rules != new.rules {
-        return Some(format!("their rules differ ({}; {}); make both with the same --rules", old.rules, new.rules));
-    }
-    let (old, new) = old.contest.as_ref().zip(new.contest.as_ref())?;
-    (old.scoring != new.scoring).then(|| "their scoring differs; use `rejudge --scoring` on one of them".to_owned())
-}
-
-impl Threshold {
-    /// The change, in percent.
-    pub fn percent(self) -> f64 {
-        self.0
-    }
-}
-
-impl Default for Threshold {
-    fn default() -> Self {
-        Self(2.0)
-    }
-}
-
-impl std::fmt::Display for Threshold {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{}%", self.0)
-    }
-}
-
-/// Reads `5` or `5%`.
-impl FromStr for Threshold {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let percent = text.trim_end_matches('%').trim().parse::<f64>().ok();
-        let percent = percent.filter(|percent| percent.is_finite() && *percent >= 0.0);
-        percent.map(Self).ok_or("give a percentage of 0 or more, such as 2 or 0.5")
+        Some(Mismatch::Commands([old.command.clone(), new.command.clone()]))
+    } else if old.dataset.sha256 != new.dataset.sha256 {
+        let datasets = [old, new].map(|run| (run.dataset.clone(), run.is_on_positions()));
+        Some(Mismatch::Datasets { datasets, of_firmware: old.avr.is_some() })
+    } else if old.rules != new.rules {
+        Some(Mismatch::Rules([old.rules, new.rules]))
+    } else {
+        (old.contest.as_ref()?.scoring != new.contest.as_ref()?.scoring).then_some(Mismatch::Scoring)
     }
 }

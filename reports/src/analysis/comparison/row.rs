@@ -1,14 +1,17 @@
-//! One line of a comparison, and the verdicts that need no statistics.
+//! One row of a comparison, and the verdicts on figures that have no noise.
 
 use std::cmp::Ordering;
 
 use serde::Serialize;
 
-use crate::analysis::subject::{CONTEST, Subject, Unit};
+use crate::analysis::Estimate;
+use crate::analysis::subject::{Metric, Setting, Subject};
+use crate::record::Wrong;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+/// How a figure changed. The worst come first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Verdict {
+pub(crate) enum Change {
     Vanished,
     Worse,
     Slower,
@@ -21,22 +24,7 @@ pub(crate) enum Verdict {
     Unchanged,
 }
 
-impl Verdict {
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Vanished => "vanished",
-            Self::Worse => "worse",
-            Self::Slower => "slower",
-            Self::Larger => "larger",
-            Self::Inconclusive => "inconclusive",
-            Self::Better => "better",
-            Self::Faster => "faster",
-            Self::Smaller => "smaller",
-            Self::New => "new",
-            Self::Unchanged => "unchanged",
-        }
-    }
-
+impl Change {
     pub(crate) fn is_regression(self) -> bool {
         matches!(self, Self::Vanished | Self::Worse | Self::Slower | Self::Larger)
     }
@@ -46,60 +34,75 @@ impl Verdict {
     }
 }
 
-#[derive(Clone, Debug, Serialize)]
+/// Why two times get no verdict.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub(crate) enum Obstacle {
+    #[serde(rename = "different machines")]
+    DifferentMachines,
+    #[serde(rename = "different boards")]
+    DifferentBoards,
+    #[serde(rename = "only one is a debug build")]
+    OneDebugBuild,
+    #[serde(rename = "no control was timed")]
+    NoControl,
+    #[serde(rename = "too few rounds")]
+    TooFewRounds,
+}
+
+/// What a reader needs to know beyond a row's figures.
+#[derive(Clone, Debug)]
+pub(crate) enum Note {
+    None,
+    NoVerdict(Obstacle),
+    /// The first line that is wrong now and was right before.
+    NewlyWrong(u64),
+    /// The old and the new failure.
+    Statuses([Option<String>; 2]),
+    NewAndFailed(String),
+    NewAndWrong(Wrong),
+}
+
+#[derive(Clone, Debug)]
 pub(crate) struct Row {
     pub(crate) name: String,
-    pub(crate) setting: String,
-    pub(crate) metric: &'static str,
-    pub(crate) unit: Option<Unit>,
-    pub(crate) old: Option<f64>,
-    pub(crate) new: Option<f64>,
+    pub(crate) setting: Setting,
+    pub(crate) metric: Metric,
+    /// The old and the new figure.
+    pub(crate) figures: Option<[f64; 2]>,
     /// New over old, after allowing for the machine's drift.
-    pub(crate) ratio: Option<f64>,
-    pub(crate) low: Option<f64>,
-    pub(crate) high: Option<f64>,
-    pub(crate) verdict: Verdict,
-    pub(crate) note: String,
+    pub(crate) ratio: Option<Estimate>,
+    pub(crate) verdict: Change,
+    pub(crate) note: Note,
 }
 
 impl Row {
-    pub(crate) fn new(subject: &Subject, metric: &'static str, verdict: Verdict) -> Self {
-        Self {
-            name: subject.name.clone(),
-            setting: subject.setting.clone(),
-            metric,
-            unit: None,
-            old: None,
-            new: None,
-            ratio: None,
-            low: None,
-            high: None,
-            verdict,
-            note: String::new(),
-        }
-    }
-
-    pub(crate) fn noting(self, note: impl Into<String>) -> Self {
-        Self { note: note.into(), ..self }
+    pub(crate) fn new(subject: &Subject, metric: Metric, verdict: Change) -> Self {
+        let (name, setting) = (subject.name.clone(), subject.setting.clone());
+        Self { name, setting, metric, figures: None, ratio: None, verdict, note: Note::None }
     }
 
     /// Compares two figures that have no noise, so that any difference counts.
-    pub(crate) fn exactly(self, old: u64, new: u64, less: Verdict, more: Verdict) -> Self {
+    pub(crate) fn exact(subject: &Subject, metric: Metric, old: u64, new: u64) -> Self {
+        let [less, more] = match metric {
+            Metric::WrongAnswers => [Change::Better, Change::Worse],
+            Metric::Points | Metric::Answered => [Change::Worse, Change::Better],
+            Metric::Cycles => [Change::Faster, Change::Slower],
+            _ => [Change::Smaller, Change::Larger],
+        };
         let verdict = match new.cmp(&old) {
             Ordering::Less => less,
-            Ordering::Equal => Verdict::Unchanged,
+            Ordering::Equal => Change::Unchanged,
             Ordering::Greater => more,
         };
-        let ratio = (old > 0).then(|| new as f64 / old as f64);
-        Self { old: Some(old as f64), new: Some(new as f64), ratio, low: ratio, high: ratio, verdict, ..self }
+        let ratio = (old > 0).then(|| Estimate::exactly(new as f64 / old as f64));
+        Self { figures: Some([old as f64, new as f64]), ratio, ..Self::new(subject, metric, verdict) }
     }
 
     /// Mending ten boards does not excuse breaking one.
     pub(crate) fn of_answers(old: &Subject, new: &Subject) -> Self {
-        let row = Self { unit: Some(Unit::Boards), ..Self::new(old, "wrong answers", Verdict::Unchanged) };
-        let row = row.exactly(old.wrong.count, new.wrong.count, Verdict::Better, Verdict::Worse);
+        let row = Self::exact(old, Metric::WrongAnswers, old.wrong.count, new.wrong.count);
         match new.wrong.first_beyond(&old.wrong) {
-            Some(line) => Self { verdict: Verdict::Worse, ..row }.noting(format!("line {line} is newly wrong")),
+            Some(line) => Self { verdict: Change::Worse, note: Note::NewlyWrong(line), ..row },
             None => row,
         }
     }
@@ -108,21 +111,21 @@ impl Row {
     pub(crate) fn of_statuses(old: &Subject, new: &Subject) -> Option<Self> {
         let verdict = match (&old.failure, &new.failure) {
             (None, None) => return None,
-            (None, Some(_)) => Verdict::Worse,
-            (Some(_), None) => Verdict::Better,
-            (Some(old), Some(new)) if old == new => Verdict::Unchanged,
-            (Some(_), Some(_)) => Verdict::Inconclusive,
+            (None, Some(_)) => Change::Worse,
+            (Some(_), None) => Change::Better,
+            (Some(old), Some(new)) if old == new => Change::Unchanged,
+            (Some(_), Some(_)) => Change::Inconclusive,
         };
-        let [before, after] = [old, new].map(|subject| subject.failure.as_deref().unwrap_or("ok"));
-        Some(Self::new(old, "status", verdict).noting(format!("was {before}, is {after}")))
+        let note = Note::Statuses([old.failure.clone(), new.failure.clone()]);
+        Some(Self { note, ..Self::new(old, Metric::Status, verdict) })
     }
 
     /// A new contestant may be wrong. A new solver or firmware may not.
     pub(crate) fn of_newcomer(new: &Subject) -> Self {
-        let fault = new.failure.clone().or_else(|| (new.wrong.count > 0).then(|| new.wrong.describe()));
-        match fault.filter(|_| new.setting != CONTEST) {
-            Some(fault) => Self::new(new, "row", Verdict::Worse).noting(format!("new, and {fault}")),
-            None => Self::new(new, "row", Verdict::New),
+        let wrong = (new.wrong.count > 0).then(|| Note::NewAndWrong(new.wrong.clone()));
+        match new.failure.clone().map(Note::NewAndFailed).or(wrong).filter(|_| new.setting != Setting::Contest) {
+            Some(note) => Self { note, ..Self::new(new, Metric::Presence, Change::Worse) },
+            None => Self::new(new, Metric::Presence, Change::New),
         }
     }
 }

@@ -1,12 +1,13 @@
-//! Verdicts on wall times, which are as fine as the way the two runs were made allows, and no finer.
+//! The verdicts on wall times. Interleaved runs get a narrow interval, and runs made apart get a worst-case one.
 
 use serde::Serialize;
 
-use super::{Row, Threshold, Verdict};
+use super::row::{Change, Note, Obstacle, Row};
+use super::threshold::Threshold;
 use crate::analysis::estimate::quantile;
 use crate::analysis::subject::{Bound, Timing};
 use crate::analysis::{Difference, Estimate};
-use crate::record::{Bench, Machine, Run};
+use crate::record::{Bench, Run};
 
 /// The chance that any interval of an interleaved comparison misses the truth. It is shared among the rows.
 pub const GATE_RISK: f64 = 0.01;
@@ -17,36 +18,34 @@ const QUICK: [f64; 2] = [0.05, 0.25];
 /// With fewer, none may be undisturbed.
 const FEWEST_SAMPLES: usize = 6;
 
-/// The ground on which two runs' times can be compared.
+/// The basis on which two runs' times can be compared.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(tag = "method", rename_all = "kebab-case")]
-pub(crate) enum Footing {
+pub(crate) enum Basis {
     /// Their rounds were pairs.
     Interleaved { confidence: f64 },
     /// They were made apart. The controls' times in the new run are `drift` times those in the old, and
     /// those of unchanged code may be from `least` to `most` times.
     Controlled { drift: f64, least: f64, most: f64 },
     /// There is none.
-    NotCompared { cause: &'static str },
+    NotCompared { cause: Obstacle },
 }
 
-const NO_CONTROL: &str = "no control was timed";
-
-impl Footing {
+impl Basis {
     pub(crate) fn between(old: &Run, new: &Run, timed_rows: usize) -> Self {
         if !old.machine.is(&new.machine) {
-            return Self::NotCompared { cause: "different machines" };
+            return Self::NotCompared { cause: Obstacle::DifferentMachines };
         }
         let Some((old, new)) = old.bench.as_ref().zip(new.bench.as_ref()) else {
-            return Self::NotCompared { cause: NO_CONTROL };
+            return Self::NotCompared { cause: Obstacle::NoControl };
         };
         if old.pairing.is_some() && old.pairing == new.pairing {
             return Self::Interleaved { confidence: 1.0 - GATE_RISK / timed_rows.max(1) as f64 };
         }
         if old.debug_build != new.debug_build {
-            return Self::NotCompared { cause: "only one is a debug build" };
+            return Self::NotCompared { cause: Obstacle::OneDebugBuild };
         }
-        Self::from_controls(old, new).unwrap_or(Self::NotCompared { cause: NO_CONTROL })
+        Self::from_controls(old, new).unwrap_or(Self::NotCompared { cause: Obstacle::NoControl })
     }
 
     fn from_controls(old: &Bench, new: &Bench) -> Option<Self> {
@@ -60,44 +59,34 @@ impl Footing {
         let all = drifts.as_flattened().iter().copied();
         let (least, most) = (all.clone().reduce(f64::min)?, all.reduce(f64::max)?);
         // What slows one control more than another may slow a solver more again.
-        let discord = most / least;
-        Some(Self::Controlled { drift, least: least / discord, most: most * discord })
+        let disagreement = most / least;
+        Some(Self::Controlled { drift, least: least / disagreement, most: most * disagreement })
     }
 
     /// Fills in an inconclusive row, and decides it if the times allow.
     pub(crate) fn judge(self, row: Row, old: &Timing, new: &Timing, threshold: Threshold) -> Row {
-        let row = Row { old: Some(quantile(&old.samples, 0.5)), new: Some(quantile(&new.samples, 0.5)), ..row };
+        let row = Row { figures: Some([old, new].map(|side| quantile(&side.samples, 0.5))), ..row };
         let ratio = match self {
-            _ if old.boards != new.boards => Err("different boards"),
-            Self::NotCompared { cause } if cause != NO_CONTROL => Err(cause),
+            _ if old.boards != new.boards => Err(Obstacle::DifferentBoards),
+            Self::NotCompared { cause } if cause != Obstacle::NoControl => Err(cause),
             // A record compared with itself: there was one measurement, so there is no noise between two.
             _ if old.samples == new.samples && !matches!(self, Self::Controlled { drift, .. } if drift != 1.0) => {
-                Ok(Estimate { value: 1.0, low: 1.0, high: 1.0 })
+                Ok(Estimate::exactly(1.0))
             }
             Self::NotCompared { cause } => Err(cause),
-            _ if old.bound == Bound::Unknown => Err(NO_CONTROL),
+            _ if old.bound == Bound::Unknown => Err(Obstacle::NoControl),
             Self::Interleaved { confidence } => Estimate::ratio(&old.samples, &new.samples, 1.0 - confidence)
                 .and_then(Estimate::bounded)
-                .ok_or("too few rounds"),
-            _ if old.samples.len().min(new.samples.len()) < FEWEST_SAMPLES => Err("too few rounds"),
+                .ok_or(Obstacle::TooFewRounds),
+            _ if old.samples.len().min(new.samples.len()) < FEWEST_SAMPLES => Err(Obstacle::TooFewRounds),
             Self::Controlled { drift, least, most } => {
                 Ok(apart(old, new, Estimate { value: drift, low: least, high: most }))
             }
         };
         match ratio {
-            Ok(ratio) => {
-                let (low, high, verdict) = (Some(ratio.low), Some(ratio.high), verdict(ratio, threshold));
-                Row { ratio: Some(ratio.value), low, high, verdict, ..row }
-            }
-            Err(cause) => row.noting(cause),
+            Ok(ratio) => Row { ratio: Some(ratio), verdict: verdict(ratio, threshold), ..row },
+            Err(cause) => Row { note: Note::NoVerdict(cause), ..row },
         }
-    }
-}
-
-impl Machine {
-    /// A new kernel does not make a new machine.
-    pub(crate) fn is(&self, other: &Self) -> bool {
-        (&self.id, &self.cpu, &self.arch, self.cores) == (&other.id, &other.cpu, &other.arch, other.cores)
     }
 }
 
@@ -129,11 +118,11 @@ fn allowance(bound: Bound) -> f64 {
 }
 
 /// A verdict needs the whole interval on one side of the threshold.
-fn verdict(ratio: Estimate, Threshold(percent): Threshold) -> Verdict {
-    match ratio.difference(percent) {
-        Difference::Slower => Verdict::Slower,
-        Difference::Faster => Verdict::Faster,
-        Difference::Negligible => Verdict::Unchanged,
-        Difference::Undecided => Verdict::Inconclusive,
+fn verdict(ratio: Estimate, threshold: Threshold) -> Change {
+    match ratio.difference(threshold.percent()) {
+        Difference::Slower => Change::Slower,
+        Difference::Faster => Change::Faster,
+        Difference::Negligible => Change::Unchanged,
+        Difference::Undecided => Change::Inconclusive,
     }
 }

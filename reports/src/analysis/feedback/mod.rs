@@ -1,19 +1,32 @@
-//! An entry's wrong answers, and what they have in common.
+//! Finds an entry's wrong answers and what they have in common, for its feedback page.
 
 mod patterns;
 
 use std::collections::BTreeSet;
 
 use boardjudge_solvers::{Fault, Rules, Verdict};
+use itertools::{Itertools, chain};
+pub(crate) use patterns::{CheckKind, ErrorPattern, Mistake};
 
-use crate::analysis::evidence::Evidence;
-use crate::document::text::listed;
-use crate::document::units;
+use super::Evidence;
 use crate::record::Contest;
-pub(crate) use patterns::{Habit, offence};
 
 /// With no more wrong answers than this, each one is worth an account.
 const FEW_MISSES: usize = 10;
+
+/// Something that an entry's wrong answers have in common.
+pub(crate) enum Finding {
+    /// Every answer is this letter.
+    OneLetter(Verdict),
+    /// Every answer is right under other rules than the contest's.
+    OtherRules { theirs: Rules, ours: Rules },
+    /// It makes a mistake so many times, of so many chances to make it.
+    Pattern { mistake: Mistake, times: usize, chances: usize },
+    /// So many wrong answers fit no pattern.
+    Unexplained(usize),
+    /// It has further wrong answers, past the lines that were searched for patterns.
+    PartlySearched,
+}
 
 pub(crate) struct Misses<'a> {
     pub(crate) evidence: &'a Evidence<'a>,
@@ -46,37 +59,38 @@ impl<'a> Misses<'a> {
         (boards.count() as u64, accepted.count() as u64)
     }
 
-    /// The patterns in the misses, as sentences that name no board.
-    pub(crate) fn patterns(&self) -> Vec<String> {
+    /// What the wrong answers have in common. `patterns` is called only if it is needed.
+    pub(crate) fn findings<'p>(&self, patterns: impl FnOnce() -> &'p Vec<ErrorPattern>) -> Vec<Finding> {
         if self.wrong.is_empty() {
             return Vec::new();
         }
         if let Some(letter) = self.only_letter() {
-            return vec![format!("It answers {letter} whatever the board.")];
+            return vec![Finding::OneLetter(letter)];
         }
-        let mut sentences: Vec<String> = self.other_reading().into_iter().collect();
-        let searched = self.wrong.partition_point(|&index| index < Habit::LINES);
-        let habits = self.evidence.habits().iter();
-        let mut suspects: Vec<_> = habits.filter_map(|habit| Some((habit, self.showing(habit)?))).collect();
-        // One cause of every miss is a better account than several causes of a few each.
-        suspects.sort_by_key(|(_, (shown, _))| shown.len() < searched);
+        let mut findings: Vec<Finding> = self.other_rules().into_iter().collect();
+        let searched = self.wrong.partition_point(|&index| index < ErrorPattern::LINES);
+        let matches = patterns().iter().filter_map(|pattern| Some((pattern.mistake, self.showing(pattern)?)));
         let mut explained = BTreeSet::new();
-        for (habit, (shown, chances)) in suspects {
+        // One cause of every miss is a better account than several causes of a few each.
+        for (mistake, (shown, chances)) in matches.sorted_by_key(|(_, (shown, _))| shown.len() < searched) {
             let new = shown.iter().filter(|index| !explained.contains(*index)).count();
             if new * 2 > shown.len() {
-                let (times, chances) = (units::counted(shown.len() as u64, "time"), units::count(chances as u64));
-                sentences.push(format!("It {}: {times} out of {chances}.", habit.words));
+                findings.push(Finding::Pattern { mistake, times: shown.len(), chances });
                 explained.extend(shown);
             }
         }
-        let others = searched - explained.len();
-        if !explained.is_empty() && others > 0 {
-            sentences.push(format!("That leaves {} unexplained.", units::counted(others as u64, "wrong answer")));
+        if !explained.is_empty() {
+            findings.extend((searched > explained.len()).then(|| Finding::Unexplained(searched - explained.len())));
+            findings.extend((searched < self.wrong.len()).then_some(Finding::PartlySearched));
         }
-        if !explained.is_empty() && searched < self.wrong.len() {
-            sentences.push(format!("Those counts are of the first {} lines.", units::count(Habit::LINES as u64)));
-        }
-        sentences
+        findings
+    }
+
+    /// Up to `most` wrong lines, in order. Half are the earliest, and the rest go first to kinds not yet among them.
+    pub(crate) fn examples(&self, most: usize) -> Vec<usize> {
+        let kind = |&index: &usize| (self.evidence.key[index], self.answer(index), self.evidence.faults[index]);
+        let wrong = || self.wrong.iter().copied();
+        chain!(wrong().take(most / 2), wrong().unique_by(kind), wrong()).unique().take(most).sorted().collect()
     }
 
     fn only_letter(&self) -> Option<Verdict> {
@@ -85,20 +99,16 @@ impl<'a> Misses<'a> {
     }
 
     /// The preset, if any, under which every answer is right.
-    fn other_reading(&self) -> Option<String> {
+    fn other_rules(&self) -> Option<Finding> {
         let fits = |key: &[Verdict]| self.answered().all(|index| self.answer(index) == Some(key[index]));
         let (theirs, _) = self.evidence.other_keys().find(|(_, key)| fits(key))?;
-        let ours = self.evidence.rules;
-        Some(format!(
-            "Its answers are right under the {theirs} rules, which differ from {ours} in {}.",
-            differences(theirs, ours)
-        ))
+        Some(Finding::OtherRules { theirs, ours: self.evidence.rules })
     }
 
-    /// The boards on which the entry shows a habit and the number on which it could, if it nearly always does.
-    fn showing(&self, habit: &Habit) -> Option<(Vec<usize>, usize)> {
+    /// The boards on which the entry shows a pattern and the number on which it could, if it nearly always does.
+    fn showing(&self, pattern: &ErrorPattern) -> Option<(Vec<usize>, usize)> {
         let signs =
-            || habit.signs.iter().filter(|&&(index, _)| self.answer(index).is_some() && self.contest.scores(index));
+            || pattern.signs.iter().filter(|&&(index, _)| self.answer(index).is_some() && self.contest.scores(index));
         let shows = |&&(index, sign): &&(usize, Option<Verdict>)| match sign {
             Some(_) => self.answer(index) == sign,
             None => self.answer(index) != Some(self.evidence.key[index]),
@@ -109,8 +119,4 @@ impl<'a> Misses<'a> {
         let telling = self.wrong.len() <= FEW_MISSES || error_rate.powf(shown.len() as f64) < 1e-4;
         (telling && !shown.is_empty() && shown.len() * 20 >= chances * 19).then_some((shown, chances))
     }
-}
-
-fn differences(a: Rules, b: Rules) -> String {
-    listed(a.switches().into_iter().zip(b.switches()).filter(|(a, b)| a != b).map(|((name, _), _)| name))
 }

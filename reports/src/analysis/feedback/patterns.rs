@@ -1,101 +1,108 @@
-//! Ways of being wrong, each with the boards on which it would show.
+//! The known ways of being wrong, each with the boards on which it would show.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use boardjudge_solvers::{Fault, Solver, Verdict, buggy, reference};
+use boardjudge_solvers::Verdict::{self, Check, Invalid, Valid};
+use boardjudge_solvers::{Fault, Solver, buggy, reference};
+use itertools::{Itertools, chain};
 
-use crate::analysis::evidence::Evidence;
+use crate::analysis::Evidence;
 
-pub(crate) struct Habit {
-    /// What an entry with this habit does, such as `accepts pawns on the back rank`.
-    pub(crate) words: String,
-    /// The indices of the boards, each with the wrong answer. `None` is either of the wrong letters.
-    pub(crate) signs: Vec<(usize, Option<Verdict>)>,
+/// What an entry does wrong.
+#[derive(Clone, Copy)]
+pub(crate) enum Mistake {
+    /// Gives this answer on boards with this true verdict. `None` is either of the wrong letters.
+    Confuses(Verdict, Option<Verdict>),
+    Accepts(Fault),
+    MissesChecks(CheckKind),
+    /// Answers as the buggy validator with this description does.
+    Typical(&'static str),
 }
 
-impl Habit {
-    /// Habits are looked for in so many lines at the start of a dataset, since each costs a pass over them.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum CheckKind {
+    OnBlack,
+    OnWhite,
+    ByBishop,
+    ByKnight,
+    ByPawn,
+    ByQueen,
+    ByRook,
+}
+
+pub(crate) struct ErrorPattern {
+    pub(super) mistake: Mistake,
+    /// The indices of the boards, each with the wrong answer. `None` is either of the wrong letters.
+    pub(super) signs: Vec<(usize, Option<Verdict>)>,
+}
+
+impl ErrorPattern {
+    /// Patterns are looked for in so many lines at the start of a dataset, since each costs a pass over them.
     pub(crate) const LINES: usize = 50_000;
 
-    /// Broad habits come first, so that they are named instead of their parts.
+    /// Broad patterns come first, so that they are named instead of their parts.
     pub(crate) fn all(evidence: &Evidence) -> Vec<Self> {
-        let mut typical: Vec<Self> = buggy::all().into_iter().map(|bug| Self::typical(evidence, bug)).collect();
-        typical.sort_by_key(|habit| std::cmp::Reverse(habit.signs.len()));
-        let mut habits = Self::confusions(evidence);
-        habits.extend(Fault::ALL.map(|fault| Self::overlooking(evidence, fault)));
-        habits.extend(Self::blind_spots(evidence));
-        habits.extend(typical);
-        habits
+        let confusions = [
+            (Invalid, None),
+            (Valid, Some(Check)),
+            (Valid, Some(Invalid)),
+            (Check, Some(Valid)),
+            (Check, Some(Invalid)),
+        ];
+        let typical = buggy::all().into_iter().map(|bug| Self::typical(evidence, bug));
+        chain!(
+            confusions.map(|(truth, answer)| Self::confusion(evidence, truth, answer)),
+            Fault::ALL.map(|fault| Self::accepted_fault(evidence, fault)),
+            Self::missed_checks(evidence),
+            typical.sorted_by_key(|pattern| std::cmp::Reverse(pattern.signs.len())),
+        )
+        .collect()
     }
 
-    fn confusions(evidence: &Evidence) -> Vec<Self> {
-        let confusions = [
-            (Verdict::Invalid, None, "accepts invalid boards of every kind"),
-            (Verdict::Valid, Some(Verdict::Check), "answers C on valid boards with no check"),
-            (Verdict::Valid, Some(Verdict::Invalid), "rejects valid boards"),
-            (Verdict::Check, Some(Verdict::Valid), "misses checks of every kind"),
-            (Verdict::Check, Some(Verdict::Invalid), "takes a board with a check for an invalid one"),
-        ];
-        let habit = |(truth, answer, words): (Verdict, _, &str)| {
-            let boards = searched(evidence).filter(|&index| evidence.key[index] == truth);
-            Self { words: words.to_owned(), signs: boards.map(|index| (index, answer)).collect() }
-        };
-        confusions.into_iter().map(habit).collect()
+    fn confusion(evidence: &Evidence, truth: Verdict, answer: Option<Verdict>) -> Self {
+        let boards = searched(evidence).filter(|&index| evidence.key[index] == truth);
+        Self { mistake: Mistake::Confuses(truth, answer), signs: boards.map(|index| (index, answer)).collect() }
     }
 
     /// Only a board with no other fault can show that a rule is not applied.
-    fn overlooking(evidence: &Evidence, fault: Fault) -> Self {
+    fn accepted_fault(evidence: &Evidence, fault: Fault) -> Self {
         let boards = searched(evidence).filter(|&index| evidence.faults[index].iter().eq([fault]));
-        let words = format!("accepts {} (the rule {fault})", offence(fault));
-        Self { words, signs: boards.map(|index| (index, None)).collect() }
+        Self { mistake: Mistake::Accepts(fault), signs: boards.map(|index| (index, None)).collect() }
     }
 
-    /// Single checks, by the king in check and then by the man that gives it.
-    fn blind_spots(evidence: &Evidence) -> Vec<Self> {
-        let mut spots: BTreeMap<(u8, &str), Vec<_>> = BTreeMap::new();
-        for index in searched(evidence).filter(|&index| evidence.key[index] == Verdict::Check) {
+    /// Single checks, by the king in check and then by the piece that gives it.
+    fn missed_checks(evidence: &Evidence) -> impl Iterator<Item = Self> {
+        let mut kinds: BTreeMap<CheckKind, Vec<_>> = BTreeMap::new();
+        for index in searched(evidence).filter(|&index| evidence.key[index] == Check) {
             let line = evidence.lines[index];
             let [check] = &reference::examine(line, evidence.rules).checks[..] else { continue };
-            let man = line[check.attacker.index()];
-            let king = if man.is_ascii_uppercase() { "on the black king" } else { "on the white king" };
-            let checker = match man.to_ascii_uppercase() {
-                b'P' => "by pawns",
-                b'N' => "by knights",
-                b'B' => "by bishops",
-                b'R' => "by rooks",
-                _ => "by queens",
+            let piece = line[check.attacker.index()];
+            let king = if piece.is_ascii_uppercase() { CheckKind::OnBlack } else { CheckKind::OnWhite };
+            let attacker = match piece.to_ascii_uppercase() {
+                b'P' => CheckKind::ByPawn,
+                b'N' => CheckKind::ByKnight,
+                b'B' => CheckKind::ByBishop,
+                b'R' => CheckKind::ByRook,
+                _ => CheckKind::ByQueen,
             };
-            for spot in [(0, king), (1, checker)] {
-                spots.entry(spot).or_default().push((index, Some(Verdict::Valid)));
+            for kind in [king, attacker] {
+                kinds.entry(kind).or_default().push((index, Some(Valid)));
             }
         }
-        spots.into_iter().map(|((_, kind), signs)| Self { words: format!("misses checks {kind}"), signs }).collect()
+        kinds.into_iter().map(|(kind, signs)| Self { mistake: Mistake::MissesChecks(kind), signs })
     }
 
     fn typical(evidence: &Evidence, bug: buggy::Buggy) -> Self {
         let answers = bug.verdicts(evidence.rules, &evidence.lines[searched(evidence)]).into_iter().enumerate();
         let wrong = answers.filter(|&(index, answer)| answer != evidence.key[index]);
-        let words = format!("answers like a validator that {}", bug.mistake());
-        Self { words, signs: wrong.map(|(index, answer)| (index, Some(answer))).collect() }
+        Self {
+            mistake: Mistake::Typical(bug.mistake()),
+            signs: wrong.map(|(index, answer)| (index, Some(answer))).collect(),
+        }
     }
 }
 
 fn searched(evidence: &Evidence) -> Range<usize> {
-    0..evidence.key.len().min(Habit::LINES)
-}
-
-/// The boards that have a fault, in words.
-pub(crate) fn offence(fault: Fault) -> &'static str {
-    match fault {
-        Fault::Length => "lines that are not 64 bytes long",
-        Fault::Character => "bytes that are neither a man nor a dot",
-        Fault::Kings => "a side with no king, or with several",
-        Fault::Material => "too many men of a kind",
-        Fault::Bishops => "two bishops of a side on one colour",
-        Fault::AdjacentKings => "kings that touch",
-        Fault::BackRankPawn => "pawns on the back rank",
-        Fault::BothInCheck => "both kings in check",
-        Fault::ImpossibleCheck => "checks that no last move can have given",
-    }
+    0..evidence.key.len().min(ErrorPattern::LINES)
 }

@@ -1,6 +1,6 @@
 //! Decides a tie as format 1 did, so that the ranks of old records never move. New records use `sequential`.
 
-use super::Place;
+use super::standing::Place;
 use crate::analysis::{Difference, Estimate, bootstrap};
 use crate::record::{Entry, Status};
 

@@ -4,55 +4,16 @@
 
 pub(crate) mod bootstrap;
 mod sequential;
+mod standing;
 
 use std::cmp::Reverse;
 
+use itertools::Itertools;
+use standing::Place;
+pub(crate) use standing::{Decider, Decision, Standing};
+
 use super::{Estimate, RISK};
 use crate::record::{Class, Contest, Entry, Extensions, Method, Status, Tiebreak};
-
-/// An entry's place.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Standing<'a> {
-    /// The entry.
-    pub(crate) entry: &'a Entry,
-    /// One more than the number of entries that beat it. An `unavailable` entry has none.
-    pub(crate) rank: Option<usize>,
-    /// Its points.
-    pub(crate) points: u64,
-    /// Its median time in the speed round, in nanoseconds.
-    pub(crate) time: Option<Estimate>,
-    /// Whether another entry has the same rank.
-    pub(crate) shared: bool,
-    /// The last step of the ranking that it took part in.
-    pub(crate) decider: Decider,
-    /// Its time as a multiple of the entry's that it was compared with in the speed round.
-    pub(crate) against: Option<(&'a Entry, Estimate)>,
-    /// Whether that comparison put it below the other entry.
-    pub(crate) apart: bool,
-}
-
-/// An entry's place within its tie.
-struct Place {
-    /// How many places it is below the first.
-    offset: usize,
-    /// The index of the entry that explains the place, and this entry's time as a multiple of that one's.
-    against: Option<(usize, Estimate)>,
-    /// Whether that entry is surely faster. If not, the two share the place.
-    apart: bool,
-}
-
-/// What settled a place.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Decider {
-    Points,
-    FalseChecks,
-    Speed,
-    ClaimedTime,
-    Cycles,
-    /// It is tied, and has no time on the clock that counts.
-    NoTime,
-    Unranked,
-}
 
 impl Contest {
     /// The entries of one class, best first, with the unranked ones last.
@@ -91,11 +52,6 @@ impl Contest {
         groups
     }
 
-    /// The most that an entry could have earned.
-    pub(crate) fn max_points(&self) -> u64 {
-        self.entries.iter().map(|entry| self.scoring.max_points(&entry.tally)).max().unwrap_or(0)
-    }
-
     fn points(&self, index: usize) -> u64 {
         self.scoring.points(&self.entries[index].tally)
     }
@@ -103,9 +59,7 @@ impl Contest {
     /// The ranked or the unranked entries of a class, by name.
     fn members(&self, class: Class, ranked: bool) -> Vec<usize> {
         let belongs = |entry: &Entry| entry.class == class && (entry.status != Status::Unavailable) == ranked;
-        let mut members: Vec<usize> = (0..self.entries.len()).filter(|&index| belongs(&self.entries[index])).collect();
-        members.sort_by_key(|&index| &self.entries[index].name);
-        members
+        self.entries.iter().positions(belongs).sorted_by_key(|&index| &self.entries[index].name).collect()
     }
 
     /// The entries that are level before any clock is read, best first.

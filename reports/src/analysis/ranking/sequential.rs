@@ -3,7 +3,9 @@
 //! An entry loses one place for each entry that is surely faster by more than the margin. So noise splits no tie, and
 //! whether one entry beats another does not depend on the times of a third.
 
-use super::Place;
+use itertools::Itertools;
+
+use super::standing::Place;
 use crate::analysis::{Difference, Estimate};
 use crate::record::Entry;
 
@@ -13,7 +15,7 @@ pub(super) fn places(entries: &[&Entry], margin_percent: f64, risk: f64) -> Vec<
     let ratio = |old: usize, new: usize| Estimate::ratio(&rounds[old], &rounds[new], risk).expect("each has a round");
     // `beats[a][b]` is how many times as long `b` takes, if `a` is surely faster.
     let mut beats = vec![vec![None; entries.len()]; entries.len()];
-    for (a, b) in (0..entries.len()).flat_map(|b| (0..b).map(move |a| (a, b))) {
+    for (a, b) in (0..entries.len()).tuple_combinations() {
         let ratio = ratio(a, b);
         match ratio.difference(margin_percent) {
             Difference::Slower => beats[a][b] = Some(ratio.value),

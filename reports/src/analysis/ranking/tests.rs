@@ -100,10 +100,7 @@ fn firmware_is_ranked_apart_by_points_then_cycles() {
 fn the_leader_of_a_later_group_is_not_said_to_be_too_close() {
     let entries = [timed("a", [100; 9]), timed("b", [100; 9]), timed("c", [900; 9]), timed("d", [900; 9])];
     let contest = contest(Tiebreak::Measured, entries);
-    let steps: Vec<_> = contest
-        .all_standings(&Extensions::of_format(1))
-        .iter()
-        .map(|one| crate::pages::leaderboard::decision(one).0)
-        .collect();
+    let steps: Vec<_> =
+        contest.all_standings(&Extensions::of_format(1)).iter().map(|one| one.decision().to_string()).collect();
     assert_eq!(steps, ["shared: too close", "shared: too close", "time, then shared", "shared: too close"]);
 }

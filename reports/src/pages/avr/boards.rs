@@ -1,23 +1,16 @@
-//! The parts of the report that are about validators.
+//! The parts of the AVR page that are about validators.
+
+use std::collections::BTreeSet;
 
 use boardjudge_solvers::Verdict;
 
-use super::{CLOCK_HZ, charts, figure, maybe_count};
-use crate::analysis::avr::{QUOTED_MISTAKES, Spread, Summary};
-use crate::document::units;
-use crate::document::{Cell, Column, Document, Table};
-use crate::record::avr::Workload;
-
-pub(super) const VERDICT_NAMES: [&str; 3] = ["invalid", "valid", "check"];
-
-pub(super) fn ranking_columns() -> Vec<Column> {
-    spread_columns().into_iter().chain([Column::number("Boards/s").minor()]).collect()
-}
-
-pub(super) fn ranking_cells(summary: &Summary) -> Vec<Cell> {
-    let speed = figure(summary.cycles.map(|cycles| CLOCK_HZ / cycles.mean()));
-    spread_cells(summary.cycles).into_iter().chain([speed]).collect()
-}
+use super::charts;
+use super::common::{QUOTED_MISTAKES, figure};
+use crate::analysis::avr::{Spread, Summary};
+use crate::document::text::meaning;
+use crate::document::{Cell, Document, Table, TableBuilder, units};
+use crate::pages::cells::count;
+use crate::record::avr::{Avr, Workload};
 
 /// The first few wrong answers.
 pub(super) fn mistakes(workload: &Workload, summary: &Summary) -> Vec<String> {
@@ -34,14 +27,12 @@ pub(super) fn add_details(document: &mut Document, workload: &Workload, summary:
         let boards = summary.measured.boards().zip(workload.key()).filter(|(_, key)| **key == verdict.letter());
         boards.map(|((.., cycles), _)| cycles).collect::<Vec<_>>()
     });
-    let columns = [Column::text("True verdict"), Column::number("Boards")].into_iter().chain(spread_columns());
-    let mut table = Table::new(columns).unsortable();
     let spreads = by_verdict.iter().map(|cycles| Spread::of(cycles.iter().copied()));
-    for (name, spread) in VERDICT_NAMES.into_iter().zip(spreads).chain([("all", summary.cycles)]) {
-        let boards = Cell::count(spread.map_or(0, |spread| spread.calls));
-        table.row([Cell::text(name), boards].into_iter().chain(spread_cells(spread)));
-    }
-    document.table(table);
+    let rows: Vec<_> = Verdict::ALL.map(meaning).into_iter().zip(spreads).chain([("all", summary.cycles)]).collect();
+    let table = Table::of(&rows)
+        .column("True verdict", |(name, _)| Cell::text(name))
+        .number("Boards", |(_, spread)| Cell::count(spread.map_or(0, |spread| spread.calls)));
+    document.table(with_spread(table, |&(_, spread)| spread).build().unsortable());
     charts::add_histogram(document, &by_verdict, &summary.measured.firmware);
     if let Some((line, cycles)) = summary.worst_board() {
         document.paragraph(format!("The worst board is line {line}, at {}:", units::counted(cycles, "cycle")));
@@ -49,16 +40,34 @@ pub(super) fn add_details(document: &mut Document, workload: &Workload, summary:
     }
 }
 
-fn spread_columns() -> [Column; 4] {
-    let minor = |title| Column::number(title).minor();
-    [minor("Min"), minor("Median"), Column::number("Mean cycles"), minor("Max")]
+pub(super) fn with_spread<T>(table: TableBuilder<T>, spread: fn(&T) -> Option<Spread>) -> TableBuilder<T> {
+    table
+        .minor_number("Min", |row| count(spread(row).map(|spread| spread.min)))
+        .minor_number("Median", |row| figure(spread(row).map(|spread| spread.median)))
+        .number("Mean cycles", |row| figure(spread(row).map(|spread| spread.mean())))
+        .minor_number("Max", |row| count(spread(row).map(|spread| spread.max)))
 }
 
-fn spread_cells(spread: Option<Spread>) -> [Cell; 4] {
-    [
-        maybe_count(spread.map(|spread| spread.min)),
-        figure(spread.map(|spread| spread.median)),
-        figure(spread.map(|spread| spread.mean())),
-        maybe_count(spread.map(|spread| spread.max)),
-    ]
+impl Avr {
+    /// Keeps the text of the boards that the reports quote: the slowest, the first wrong ones, and those with a fault.
+    pub fn quote_boards(&mut self, lines: &[&[u8]]) {
+        let mut wanted = BTreeSet::new();
+        for summary in self.summaries() {
+            wanted.extend(summary.worst_board().map(|(line, _)| line));
+            wanted.extend(summary.wrong.iter().take(QUOTED_MISTAKES));
+            wanted.extend(summary.measured.failure.as_ref().and_then(|failure| failure.line));
+        }
+        let quote = |line: u64| Some((line.to_string(), spelt_out(lines.get((line as usize).checked_sub(1)?)?)));
+        if let Workload::Validate { quoted, .. } = &mut self.workload {
+            *quoted = wanted.into_iter().filter_map(quote).collect();
+        }
+    }
+}
+
+fn spelt_out(line: &[u8]) -> String {
+    match line.split_at_checked(80) {
+        Some((start, [_, ..])) => format!("{}... ({} bytes)", start.escape_ascii(), line.len()),
+        _ if line.is_empty() => "(an empty line)".to_owned(),
+        _ => line.escape_ascii().to_string(),
+    }
 }

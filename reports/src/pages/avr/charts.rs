@@ -1,15 +1,17 @@
-//! The histogram of cycles, and cycles against flash.
+//! The charts of the AVR page: a histogram of cycles, and cycles against flash.
 
-use super::boards::VERDICT_NAMES;
+use boardjudge_solvers::Verdict;
+
 use crate::analysis::avr::Summary;
-use crate::document::units;
-use crate::document::{Axis, Chart, Document};
+use crate::document::text::meaning;
+use crate::document::{Axis, Chart, Document, units};
 
 const MOST_BINS: u64 = 48;
 
 /// Stacks the boards of each verdict, in bins of a whole number of cycles.
 pub(super) fn add_histogram(document: &mut Document, by_verdict: &[Vec<u64>; 3], firmware: &str) {
     let Some(&max) = by_verdict.iter().flatten().max() else { return };
+    let names = Verdict::ALL.map(meaning);
     let width = max / MOST_BINS + 1;
     let mut bins = vec![[0_u64; 3]; (max / width + 1) as usize];
     for (verdict, cycles) in by_verdict.iter().enumerate() {
@@ -23,12 +25,12 @@ pub(super) fn add_histogram(document: &mut Document, by_verdict: &[Vec<u64>; 3],
         let mut below = 0;
         for (verdict, &boards) in counts.iter().enumerate().filter(|(_, boards)| **boards > 0) {
             let range = format!("{} to {} cycles", units::count(from), units::count(to - 1));
-            let tip = format!("{}, {range}: {}", VERDICT_NAMES[verdict], units::counted(boards, "board"));
+            let tip = format!("{}, {range}: {}", names[verdict], units::counted(boards, "board"));
             chart.bar(verdict, (from as f64, to as f64), (below as f64, (below + boards) as f64), &tip);
             below += boards;
         }
     }
-    for (verdict, name) in VERDICT_NAMES.iter().enumerate() {
+    for (verdict, name) in names.iter().enumerate() {
         chart.legend(verdict, name);
     }
     document.chart(&chart, format!("Histogram of the cycles that {firmware} takes, by true verdict."));

@@ -2,10 +2,10 @@
 
 use std::fmt::Write;
 
-use super::positions::{cycles_per_node, seconds};
-use super::{CLOCK_HZ, figure, maybe_count};
+use super::common::figure;
 use crate::analysis::avr::Summary;
 use crate::document::{Cell, Table};
+use crate::pages::cells::count;
 use crate::record::avr::{Avr, Measured, Workload};
 
 pub(super) fn files(avr: &Avr, summaries: &[Summary]) -> Vec<(String, String)> {
@@ -38,20 +38,20 @@ fn overview(workload: &Workload, summaries: &[Summary]) -> String {
             Cell::text(status),
             Cell::count(workload.items()),
             Cell::count(wrong.len() as u64),
-            maybe_count(cycles.map(|cycles| cycles.min)),
+            count(cycles.map(|cycles| cycles.min)),
             figure(cycles.map(|cycles| cycles.mean())),
-            maybe_count(cycles.map(|cycles| cycles.max)),
-            maybe_count(memory.map(|memory| memory.flash_bytes)),
-            maybe_count(memory.map(|memory| memory.static_ram_bytes)),
-            maybe_count(memory.and_then(|memory| memory.stack_bytes)),
-            maybe_count(memory.map(|memory| memory.heap_bytes)),
-            maybe_count(memory.and_then(|memory| memory.ram_left_bytes())),
+            count(cycles.map(|cycles| cycles.max)),
+            count(memory.map(|memory| memory.flash_bytes)),
+            count(memory.map(|memory| memory.static_ram_bytes)),
+            count(memory.and_then(|memory| memory.stack_bytes)),
+            count(memory.map(|memory| memory.heap_bytes)),
+            count(memory.and_then(|memory| memory.ram_left_bytes())),
             figure(cycles.map(|cycles| cycles.median)),
-            maybe_count(cycles.map(|cycles| cycles.total)),
-            figure(cycles.map(|cycles| CLOCK_HZ / cycles.mean())),
-            maybe_count(workload.depth().map(u64::from)),
+            count(cycles.map(|cycles| cycles.total)),
+            figure(cycles.map(|cycles| cycles.calls_per_second())),
+            count(workload.depth().map(u64::from)),
             Cell::text(measured.level.as_deref().unwrap_or_default().trim_start_matches('-')),
-            maybe_count(rank.map(|rank| rank as u64)),
+            count(rank.map(|rank| rank as u64)),
         ]));
     }
     table.csv()
@@ -94,11 +94,11 @@ fn positions(avr: &Avr) -> String {
                 Cell::text(&result.result),
                 result.mating_line.first().map(Cell::text).unwrap_or_default(),
                 result.mistake.as_ref().map(Cell::text).unwrap_or_default(),
-                maybe_count(result.nodes),
-                maybe_count(result.cycles.map(|cycles| cycles.0)),
-                figure(cycles_per_node(result)),
-                figure(seconds(result)),
-                maybe_count(result.stack_bytes),
+                count(result.nodes),
+                count(result.cycles.map(|cycles| cycles.0)),
+                figure(result.cost().cycles_per_node()),
+                figure(result.cost().seconds()),
+                count(result.stack_bytes),
             ]));
         }
     }

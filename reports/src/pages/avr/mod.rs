@@ -1,24 +1,27 @@
-//! The parts of the report that every workload has.
+//! The AVR page: the ranking on each chip, the faults, and the details of each firmware.
+//!
+//! `boards` has the parts for validators, `positions` those for engines, and `files` the CSV files.
 
 mod boards;
 mod charts;
+mod common;
 mod files;
 mod positions;
 
-use crate::analysis::avr::Summary;
-use crate::document::{Cell, Column, Document, Report, Table, Tone};
-use crate::document::{text, units};
-use crate::record::Run;
-use crate::record::avr::{Avr, Measured, OK, Workload};
+use common::{figure, status};
 
-/// The clock of the Arduino boards that carry these chips.
-const CLOCK_HZ: f64 = 16e6;
+use super::cells::{count, share};
+use crate::analysis::avr::{Summary, by_chip};
+use crate::document::{Cell, Column, Document, Report, Table, Tone, text, units};
+use crate::record::avr::{Avr, Measured, Memory, Workload};
+use crate::record::{Cycles, Run};
+
 /// With more measurements than this, their details are on the page alone.
 const MOST_DETAILED: usize = 4;
 const MOST_FUNCTIONS: usize = 10;
 
 impl Avr {
-    pub(crate) fn report(&self, run: &Run) -> Report {
+    pub(super) fn report(&self, run: &Run) -> Report {
         let summaries = self.summaries();
         let mut document = Document::new("AVR cycles");
         document.subtitle(self.subtitle(run));
@@ -61,24 +64,25 @@ impl Avr {
     }
 
     fn ranking(&self, ranked: &[&Summary]) -> Table {
-        let is_validate = matches!(self.workload, Workload::Validate { .. });
-        let mut columns =
-            vec![Column::number("Rank"), Column::text("Firmware"), Column::text("Status"), Column::number("Wrong")];
-        columns.extend(if is_validate { boards::ranking_columns() } else { positions::ranking_columns() });
-        columns.push(Column::number("Flash"));
-        columns.extend(["Static RAM", "Heap", "Stack", "RAM left"].map(|title| Column::number(title).minor()));
-        let mut table = Table::new(columns);
-        for summary in ranked {
-            let Summary { measured, wrong, rank, .. } = summary;
-            let name = Cell::text(&measured.firmware).tone(Tone::Strong);
-            let mut cells =
-                vec![maybe_count(rank.map(|rank| rank as u64)), name, status(summary.status, wrong.is_empty())];
-            cells.push(maybe_count(measured.memory.and_then(|memory| memory.stack_bytes).map(|_| wrong.len() as u64)));
-            cells.extend(if is_validate { boards::ranking_cells(summary) } else { positions::ranking_cells(summary) });
-            cells.extend(memory_cells(measured));
-            table.row(cells);
-        }
-        table.without_empty_columns()
+        let memory = |one: &Summary, bytes: fn(Memory) -> Option<u64>| count(one.measured.memory.and_then(bytes));
+        let has_run = |one: &Summary| one.measured.memory.is_some_and(|memory| memory.stack_bytes.is_some());
+        let table = Table::of(ranked)
+            .number("Rank", |one| count(one.rank.map(|rank| rank as u64)))
+            .column("Firmware", |one| Cell::text(&one.measured.firmware).tone(Tone::Strong))
+            .column("Status", |one| status(one.status, one.wrong.is_empty()))
+            .number("Wrong", |one| count(has_run(one).then_some(one.wrong.len() as u64)));
+        let table = match self.workload {
+            Workload::Validate { .. } => boards::with_spread(table, |one| one.cycles)
+                .minor_number("Boards/s", |one| figure(one.cycles.map(|cycles| cycles.calls_per_second()))),
+            Workload::Perft { .. } | Workload::Mate { .. } => positions::with_cost(table, |one| one.total()),
+        };
+        table
+            .number("Flash", |one| memory(one, |memory| Some(memory.flash_bytes)))
+            .minor_number("Static RAM", |one| memory(one, |memory| Some(memory.static_ram_bytes)))
+            .minor_number("Heap", |one| memory(one, |memory| Some(memory.heap_bytes).filter(|&bytes| bytes > 0)))
+            .minor_number("Stack", |one| memory(one, |memory| memory.stack_bytes))
+            .minor_number("RAM left", |one| memory(one, |memory| memory.ram_left_bytes()))
+            .build()
     }
 
     fn add_problems(&self, document: &mut Document, summaries: &[Summary]) {
@@ -111,9 +115,7 @@ impl Avr {
         document.heading(format!("{} ({}{level})", title(measured), measured.language));
         match self.workload {
             Workload::Validate { .. } => boards::add_details(document, &self.workload, summary),
-            Workload::Perft { .. } | Workload::Mate { .. } => {
-                positions::add_details(document, &self.workload, measured)
-            }
+            _ => positions::add_details(document, &self.workload, measured),
         }
         add_memory_budget(document, measured);
         if !measured.profile.is_empty() {
@@ -133,28 +135,6 @@ impl Avr {
     }
 }
 
-/// The measurements of each chip, best first. No list is empty.
-fn by_chip<'a>(summaries: &'a [Summary<'a>]) -> Vec<Vec<&'a Summary<'a>>> {
-    let mut chips: Vec<Vec<&Summary>> = Vec::new();
-    for summary in summaries {
-        match chips.iter_mut().find(|chip| chip[0].measured.mcu == summary.measured.mcu) {
-            Some(chip) => chip.push(summary),
-            None => chips.push(vec![summary]),
-        }
-    }
-    for chip in &mut chips {
-        chip.sort_by_key(|summary| (summary.rank.is_none(), summary.rank, summary.status != OK));
-    }
-    chips
-}
-
-fn memory_cells(measured: &Measured) -> [Cell; 5] {
-    let Some(memory) = measured.memory else { return Default::default() };
-    let heap = Some(memory.heap_bytes).filter(|&bytes| bytes > 0);
-    [Some(memory.flash_bytes), Some(memory.static_ram_bytes), heap, memory.stack_bytes, memory.ram_left_bytes()]
-        .map(maybe_count)
-}
-
 fn add_memory_budget(document: &mut Document, measured: &Measured) {
     let Some(memory) = measured.memory else { return };
     let (Some(stack), Some(margin)) = (memory.stack_bytes, memory.ram_left_bytes()) else { return };
@@ -170,15 +150,13 @@ fn add_memory_budget(document: &mut Document, measured: &Measured) {
 }
 
 fn profile(measured: &Measured) -> Table {
-    let sum =
-        |functions: &[(String, crate::record::Cycles)]| functions.iter().map(|(_, c)| c.0).fold(0, u64::saturating_add);
+    let sum = |functions: &[(String, Cycles)]| functions.iter().map(|(_, c)| c.0).fold(0, u64::saturating_add);
     let total = sum(&measured.profile);
     let (named, others) = measured.profile.split_at(measured.profile.len().min(MOST_FUNCTIONS));
     let rest = (!others.is_empty()).then(|| (format!("({} more)", others.len()), sum(others)));
     let mut table = Table::new([Column::text("Function"), Column::number("Own cycles"), Column::number("Share")]);
     for (function, cycles) in named.iter().map(|(function, cycles)| (function.clone(), cycles.0)).chain(rest) {
-        let share = Cell::number(cycles as f64, units::share(cycles, total)).bar(cycles as f64, total as f64);
-        table.row([Cell::text(function), Cell::count(cycles), share]);
+        table.row([Cell::text(function), Cell::count(cycles), share(cycles, total)]);
     }
     table
 }
@@ -188,23 +166,6 @@ fn title(measured: &Measured) -> String {
 }
 
 /// `atmega328p` as its maker writes it.
-pub(super) fn chip_title(mcu: &str) -> String {
+fn chip_title(mcu: &str) -> String {
     mcu.strip_prefix("atmega").map_or_else(|| mcu.to_owned(), |model| format!("ATmega{}", model.to_uppercase()))
-}
-
-pub(super) fn status(status: &str, is_right: bool) -> Cell {
-    match (status, is_right) {
-        (OK, true) => Cell::text(OK).tone(Tone::Good),
-        (OK, false) => Cell::text("wrong").tone(Tone::Bad),
-        _ => Cell::text(status).tone(Tone::Bad),
-    }
-}
-
-pub(super) fn maybe_count(number: Option<u64>) -> Cell {
-    number.map(Cell::count).unwrap_or_default()
-}
-
-pub(super) fn figure(value: Option<f64>) -> Cell {
-    let shown = |value: f64| if value.fract() == 0.0 { units::count(value as u64) } else { units::figure(value) };
-    value.map(|value| Cell::number(value, shown(value))).unwrap_or_default()
 }

@@ -1,44 +1,22 @@
-//! The leaderboard, for people and for machines.
+//! The leaderboard page: the winners, the ranked tables, and how places are decided.
 
-mod rows;
+pub(super) mod rows;
 mod table;
 mod terms;
 
-pub(crate) use rows::json;
-pub(crate) use table::{decision, measured_time};
-pub(crate) use terms::{flags, lines, method};
+use boardjudge_solvers::Verdict;
 
-use crate::analysis::ranking::Standing;
+use super::method::{contest_facts, flags};
+use crate::analysis::leaderboard::Leaderboard;
 use crate::document::text::{listed, shortened};
-use crate::document::units;
-use crate::document::{Document, Report};
-use crate::record::{Class, Contest, Record, Status};
+use crate::document::{Document, Report, units};
+use crate::record::{Class, Status};
 
-/// A contest with its ranking, which is worked out once for all reports.
-pub(crate) struct Leaderboard<'a> {
-    pub(crate) run: &'a Record,
-    pub(crate) contest: &'a Contest,
-    /// The host class, then the AVR class.
-    pub(crate) standings: Vec<Standing<'a>>,
-    pub(crate) max_points: u64,
-}
-
-impl<'a> Leaderboard<'a> {
-    pub(crate) fn of(run: &'a Record) -> Option<Self> {
-        let contest = run.contest.as_ref()?;
-        Some(Self { run, contest, standings: contest.all_standings(&run.extensions), max_points: contest.max_points() })
-    }
-
-    pub(crate) fn class(&self, class: Class) -> Vec<&Standing<'a>> {
-        self.standings.iter().filter(|standing| standing.entry.class == class).collect()
-    }
-
-    pub(crate) fn report(&self) -> Report {
+impl Leaderboard<'_> {
+    pub(super) fn report(&self) -> Report {
         let mut document = Document::new(&self.contest.title);
         document.subtitle(self.subtitle());
-        for flag in flags(self.contest) {
-            document.warning(flag);
-        }
+        document.warnings(flags(self.contest));
         document.highlights(self.highlights());
         let (host, avr) = (self.class(Class::Host), self.class(Class::Avr));
         if !host.is_empty() || avr.is_empty() {
@@ -47,16 +25,16 @@ impl<'a> Leaderboard<'a> {
         if !avr.is_empty() {
             document.heading("AVR class").table(table::avr(self, &avr));
         }
-        if self.standings.iter().any(|standing| table::unranked_time(standing).is_some()) {
+        if self.standings.iter().any(|standing| standing.unranked_time().is_some()) {
             document.paragraph("A time after ~ is of the scoring run alone. It is shown, and never ranked.");
         }
         document.list(self.failures()).end_summary();
         document.heading("How places are decided").list(terms::ranking(self));
-        document.heading("Method").facts(method(self.run, self.contest));
+        document.heading("Method").facts(contest_facts(self.run, self.contest));
         Report { document, files: vec![("leaderboard.csv".to_owned(), rows::csv(self))] }
     }
 
-    pub(crate) fn subtitle(&self) -> String {
+    pub(super) fn subtitle(&self) -> String {
         format!(
             "{} on {}, {} rules, {} scoring, {} at most",
             units::counted(self.standings.len() as u64, "entry"),
@@ -67,24 +45,18 @@ impl<'a> Leaderboard<'a> {
         )
     }
 
-    pub(crate) fn highlights(&self) -> Vec<[String; 3]> {
+    pub(super) fn highlights(&self) -> Vec<[String; 3]> {
         let winners = [(Class::Host, "First place"), (Class::Avr, "First on AVR")];
         let mut figures: Vec<_> = winners.into_iter().filter_map(|(class, label)| self.winner(class, label)).collect();
         let ranked = || self.standings.iter().filter(|standing| standing.rank.is_some());
-        let flawless = ranked().filter(|standing| standing.entry.tally.correct() == self.scored_boards()).count();
         let note = format!("of {}", units::counted(ranked().count() as u64, "ranked entry"));
-        figures.push(["Every answer right".to_owned(), units::count(flawless as u64), note]);
+        figures.push(["Every answer right".to_owned(), units::count(self.flawless() as u64), note]);
         if let Some(tally) = ranked().map(|standing| standing.entry.tally).find(|tally| tally.boards() > 0) {
-            let [invalid, valid, check] =
-                boardjudge_solvers::Verdict::ALL.map(|one| units::count(tally.boards_with(one)));
+            let [invalid, valid, check] = Verdict::ALL.map(|one| units::count(tally.boards_with(one)));
             let note = format!("{invalid} invalid, {valid} valid, {check} in check");
             figures.push(["Boards scored".to_owned(), units::count(tally.boards()), note]);
         }
         figures
-    }
-
-    fn scored_boards(&self) -> u64 {
-        self.run.dataset.boards.saturating_sub(self.contest.unscored.len() as u64)
     }
 
     fn winner(&self, class: Class, label: &str) -> Option<[String; 3]> {

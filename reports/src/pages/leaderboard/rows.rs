@@ -1,58 +1,51 @@
-//! The leaderboard for machines: the same fields as CSV and as JSON.
+//! The leaderboard for programs: the same fields as CSV and as JSON.
 
 use serde_json::{Value, json};
 
-use super::{Leaderboard, decision, measured_time};
 use crate::analysis::Estimate;
+use crate::analysis::leaderboard::Leaderboard;
 use crate::analysis::ranking::Standing;
-use crate::document::{Cell, Table};
+use crate::pages::cells;
 
-type Field = fn(&Leaderboard, &Standing) -> Value;
-
-const FIELDS: [(&str, Field); 21] = [
-    ("rank", |_, one| json!(one.rank)),
-    ("entry", |_, one| json!(one.entry.name)),
-    ("language", |_, one| json!(one.entry.language)),
-    ("status", |_, one| json!(one.entry.status)),
-    ("points", |_, one| if_ranked(one, one.points)),
-    ("max_points", |board, _| json!(board.max_points)),
-    ("correct", |_, one| if_ranked(one, one.entry.tally.correct())),
-    ("checks_found", |_, one| if_ranked(one, one.entry.tally.checks_found())),
-    ("false_checks", |_, one| if_ranked(one, one.entry.tally.false_checks())),
-    ("time_ns", |_, one| json!(measured_time(one).map(|(time, _)| whole(time)))),
-    ("claimed_ns", |_, one| json!(one.entry.claimed_ns)),
-    ("time_low_ns", |_, one| json!(one.time.and_then(Estimate::bounded).map(|time| whole(time.low)))),
-    ("time_high_ns", |_, one| json!(one.time.and_then(Estimate::bounded).map(|time| whole(time.high)))),
-    ("time_from", |_, one| json!(measured_time(one).map(|(_, source)| source))),
-    ("startup_ns", |_, one| json!(one.entry.startup_ns)),
-    ("peak_memory_bytes", |_, one| json!(one.entry.peak_memory_bytes)),
-    ("class", |_, one| json!(one.entry.class)),
-    ("cycles", |_, one| json!(one.entry.cycles)),
-    ("decided_by", |_, one| json!(decision(one).0)),
-    ("sandbox", |board, _| json!(board.contest.confinement)),
-    ("shard", |board, _| json!(board.contest.shard.as_ref().map(|shard| format!("{} of {}", shard.index, shard.of)))),
-];
-
-fn if_ranked(standing: &Standing, figure: u64) -> Value {
-    json!(standing.rank.map(|_| figure))
-}
-
-fn whole(nanoseconds: f64) -> u64 {
-    nanoseconds.round() as u64
-}
+const COLUMNS: &str = "rank entry language status points max_points correct checks_found false_checks time_ns \
+                       claimed_ns time_low_ns time_high_ns time_from startup_ns peak_memory_bytes class cycles \
+                       decided_by sandbox shard";
 
 pub(super) fn csv(board: &Leaderboard) -> String {
-    let mut table = Table::new(FIELDS.map(|(name, _)| name));
-    for standing in &board.standings {
-        table.row(FIELDS.map(|(_, field)| match field(board, standing) {
-            Value::String(text) => Cell::text(text),
-            other => other.as_u64().map(Cell::count).unwrap_or_default(),
-        }));
-    }
-    table.csv()
+    cells::csv(COLUMNS, json(board))
 }
 
-pub(crate) fn json(board: &Leaderboard) -> Value {
-    let row = |standing| FIELDS.into_iter().map(|(name, field)| (name, field(board, standing))).collect::<Value>();
-    board.standings.iter().map(row).collect()
+pub(crate) fn json(board: &Leaderboard) -> Vec<Value> {
+    board.standings.iter().map(|standing| row(board, standing)).collect()
+}
+
+fn row(board: &Leaderboard, standing: &Standing) -> Value {
+    let (entry, interval) = (standing.entry, standing.time.and_then(Estimate::bounded));
+    let if_ranked = |figure: u64| standing.rank.map(|_| figure);
+    let whole = |nanoseconds: f64| nanoseconds.round() as u64;
+    let ranked_time = standing.time.map(|time| (time.value, "speed-round"));
+    let (time, time_from) = ranked_time.or(standing.unranked_time().map(|time| (time, "scoring-run"))).unzip();
+    json!({
+        "rank": standing.rank,
+        "entry": entry.name,
+        "language": entry.language,
+        "status": entry.status,
+        "points": if_ranked(standing.points),
+        "max_points": board.max_points,
+        "correct": if_ranked(entry.tally.correct()),
+        "checks_found": if_ranked(entry.tally.checks_found()),
+        "false_checks": if_ranked(entry.tally.false_checks()),
+        "time_ns": time.map(whole),
+        "claimed_ns": entry.claimed_ns,
+        "time_low_ns": interval.map(|time| whole(time.low)),
+        "time_high_ns": interval.map(|time| whole(time.high)),
+        "time_from": time_from,
+        "startup_ns": entry.startup_ns,
+        "peak_memory_bytes": entry.peak_memory_bytes,
+        "class": entry.class,
+        "cycles": entry.cycles,
+        "decided_by": standing.decision().to_string(),
+        "sandbox": board.contest.confinement,
+        "shard": board.contest.shard.as_ref().map(|shard| format!("{} of {}", shard.index, shard.of)),
+    })
 }

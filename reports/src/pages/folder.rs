@@ -1,0 +1,154 @@
+//! Puts the pages of one run together: the files of its run folder, their index, and what is printed.
+
+use std::cell::LazyCell;
+
+use boardjudge_solvers::Verdict;
+use itertools::Itertools;
+use serde_json::{Value, json};
+
+use super::exports::exports;
+use super::feedback::Feedback;
+use super::leaderboard;
+use super::method::{contest_facts, flags};
+use super::standing::feedback_path;
+use crate::analysis::Evidence;
+use crate::analysis::feedback::{ErrorPattern, Misses};
+use crate::analysis::leaderboard::Leaderboard;
+use crate::document::{Document, Report, units};
+use crate::record::{Class, Entry, Record};
+
+/// The folder, inside a contest's run folder, of what is safe to publish.
+const PUBLIC: &str = "public";
+
+/// The report of one part of a run.
+struct Part {
+    stem: &'static str,
+    label: &'static str,
+    about: &'static str,
+    report: Report,
+}
+
+fn parts(run: &Record, board: Option<&Leaderboard>) -> Vec<Part> {
+    let part = |stem, label, about, report: Option<Report>| Some(Part { stem, label, about, report: report? });
+    let parts = [
+        part("leaderboard", "Leaderboard", "Ranks, points and times", board.map(Leaderboard::report)),
+        part("bench", "Benchmark", "The speed of each solver", run.bench.as_ref().map(|bench| bench.report(run))),
+        part("avr", "AVR", "Cycles, flash and RAM of firmware", run.avr.as_ref().map(|avr| avr.report(run))),
+    ];
+    parts.into_iter().flatten().collect()
+}
+
+/// The run's tables as plain text.
+pub fn terminal(run: &Record) -> String {
+    let parts = parts(run, Leaderboard::of(run).as_ref());
+    parts.iter().map(|part| part.report.document.terminal()).join("\n")
+}
+
+/// The record, with the rows of its leaderboard under `leaderboard`.
+pub fn json(run: &Record) -> Value {
+    let mut value = json!(run);
+    if let Some(board) = Leaderboard::of(run) {
+        value["leaderboard"] = leaderboard::rows::json(&board).into();
+    }
+    value
+}
+
+/// Renders every report, one file at a time, and hands `write` its path in the run folder and its content.
+///
+/// `answers` gives an entry's saved answers. Without `evidence` it is not called, and the feedback pages have
+/// no boards and no patterns.
+pub fn files<E>(
+    run: &Record,
+    evidence: Option<&Evidence>,
+    answers: impl Fn(&Entry) -> Result<Vec<Option<Verdict>>, E>,
+    mut write: impl FnMut(&str, &str) -> Result<(), E>,
+) -> Result<(), E> {
+    let board = Leaderboard::of(run);
+    let parts = parts(run, board.as_ref());
+    write_parts(run, board.as_ref(), &parts, false, &mut write)?;
+    exports(run).iter().try_for_each(|(name, content)| write(name, content))?;
+    let Some(board) = board else { return Ok(()) };
+    // The other parts can quote boards, such as the one that cost a firmware most.
+    let safe = if board.contest.secret { &parts[..1] } else { &parts };
+    write_parts(run, Some(&board), safe, true, &mut |path, content| write(&format!("{PUBLIC}/{path}"), content))?;
+
+    // Each pattern costs a pass over the boards, so they are made only if some entry has a wrong answer.
+    let patterns = LazyCell::new(|| evidence.map(ErrorPattern::all).unwrap_or_default());
+    for standing in &board.standings {
+        let (entry, path) = (standing.entry, feedback_path(standing.entry));
+        let letters = evidence.map(|_| answers(entry)).transpose()?.unwrap_or_default();
+        let misses = evidence.map(|evidence| Misses::new(evidence, board.contest, &letters));
+        let findings = misses.as_ref().map(|misses| misses.findings(|| &patterns)).unwrap_or_default();
+        let feedback = Feedback { board: &board, standing, misses, findings };
+        write(&path, &feedback.page(false).html())?;
+        write(&format!("{PUBLIC}/{path}"), &feedback.page(board.contest.secret).html())?;
+    }
+    Ok(())
+}
+
+/// The run folder's `index.html`, for when `audit.html` lies beside it.
+pub fn index_with_audit(run: &Record) -> String {
+    let board = Leaderboard::of(run);
+    let audit = ["Audit", "audit.html", "How sound the contest was"].map(str::to_owned);
+    index(run, board.as_ref(), &parts(run, board.as_ref()), false, Some(audit)).html()
+}
+
+fn write_parts<E>(
+    run: &Record,
+    board: Option<&Leaderboard>,
+    parts: &[Part],
+    public: bool,
+    write: &mut impl FnMut(&str, &str) -> Result<(), E>,
+) -> Result<(), E> {
+    for Part { stem, report, .. } in parts {
+        let mut page = report.document.clone();
+        for other in parts.iter().filter(|other| other.stem != *stem) {
+            page.navigate_to(other.label, &format!("{}.html", other.stem));
+        }
+        write(&format!("{stem}.html"), &page.navigate_to("Index", "index.html").html())?;
+        write(&format!("{stem}.md"), &report.document.markdown())?;
+        report.files.iter().try_for_each(|(name, content)| write(name, content))?;
+    }
+    write("index.html", &index(run, board, parts, public, None).html())
+}
+
+fn index(
+    run: &Record,
+    board: Option<&Leaderboard>,
+    parts: &[Part],
+    public: bool,
+    further: Option<[String; 3]>,
+) -> Document {
+    let mut page =
+        Document::new(board.map_or(format!("boardjudge {}", run.command), |board| board.contest.title.clone()));
+    page.subtitle(board.map_or(run.extent() + &run.rules_suffix(), Leaderboard::subtitle));
+    let mut pages: Vec<_> =
+        parts.iter().map(|part| [part.label, &format!("{}.html", part.stem), part.about].map(str::to_owned)).collect();
+    pages.extend(further);
+    if let Some(board) = board {
+        page.warnings(flags(board.contest));
+        if !public && board.contest.secret {
+            page.warning(format!("This folder gives the secret boards away. Publish only its {PUBLIC} folder."));
+        }
+        if !public {
+            pages.push(["Public pages", &format!("{PUBLIC}/index.html"), "What is safe to publish"].map(str::to_owned));
+        }
+        page.highlights(board.highlights());
+    }
+    page.heading("Pages").links(pages);
+    if let Some(board) = board.filter(|board| !board.standings.is_empty()) {
+        page.heading("Feedback for each entry").links(board.standings.iter().map(|standing| {
+            let class = if standing.entry.class == Class::Avr { "AVR " } else { "" };
+            let note = standing.rank.map_or("unranked".to_owned(), |rank| {
+                format!("{class}rank {rank}, {}", units::counted(standing.points, "point"))
+            });
+            [standing.entry.name.clone(), feedback_path(standing.entry), note]
+        }));
+    }
+    let names = |part: &Part| {
+        part.report.files.iter().map(|file| file.0.clone()).chain([format!("{}.md", part.stem)]).collect_vec()
+    };
+    page.heading("Files").links(parts.iter().flat_map(names).map(|name| [name.clone(), name, String::new()]));
+    page.heading("Method").facts(board.map_or_else(|| run.facts(), |board| contest_facts(run, board.contest)));
+    page
+}

@@ -1,0 +1,70 @@
+//! The words for settings, metrics and verdicts, which the benchmark, comparison, history and exports share.
+
+use std::fmt::{self, Display, Formatter};
+
+use serde::Serialize;
+
+use crate::analysis::comparison::{Change, Note, Row};
+use crate::analysis::subject::{Metric, Setting, Unit};
+use crate::document::{Cell, Tone, units};
+use crate::record::Wrong;
+
+/// The name that JSON gives a plain enum's value, so that pages and files use the same word.
+pub(super) fn name(value: impl Serialize) -> String {
+    serde_json::json!(value).as_str().unwrap_or_default().to_owned()
+}
+
+impl Display for Setting {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Contest => write!(f, "contest"),
+            Self::InProcess { case, threads: 1 } => write!(f, "{case}"),
+            Self::InProcess { case, threads } => write!(f, "{case}, {threads} threads"),
+            Self::Program { case } => write!(f, "{case}, as a program"),
+            Self::Firmware { mcu, workload } => write!(f, "{mcu}, {workload}"),
+        }
+    }
+}
+
+/// A name for a figure that is unique in a run.
+pub(super) fn title(subject: &str, setting: &Setting, metric: Metric) -> String {
+    format!("{subject} ({setting}): {}", name(metric))
+}
+
+/// An exact figure keeps every digit, since a difference of one counts.
+pub(super) fn amount(metric: Metric, value: f64) -> String {
+    match metric.unit() {
+        Some(Unit::NsPerBoard) => units::duration(value),
+        Some(Unit::Bytes) => units::count(value as u64) + " B",
+        _ => units::count(value as u64),
+    }
+}
+
+/// Such as `3 wrong, first on line 12`.
+pub(super) fn wrong_in_words(wrong: &Wrong) -> String {
+    let first = wrong.lines.first().map(|line| format!(", first on line {line}"));
+    format!("{} wrong{}", units::count(wrong.count), first.unwrap_or_default())
+}
+
+pub(super) fn note_in_words(note: &Note) -> String {
+    match note {
+        Note::None => String::new(),
+        Note::NoVerdict(cause) => name(cause),
+        Note::NewlyWrong(line) => format!("line {line} is newly wrong"),
+        Note::Statuses([old, new]) => {
+            format!("was {}, is {}", old.as_deref().unwrap_or("ok"), new.as_deref().unwrap_or("ok"))
+        }
+        Note::NewAndFailed(status) => format!("new, and {status}"),
+        Note::NewAndWrong(wrong) => format!("new, and {}", wrong_in_words(wrong)),
+    }
+}
+
+pub(super) fn verdict_cell(row: &Row) -> Cell {
+    let tone = match row.verdict {
+        verdict if verdict.is_regression() => Tone::Bad,
+        verdict if verdict.is_gain() => Tone::Good,
+        Change::Inconclusive => Tone::Doubtful,
+        _ => Tone::Quiet,
+    };
+    Cell::text(name(row.verdict)).tone(tone).note(note_in_words(&row.note))
+}
