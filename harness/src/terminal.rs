@@ -4,7 +4,9 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use anyhow::{Context, Result};
+use boardjudge_reports::text::visible;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use itertools::Itertools;
 
 /// Prints a result as it is. A reader that has gone away is no error, so a gate still sets the exit code.
 pub(crate) fn print(text: impl Display) -> Result<()> {
@@ -33,17 +35,9 @@ pub(crate) fn error(text: impl Display) {
 
 /// Messages quote file names and strangers' text, so control characters are spelt out.
 fn tell(label: &str, text: &dyn Display) {
-    let mut line = format!("{label}: ");
-    for c in text.to_string().trim_end().chars() {
-        if c.is_control() && c != '\n' {
-            line.extend(c.escape_default());
-        } else {
-            line.push(c);
-        }
-    }
-    line.push('\n');
+    let lines = text.to_string().trim_end().split('\n').map(visible).join("\n");
     // With stderr gone there is nowhere left to report to.
-    let _ = io::stderr().write_all(line.as_bytes());
+    let _ = io::stderr().write_all(format!("{label}: {lines}\n").as_bytes());
 }
 
 /// A bar that counts steps. It is drawn on a terminal only, and clears itself when dropped.

@@ -1,6 +1,7 @@
 //! A suite with its defaults filled in and its names checked, and the run that it makes.
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
@@ -34,10 +35,10 @@ pub(crate) struct Benchmark {
 
 /// What is timed beside the whole dataset on one thread.
 struct Breakdown {
-    kinds: Vec<Kind>,
-    sizes: Vec<Size>,
+    kinds: BTreeSet<Kind>,
+    sizes: BTreeSet<Size>,
     /// Each is above 1.
-    threads: Vec<usize>,
+    threads: BTreeSet<usize>,
     p24: bool,
 }
 
@@ -109,25 +110,22 @@ impl Benchmark {
 
 impl Breakdown {
     fn of(suite: &Suite) -> Self {
-        let (mut kinds, mut sizes) = (suite.kinds.clone(), suite.sizes.clone());
-        let mut threads: Vec<usize> = suite.threads.iter().map(|count| count.0).collect();
+        let (mut kinds, mut sizes) =
+            (BTreeSet::from_iter(suite.kinds.clone()), BTreeSet::from_iter(suite.sizes.clone()));
+        let mut threads: BTreeSet<usize> = suite.threads.iter().map(|count| count.0).collect();
         let none_named = kinds.is_empty() && sizes.is_empty() && threads.is_empty() && suite.entries.is_empty();
         if none_named && !suite.p24 && !suite.quick {
             let cores = provenance::cores();
             kinds = Kind::ALL.into();
-            sizes = vec![Size::InCache, Size::OutOfCache];
+            sizes = [Size::InCache, Size::OutOfCache].into();
             threads = (1..=cores).filter(|&count| count.is_power_of_two() || count == cores).collect();
         }
         threads.retain(|&count| count > 1);
         if !threads.is_empty() {
-            sizes.push(Size::OutOfCache);
+            sizes.insert(Size::OutOfCache);
         }
-        Self { kinds: in_order(kinds), sizes: in_order(sizes), threads: in_order(threads), p24: suite.p24 }
+        Self { kinds, sizes, threads, p24: suite.p24 }
     }
-}
-
-fn in_order<T: Ord>(items: Vec<T>) -> Vec<T> {
-    items.into_iter().sorted().dedup().collect()
 }
 
 fn solvers(names: &[String]) -> Result<Vec<Box<dyn Solver>>> {

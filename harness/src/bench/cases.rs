@@ -8,7 +8,7 @@ use boardjudge_reports::record::Case;
 use boardjudge_solvers::Rules;
 use serde::Deserialize;
 
-use crate::measure::{Feed, Pool};
+use crate::measure::{BATCH, Feed, Pool};
 use crate::options::Count;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum, Deserialize)]
@@ -70,7 +70,7 @@ impl TryFrom<toml::Value> for Size {
 impl Size {
     pub(super) fn feed<'a>(self, pool: &'a Pool<'a>, seed: u64) -> Feed<'a> {
         match self {
-            Self::InCache => Feed::in_cache(pool, seed),
+            Self::InCache => Feed::shuffled("in-cache", pool, BATCH, seed),
             Self::Boards(Count(boards)) => Feed::shuffled(&format!("{boards}-boards"), pool, boards, seed),
             Self::OutOfCache => Feed::out_of_cache(pool, seed),
         }

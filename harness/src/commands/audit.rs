@@ -5,7 +5,6 @@ use boardjudge_reports::analysis::Audit;
 use boardjudge_reports::analysis::Evidence;
 use boardjudge_reports::document::Report;
 
-use super::Outcome;
 use crate::output::RunFolder;
 use crate::results::{self, ReportFolder, Saved};
 use crate::terminal;
@@ -30,7 +29,7 @@ pub(super) struct Args {
     json: bool,
 }
 
-pub(super) fn run(args: Args) -> Result<Outcome> {
+pub(super) fn run(args: Args) -> Result<()> {
     let saved = Saved::open(&args.run)?;
     let contest = saved.contest()?;
     let folder = args.out.as_deref().map(|out| ReportFolder::claim(out, "audit", args.force)).transpose()?;
@@ -44,6 +43,5 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
     if args.out.is_some_and(|out| saved.is_in(&out)) {
         results::link_audit(&saved.run, &RunFolder::claim(&saved.folder, true)?)?;
     }
-    if args.json { terminal::print_json(&audit) } else { terminal::print(report.document.terminal()) }?;
-    Ok(Outcome::Done)
+    if args.json { terminal::print_json(&audit) } else { terminal::print(report.document.terminal()) }
 }

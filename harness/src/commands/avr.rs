@@ -8,7 +8,6 @@ use boardjudge_avr_bench::{Chip, Error, Level, Testbench};
 use boardjudge_reports::record::{DatasetInfo, Record};
 use itertools::Itertools;
 
-use super::Outcome;
 use crate::avr::{self, Benchmark, Candidate, PositionSet, Recorded, Validation};
 use crate::input::{DEFAULT_SEED, DatasetOptions};
 use crate::options::{RulesOption, RunOptions, SandboxOption};
@@ -81,7 +80,7 @@ fn chips(word: &str) -> Result<Chips, Error> {
     Ok(if word.eq_ignore_ascii_case("all") { Chip::ALL.into() } else { vec![word.parse()?] })
 }
 
-pub(super) fn run(args: Args) -> Result<Outcome> {
+pub(super) fn run(args: Args) -> Result<()> {
     let _temporary = Temporary::open()?;
     let task = args.workload.task();
     ensure!(task.is_some() || args.depth.is_none(), "--depth needs --workload perft or --workload mate");
@@ -99,8 +98,7 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
         args.measure(&candidates, &Validation { lines: &lines, key: &key }, boards.info)?
     };
     results::print(&run, args.run.json)?;
-    results::save(&run, &folder)?;
-    Ok(Outcome::Done)
+    results::save(&run, &folder)
 }
 
 impl Args {

@@ -41,11 +41,8 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
     if let Some(folder) = &folder {
         results::save(&run, folder)?;
     }
-    if args.output.json {
-        terminal::print_json(&summary::Written::of(&run))?;
-    } else {
-        results::print(&run, false)?;
-    }
-    run.bench.iter().flat_map(|bench| bench.cautions()).for_each(terminal::warn);
-    Ok(if run.bench.as_ref().is_some_and(|bench| bench.is_sound()) { Outcome::Done } else { Outcome::GateFailed })
+    let bench = run.bench.as_ref().expect("a benchmark was measured");
+    if args.output.json { terminal::print_json(&summary::of(&run, bench)) } else { results::print(&run, false) }?;
+    bench.cautions().into_iter().for_each(terminal::warn);
+    Ok(if bench.is_sound() { Outcome::Done } else { Outcome::GateFailed })
 }

@@ -1,7 +1,7 @@
 use anyhow::Result;
 use clap::CommandFactory;
 
-use super::{Cli, Outcome};
+use super::Cli;
 use crate::terminal;
 
 /// Print a completion script for a shell
@@ -12,9 +12,8 @@ pub(super) struct Args {
     shell: clap_complete::Shell,
 }
 
-pub(super) fn run(args: Args) -> Result<Outcome> {
+pub(super) fn run(args: Args) -> Result<()> {
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut Cli::command(), "boardjudge", &mut script);
-    terminal::print(String::from_utf8_lossy(&script))?;
-    Ok(Outcome::Done)
+    terminal::print(String::from_utf8_lossy(&script))
 }

@@ -7,7 +7,6 @@ use anyhow::{Context, Result, bail, ensure};
 use boardjudge_datasets::{ConvertError, Converted, Converter, Format, Record, Selection};
 use boardjudge_reports::units::{count, counted};
 
-use super::Outcome;
 use crate::input::{self, ReadOptions};
 use crate::options::RulesOption;
 use crate::output::OutputFile;
@@ -60,7 +59,7 @@ struct InputCounts {
     bare_boards: bool,
 }
 
-pub(super) fn run(args: Args) -> Result<Outcome> {
+pub(super) fn run(args: Args) -> Result<()> {
     let to_stdout = input::is_stdio(&args.out);
     ensure!(!(to_stdout && args.json), "the positions and --json cannot share standard output; name a file");
     let format = args.to.or(input::format_to_write(&args.out)?).or(to_stdout.then_some(Format::Boards));
@@ -97,8 +96,7 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
         bail!("{name} has no position that the format {format} can hold; write .txt instead");
     }
     out.commit()?;
-    report(&args, format, &input_counts, converted)?;
-    Ok(Outcome::Done)
+    report(&args, format, &input_counts, converted)
 }
 
 /// A line that is no board often means that FEN or PGN was saved as `.txt`.

@@ -1,7 +1,6 @@
 use anyhow::Result;
 use boardjudge_reports::record::Status;
 
-use super::Outcome;
 use crate::contest::StarterContest;
 use crate::input::{DEFAULT_SEED, DatasetOptions};
 use crate::options::{RulesOption, RunOptions};
@@ -33,7 +32,7 @@ pub(super) struct Args {
     run: RunOptions,
 }
 
-pub(super) fn run(args: Args) -> Result<Outcome> {
+pub(super) fn run(args: Args) -> Result<()> {
     let _temporary = Temporary::open()?;
     let rules = args.rules.rules;
     let folder = args.run.folder_or_next("demo")?;
@@ -61,6 +60,5 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
     results::print(&run, args.run.json)?;
     left_out.iter().for_each(terminal::note);
     results::store_boards(&folder, &boards.dataset)?;
-    results::save(&run, &folder)?;
-    Ok(Outcome::Done)
+    results::save(&run, &folder)
 }

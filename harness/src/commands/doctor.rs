@@ -9,7 +9,6 @@ use boardjudge_solvers::{Rules, simd};
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::Outcome;
 use crate::contest::StarterContest;
 use crate::input::{Boards, DEFAULT_SEED};
 use crate::sandbox::Sandbox;
@@ -41,7 +40,7 @@ fn finding(part: &str, outcome: Result<String, String>) -> Finding {
     Finding { part: part.to_owned(), works: outcome.is_ok(), detail: outcome.unwrap_or_else(|problem| problem) }
 }
 
-pub(super) fn run(args: Args) -> Result<Outcome> {
+pub(super) fn run(args: Args) -> Result<()> {
     let _temporary = Temporary::open()?;
     let sandbox = Sandbox::confined();
     let described = sandbox.as_ref().map(|sandbox| sandbox.tool().map(|(name, version)| format!("{name} {version}")));
@@ -68,7 +67,7 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
         }
         terminal::print(table.terminal())?;
     }
-    Ok(Outcome::Done)
+    Ok(())
 }
 
 fn try_starters(sandbox: Sandbox) -> Result<Record> {

@@ -9,7 +9,6 @@ use boardjudge_reports::analysis::Explanation;
 use boardjudge_reports::units;
 use boardjudge_solvers::Rules;
 
-use super::Outcome;
 use crate::input::{self, ReadOptions};
 use crate::results::Saved;
 use crate::terminal;
@@ -48,7 +47,7 @@ pub(super) struct Args {
     json: bool,
 }
 
-pub(super) fn run(args: Args) -> Result<Outcome> {
+pub(super) fn run(args: Args) -> Result<()> {
     let (rules, number) = (args.rules.unwrap_or_default(), args.line.unwrap_or_default());
     if let Some(path) = &args.run {
         let saved = Saved::open(path)?;
@@ -107,7 +106,6 @@ fn line_from_stdin() -> Result<Vec<u8>> {
     }
 }
 
-fn show(explanation: &Explanation, json: bool) -> Result<Outcome> {
-    if json { terminal::print_json(&explanation.json()) } else { terminal::print(explanation.document().terminal()) }?;
-    Ok(Outcome::Done)
+fn show(explanation: &Explanation, json: bool) -> Result<()> {
+    if json { terminal::print_json(&explanation.json()) } else { terminal::print(explanation.document().terminal()) }
 }

@@ -9,7 +9,6 @@ use boardjudge_datasets::{Counts, Format, GENERATOR, Generator, Manifest};
 use boardjudge_reports::units::{count, counted};
 use sha2::{Digest, Sha256};
 
-use super::Outcome;
 use crate::input::{self, ReadOptions, RecipeOptions};
 use crate::output::OutputFile;
 use crate::terminal;
@@ -37,7 +36,7 @@ pub(super) struct Args {
     json: bool,
 }
 
-pub(super) fn run(args: Args) -> Result<Outcome> {
+pub(super) fn run(args: Args) -> Result<()> {
     let (recipe, seed, rules) = args.recipe.resolve()?;
     let to_stdout = input::is_stdio(&args.out);
     ensure!(!(to_stdout && args.json), "the boards and --json cannot share standard output; add --out FILE");
@@ -76,7 +75,7 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
     } else if !is_stream {
         terminal::print(describe(&manifest, &args.out, &beside))?;
     }
-    Ok(Outcome::Done)
+    Ok(())
 }
 
 /// Gives the counts, the size and the SHA-256 of what it wrote.

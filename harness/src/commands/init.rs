@@ -3,7 +3,6 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use rustix::rand::{GetRandomFlags, getrandom};
 
-use super::Outcome;
 use crate::contest::{self, ENTRIES, Settings, kit};
 use crate::options::RulesOption;
 use crate::output::RunFolder;
@@ -28,7 +27,7 @@ pub(super) struct Args {
     kit: bool,
 }
 
-pub(super) fn run(args: Args) -> Result<Outcome> {
+pub(super) fn run(args: Args) -> Result<()> {
     let dir = args.dir.display();
     let folder = RunFolder::claim(&args.dir, true)?;
     if !args.kit {
@@ -53,8 +52,7 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
         settings = args.dir.join(contest::FILE).display(),
         kit = args.dir.join(kit::FOLDER).display(),
         entries = args.dir.join(ENTRIES).display(),
-    ))?;
-    Ok(Outcome::Done)
+    ))
 }
 
 /// TOML's integers are signed, so one bit goes.

@@ -6,7 +6,6 @@ use boardjudge_reports::record::{Record, Scoring, Status};
 use boardjudge_reports::text;
 use boardjudge_solvers::Rules;
 
-use super::Outcome;
 use crate::contest::shards::Share;
 use crate::contest::slurm::Cluster;
 use crate::contest::{Competition, ResultsFolder, Settings, kit};
@@ -53,7 +52,7 @@ pub(super) struct Args {
     sbatch: Vec<String>,
 }
 
-pub(super) fn run(args: Args) -> Result<Outcome> {
+pub(super) fn run(args: Args) -> Result<()> {
     let _temporary = Temporary::open()?;
     let mut settings = Settings::read(&args.dir)?;
     if kit::is_stale(&settings) {
@@ -94,8 +93,7 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
     };
     output.publish(&mut run, &boards.dataset)?;
     warn_of_entries(&run);
-    results::print(&run, args.run.json)?;
-    Ok(Outcome::Done)
+    results::print(&run, args.run.json)
 }
 
 /// A large class would bury the leaderboard, and each entry's feedback page has its own warnings in full.

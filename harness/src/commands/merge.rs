@@ -2,7 +2,6 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use super::Outcome;
 use crate::contest::shards::{self, Shards};
 use crate::contest::{self, ResultsFolder};
 use crate::options::{RunOptions, SandboxOption};
@@ -26,7 +25,7 @@ pub(super) struct Args {
     sandbox: SandboxOption,
 }
 
-pub(super) fn run(args: Args) -> Result<Outcome> {
+pub(super) fn run(args: Args) -> Result<()> {
     let _temporary = Temporary::open()?;
     let shards = Shards::open(&args.shards)?;
     let dataset = shards.first().boards()?;
@@ -45,6 +44,5 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
         }
     }
     output.publish(&mut run, &dataset)?;
-    results::print(&run, args.run.json)?;
-    Ok(Outcome::Done)
+    results::print(&run, args.run.json)
 }

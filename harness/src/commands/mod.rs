@@ -37,49 +37,48 @@ pub(crate) struct Cli {
     command: Command,
 }
 
-#[derive(Subcommand)]
-enum Command {
-    Demo(demo::Args),
-    Generate(generate::Args),
-    Convert(convert::Args),
-    Summary(summary::Args),
-    Validate(validate::Args),
-    Explain(explain::Args),
-    Score(score::Args),
-    Init(init::Args),
-    Judge(judge::Args),
-    Merge(merge::Args),
-    Rejudge(rejudge::Args),
-    Audit(audit::Args),
-    Bench(Box<bench::Args>),
-    Compare(compare::Args),
-    Avr(avr::Args),
-    Report(report::Args),
-    Doctor(doctor::Args),
-    Completions(completions::Args),
+/// A command that has no gate returns nothing.
+impl From<()> for Outcome {
+    fn from((): ()) -> Self {
+        Self::Done
+    }
 }
 
-impl Cli {
-    pub(crate) fn run(self) -> Result<Outcome> {
-        match self.command {
-            Command::Demo(args) => demo::run(args),
-            Command::Generate(args) => generate::run(args),
-            Command::Convert(args) => convert::run(args),
-            Command::Summary(args) => summary::run(args),
-            Command::Validate(args) => validate::run(args),
-            Command::Explain(args) => explain::run(args),
-            Command::Score(args) => score::run(args),
-            Command::Init(args) => init::run(args),
-            Command::Judge(args) => judge::run(args),
-            Command::Merge(args) => merge::run(args),
-            Command::Rejudge(args) => rejudge::run(args),
-            Command::Audit(args) => audit::run(args),
-            Command::Bench(args) => bench::run(*args),
-            Command::Compare(args) => compare::run(args),
-            Command::Avr(args) => avr::run(args),
-            Command::Report(args) => report::run(args),
-            Command::Doctor(args) => doctor::run(args),
-            Command::Completions(args) => completions::run(args),
+/// Declares each command, in the order of `--help`, with the module that has its `Args` and its `run`.
+macro_rules! commands {
+    ($($name:ident $module:ident,)*) => {
+        #[derive(Subcommand)]
+        enum Command {
+            $($name(Box<$module::Args>),)*
         }
-    }
+
+        impl Cli {
+            pub(crate) fn run(self) -> Result<Outcome> {
+                match self.command {
+                    $(Command::$name(args) => $module::run(*args).map(Outcome::from),)*
+                }
+            }
+        }
+    };
+}
+
+commands! {
+    Demo demo,
+    Generate generate,
+    Convert convert,
+    Summary summary,
+    Validate validate,
+    Explain explain,
+    Score score,
+    Init init,
+    Judge judge,
+    Merge merge,
+    Rejudge rejudge,
+    Audit audit,
+    Bench bench,
+    Compare compare,
+    Avr avr,
+    Report report,
+    Doctor doctor,
+    Completions completions,
 }

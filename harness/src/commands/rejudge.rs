@@ -8,7 +8,6 @@ use boardjudge_reports::pages;
 use boardjudge_reports::record::{Contest, Record, Revision, Run, Scoring, Tiebreak};
 use boardjudge_solvers::Rules;
 
-use super::Outcome;
 use crate::options::RunOptions;
 use crate::results::{self, Saved};
 use crate::temporary::Temporary;
@@ -60,7 +59,7 @@ fn line_range(text: &str) -> Result<RangeInclusive<u64>, String> {
     range.filter(|range| !range.is_empty()).ok_or_else(|| "give line numbers from 1, such as 17,4812-4815".to_owned())
 }
 
-pub(super) fn run(args: Args) -> Result<Outcome> {
+pub(super) fn run(args: Args) -> Result<()> {
     let saved = Saved::open(&args.run)?;
     let before = saved.contest()?;
     let mut after = new_terms(&args, before, saved.run.dataset.boards)?;
@@ -106,7 +105,7 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
     } else {
         terminal::print(document.terminal())?;
     }
-    Ok(Outcome::Done)
+    Ok(())
 }
 
 fn new_terms(args: &Args, before: &Contest, boards: u64) -> Result<Contest> {

@@ -3,7 +3,6 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 use boardjudge_reports::pages;
 
-use super::Outcome;
 use crate::output::RunFolder;
 use crate::results::{self, ReportFolder, Saved};
 use crate::terminal;
@@ -30,12 +29,11 @@ pub(super) struct Args {
     json: bool,
 }
 
-pub(super) fn run(args: Args) -> Result<Outcome> {
+pub(super) fn run(args: Args) -> Result<()> {
     match &args.runs[..] {
         [path] => pages(path, &args),
         _ => history(&args),
-    }?;
-    Ok(Outcome::Done)
+    }
 }
 
 fn pages(path: &Path, args: &Args) -> Result<()> {
@@ -57,7 +55,7 @@ fn pages(path: &Path, args: &Args) -> Result<()> {
     if let Some(contest) = &mut saved.run.contest {
         contest.secret &= !args.reveal;
     }
-    results::render(&saved.run, &saved.folder, &folder)?;
+    results::render(&saved, &folder)?;
     terminal::note(format!("pages are in {0}; open {0}/index.html", out.display()));
     results::print(&saved.run, args.json)
 }

@@ -9,7 +9,6 @@ use boardjudge_reports::record::{Contest, Entry, Status, Tiebreak};
 use boardjudge_solvers::Verdict;
 use itertools::{Itertools, izip};
 
-use super::Outcome;
 use crate::input::{ReadOptions, is_stdio};
 use crate::options::{RulesOption, RunOptions};
 use crate::results::{self, ScoringOption};
@@ -50,7 +49,7 @@ pub(super) struct Args {
     run: RunOptions,
 }
 
-pub(super) fn run(args: Args) -> Result<Outcome> {
+pub(super) fn run(args: Args) -> Result<()> {
     let files = answer_files(&args.answers, &args.dataset)?;
     let folder = args.run.folder()?;
     let rules = args.rules.rules;
@@ -80,8 +79,7 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
         results::store_boards(folder, &boards.dataset)?;
         results::save(&run, folder)?;
     }
-    results::print(&run, args.run.json)?;
-    Ok(Outcome::Done)
+    results::print(&run, args.run.json)
 }
 
 /// Opens folders, and leaves out the dataset, which a shell's `*` easily brings along.

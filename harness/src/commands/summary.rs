@@ -7,7 +7,6 @@ use boardjudge_reports::units::{counted, share};
 use boardjudge_solvers::Rules;
 use sha2::{Digest, Sha256};
 
-use super::Outcome;
 use crate::input::{self, ReadOptions};
 use crate::options::RulesOption;
 use crate::terminal;
@@ -43,7 +42,7 @@ struct Report {
     summary: Summary,
 }
 
-pub(super) fn run(args: Args) -> Result<Outcome> {
+pub(super) fn run(args: Args) -> Result<()> {
     let (path, rules) = (args.file.or(args.dataset).unwrap_or_default(), args.rules.rules);
     let source = args.read.open(&path)?;
     let name = source.name().to_owned();
@@ -56,8 +55,7 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
     })?;
     let report = Report { name, sha256: format!("{:x}", digest.finalize()), rules, summary };
     input::manifest_of(&path, &report.sha256);
-    if args.json { terminal::print_json(&report) } else { terminal::print(report.document().terminal()) }?;
-    Ok(Outcome::Done)
+    if args.json { terminal::print_json(&report) } else { terminal::print(report.document().terminal()) }
 }
 
 impl Report {

@@ -9,7 +9,6 @@ use boardjudge_datasets::Format;
 use boardjudge_solvers::{Verdict, buggy, by_name, simd};
 use serde::Serialize;
 
-use super::Outcome;
 use crate::input::{self, ReadOptions};
 use crate::options::RulesOption;
 use crate::output::OutputFile;
@@ -65,7 +64,7 @@ struct Summary<'a> {
     time_ns: u128,
 }
 
-pub(super) fn run(args: Args) -> Result<Outcome> {
+pub(super) fn run(args: Args) -> Result<()> {
     let solver = by_name(&args.solver)?;
     let rules = args.rules.rules;
     let source = args.read.open(&args.file)?;
@@ -85,7 +84,7 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
     answers.finish()?;
     if !args.json {
         answers.write_file(work.time, &mut out)?;
-        return out.commit().map(|()| Outcome::Done);
+        return out.commit();
     }
 
     let counts = answers.counts()?;
@@ -112,7 +111,7 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
         out.commit()?;
         terminal::print_json(&summary)?;
     }
-    Ok(Outcome::Done)
+    Ok(())
 }
 
 fn is_same_file(input: &Path, out: &Path) -> bool {

@@ -98,7 +98,8 @@ impl Judge<'_> {
         let language = if submission.is_some() { kind.as_ref().map_or("unknown", Kind::language) } else { PACE_SETTER };
         let terms = (&self.pool.sha256, settings.conditions());
         let step = self.progress.step(&(contestant, terms, language, self.runner.fingerprint(language)?))?;
-        if let Some(scored) = step.recall::<Scored>().filter(|scored| self.has_answers_of(&scored.entry)) {
+        if let Some(scored) = self.progress.recall::<Scored>(&step).filter(|scored| self.has_answers_of(&scored.entry))
+        {
             return Ok((scored, true));
         }
 
@@ -124,7 +125,7 @@ impl Judge<'_> {
         }
         // The organiser may install the toolchain, and the entry is then tried again.
         if scored.entry.status != Status::Unavailable {
-            step.keep(&scored)?;
+            self.progress.keep(&step, &scored)?;
         }
         Ok((scored, false))
     }
@@ -194,11 +195,11 @@ impl Judge<'_> {
         let own = own.as_ref().map(|dataset| Pool::new(dataset, settings.rules));
         let boards = own.as_ref().map(|pool| &pool.sha256);
         let step = self.progress.step(&(ties, &settings.speed, boards, provenance::machine()))?;
-        let timing = match step.recall() {
+        let timing = match self.progress.recall(&step) {
             Some(timing) => timing,
             None => speed::hold(self.competition, self.runner, &self.pool, own.as_ref(), contest)?,
         };
-        step.keep(&timing)?;
+        self.progress.keep(&step, &timing)?;
         Ok(Some(timing))
     }
 }

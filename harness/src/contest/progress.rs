@@ -21,22 +21,26 @@ pub(super) struct Progress<'a> {
     wanted: Mutex<BTreeSet<PathBuf>>,
 }
 
-/// Where one step is filed.
-pub(super) struct Step<'a> {
-    folder: &'a RunFolder,
-    name: PathBuf,
-}
-
 impl<'a> Progress<'a> {
     pub(super) fn new(folder: &'a RunFolder) -> Self {
         Self { folder, wanted: Mutex::default() }
     }
 
-    pub(super) fn step(&self, inputs: &impl Serialize) -> Result<Step<'a>> {
-        let digest = provenance::digest(&(env!("CARGO_PKG_VERSION"), inputs))?;
-        let name = Path::new(FOLDER).join(format!("{:.32}.json", digest));
+    /// The file of the step that has these inputs.
+    pub(super) fn step(&self, inputs: &impl Serialize) -> Result<PathBuf> {
+        let name =
+            Path::new(FOLDER).join(format!("{:.32}.json", provenance::digest(&(env!("CARGO_PKG_VERSION"), inputs))?));
         self.wanted.lock().expect("no holder of the lock panics").insert(self.folder.path().join(&name));
-        Ok(Step { folder: self.folder, name })
+        Ok(name)
+    }
+
+    /// A step that is missing or unreadable is done again.
+    pub(super) fn recall<T: DeserializeOwned>(&self, step: &Path) -> Option<T> {
+        serde_json::from_slice(&fs::read(self.folder.path().join(step)).ok()?).ok()
+    }
+
+    pub(super) fn keep(&self, step: &Path, result: &impl Serialize) -> Result<()> {
+        self.folder.write(step, serde_json::to_vec(result)?)
     }
 
     /// Forgets the steps that this run did not ask for.
@@ -45,17 +49,6 @@ impl<'a> Progress<'a> {
         for stale in steps_in(self.folder.path()).filter(|path| !wanted.contains(path)) {
             let _ = fs::remove_file(stale);
         }
-    }
-}
-
-impl Step<'_> {
-    /// A step that is missing or unreadable is done again.
-    pub(super) fn recall<T: DeserializeOwned>(&self) -> Option<T> {
-        serde_json::from_slice(&fs::read(self.folder.path().join(&self.name)).ok()?).ok()
-    }
-
-    pub(super) fn keep(&self, result: &impl Serialize) -> Result<()> {
-        self.folder.write(&self.name, serde_json::to_vec(result)?)
     }
 }
 

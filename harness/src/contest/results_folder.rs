@@ -10,7 +10,7 @@ use boardjudge_datasets::Dataset;
 use boardjudge_reports::record::{Record, Run};
 
 use crate::output::RunFolder;
-use crate::results::{self, RECORD};
+use crate::results::{self, RECORD, Saved};
 use crate::terminal;
 
 const EARLIER: &str = "earlier";
@@ -38,7 +38,7 @@ impl ResultsFolder {
     pub(crate) fn publish(&self, run: &mut Record, dataset: &Dataset) -> Result<()> {
         let path = self.folder.path();
         if path.join(RECORD).exists() {
-            let old = results::open(path).ok();
+            let old = Saved::open(path).ok().map(|saved| saved.run);
             let is_same = |old: &Record| *old == run.with_run(Run { created: old.created.clone(), ..Run::clone(run) });
             match &old {
                 Some(old) if is_same(old) => run.clone_from(old),

@@ -13,7 +13,7 @@ use super::shards::{self, Shards, Share};
 use super::{Competition, ResultsFolder, progress};
 use crate::entry::quoted;
 use crate::input::Boards;
-use crate::results::{self, Saved};
+use crate::results::Saved;
 use crate::terminal;
 
 /// A shard that fails this often is failing for a reason that another try will not cure.
@@ -87,7 +87,8 @@ impl Cluster<'_> {
         let mut missing = Vec::new();
         for index in 1..=self.shards {
             wanted.index = index;
-            let contest = results::open(&self.place(&index.to_string())?).ok().and_then(|run| run.contest.clone());
+            let contest =
+                Saved::open(&self.place(&index.to_string())?).ok().and_then(|saved| saved.run.contest.clone());
             if contest.and_then(|contest| contest.shard).as_ref() != Some(&wanted) {
                 missing.push(index.to_string());
             }

@@ -12,7 +12,7 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 /// Few enough to stay in any second-level cache, and enough to hide the cost of a call and of reading the clock.
-pub(super) const BATCH: usize = 2000;
+pub(crate) const BATCH: usize = 2000;
 pub(super) const LINE_END: &[u8] = b"\r\n";
 
 /// Boards to draw on, with their right answers.
@@ -84,10 +84,6 @@ impl<'a> Feed<'a> {
             bytes: Vec::new(),
             boards: vec![(0, 0..0); size * BATCH.div_ceil(size)],
         }
-    }
-
-    pub(crate) fn in_cache(pool: &'a Pool<'a>, seed: u64) -> Self {
-        Self::shuffled("in-cache", pool, BATCH, seed)
     }
 
     pub(crate) fn out_of_cache(pool: &'a Pool<'a>, seed: u64) -> Self {

@@ -17,7 +17,7 @@ use anyhow::Result;
 
 pub(crate) use board_file::{BoardFile, limits_for};
 pub(crate) use clock::{Clock, Monotonic};
-pub(crate) use feed::{Feed, Pool};
+pub(crate) use feed::{BATCH, Feed, Pool};
 pub(crate) use rounds::measure;
 pub(crate) use samples::{Mistakes, Samples, mistakes};
 pub(crate) use stopping::{Budget, MOST_ROUNDS, Question, Seconds};

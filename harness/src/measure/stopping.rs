@@ -44,15 +44,13 @@ enum Need {
 }
 
 impl Budget {
-    /// With fewer, a median has no 95% interval.
-    const FEWEST_ROUNDS: usize = 6;
-
     pub(crate) fn rounds(rounds: usize) -> Self {
         Self { fewest: rounds, most: rounds, time: Duration::ZERO }
     }
 
+    /// With fewer than six rounds, a median has no 95% interval.
     pub(crate) fn time(time: Duration) -> Self {
-        Self { fewest: Self::FEWEST_ROUNDS, most: MOST_ROUNDS, time }
+        Self { fewest: 6, most: MOST_ROUNDS, time }
     }
 
     /// How many rounds fit in the time, at the pace so far.

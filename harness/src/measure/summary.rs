@@ -2,37 +2,17 @@
 //! the format's number rises only if one that [`Read`] uses has to change.
 
 use anyhow::{Result, ensure};
-use boardjudge_reports::analysis::Speed;
-use boardjudge_reports::record::{DatasetInfo, Machine, Role, Run};
-use serde::{Deserialize, Serialize};
+use boardjudge_reports::record::{Bench, Role, Run};
+use serde::Deserialize;
 
 const FORMAT: u32 = 1;
 
-#[derive(Serialize)]
-pub(crate) struct Written<'a> {
-    format: u32,
-    created: &'a str,
-    machine: &'a Machine,
-    dataset: &'a DatasetInfo,
-    rules: String,
-    debug_build: bool,
-    warnings: Vec<String>,
-    rows: Vec<Speed<'a>>,
-}
-
-impl<'a> Written<'a> {
-    pub(crate) fn of(run: &'a Run) -> Self {
-        Self {
-            format: FORMAT,
-            created: &run.created,
-            machine: &run.machine,
-            dataset: &run.dataset,
-            rules: run.rules.to_string(),
-            debug_build: run.bench.iter().any(|bench| bench.debug_build),
-            warnings: run.bench.iter().flat_map(|bench| bench.cautions()).collect(),
-            rows: run.bench.iter().flat_map(|bench| bench.speeds(run)).collect(),
-        }
-    }
+pub(crate) fn of(run: &Run, bench: &Bench) -> serde_json::Value {
+    let Run { created, machine, dataset, rules, .. } = run;
+    serde_json::json!({
+        "format": FORMAT, "created": created, "machine": machine, "dataset": dataset, "rules": rules.to_string(),
+        "debug_build": bench.debug_build, "warnings": bench.cautions(), "rows": bench.speeds(run),
+    })
 }
 
 #[derive(Deserialize)]

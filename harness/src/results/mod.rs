@@ -10,7 +10,7 @@ use boardjudge_reports::pages;
 use boardjudge_reports::record::Record;
 pub(crate) use marking::{ScoringOption, mark};
 pub(crate) use report_folder::ReportFolder;
-pub(crate) use saved::{Saved, open};
+pub(crate) use saved::Saved;
 pub(crate) use store::{link_audit, render, save, store_answers, store_boards};
 
 use crate::terminal;

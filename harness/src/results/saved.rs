@@ -16,11 +16,6 @@ use crate::provenance::sha256;
 
 const LARGEST_RECORD_MB: u64 = 256;
 
-/// Reads the record of a run, given its folder or its `run.json`.
-pub(crate) fn open(path: &Path) -> Result<Record> {
-    Saved::open(path).map(|saved| saved.run)
-}
-
 /// A record, with the folder that holds its files.
 pub(crate) struct Saved {
     pub(crate) run: Record,
@@ -30,6 +25,7 @@ pub(crate) struct Saved {
 }
 
 impl Saved {
+    /// Reads the record of a run, given its folder or its `run.json`.
     pub(crate) fn open(path: &Path) -> Result<Self> {
         let file = if path.is_dir() { path.join(RECORD) } else { path.to_owned() };
         if !file.exists() && path.join("run").join(RECORD).exists() {
@@ -68,38 +64,34 @@ impl Saved {
     }
 
     pub(crate) fn boards(&self) -> Result<Dataset> {
-        boards(&self.run, &self.folder)
+        let Self { run, folder, .. } = self;
+        let dataset = Dataset::from_crlf(&checked(&folder.join(BOARDS), &run.dataset.sha256)?);
+        if dataset.len() as u64 != run.dataset.boards {
+            bail!(
+                "{} miscounts the lines of {BOARDS}; restore it, or make the run again",
+                folder.join(RECORD).display()
+            );
+        }
+        Ok(dataset)
     }
 
     /// Copies the answer files under the names that the record has for them.
     pub(crate) fn copy_answers(&self, to: &RunFolder) -> Result<()> {
-        self.run.answer_files().try_for_each(|file| to.write(&file.path, stored(&self.folder, file)?))
+        self.run.answer_files().try_for_each(|file| to.write(&file.path, self.stored(file)?))
     }
 
     pub(crate) fn check_answers(&self) -> Result<()> {
-        self.run.answer_files().try_for_each(|file| stored(&self.folder, file).map(drop))
+        self.run.answer_files().try_for_each(|file| self.stored(file).map(drop))
     }
 
     pub(crate) fn answers(&self, entry: &Entry) -> Result<Vec<Option<Verdict>>> {
-        answers(&self.run, &self.folder, entry)
+        let bytes = entry.answers.as_ref().map(|file| self.stored(file)).transpose()?;
+        Ok(Answers::read(&bytes.unwrap_or_default(), self.run.dataset.boards as usize).letters)
     }
-}
 
-pub(super) fn boards(run: &Record, folder: &Path) -> Result<Dataset> {
-    let dataset = Dataset::from_crlf(&checked(&folder.join(BOARDS), &run.dataset.sha256)?);
-    if dataset.len() as u64 != run.dataset.boards {
-        bail!("{} miscounts the lines of {BOARDS}; restore it, or make the run again", folder.join(RECORD).display());
+    fn stored(&self, file: &StoredFile) -> Result<Vec<u8>> {
+        checked(&self.folder.join(&file.path), &file.sha256)
     }
-    Ok(dataset)
-}
-
-pub(super) fn answers(run: &Record, folder: &Path, entry: &Entry) -> Result<Vec<Option<Verdict>>> {
-    let bytes = entry.answers.as_ref().map(|file| stored(folder, file)).transpose()?;
-    Ok(Answers::read(&bytes.unwrap_or_default(), run.dataset.boards as usize).letters)
-}
-
-fn stored(folder: &Path, file: &StoredFile) -> Result<Vec<u8>> {
-    checked(&folder.join(&file.path), &file.sha256)
 }
 
 fn checked(path: &Path, recorded: &str) -> Result<Vec<u8>> {

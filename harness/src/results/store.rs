@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::convert::Infallible;
 use std::fs;
-use std::path::Path;
 
 use anyhow::Result;
 use boardjudge_datasets::Dataset;
@@ -11,7 +10,7 @@ use boardjudge_reports::analysis::Evidence;
 use boardjudge_reports::pages;
 use boardjudge_reports::record::{Record, StoredFile, file_stem};
 
-use super::{BOARDS, RECORD, saved};
+use super::{BOARDS, RECORD, Saved};
 use crate::output::RunFolder;
 use crate::provenance::sha256;
 use crate::terminal;
@@ -31,11 +30,12 @@ pub(crate) fn store_answers(folder: &RunFolder, entry: &str, bytes: &[u8]) -> Re
 /// Writes every report, then the record, and then removes what only a replaced run had.
 /// A contest's boards and answers must be in the folder already.
 pub(crate) fn save(run: &Record, folder: &RunFolder) -> Result<()> {
-    let replaced = saved::open(&folder.path().join(RECORD)).ok();
-    let mut kept = render(run, folder.path(), folder)?;
-    folder.write(RECORD, serde_json::to_string_pretty(run)? + "\n")?;
+    let (replaced, json) = (Saved::open(&folder.path().join(RECORD)).ok(), serde_json::to_string_pretty(run)? + "\n");
+    let mut kept =
+        render(&Saved { run: run.clone(), folder: folder.path().to_owned(), sha256: sha256(&json) }, folder)?;
+    folder.write(RECORD, json)?;
     kept.extend(stored_files(run));
-    for stale in replaced.iter().flat_map(all_files).filter(|path| !kept.contains(path)) {
+    for stale in replaced.iter().flat_map(|old| all_files(&old.run)).filter(|path| !kept.contains(path)) {
         // A file that is gone already is as good as removed.
         let _ = fs::remove_file(folder.path().join(stale));
     }
@@ -43,13 +43,12 @@ pub(crate) fn save(run: &Record, folder: &RunFolder) -> Result<()> {
     Ok(())
 }
 
-/// Writes the reports of a run whose boards and answers are in `source`, and returns their paths.
-pub(crate) fn render(run: &Record, source: &Path, folder: &RunFolder) -> Result<BTreeSet<String>> {
-    let boards = run.contest.as_ref().filter(|_| source.join(BOARDS).exists());
-    let boards = boards.map(|_| saved::boards(run, source)).transpose()?;
+/// Writes the reports of a run, and returns their paths.
+pub(crate) fn render(saved @ Saved { run, .. }: &Saved, folder: &RunFolder) -> Result<BTreeSet<String>> {
+    let boards = (run.contest.is_some() && saved.folder.join(BOARDS).exists()).then(|| saved.boards()).transpose()?;
     let evidence = boards.as_ref().map(|boards| Evidence::new(boards.lines(), run.rules));
     let mut written = BTreeSet::new();
-    let answers = |entry: &_| saved::answers(run, source, entry);
+    let answers = |entry: &_| saved.answers(entry);
     pages::files(run, evidence.as_ref(), answers, |path, content| {
         written.insert(path.to_owned());
         folder.write(path, content)

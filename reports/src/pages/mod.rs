@@ -23,6 +23,3 @@ mod standing;
 pub use exports::exports;
 pub use folder::{files, index_with_audit, json, terminal};
 pub use history::history;
-
-#[cfg(test)]
-mod tests;

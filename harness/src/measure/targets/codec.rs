@@ -9,8 +9,7 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
-use crate::measure::feed::BATCH;
-use crate::measure::{Clock, Pool, Repeats, Samples, Target, Targets};
+use crate::measure::{BATCH, Clock, Pool, Repeats, Samples, Target, Targets};
 
 /// A larger dataset is sampled, since a position takes more room than its line.
 const MOST_BOARDS: usize = 100_000;

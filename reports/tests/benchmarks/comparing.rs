@@ -1,6 +1,6 @@
 use super::*;
-use crate::avr::{Avr, Measured, Memory, Position, PositionResult, Results, Workload};
-use crate::record::Cycles;
+use boardjudge_reports::avr::{Avr, Measured, Memory, Position, PositionResult, Results, Workload};
+use boardjudge_reports::record::Cycles;
 
 #[test]
 fn interleaved_times_get_a_fine_verdict() {

@@ -1,12 +1,21 @@
+use boardjudge_reports::publish;
+
 use super::*;
 
-fn report(run: &Run) -> Report {
-    run.bench.as_ref().unwrap().report(run)
+/// One file of the run's folder.
+fn file(run: &Run, name: &str) -> String {
+    let mut found = String::new();
+    let keep = |path: &str, content: &str| {
+        found += if path == name { content } else { "" };
+        Ok::<(), ()>(())
+    };
+    publish::files(run, None, |_| Ok(Vec::new()), keep).unwrap();
+    found
 }
 
 #[test]
 fn rates_and_ratios_follow_from_the_medians() {
-    let rows = csv(&report(&run([series("simd", 8.0), series("cozy-chess", 400.0), series("floor", 1.0)])));
+    let rows = csv(&file(&run([series("simd", 8.0), series("cozy-chess", 400.0), series("floor", 1.0)]), "bench.csv"));
     let columns =
         "dataset boards ns_per_board boards_per_second gb_per_second baseline speed_vs_baseline time_vs_floor";
     let simd: Vec<&str> = columns.split(' ').map(|column| rows[0][column].as_str()).collect();
@@ -22,21 +31,19 @@ fn a_program_is_never_set_against_a_solver() {
         samples: Samples::ProcessNs(times(ns * BOARDS as f64).map(ProcessTime).collect()),
         ..series(name, 0.0)
     };
-    let report =
-        report(&run([series("cozy-chess", 400.0), series("floor", 1.0), program("a", 90.0), program("b", 45.0)]));
-    let last = csv(&report).pop().unwrap();
+    let run = run([series("cozy-chess", 400.0), series("floor", 1.0), program("a", 90.0), program("b", 45.0)]);
+    let last = csv(&file(&run, "bench.csv")).pop().unwrap();
     let figures = ["clock", "baseline", "speed_vs_baseline", "time_vs_floor"].map(|column| last[column].as_str());
     assert_eq!(figures, ["process", "a", "2", ""]);
-    assert!(report.document.terminal().contains("on the process clock"));
+    assert!(publish::terminal(&run).contains("on the process clock"));
 }
 
 #[test]
 fn a_wrong_solver_is_named_and_is_not_the_fastest() {
     let run = run([Series { wrong: Wrong::at([11, 40]), ..series("rash", 2.0) }, series("simd", 8.0)]);
     assert!(!run.bench.as_ref().unwrap().is_sound());
-    let document = report(&run).document;
-    assert!(document.terminal().contains("rash gave wrong answers: 2 wrong, first on line 12"));
-    assert!(document.html().contains("8.00 ns a board"));
+    assert!(publish::terminal(&run).contains("rash gave wrong answers: 2 wrong, first on line 12"));
+    assert!(file(&run, "bench.html").contains("8.00 ns a board"));
 }
 
 #[test]
@@ -70,7 +77,7 @@ fn a_history_is_in_order_of_time_and_marks_steps_but_not_drift() {
         (format!("day{day}"), run)
     };
     let report = history(&[day(4, 1.0, 15.1), day(1, 1.0, 10.0), day(3, 1.0, 15.0), day(2, 1.3, 13.0)]);
-    let steps: Vec<_> = csv(&report).iter().map(|row| format!("{} {}", row["run"], row["step"])).collect();
+    let steps: Vec<_> = csv(&report.files[0].1).iter().map(|row| format!("{} {}", row["run"], row["step"])).collect();
     assert_eq!(steps, ["day1 ", "day2 ", "day3 slower", "day4 "]);
     assert_eq!(report.document.html().matches(r#"class="mark""#).count(), 1);
     assert!(report.document.terminal().contains("+50.0%"));
@@ -81,6 +88,6 @@ fn a_history_goes_on_across_other_boards_without_a_step() {
     let mut later = Run { created: "2031-01-01T00:00:00Z".to_owned(), ..run([series("simd", 30.0)]) };
     later.dataset.sha256 = "d2".to_owned();
     let report = history(&[("a".to_owned(), run([series("simd", 10.0)])), ("b".to_owned(), later)]);
-    assert!(csv(&report).iter().all(|row| row["step"].is_empty()));
+    assert!(csv(&report.files[0].1).iter().all(|row| row["step"].is_empty()));
     assert!(report.document.terminal().contains("other boards"));
 }

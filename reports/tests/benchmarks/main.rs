@@ -7,9 +7,8 @@ use std::collections::BTreeMap;
 
 use boardjudge_solvers::Rules;
 
-use crate::bench::*;
-use crate::document::Report;
-use crate::record::{
+use boardjudge_reports::bench::*;
+use boardjudge_reports::record::{
     Contest, DatasetInfo, Entry, FORMAT, InProcessTime, Machine, ProcessTime, Run, Scoring, Status, Tally,
 };
 
@@ -81,15 +80,16 @@ fn contest(entries: &[(&str, Status, [u64; 2], [u64; 2])]) -> Run {
     Run { command: "judge".to_owned(), contest: Some(contest), ..blank() }
 }
 
-fn csv(report: &Report) -> Vec<BTreeMap<String, String>> {
-    let text = report.files[0].1.trim_start_matches('\u{feff}');
+fn csv(text: &str) -> Vec<BTreeMap<String, String>> {
+    let text = text.trim_start_matches('\u{feff}');
     ::csv::Reader::from_reader(text.as_bytes()).deserialize().map(Result::unwrap).collect()
 }
 
 fn compare_at(threshold: &str, old: &Run, new: &Run) -> (bool, Vec<String>) {
     let comparison = Comparison::new(&Side::new("a", old), &Side::new("b", new), threshold.parse().unwrap()).unwrap();
-    let rows =
-        csv(&comparison.report()).into_iter().filter(|row| row["metric"] == "time" || row["verdict"] != "unchanged");
+    let rows = csv(&comparison.report().files[0].1)
+        .into_iter()
+        .filter(|row| row["metric"] == "time" || row["verdict"] != "unchanged");
     let rows = rows.map(|row| format!("{} {} {}", row["name"], row["metric"], row["verdict"]));
     (comparison.has_regression(), rows.collect())
 }
