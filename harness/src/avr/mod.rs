@@ -1,6 +1,6 @@
 //! Measures firmware for `avr`, `demo` and the AVR class of a contest, using the avr-bench library.
 //!
-//! A [`Benchmark`] runs [`candidates`] on one of the [`workloads`] and fills in the record. A contest judges each entry
+//! A [`Simulations`] runs [`candidates`] on one of the [`workloads`] and fills in the record. A contest judges each entry
 //! with its [`Simulator`] instead. Both run untrusted firmware through [`sandboxed`].
 
 mod candidates;
@@ -28,7 +28,7 @@ use crate::sandbox::Sandbox;
 use crate::terminal;
 
 /// Which firmware to measure, where, and how.
-pub(crate) struct Benchmark<'a> {
+pub(crate) struct Simulations<'a> {
     pub(crate) candidates: &'a [Candidate],
     pub(crate) chips: &'a [Chip],
     /// The cycles allowed for one call, if not the workload's default.
@@ -37,7 +37,7 @@ pub(crate) struct Benchmark<'a> {
     pub(crate) sandbox: Option<&'a Sandbox>,
 }
 
-impl Benchmark<'_> {
+impl Simulations<'_> {
     /// Measures each candidate on each chip, and adds the results and the tools to the run.
     pub(crate) fn measure(&self, testbench: &Testbench, workload: &impl Recorded, run: &mut Run) -> Result<()> {
         let calibrate = |&chip: &Chip| {
@@ -109,7 +109,7 @@ pub(crate) fn measure_built_in(run: &mut Run, lines: &[&[u8]], key: &[Verdict]) 
         other => other?,
     };
     let (candidates, left_out) = built_in_for("validate", run.rules);
-    let benchmark = Benchmark { candidates: &candidates, chips: &[Chip::default()], budget: None, sandbox: None };
+    let benchmark = Simulations { candidates: &candidates, chips: &[Chip::default()], budget: None, sandbox: None };
     benchmark.measure(&testbench, &Validation { lines, key }, run)?;
     Ok(left_out)
 }

@@ -40,7 +40,7 @@ fn run(sandbox: &Sandbox, launch: &Launch) -> Result<Finished> {
         bail!("{} could not be started in the sandbox: {reason}", program.display());
     }
     finished.unpack(launch.folder).context("cannot keep the compiler's output")?;
-    let mut log = if finished.wrote_to_stderr() { finished.last_words()? } else { String::new() };
+    let mut log = if finished.wrote_to_stderr() { finished.log_excerpt()? } else { String::new() };
     if !matches!(finished.ending, Ending::Exited(_)) {
         log = format!("The program {}.\n{log}", finished.ending.describe(&limits));
     }

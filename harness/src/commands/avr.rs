@@ -8,7 +8,7 @@ use boardjudge_avr_bench::{Chip, Error, Level, Testbench};
 use boardjudge_reports::record::{DatasetInfo, Record};
 use itertools::Itertools;
 
-use crate::avr::{self, Benchmark, Candidate, PositionSet, Recorded, Validation};
+use crate::avr::{self, Candidate, PositionSet, Recorded, Simulations, Validation};
 use crate::input::{DEFAULT_SEED, DatasetOptions};
 use crate::options::{RulesOption, RunOptions, SandboxOption};
 use crate::temporary::Temporary;
@@ -118,7 +118,7 @@ impl Args {
         let has_untrusted = candidates.iter().any(|candidate| candidate.firmware.built_in().is_none());
         let sandbox = has_untrusted.then(|| self.sandbox.open()).transpose()?;
         let chips = self.mcu.concat().into_iter().unique().collect_vec();
-        let benchmark = Benchmark { candidates, chips: &chips, budget: self.max_cycles, sandbox: sandbox.as_ref() };
+        let benchmark = Simulations { candidates, chips: &chips, budget: self.max_cycles, sandbox: sandbox.as_ref() };
         let mut run = provenance::new_run("avr", dataset, self.rules.rules);
         benchmark.measure(&Testbench::open()?, workload, &mut run)?;
         Ok(run)

@@ -8,7 +8,7 @@ use boardjudge_solvers::Rules;
 
 use crate::contest::shards::Share;
 use crate::contest::slurm::Cluster;
-use crate::contest::{Competition, ResultsFolder, Settings, kit};
+use crate::contest::{Competition, ResultsFolder, Settings, kit, results_folder};
 use crate::input::DatasetOptions;
 use crate::options::{RunOptions, SandboxOption};
 use crate::temporary::Temporary;
@@ -72,7 +72,7 @@ pub(super) fn run(args: Args) -> Result<()> {
         Some(Share { index, of }) => args.dir.join(format!("shards/{index}-of-{of}")),
         None => args.dir.join("run"),
     });
-    ResultsFolder::check(&out, args.run.force)?;
+    results_folder::claim(&out, args.run.force)?;
     let boards = competition.boards(&args.dataset)?;
     let output = ResultsFolder::open(&out, args.run.force)?;
 

@@ -7,7 +7,7 @@ mod judging;
 pub(crate) mod kit;
 mod presets;
 mod progress;
-mod results_folder;
+pub(crate) mod results_folder;
 mod roster;
 mod settings;
 pub(crate) mod shards;

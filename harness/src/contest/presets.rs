@@ -10,7 +10,7 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-pub(super) use crate::config::Named;
+use crate::config::Named;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -29,11 +29,6 @@ impl ResultsFolder {
         Ok(Self { folder, _lock: lock })
     }
 
-    /// Fails where [`ResultsFolder::open`] would refuse the folder, and leaves nothing behind.
-    pub(crate) fn check(path: &Path, force: bool) -> Result<()> {
-        claim(path, force).map(drop)
-    }
-
     /// Writes the run and its reports. A different run that stood here is kept, and an equal one keeps its date.
     pub(crate) fn publish(&self, run: &mut Record, dataset: &Dataset) -> Result<()> {
         let path = self.folder.path();
@@ -76,7 +71,8 @@ impl ResultsFolder {
     }
 }
 
-fn claim(path: &Path, force: bool) -> Result<RunFolder> {
+/// Refuses a folder as [`ResultsFolder::open`] does. Dropping the result leaves nothing behind.
+pub(crate) fn claim(path: &Path, force: bool) -> Result<RunFolder> {
     let judged_here = path.join(super::progress::FOLDER).is_dir();
     RunFolder::claim(path, force || judged_here)
 }

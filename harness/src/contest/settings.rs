@@ -12,8 +12,8 @@ use boardjudge_solvers::Rules;
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
-use super::presets::{self, Named};
-use crate::config::Config;
+use super::presets;
+use crate::config::{Config, Named};
 use crate::entry::{Language, Languages};
 use crate::sandbox::DEFAULT_LIMITS;
 

@@ -57,7 +57,7 @@ impl Program {
         if finished.succeeded() && answered {
             return Ok(None);
         }
-        let log = if answered && !finished.wrote_to_stderr() { String::new() } else { finished.last_words()? };
+        let log = if answered && !finished.wrote_to_stderr() { String::new() } else { finished.log_excerpt()? };
         let out_of_memory = self.out_of_memory.as_ref().is_some_and(|words| log.contains(words));
         let ending = match &finished.ending {
             Ending::Exited(1..) | Ending::Signalled(_) if out_of_memory => &Ending::MemoryLimit,

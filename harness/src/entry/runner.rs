@@ -153,7 +153,7 @@ impl Runner {
                 return finished.unpack(stage).with_context(|| self.builds.no_room());
             }
             let reason = format!("The build {}.", finished.ending.describe(&BUILD_LIMITS));
-            outcome = Err(Failure { log: finished.last_words()?, ..Failure::build(reason) });
+            outcome = Err(Failure { log: finished.log_excerpt()?, ..Failure::build(reason) });
             if !matches!(finished.ending, Ending::Exited(_)) {
                 break;
             }

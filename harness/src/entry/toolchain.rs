@@ -44,7 +44,7 @@ impl Toolchain {
             toolchain.add_to(&mut job);
             job.env.clone_from(&language.env);
             let finished = sandbox.run(&job)?;
-            let words = finished.last_words()?;
+            let words = finished.log_excerpt()?;
             let first_line = words.lines().next().unwrap_or_default().trim();
             let problem = format!("`{}` {} {first_line}", command.join(" "), finished.ending.describe(&BUILD_LIMITS));
             ensure!(finished.succeeded(), lacking(problem.trim().to_owned()));

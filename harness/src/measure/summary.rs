@@ -32,13 +32,10 @@ pub(super) struct Row {
 
 impl Read {
     pub(super) fn parse(json: &[u8]) -> Result<Self> {
-        #[derive(Deserialize)]
-        struct Versioned {
-            format: u32,
-        }
-        let Versioned { format } = serde_json::from_slice(json)?;
+        let summary: serde_json::Value = serde_json::from_slice(json)?;
+        let format = u32::deserialize(&summary["format"])?;
         ensure!(format <= FORMAT, "it has format {format}, and this release reads {FORMAT}; run the newer `compare`");
-        Ok(serde_json::from_slice(json)?)
+        Ok(Self::deserialize(summary)?)
     }
 
     pub(super) fn solvers(&self) -> impl Iterator<Item = &Row> {

@@ -50,7 +50,7 @@ impl Finished {
     }
 
     /// The start and the end of standard error or, if that is empty, of standard output.
-    pub(crate) fn last_words(&self) -> Result<String> {
+    pub(crate) fn log_excerpt(&self) -> Result<String> {
         let (output, start) = &self.outputs[usize::from(self.outputs[1].0.bytes > 0)];
         let text =
             |from, bytes| self.bytes(start + from, bytes).map(|text| String::from_utf8_lossy(&text).into_owned());

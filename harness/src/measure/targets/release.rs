@@ -178,7 +178,7 @@ impl Build<'_> {
         let (rules, limits) = (inputs.rules.to_string(), limits_for(inputs.repeated.key.len()));
         let finished = release.run(&[arguments, &["--rules", &rules]].concat(), limits)?;
         let (reason, log) =
-            (format!("`{}` {}", arguments[0], finished.ending.describe(&limits)), finished.last_words()?);
+            (format!("`{}` {}", arguments[0], finished.ending.describe(&limits)), finished.log_excerpt()?);
         Ok((finished, Failure { status: Status::Crashed, reason, log }))
     }
 
