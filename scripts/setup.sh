@@ -54,9 +54,7 @@ install_semver_checks() {
     local version=0.51.0
     [[ $(.tools/semver/bin/cargo-semver-checks --version 2>/dev/null) != *" $version" ]] || return 0
     echo "Building cargo-semver-checks in .tools/semver, which takes several minutes"
-    # It runs for a short time only, so optimising it would cost more than it saves.
-    CARGO_PROFILE_DEV_DEBUG=false cargo install --quiet --locked --debug --root .tools/semver \
-        "cargo-semver-checks@$version"
+    cargo install --quiet --locked --root .tools/semver "cargo-semver-checks@$version"
 }
 
 for part; do
