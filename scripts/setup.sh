@@ -79,6 +79,9 @@ for part; do
         pkg-config --exists libelf 2>/dev/null || missing+=(libelf-dev)
         ;;
     tests)
+        need bzip2 bzip2
+        need xz xz-utils
+        need zstd zstd
         need chromium chromium
         need setpriv util-linux
         need mount mount

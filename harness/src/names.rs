@@ -5,8 +5,16 @@ use std::path::Path;
 
 use itertools::Itertools;
 
+use crate::entry::archive;
+
 /// A folder's name, or a file's without the extension.
 pub(crate) fn of_path(path: &Path) -> String {
+    if let Some(stem) = path.file_name().and_then(|name| archive::stem(name.to_str()?))
+        && !stem.is_empty()
+        && !path.is_dir()
+    {
+        return stem.to_owned();
+    }
     // `.` and `..` have no name of their own.
     let real = path.canonicalize().unwrap_or_default();
     let name = if path.is_dir() { path.file_name().or(real.file_name()) } else { path.file_stem() };

@@ -4,8 +4,10 @@
 //! their [`Language`] prescribes, which gives a [`Program`]. Each run of that is an [`Attempt`]. A [`Failure`] is the
 //! entry's fault and becomes its result; any other error is the judge's.
 
+pub(crate) mod archive;
 mod attempt;
 mod builds;
+mod clutter;
 mod command;
 mod firmware;
 mod java;
@@ -20,12 +22,12 @@ mod unpack;
 use boardjudge_reports::record::Status;
 
 pub(crate) use attempt::{Attempt, Program};
+pub(crate) use clutter::is_ignored;
 pub(crate) use command::quoted;
 pub(crate) use kind::Kind;
 pub(crate) use language::{Language, Languages};
 pub(crate) use runner::Runner;
 pub(crate) use submission::Submission;
-pub(crate) use unpack::is_ignored;
 
 /// The name of the boards in an entry's working folder.
 const BOARDS: &str = "boards.txt";
@@ -58,4 +60,14 @@ impl Failure {
 /// Separates the entry's own failure from the judge's errors. Inside this module, `?` passes both on.
 fn split_failure<T>(outcome: anyhow::Result<T>) -> anyhow::Result<Result<T, Failure>> {
     outcome.map(Ok).or_else(|error| error.downcast().map(Err))
+}
+
+/// The first few of these names, for a message.
+fn listed(names: impl IntoIterator<Item = impl std::fmt::Display>) -> String {
+    const SHOWN: usize = 5;
+    let names: Vec<String> = names.into_iter().map(|name| format!("{name:.100}")).collect();
+    match names.split_at(SHOWN.min(names.len())) {
+        (all, []) => all.join(", "),
+        (first, rest) => format!("{} and {} more", first.join(", "), rest.len()),
+    }
 }

@@ -45,14 +45,15 @@ pub(crate) struct Submission {
 }
 
 impl Submission {
-    /// Takes a source file, a folder, a zip, an executable or an answer file. No link is followed, not even `path`.
+    /// Takes a source file, a folder, an archive, an executable or an answer file. No link is followed, not even `path`.
     pub(crate) fn open(path: &Path) -> Result<Self> {
         let no_room = || format!("cannot copy {} to a temporary folder; make room, or set TMPDIR", path.display());
         let folder = TempDir::new().with_context(no_room)?;
         let mut unpacker = Unpacker::new(folder.path());
         let mut refusal = split_failure(unpacker.unpack(path)).with_context(no_room)?.err();
-        let Unpacker { mut files, warnings, .. } = unpacker;
+        let Unpacker { mut files, mut support, warnings, .. } = unpacker;
         files.sort();
+        support.sort();
 
         let mut manifest = Manifest::default();
         if refusal.is_none() && files.iter().any(|file| file == MANIFEST) {
@@ -67,7 +68,7 @@ impl Submission {
             chosen.map_or_else(|| names::of_path(path), |name| name.chars().take(MOST_NAME_CHARACTERS).collect());
 
         let mut digest = Sha256::new_with_prefix(refusal.as_ref().map_or("", |refusal| &refusal.reason));
-        for name in &files {
+        for name in files.iter().chain(&support) {
             let mut file = File::open(folder.path().join(name))?;
             let found = file.metadata()?;
             digest.update(format!("{name}\0{}\0{}\0", found.len(), tree::is_executable(&found)));

@@ -1,119 +1,168 @@
-//! Copies a file, a folder or a zip into a private folder. Links, hidden files and build products are left out.
+//! Copies a file, a folder or an archive into a private folder. Links and [`clutter`] are left out.
 
-use std::collections::BTreeSet;
-use std::fs::File;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
+use itertools::Itertools;
 use walkdir::DirEntry;
 
-use super::Failure;
+use super::clutter::{self, Fate, is_document, is_ignored};
+use super::submission::extension;
+use super::{Failure, archive, listed};
 use crate::tree;
 
 const MOST_MEGABYTES: u64 = 64;
-const MOST_FILES: usize = 2000;
+const MOST_FILES: usize = 10_000;
+/// With those that are left out.
+const MOST_MEMBERS: usize = 100_000;
 const MOST_NAME_BYTES: usize = 250;
-
-/// What editors, archivers and build tools leave beside the work. Hidden files are passed over too.
-const IGNORED: [&str; 5] = ["__MACOSX", "__pycache__", "CMakeFiles", "Thumbs.db", "desktop.ini"];
-
-/// A folder with one of these is the work of Cargo, CMake, .NET, Python's `venv` or `boardjudge avr`.
-const TOOL_MARKS: [&str; 5] = ["CACHEDIR.TAG", "CMakeCache.txt", "project.assets.json", "pyvenv.cfg", "avr.csv"];
-
-pub(crate) fn is_ignored(name: &str) -> bool {
-    name.starts_with('.') || name.ends_with('~') || IGNORED.contains(&name)
-}
-
-/// `holds` says whether the folder has a file. CMake can also be run among the sources, which must stay.
-fn is_tool_made(holds: impl Fn(&str) -> bool) -> bool {
-    TOOL_MARKS.into_iter().any(&holds) && !holds("CMakeLists.txt")
-}
+/// How many layers of archives are opened inside the entry.
+const MOST_NESTING: usize = 3;
 
 fn unreadable(error: io::Error) -> Failure {
     Failure::unavailable(format!("The judge cannot read it ({error}); check its permissions."))
 }
 
-fn damaged(error: impl std::fmt::Display) -> Failure {
-    Failure::build(format!("The zip cannot be unpacked ({error}); zip it again, without a password."))
-}
-
 pub(super) struct Unpacker<'a> {
     folder: &'a Path,
     room: u64,
+    /// The entrant's own files.
     pub(super) files: Vec<String>,
+    /// The files whose fate is [`Fate::Support`].
+    pub(super) support: Vec<String>,
     pub(super) warnings: Vec<String>,
+    passed_over: BTreeSet<String>,
 }
 
 impl<'a> Unpacker<'a> {
     pub(super) fn new(folder: &'a Path) -> Self {
-        Self { folder, room: MOST_MEGABYTES << 20, files: Vec::new(), warnings: Vec::new() }
+        let (files, support, warnings, passed_over) = Default::default();
+        Self { folder, room: MOST_MEGABYTES << 20, files, support, warnings, passed_over }
     }
 
     pub(super) fn unpack(&mut self, path: &Path) -> Result<()> {
         let found = path.symlink_metadata().map_err(unreadable)?;
+        let name = path.file_name().unwrap_or_default();
         if found.is_dir() {
-            self.take_folder(path)
+            self.take_folder(path)?;
         } else if !found.is_file() {
             bail!(Failure::build("It is a link or a special file, which could lead anywhere; hand in the file itself."))
-        } else if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {
-            self.take_zip(path)
+        } else if archive::stem(&name.to_string_lossy()).is_some() {
+            self.take_archive(&File::open(path).map_err(unreadable)?, Path::new(""))?;
         } else {
-            self.take_file(path, Path::new(path.file_name().unwrap_or_default()))
+            self.take_file(path, Path::new(name), &Fate::Own)?;
         }
+        (0..MOST_NESTING).try_for_each(|_| self.open_nested())?;
+
+        if let archives @ [_, ..] = &self.archives()[..] {
+            self.warnings.push(format!("not opened, since it has other files than documents: {}", listed(archives)));
+        }
+        if !self.passed_over.is_empty() {
+            self.warnings.push(format!("left out, as hidden or made by a build tool: {}", listed(&self.passed_over)));
+        }
+        Ok(())
     }
 
-    fn take_file(&mut self, path: &Path, name: &Path) -> Result<()> {
+    fn archives(&self) -> Vec<String> {
+        self.files.iter().filter(|file| archive::stem(file).is_some()).cloned().collect()
+    }
+
+    /// Archives beside a program are backups or data. With only documents beside them, they are the entry.
+    fn open_nested(&mut self) -> Result<()> {
+        let archives = self.archives();
+        let is_note = |file: &str| is_document(file) || extension(file) == "txt" || file.eq_ignore_ascii_case("readme");
+        if archives.is_empty() || self.files.iter().any(|file| archive::stem(file).is_none() && !is_note(file)) {
+            return Ok(());
+        }
+        for name in &archives {
+            let file = File::open(self.folder.join(name))?;
+            self.remove(name)?;
+            let place = if archives.len() == 1 { "" } else { archive::stem(name).unwrap_or_default() };
+            self.take_archive(&file, Path::new(place))?;
+        }
+        Ok(())
+    }
+
+    fn remove(&mut self, name: &str) -> io::Result<()> {
+        self.files.retain(|file| file != name);
+        fs::remove_file(self.folder.join(name))
+    }
+
+    fn take_file(&mut self, path: &Path, name: &Path, fate: &Fate) -> Result<()> {
         let file = File::open(path).map_err(unreadable)?;
         let executable = tree::is_executable(&file.metadata().map_err(unreadable)?);
-        self.add(name, file, executable, unreadable)
+        self.add(name, fate, file, executable, unreadable)
     }
 
     fn take_folder(&mut self, root: &Path) -> Result<()> {
-        let is_wanted = |entry: &DirEntry| {
-            let made = entry.file_type().is_dir() && is_tool_made(|file| entry.path().join(file).exists());
-            !made && !is_ignored(&entry.file_name().to_string_lossy())
+        let (mut wanted, mut left) = (Vec::new(), Vec::new());
+        let fate_of = |entry: &DirEntry| clutter::fate(tree::relative(entry, root), |path| root.join(path).exists());
+        let is_wanted = |entry: &DirEntry| match fate_of(entry) {
+            Fate::Own | Fate::Support => true,
+            fate => {
+                left.push(fate);
+                false
+            }
         };
-        let mut names = Vec::new();
         for entry in tree::walk(root).into_iter().filter_entry(is_wanted) {
             let entry = entry.map_err(|error| unreadable(error.into_io_error().expect("no link is followed")))?;
-            if entry.file_type().is_file() {
-                ensure!(names.len() < MOST_FILES, too_large());
-                names.push(tree::relative(&entry, root).to_owned());
-            } else if !entry.file_type().is_dir() {
-                self.leave_out(tree::relative(&entry, root));
+            let (name, kind) = (tree::relative(&entry, root), entry.file_type());
+            match fate_of(&entry) {
+                fate if kind.is_file() => wanted.push((name.to_owned(), fate)),
+                Fate::Own if !kind.is_dir() => self.leave_out(name),
+                _ => {}
             }
+            ensure!(wanted.len() <= MOST_FILES, too_large());
         }
-        let wrapper = wrapper(&names);
-        names.iter().try_for_each(|name| self.take_file(&root.join(name), name.strip_prefix(&wrapper).unwrap_or(name)))
+        left.into_iter().for_each(|fate| _ = self.keeps(fate));
+        let wrapper = wrapper(wanted.iter().map(|(name, _)| name));
+        let take = |(name, fate): &(PathBuf, Fate)| {
+            self.take_file(&root.join(name), name.strip_prefix(&wrapper).unwrap_or(name), fate)
+        };
+        wanted.iter().try_for_each(take)
     }
 
-    fn take_zip(&mut self, path: &Path) -> Result<()> {
-        let file = File::open(path).map_err(unreadable)?;
-        ensure!(file.metadata().map_err(unreadable)?.len() <= self.room, too_large());
-        let mut zip = zip::ZipArchive::new(io::BufReader::new(file)).map_err(damaged)?;
-        let mut members = Vec::new();
-        for index in 0..zip.len() {
-            let member = zip.by_index_raw(index).map_err(damaged)?;
-            let written = member.name().replace('\\', "/");
-            let name: PathBuf = Path::new(&written).components().filter(|part| *part != Component::CurDir).collect();
-            if written.contains('\0') || name.components().any(|part| !matches!(part, Component::Normal(_))) {
-                bail!(Failure::build(format!("The zip has a path that leaves its folder ({written}); zip it again.")));
+    /// The archive is read twice, since a file's fate depends on the files beside it.
+    fn take_archive(&mut self, file: &File, place: &Path) -> Result<()> {
+        ensure!(file.metadata().map_err(unreadable)?.len() <= MOST_MEGABYTES << 20, too_large());
+        let (mut names, mut members) = (BTreeSet::new(), 0);
+        archive::read(file, &mut |member, _| {
+            members += 1;
+            ensure!(members <= MOST_MEMBERS, too_large());
+            ensure!(member.name.as_os_str().len() <= 4 * MOST_NAME_BYTES, bad_name(&member.name.to_string_lossy()));
+            match member.is_file {
+                true => _ = names.insert(member.name),
+                false if is_plain(&member.name) => self.leave_out(&member.name),
+                false => {}
             }
-            if member.is_symlink() {
-                self.leave_out(&name);
-            } else if !written.ends_with('/') && !name.iter().any(|part| is_ignored(&part.to_string_lossy())) {
-                members.push((index, name));
+            Ok(())
+        })?;
+        // A folder with every member in it is the entry itself, whatever tool has been run there.
+        let whole = wrapper(names.iter().filter(|name| is_plain(name)));
+        let exists = |path: &Path| path.parent() != Some(&whole) && names.contains(path);
+        let wanted: BTreeMap<&PathBuf, Fate> =
+            names.iter().filter_map(|name| Some((name, self.keeps(clutter::fate(name, exists))?))).collect();
+        let wrapper = wrapper(wanted.keys().copied());
+        let outer: BTreeSet<PathBuf> = self.files.iter().map_into().collect();
+        archive::read(file, &mut |member, bytes| {
+            let Some(fate) = wanted.get(&member.name).filter(|_| member.is_file) else { return Ok(()) };
+            let name = place.join(member.name.strip_prefix(&wrapper).unwrap_or(&member.name));
+            if outer.contains(&name) {
+                // A write-up is often handed in both beside the archive and in it.
+                self.remove(&name.to_string_lossy())?;
             }
+            self.add(&name, fate, bytes, member.executable, archive::damaged)
+        })
+    }
+
+    fn keeps(&mut self, fate: Fate) -> Option<Fate> {
+        if let Fate::PassedOver(path) = &fate {
+            self.passed_over.insert(path.display().to_string());
         }
-        let (indexes, names): (Vec<_>, Vec<_>) = without_tools_work(members).into_iter().unzip();
-        let wrapper = wrapper(&names);
-        for (index, name) in indexes.into_iter().zip(&names) {
-            let member = zip.by_index(index).map_err(damaged)?;
-            let executable = member.unix_mode().is_some_and(|mode| mode & 0o111 != 0);
-            self.add(name.strip_prefix(&wrapper).unwrap_or(name), member, executable, damaged)?;
-        }
-        Ok(())
+        matches!(fate, Fate::Own | Fate::Support).then_some(fate)
     }
 
     fn leave_out(&mut self, name: &Path) {
@@ -125,24 +174,25 @@ impl<'a> Unpacker<'a> {
     fn add(
         &mut self,
         name: &Path,
+        fate: &Fate,
         mut from: impl Read,
         executable: bool,
         on_error: fn(io::Error) -> Failure,
     ) -> Result<()> {
         let name = name.to_string_lossy().into_owned();
-        ensure!(self.files.len() < MOST_FILES, too_large());
+        ensure!(self.files.len() + self.support.len() < MOST_FILES, too_large());
         let path = self.folder.join(&name);
-        if name.len() > MOST_NAME_BYTES || path.exists() || path.ancestors().any(Path::is_file) {
-            let reason = format!("The name {name:.80} is used twice or is over {MOST_NAME_BYTES} bytes; rename it.");
-            bail!(Failure::build(reason));
-        }
+        ensure!(
+            name.len() <= MOST_NAME_BYTES && !path.exists() && !path.ancestors().any(Path::is_file),
+            bad_name(&name)
+        );
         let mut to = tree::create(&path, executable)?;
         let mut buffer = vec![0; 1 << 16];
         while let length @ 1.. = from.read(&mut buffer).map_err(on_error)? {
             self.room = self.room.checked_sub(length as u64).ok_or_else(too_large)?;
             to.write_all(&buffer[..length])?;
         }
-        self.files.push(name);
+        if *fate == Fate::Own { &mut self.files } else { &mut self.support }.push(name);
         Ok(())
     }
 }
@@ -151,24 +201,19 @@ fn too_large() -> Failure {
     Failure::build(format!("It has over {MOST_MEGABYTES} MB or {MOST_FILES} files; hand in the sources alone."))
 }
 
-/// A zip's members, less those in the folders that a walk would not have entered.
-fn without_tools_work(mut members: Vec<(usize, PathBuf)>) -> Vec<(usize, PathBuf)> {
-    let names: BTreeSet<PathBuf> = members.iter().map(|(_, name)| name.clone()).collect();
-    let folders: BTreeSet<&Path> = names.iter().filter_map(|name| name.parent()).collect();
-    let is_made = |folder: &&Path| is_tool_made(|file| names.contains(&folder.join(file)));
-    // A folder with every member in it is the entry itself.
-    let has_others =
-        |folder: &&Path| [names.first(), names.last()].iter().flatten().any(|name| !name.starts_with(folder));
-    let made: BTreeSet<&Path> = folders.into_iter().filter(is_made).filter(has_others).collect();
-    members.retain(|(_, name)| !name.ancestors().take(MOST_NAME_BYTES).any(|folder| made.contains(folder)));
-    members
+fn bad_name(name: &str) -> Failure {
+    Failure::build(format!("The name {name:.80} is used twice or is over {MOST_NAME_BYTES} bytes; rename it."))
+}
+
+fn is_plain(name: &Path) -> bool {
+    !name.iter().any(|part| is_ignored(&part.to_string_lossy()))
 }
 
 /// The folders that hold every file, as when a folder is zipped whole.
-fn wrapper(names: &[PathBuf]) -> PathBuf {
-    let mut around_first = names.iter().take(1).flat_map(|first| first.ancestors().skip(1));
+fn wrapper<'a>(names: impl Iterator<Item = &'a PathBuf> + Clone) -> PathBuf {
+    let mut around_first = names.clone().take(1).flat_map(|first| first.ancestors().skip(1));
     around_first
-        .find(|folder| names.iter().all(|name| name.starts_with(folder)))
+        .find(|folder| names.clone().all(|name| name.starts_with(folder)))
         .map(Path::to_owned)
         .unwrap_or_default()
 }

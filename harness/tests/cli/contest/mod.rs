@@ -1,5 +1,6 @@
 //! `init`, `judge` and `merge`, with real toolchains in the real sandbox.
 
+mod archives;
 mod confinement;
 mod forms;
 mod resuming;
