@@ -84,6 +84,7 @@ for part; do
         need zstd zstd
         need chromium chromium
         need setpriv util-linux
+        need strace strace
         need mount mount
         # The tests judge as an ordinary user too, who cannot reach a Python in root's home.
         need /usr/bin/python3 python3

@@ -22,6 +22,7 @@ pub(crate) struct Config {
 
 impl Config {
     pub(crate) fn read(path: &Path) -> Result<Self> {
+        crate::output::protect_input(path)?;
         Self::read_as(path, path.display().to_string())
     }
 

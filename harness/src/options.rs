@@ -45,12 +45,17 @@ pub(crate) struct RunOptions {
 impl RunOptions {
     /// The folder named by `--out`, or else the next free `runs/COMMAND-N`.
     pub(crate) fn folder_or_next(&self, command: &str) -> Result<RunFolder> {
-        self.folder()?.map_or_else(|| RunFolder::next(command), Ok)
+        self.folder_for(command)?.map_or_else(|| RunFolder::next(command), Ok)
     }
 
-    /// The folder named by `--out`, for commands that otherwise write nothing.
+    /// The folder named by `--out`, for a ranking that is otherwise not written.
     pub(crate) fn folder(&self) -> Result<Option<RunFolder>> {
-        self.out.as_deref().map(|path| RunFolder::claim(path, self.force)).transpose()
+        self.folder_for("score")
+    }
+
+    /// The folder named by `--out`, if nothing is in the way of the files that `command` writes.
+    pub(crate) fn folder_for(&self, command: &str) -> Result<Option<RunFolder>> {
+        self.out.as_deref().map(|path| crate::results::claim(path, command, self.force)).transpose()
     }
 }
 

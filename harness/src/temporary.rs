@@ -3,10 +3,10 @@
 use std::fs::Permissions;
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
 use anyhow::{Context, Result};
-use tempfile::TempDir;
 
 /// Waits until its input closes, which happens only when this process has gone or is done with the folder.
 /// A signal handler could not serve a kill, and would pull files from under the threads that are still judging.
@@ -14,28 +14,45 @@ const CLEAN_UP: &str = r#"trap '' HUP INT TERM; read -r _; command -p rm -rf -- 
 
 /// While this lives, every temporary file of the process is made in its folder. A process has at most one.
 pub(crate) struct Temporary {
-    _folder: TempDir,
-    /// Without a shell, the folder still goes on an orderly exit.
-    cleaner: Option<Child>,
+    _cleaner: Cleaner,
 }
 
 impl Temporary {
     pub(crate) fn open() -> Result<Self> {
         let private = Permissions::from_mode(0o700);
         let folder = tempfile::Builder::new().prefix("boardjudge-").permissions(private).tempdir();
-        let folder = folder.with_context(no_room)?;
-        tempfile::env::override_temp_dir(folder.path()).expect("a process opens one temporary folder");
-        let mut shell = Command::new("/bin/sh");
-        shell.args(["-c", CLEAN_UP]).arg(folder.path()).process_group(0);
-        let cleaner = shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok();
-        Ok(Self { _folder: folder, cleaner })
+        let folder = folder.with_context(no_room)?.keep();
+        tempfile::env::override_temp_dir(&folder).expect("a process opens one temporary folder");
+        Ok(Self { _cleaner: Cleaner::of(&folder) })
     }
 }
 
-impl Drop for Temporary {
+/// Removes a folder when it is dropped, or when the process dies.
+pub(crate) struct Cleaner {
+    folder: PathBuf,
+    /// Without a shell, the folder still goes on an orderly exit.
+    shell: Option<Child>,
+}
+
+impl Cleaner {
+    pub(crate) fn of(folder: &Path) -> Self {
+        let mut shell = Command::new("/bin/sh");
+        shell.args(["-c", CLEAN_UP]).arg(folder).process_group(0);
+        let shell = shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok();
+        Self { folder: folder.to_owned(), shell }
+    }
+}
+
+impl Drop for Cleaner {
     fn drop(&mut self) {
-        // Waiting closes its input first.
-        let _ = self.cleaner.as_mut().map(Child::wait);
+        let is_gone = std::fs::remove_dir_all(&self.folder).is_ok();
+        if let Some(shell) = &mut self.shell {
+            if is_gone {
+                let _ = shell.kill();
+            }
+            // Waiting closes its input first.
+            let _ = shell.wait();
+        }
     }
 }
 

@@ -33,6 +33,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     let saved = Saved::open(&args.run)?;
     let contest = saved.contest()?;
     let folder = args.out.as_deref().map(|out| ReportFolder::claim(out, "audit", args.force)).transpose()?;
+    folder.iter().filter(|_| saved.is_secret()).for_each(ReportFolder::keep_secret);
     let boards = saved.boards()?;
     let evidence = Evidence::new(boards.lines(), saved.run.rules);
     let audit = Audit::of(&saved.run, &evidence, |entry| saved.answers(entry))?;

@@ -13,7 +13,6 @@ use crate::input::{self, DatasetOptions};
 use crate::measure::targets::release::Release;
 use crate::measure::{Pool, Seconds, mistakes};
 use crate::options::{RunOptions, SandboxOption};
-use crate::output::RunFolder;
 use crate::results::{self, ReportFolder, Saved};
 use crate::temporary::Temporary;
 use crate::{provenance, terminal};
@@ -68,7 +67,8 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
     ensure!(stored[0] == stored[1], "{}", unlike(&paths, stored, "a run"));
     let RunOptions { out, force, .. } = &args.output;
     let folder = out.as_deref().map(|path| ReportFolder::claim(path, "compare", *force)).transpose()?;
-    let claim = |side: &Path| RunFolder::claim(side, *force);
+    folder.iter().try_for_each(|folder| folder.reserve(&[&["compare.json"][..], &results::EXPORTS].concat()))?;
+    let claim = |side: &Path| results::claim(side, "bench", *force);
     let sides = out.iter().filter(|_| !stored[0]).flat_map(|path| ["old", "new"].map(|side| claim(&path.join(side))));
     let sides = sides.collect::<Result<Vec<_>>>()?;
 

@@ -1,5 +1,6 @@
 //! The `generate` command: writes a seeded dataset and its manifest.
 
+use std::fs;
 use std::io::Write;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
@@ -47,12 +48,11 @@ pub(super) fn run(args: Args) -> Result<()> {
     let mut out = OutputFile::create(&args.out, args.force)?;
     let is_stream = to_stdout || args.out.exists() && !args.out.is_file();
     let beside = Manifest::path_beside(&args.out);
-    let manifest_file = (!is_stream).then(|| OutputFile::create(&beside, true)).transpose()?;
+    let mut manifest_file = (!is_stream).then(|| create_manifest(&beside)).transpose()?;
 
     let (generator, file_sha256) = input::generator(&recipe, seed, rules, &args.read)?;
     let threads = rayon::ThreadPoolBuilder::new().num_threads(args.threads.map_or(0, |n| n.get().into())).build()?;
     let (counts, bytes, sha256) = threads.install(|| write_lines(&generator, recipe.count, &mut out))?;
-    out.commit()?;
 
     let recipe = recipe.settled(rules)?;
     let manifest = Manifest {
@@ -66,16 +66,27 @@ pub(super) fn run(args: Args) -> Result<()> {
         bytes,
         sha256,
     };
-    if let Some(mut file) = manifest_file {
+    if let Some(file) = &mut manifest_file {
         writeln!(file, "{}", serde_json::to_string_pretty(&manifest)?)?;
-        file.commit()?;
     }
+    OutputFile::commit_all([out].into_iter().chain(manifest_file))?;
     if args.json {
         terminal::print_json(&manifest)?;
     } else if !is_stream {
         terminal::print(describe(&manifest, &args.out, &beside))?;
     }
     Ok(())
+}
+
+/// The user did not name this file, so not even `--force` replaces anything but a manifest.
+fn create_manifest(path: &Path) -> Result<OutputFile> {
+    let is_manifest = || path.is_file() && fs::read(path).is_ok_and(|bytes| Manifest::from_json(&bytes).is_ok());
+    ensure!(
+        !path.is_symlink() && (!path.exists() || is_manifest()),
+        "{} is in the way of the manifest, and boardjudge did not write it; move it, or choose another --out",
+        path.display()
+    );
+    OutputFile::create(path, true)
 }
 
 /// Gives the counts, the size and the SHA-256 of what it wrote.

@@ -1,4 +1,5 @@
-use std::path::PathBuf;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use rustix::rand::{GetRandomFlags, getrandom};
@@ -30,6 +31,7 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Result<()> {
     let dir = args.dir.display();
     let folder = RunFolder::claim(&args.dir, true)?;
+    let mut source = args.dir.clone();
     if !args.kit {
         for taken in [contest::FILE, kit::FOLDER] {
             ensure!(
@@ -38,10 +40,19 @@ pub(super) fn run(args: Args) -> Result<()> {
             );
         }
         let seed = args.seed.map_or_else(fresh_seed, Ok)?;
-        std::fs::create_dir_all(args.dir.join(ENTRIES)).with_context(|| format!("cannot make {dir}/{ENTRIES}"))?;
-        folder.write(contest::FILE, kit::contest_file(seed, args.rules.rules, args.scoring.scoring))?;
+        fs::create_dir_all(args.dir.join(ENTRIES)).with_context(|| format!("cannot make {dir}/{ENTRIES}"))?;
+        folder.keep_secret(|name| name == contest::FILE);
+        let text = kit::contest_file(seed, args.rules.rules, args.scoring.scoring);
+        folder.hold(contest::FILE, &text)?;
+        // The kit is made from a copy, so that the contest appears whole or not at all.
+        source = folder.scratch_path();
+        let copied = fs::create_dir(&source).and_then(|()| fs::write(source.join(contest::FILE), text));
+        copied.with_context(|| format!("cannot write in {dir}; make room"))?;
     }
-    kit::write(&folder, &Settings::read(&args.dir)?)?;
+    let settings = Settings::read(&source)?;
+    folder.holding(|| kit::write(&folder, &settings))?;
+    folder.publish(Some(contest::FILE), |name| Path::new(name).starts_with(kit::FOLDER))?;
+    contest::secrets::warn_of_weak_seed(&settings);
     let is_plain = dir.to_string().chars().all(|c| c.is_alphanumeric() || "/._-".contains(c));
     let typed = if is_plain { dir.to_string() } else { crate::entry::quoted(&[dir.to_string()]) };
     terminal::print(format!(

@@ -8,7 +8,7 @@ use boardjudge_solvers::Rules;
 
 use crate::contest::shards::Share;
 use crate::contest::slurm::Cluster;
-use crate::contest::{Competition, ResultsFolder, Settings, kit, results_folder};
+use crate::contest::{Competition, ResultsFolder, Settings, kit, results_folder, secrets};
 use crate::input::DatasetOptions;
 use crate::options::{RunOptions, SandboxOption};
 use crate::temporary::Temporary;
@@ -65,6 +65,11 @@ pub(super) fn run(args: Args) -> Result<()> {
     settings.scoring = args.scoring.unwrap_or(settings.scoring);
     settings.seed = args.seed.or(settings.seed);
 
+    if args.shard.is_none() && args.dataset.dataset.is_none() {
+        secrets::warn_of_weak_seed(&settings);
+        secrets::warn_if_readable(&settings);
+    }
+
     // A login node only submits, and need not be able to confine anything.
     let sandbox = args.slurm.is_none().then(|| args.sandbox.open()).transpose()?;
     let competition = Competition::gather(settings)?;
@@ -74,7 +79,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     });
     results_folder::claim(&out, args.run.force)?;
     let boards = competition.boards(&args.dataset)?;
-    let output = ResultsFolder::open(&out, args.run.force)?;
+    let output = ResultsFolder::open(&out, args.run.force, competition.settings.secret)?;
 
     let no_sandbox = args.sandbox.no_sandbox;
     let mut run = if let Some(sandbox) = sandbox {

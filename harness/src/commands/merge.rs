@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use crate::contest::shards::{self, Shards};
 use crate::contest::{self, ResultsFolder};
@@ -29,8 +29,13 @@ pub(super) fn run(args: Args) -> Result<()> {
     let _temporary = Temporary::open()?;
     let shards = Shards::open(&args.shards)?;
     let dataset = shards.first().boards()?;
-    let output =
-        ResultsFolder::open(args.run.out.as_deref().context("name the merged run with --out")?, args.run.force)?;
+    let out = args.run.out.as_deref().context("name the merged run with --out")?;
+    ensure!(
+        !shards.include(out),
+        "{} is one of the shards, which stay as they are; choose another --out",
+        out.display()
+    );
+    let output = ResultsFolder::open(out, args.run.force, shards.first().is_secret())?;
     let mut run = shards.join(&output.folder)?;
     if shards::has_ties(&run) {
         match args.contest.or_else(|| shards.origin()) {

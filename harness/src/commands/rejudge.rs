@@ -66,7 +66,8 @@ pub(super) fn run(args: Args) -> Result<()> {
     if args.output.out.as_deref().is_some_and(|out| saved.is_in(out)) {
         bail!("{} is the run being rejudged, which stays as it is; choose another --out", saved.folder.display());
     }
-    let folder = args.output.folder()?;
+    let folder = args.output.folder_for("rejudge")?;
+    folder.iter().filter(|_| after.secret).for_each(results::keep_secret);
 
     let boards = saved.boards()?;
     let rules = args.rules.unwrap_or(saved.run.rules);

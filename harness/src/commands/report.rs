@@ -43,7 +43,13 @@ fn pages(path: &Path, args: &Args) -> Result<()> {
     if !in_place && out.join(results::RECORD).exists() {
         bail!("{} holds another run, whose pages these would replace; choose another --out", out.display());
     }
+    if !in_place {
+        results::refuse_for_run(&out)?;
+    }
     let folder = RunFolder::claim(&out, args.force || in_place)?;
+    if saved.is_secret() && !args.reveal {
+        results::keep_secret(&folder);
+    }
     if saved.run.contest.is_some() && !saved.folder.join(results::BOARDS).exists() {
         let missing = format!("{} has no {}", saved.folder.display(), results::BOARDS);
         ensure!(!in_place, "{missing}; restore it, or give --out for pages that show no boards");

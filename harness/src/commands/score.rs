@@ -52,6 +52,7 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Result<()> {
     let files = answer_files(&args.answers, &args.dataset)?;
     let folder = args.run.folder()?;
+    folder.iter().filter(|_| !args.reveal).for_each(results::keep_secret);
     let rules = args.rules.rules;
     let boards = args.read.load(&args.dataset, rules)?;
     let key = boards.dataset.key(rules);

@@ -2,9 +2,9 @@
 
 use std::io::Write;
 use std::num::NonZero;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use boardjudge_datasets::Format;
 use boardjudge_solvers::{Verdict, buggy, by_name, simd};
 use serde::Serialize;
@@ -68,7 +68,6 @@ pub(super) fn run(args: Args) -> Result<()> {
     let solver = by_name(&args.solver)?;
     let rules = args.rules.rules;
     let source = args.read.open(&args.file)?;
-    ensure!(!is_same_file(&args.file, &args.out), "{} is the input; choose another --out", args.out.display());
     let mut out = OutputFile::create(&args.out, args.force)?;
     let mistake = buggy::by_name(solver.name()).map(buggy::Buggy::mistake);
     mistake.iter().for_each(|mistake| terminal::note(format!("{} is wrong on purpose: it {mistake}", solver.name())));
@@ -112,9 +111,4 @@ pub(super) fn run(args: Args) -> Result<()> {
         terminal::print_json(&summary)?;
     }
     Ok(())
-}
-
-fn is_same_file(input: &Path, out: &Path) -> bool {
-    let regular = |path: &Path| path.canonicalize().ok().filter(|real| !input::is_stdio(path) && real.is_file());
-    regular(input).is_some_and(|input| regular(out) == Some(input))
 }

@@ -9,6 +9,7 @@ mod presets;
 mod progress;
 pub(crate) mod results_folder;
 mod roster;
+pub(crate) mod secrets;
 mod settings;
 pub(crate) mod shards;
 pub(crate) mod slurm;

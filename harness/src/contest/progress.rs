@@ -30,7 +30,7 @@ impl<'a> Progress<'a> {
     pub(super) fn step(&self, inputs: &impl Serialize) -> Result<PathBuf> {
         let name =
             Path::new(FOLDER).join(format!("{:.32}.json", provenance::digest(&(env!("CARGO_PKG_VERSION"), inputs))?));
-        self.wanted.lock().expect("no holder of the lock panics").insert(self.folder.path().join(&name));
+        self.wanted.lock().expect("no holder of the lock panics").insert(name.clone());
         Ok(name)
     }
 
@@ -40,16 +40,18 @@ impl<'a> Progress<'a> {
     }
 
     pub(super) fn keep(&self, step: &Path, result: &impl Serialize) -> Result<()> {
-        self.folder.write(step, serde_json::to_vec(result)?)
+        self.folder.write_by_digest(step, serde_json::to_vec(result)?)
     }
 
     /// Forgets the steps that this run did not ask for.
     pub(super) fn tidy(self) {
         let wanted = self.wanted.into_inner().expect("no holder of the lock panics");
-        for stale in steps_in(self.folder.path()).filter(|path| !wanted.contains(path)) {
-            let _ = fs::remove_file(stale);
-        }
+        self.folder.remove(|name| is_step(name) && !wanted.contains(Path::new(name)));
     }
+}
+
+fn is_step(name: &str) -> bool {
+    Path::new(name).starts_with(FOLDER) && name.ends_with(".json")
 }
 
 pub(super) fn steps_in(run: &Path) -> impl Iterator<Item = PathBuf> + use<> {
@@ -57,6 +59,6 @@ pub(super) fn steps_in(run: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     files.filter(|path| path.extension().is_some_and(|extension| extension == "json"))
 }
 
-pub(super) fn forget(run: &Path) {
-    let _ = fs::remove_dir_all(run.join(FOLDER));
+pub(super) fn forget(run: &RunFolder) {
+    run.remove(is_step);
 }

@@ -99,6 +99,10 @@ impl Shards {
         noted.map(|path| PathBuf::from(OsString::from_vec(path))).find(|path| path.join(super::FILE).exists())
     }
 
+    pub(crate) fn include(&self, folder: &Path) -> bool {
+        self.0.iter().any(|shard| shard.is_in(folder))
+    }
+
     pub(crate) fn first(&self) -> &Saved {
         &self.0[0]
     }

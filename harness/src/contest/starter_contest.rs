@@ -37,7 +37,7 @@ impl StarterContest {
         let runner = competition.runner(sandbox, &[results.path()])?;
         let run = competition.judge(&runner, boards, results, provenance::cores(), None);
         // There is nothing to resume: the contest's folder goes now.
-        progress::forget(results.path());
+        progress::forget(results);
         run
     }
 }

@@ -40,6 +40,7 @@ impl Boards {
 
 impl ReadOptions {
     pub(crate) fn open(&self, path: &Path) -> Result<Source> {
+        crate::output::protect_input(path)?;
         let settings = ReadSettings { format: self.from, column: self.column.clone(), skip_bad: self.skip_bad };
         Ok(Source::open(path, &settings)?)
     }

@@ -1,5 +1,7 @@
 //! Run folders: saving a record with its reports, and opening it again.
 
+mod earlier;
+mod layout;
 mod marking;
 mod report_folder;
 mod saved;
@@ -8,6 +10,7 @@ mod store;
 use anyhow::Result;
 use boardjudge_reports::pages;
 use boardjudge_reports::record::Record;
+pub(crate) use layout::{EXPORTS, claim, keep_secret, refuse_for_run};
 pub(crate) use marking::{ScoringOption, mark};
 pub(crate) use report_folder::ReportFolder;
 pub(crate) use saved::Saved;

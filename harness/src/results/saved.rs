@@ -52,6 +52,11 @@ impl Saved {
         fs::canonicalize(folder).is_ok_and(|other| fs::canonicalize(&self.folder).is_ok_and(|own| own == other))
     }
 
+    /// Whether the run is a contest whose boards are not to be seen.
+    pub(crate) fn is_secret(&self) -> bool {
+        self.run.contest.as_ref().is_some_and(|contest| contest.secret)
+    }
+
     pub(crate) fn contest(&self) -> Result<&Contest> {
         let Self { run, folder, .. } = self;
         run.contest.as_ref().with_context(|| {
@@ -64,8 +69,12 @@ impl Saved {
     }
 
     pub(crate) fn boards(&self) -> Result<Dataset> {
+        self.boards_in(&self.folder.join(BOARDS))
+    }
+
+    pub(super) fn boards_in(&self, file: &Path) -> Result<Dataset> {
         let Self { run, folder, .. } = self;
-        let dataset = Dataset::from_crlf(&checked(&folder.join(BOARDS), &run.dataset.sha256)?);
+        let dataset = Dataset::from_crlf(&checked(file, &run.dataset.sha256)?);
         if dataset.len() as u64 != run.dataset.boards {
             bail!(
                 "{} miscounts the lines of {BOARDS}; restore it, or make the run again",
@@ -77,7 +86,7 @@ impl Saved {
 
     /// Copies the answer files under the names that the record has for them.
     pub(crate) fn copy_answers(&self, to: &RunFolder) -> Result<()> {
-        self.run.answer_files().try_for_each(|file| to.write(&file.path, self.stored(file)?))
+        self.run.answer_files().try_for_each(|file| to.write_by_digest(&file.path, self.stored(file)?))
     }
 
     pub(crate) fn check_answers(&self) -> Result<()> {

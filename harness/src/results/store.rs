@@ -1,7 +1,6 @@
-//! Writing a run folder.
+//! Writing a run folder. Its files are held back until all are complete, and then take their names together.
 
 use std::collections::BTreeSet;
-use std::convert::Infallible;
 use std::fs;
 
 use anyhow::Result;
@@ -10,72 +9,84 @@ use boardjudge_reports::analysis::Evidence;
 use boardjudge_reports::pages;
 use boardjudge_reports::record::{Record, StoredFile, file_stem};
 
-use super::{BOARDS, RECORD, Saved};
+use super::{BOARDS, RECORD, Saved, earlier, layout};
 use crate::output::RunFolder;
 use crate::provenance::sha256;
 use crate::terminal;
 
+const AUDIT_PAGE: &str = "audit.html";
+
+/// The boards appear in the folder when the run is saved.
 pub(crate) fn store_boards(folder: &RunFolder, dataset: &Dataset) -> Result<()> {
-    folder.write(BOARDS, dataset.crlf())
+    folder.hold(BOARDS, dataset.crlf())
 }
 
 /// The name holds part of the hash, so new answers never replace a file that an earlier record still names.
 pub(crate) fn store_answers(folder: &RunFolder, entry: &str, bytes: &[u8]) -> Result<StoredFile> {
     let sha256 = sha256(bytes);
     let path = format!("answers/{}.{}.txt", file_stem(entry), &sha256[..8]);
-    folder.write(&path, bytes)?;
+    folder.write_by_digest(&path, bytes)?;
     Ok(StoredFile { path, sha256 })
 }
 
-/// Writes every report, then the record, and then removes what only a replaced run had.
-/// A contest's boards and answers must be in the folder already.
+/// Writes the record and every report, and removes what only a replaced run had. A judged contest is kept aside.
+/// A contest's boards and answers must have been stored.
 pub(crate) fn save(run: &Record, folder: &RunFolder) -> Result<()> {
-    let (replaced, json) = (Saved::open(&folder.path().join(RECORD)).ok(), serde_json::to_string_pretty(run)? + "\n");
-    let mut kept =
-        render(&Saved { run: run.clone(), folder: folder.path().to_owned(), sha256: sha256(&json) }, folder)?;
-    folder.write(RECORD, json)?;
-    kept.extend(stored_files(run));
-    for stale in replaced.iter().flat_map(|old| all_files(&old.run)).filter(|path| !kept.contains(path)) {
-        // A file that is gone already is as good as removed.
-        let _ = fs::remove_file(folder.path().join(stale));
+    let (path, json) = (folder.path().join(RECORD), serde_json::to_string_pretty(run)? + "\n");
+    let replaces_another = fs::read(&path).is_ok_and(|old| old != json.as_bytes());
+    let saved = Saved { run: run.clone(), folder: folder.path().to_owned(), sha256: sha256(&json) };
+    let boards = run.contest.as_ref().map(|_| saved.boards_in(&folder.source_of(BOARDS))).transpose()?;
+    let has_audit = !replaces_another && has_audit_of(run, folder);
+    hold_pages(&saved, boards.as_ref(), has_audit, folder)?;
+    folder.hold(RECORD, json)?;
+    if replaces_another {
+        let old = Saved::open(&path).ok().map(|saved| saved.run);
+        if run.command == "judge" || old.as_ref().is_none_or(|old| old.command == "judge") {
+            earlier::keep(folder, old.as_ref())?;
+        }
     }
+    let answers: BTreeSet<&str> = run.answer_files().map(|file| file.path.as_str()).collect();
+    folder.publish(Some(RECORD), |name| {
+        let is_data = name == BOARDS || name.starts_with("answers/") && !answers.contains(name);
+        is_data || layout::EXPORTS.contains(&name) || layout::is_page(name) || is_audit(name) && !has_audit
+    })?;
     terminal::note(format!("results are in {0}; open {0}/index.html", folder.path().display()));
     Ok(())
 }
 
-/// Writes the reports of a run, and returns their paths.
-pub(crate) fn render(saved @ Saved { run, .. }: &Saved, folder: &RunFolder) -> Result<BTreeSet<String>> {
+/// Writes the reports of a saved run, and removes the pages of any other.
+pub(crate) fn render(saved @ Saved { run, .. }: &Saved, folder: &RunFolder) -> Result<()> {
     let boards = (run.contest.is_some() && saved.folder.join(BOARDS).exists()).then(|| saved.boards()).transpose()?;
-    let evidence = boards.as_ref().map(|boards| Evidence::new(boards.lines(), run.rules));
-    let mut written = BTreeSet::new();
-    let answers = |entry: &_| saved.answers(entry);
-    pages::files(run, evidence.as_ref(), answers, |path, content| {
-        written.insert(path.to_owned());
-        folder.write(path, content)
-    })?;
-    link_audit(run, folder)?;
-    Ok(written)
+    let has_audit = has_audit_of(run, folder);
+    hold_pages(saved, boards.as_ref(), has_audit, folder)?;
+    let keeps_audit = has_audit || saved.is_in(folder.path());
+    folder.publish(None, |name| layout::is_page(name) && !name.starts_with("games.") || is_audit(name) && !keeps_audit)
 }
 
-/// Puts an audit that lies in the folder on its index, unless it is of a run that stood there earlier.
+fn hold_pages(
+    saved @ Saved { run, .. }: &Saved,
+    boards: Option<&Dataset>,
+    has_audit: bool,
+    folder: &RunFolder,
+) -> Result<()> {
+    let evidence = boards.map(|boards| Evidence::new(boards.lines(), run.rules));
+    pages::files(run, evidence.as_ref(), |entry| saved.answers(entry), |path, content| folder.hold(path, content))?;
+    if has_audit { folder.hold("index.html", pages::index_with_audit(run)) } else { Ok(()) }
+}
+
+/// Puts the audit that lies in a run's folder on its index, unless the user has made that page their own.
 pub(crate) fn link_audit(run: &Record, folder: &RunFolder) -> Result<()> {
-    let is_of_this_run = |page: String| page.contains(&run.created) && page.contains(&run.dataset.sha256);
-    if fs::read_to_string(folder.path().join("audit.html")).is_ok_and(is_of_this_run) {
+    if has_audit_of(run, folder) && folder.owns("index.html") {
         folder.write("index.html", pages::index_with_audit(run))?;
     }
     Ok(())
 }
 
-fn stored_files(run: &Record) -> impl Iterator<Item = String> {
-    run.answer_files().map(|file| file.path.clone())
+fn has_audit_of(run: &Record, folder: &RunFolder) -> bool {
+    let page = fs::read_to_string(folder.path().join(AUDIT_PAGE));
+    page.is_ok_and(|page| page.contains(&run.created) && page.contains(&run.dataset.sha256))
 }
 
-fn all_files(run: &Record) -> Vec<String> {
-    let mut paths: Vec<String> = stored_files(run).collect();
-    let list = |path: &str, _: &str| {
-        paths.push(path.to_owned());
-        Ok::<(), Infallible>(())
-    };
-    let Ok(()) = pages::files(run, None, |_| Ok(Vec::new()), list);
-    paths
+fn is_audit(name: &str) -> bool {
+    name.starts_with("audit.")
 }

@@ -8,5 +8,6 @@ mod demo;
 mod manual;
 mod released;
 mod reports;
+mod safety;
 mod scratch;
 mod validate;

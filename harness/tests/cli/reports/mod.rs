@@ -82,14 +82,14 @@ fn ranks(scratch: &Scratch, run: &str) -> Vec<String> {
     rows.iter().map(|row| format!("{} {}", row["rank"], row["entry"])).collect()
 }
 
-/// Every file under a folder, by its path from there.
+/// Every file under a folder but its inventory, by its path from there.
 fn files(folder: &Path) -> BTreeMap<String, String> {
     let mut found = BTreeMap::new();
     for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
         let name = path.file_name().unwrap().to_str().unwrap().to_owned();
         if path.is_dir() {
             found.extend(files(&path).into_iter().map(|(inner, content)| (format!("{name}/{inner}"), content)));
-        } else {
+        } else if name != ".boardjudge-files" {
             found.insert(name, String::from_utf8_lossy(&fs::read(path).unwrap()).into_owned());
         }
     }
