@@ -20,8 +20,8 @@ class() {
     "$boardjudge" init "$1" --seed 1 >/dev/null
     for number in $(seq -w "$2"); do
         case $number in
-        *3) edit='s/^int main/broken &/' ;;
-        *6) edit='s/return EXIT_SUCCESS/abort()/' ;;
+        *3) edit='s/^void validate_boards/broken &/' ;;
+        *6) edit='s/^void validate_boards.*/& abort();/' ;;
         *9) edit='s/BACK_RANK_PAWN = true/BACK_RANK_PAWN = false/' ;;
         *) edit='' ;;
         esac

@@ -10,13 +10,17 @@ cargo fmt --all --check
 cargo clippy --locked --workspace --all-targets -- -D warnings
 RUSTDOCFLAGS='-D warnings' cargo doc --locked --workspace --lib --no-deps --quiet
 
-rustfmt --check --edition 2024 harness/kit/starter.rs .fuzz/*/*.rs
-clippy-driver --edition 2021 -D warnings --emit=metadata --out-dir "$scratch" harness/kit/starter.rs
-gcc -O2 -Wall -Wextra -Werror -fsyntax-only harness/kit/starter.c harness/tests/misbehaving/*.c scripts/*.c
-g++ -O2 -Wall -Wextra -Werror -fsyntax-only -std=gnu++20 harness/kit/starter.cpp
-javac -Xlint:all -Werror -d "$scratch" harness/kit/Starter.java
-mcs -warnaserror -out:"$scratch/starter.exe" harness/kit/Starter.cs
+drivers=harness/kit/drivers
+rustfmt --check --edition 2024 harness/kit/starter.rs $drivers/main.rs .fuzz/*/*.rs
+clippy-driver --edition 2021 -D warnings --crate-type rlib --crate-name entry --out-dir "$scratch" harness/kit/starter.rs
+clippy-driver --edition 2021 -D warnings --emit=metadata --extern entry="$scratch/libentry.rlib" --out-dir "$scratch" $drivers/main.rs
+cp harness/kit/starter.c "$scratch/starter.h"
+strict=(-O2 -Wall -Wextra -Werror -fsyntax-only -I "$drivers" -I "$scratch")
+gcc "${strict[@]}" harness/kit/starter.c $drivers/{,*/}*.c harness/tests/misbehaving/{,*/}*.c scripts/*.c
+g++ "${strict[@]}" -std=gnu++20 -x c++ harness/kit/starter.cpp $drivers/{,*/}*.c
+javac -Xlint:all -Werror -d "$scratch" harness/kit/Starter.java $drivers/Driver.java
+mcs -warnaserror -unsafe -out:"$scratch/starter.exe" harness/kit/Starter.cs $drivers/Driver.cs
 .tools/python/bin/ruff check --no-cache --line-length 120 harness/kit
 .tools/python/bin/ruff format --check --no-cache --line-length 120 harness/kit
-.tools/python/bin/mypy --strict --cache-dir "$scratch" harness/kit/starter.py
+.tools/python/bin/mypy --strict --cache-dir "$scratch" harness/kit/starter.py $drivers/driver.py
 shellcheck -x .ci/run scripts/*.sh

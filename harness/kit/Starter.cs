@@ -1,9 +1,6 @@
-// Answers I, V or C for each board in boards.txt. Square 0 is a8 and square 63 is h1.
+// Answers I, V or C for each board. Square 0 is a8 and square 63 is h1.
 using System;
-using System.Diagnostics;
-using System.Globalization;
-using System.IO;
-using System.Text;
+using BoardJudge;
 
 static class Starter
 {
@@ -130,21 +127,13 @@ static class Starter
         return IMPOSSIBLE_CHECK && ((white && black) || !CheckIsPossible(line, black)) ? 'I' : 'C';
     }
 
-    static void Main()
+    static void ValidateBoards(Line[] boards, byte[] answers)
     {
-        // Latin-1 gives one char for each byte. Nothing follows the last CR LF.
-        string text = Encoding.GetEncoding("iso-8859-1").GetString(File.ReadAllBytes("boards.txt"));
-        string[] lines = text.Split(new[] { "\r\n" }, StringSplitOptions.None);
-        int count = lines.Length - 1;
-
-        var clock = Stopwatch.StartNew();
-        var answers = new StringBuilder();
-        for (int i = 0; i < count; i++)
+        for (int i = 0; i < boards.Length; i++)
         {
-            answers.Append(Verdict(lines[i].ToCharArray()));
-            if (i % 50 == 49 || i == count - 1) answers.Append('\n');
+            var line = new char[boards[i].Length];
+            for (int square = 0; square < line.Length; square++) line[square] = (char)boards[i][square];
+            answers[i] = (byte)Verdict(line);
         }
-        string seconds = clock.Elapsed.TotalSeconds.ToString("F6", CultureInfo.InvariantCulture);
-        File.WriteAllText("answers.txt", "Time To Validate = " + seconds + " seconds\n" + answers);
     }
 }

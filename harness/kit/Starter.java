@@ -1,7 +1,5 @@
-// Answers I, V or C for each board on standard input. Square 0 is a8 and square 63 is h1.
-import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.util.Locale;
+// Answers I, V or C for each board. Square 0 is a8 and square 63 is h1.
+import java.nio.ByteBuffer;
 
 class Starter {
     // The rules of this contest.
@@ -129,18 +127,11 @@ class Starter {
         return IMPOSSIBLE_CHECK && ((white && black) || !checkIsPossible(line, black)) ? 'I' : 'C';
     }
 
-    public static void main(String[] args) throws IOException {
-        // Latin-1 gives one char for each byte. Nothing follows the last CR LF.
-        String[] lines = new String(System.in.readAllBytes(), StandardCharsets.ISO_8859_1).split("\r\n", -1);
-        int count = lines.length - 1;
-
-        long start = System.nanoTime();
-        StringBuilder answers = new StringBuilder();
-        for (int i = 0; i < count; i++) {
-            answers.append(verdict(lines[i].toCharArray()));
-            if (i % 50 == 49 || i == count - 1) answers.append('\n');
+    static void validateBoards(ByteBuffer[] boards, byte[] answers) {
+        for (int i = 0; i < boards.length; i++) {
+            char[] line = new char[boards[i].limit()];
+            for (int square = 0; square < line.length; square++) line[square] = (char) (boards[i].get(square) & 0xff);
+            answers[i] = (byte) verdict(line);
         }
-        double seconds = (System.nanoTime() - start) / 1e9;
-        System.out.printf(Locale.ROOT, "Time To Validate = %f seconds%n%s", seconds, answers);
     }
 }

@@ -1,10 +1,10 @@
-/* Answers I, V or C for each board on standard input. Square 0 is a8 and square 63 is h1. */
+/* Answers I, V or C for each board. Square 0 is a8 and square 63 is h1. */
 #include <ctype.h>
 #include <stdbool.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
+
+#include "boardjudge.h"
 
 /* The rules of this contest. */
 static const bool BACK_RANK_PAWN = true;
@@ -121,17 +121,6 @@ static char verdict(const char *line, size_t length) {
     return IMPOSSIBLE_CHECK && ((white && black) || !check_is_possible(line, black)) ? 'I' : 'C';
 }
 
-int main(void) {
-    size_t size = 0, room = 1 << 20, count = 0;
-    char *text = malloc(room);
-    while (text && (size += fread(text + size, 1, room - size, stdin)) == room) text = realloc(text, room *= 2);
-    char *answers = malloc(size + 1);
-    if (!text || !answers) return EXIT_FAILURE;
-
-    clock_t start = clock();
-    for (char *line = text, *end; (end = memchr(line, '\n', (size_t)(text + size - line))); line = end + 1)
-        answers[count++] = verdict(line, (size_t)(end - line) - (end > line && end[-1] == '\r'));
-    printf("Time To Validate = %f seconds\n", (double)(clock() - start) / CLOCKS_PER_SEC);
-    for (size_t i = 0; i < count; i += 50) printf("%.*s\n", count - i < 50 ? (int)(count - i) : 50, answers + i);
-    return EXIT_SUCCESS;
+void validate_boards(const struct board *boards, size_t count, char *answers) {
+    for (size_t i = 0; i < count; i++) answers[i] = verdict(boards[i].line, boards[i].length);
 }

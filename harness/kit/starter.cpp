@@ -1,12 +1,11 @@
-// Answers I, V or C for each board on standard input. Square 0 is a8 and square 63 is h1.
+// Answers I, V or C for each board. Square 0 is a8 and square 63 is h1.
 #include <algorithm>
 #include <cctype>
-#include <chrono>
 #include <cstdlib>
-#include <iostream>
 #include <string>
 #include <string_view>
-#include <vector>
+
+#include "boardjudge.h"
 
 // The rules of this contest.
 constexpr bool BACK_RANK_PAWN = true;
@@ -123,16 +122,6 @@ char verdict(const Board &line) {
 
 }  // namespace
 
-int main() {
-    std::ios::sync_with_stdio(false);
-    std::vector<Board> lines;
-    for (Board line; std::getline(std::cin, line); lines.push_back(line))
-        if (!line.empty() && line.back() == '\r') line.pop_back();
-
-    const auto start = std::chrono::steady_clock::now();
-    std::string answers;
-    for (const Board &line : lines) answers += verdict(line);
-    const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
-    std::cout << "Time To Validate = " << std::fixed << time.count() << " seconds\n";
-    for (size_t i = 0; i < answers.size(); i += 50) std::cout << answers.substr(i, 50) << '\n';
+void validate_boards(const board *boards, size_t count, char *answers) {
+    for (size_t i = 0; i < count; i++) answers[i] = verdict(Board(boards[i].line, boards[i].length));
 }

@@ -1,7 +1,4 @@
-"""Answers I, V or C for each board on standard input. Square 0 is a8 and square 63 is h1."""
-
-import sys
-import time
+"""Answers I, V or C for each board. Square 0 is a8 and square 63 is h1."""
 
 # The rules of this contest.
 BACK_RANK_PAWN = True
@@ -122,15 +119,7 @@ def verdict(line: str) -> str:
     return "I" if IMPOSSIBLE_CHECK and ((white and black) or not check_is_possible(line, black)) else "C"
 
 
-def main() -> None:
-    # Latin-1 gives one character for each byte. Nothing follows the last CR LF.
-    lines = sys.stdin.buffer.read().decode("latin-1").split("\r\n")[:-1]
-    start = time.perf_counter()
-    answers = "".join(map(verdict, lines))
-    print(f"Time To Validate = {time.perf_counter() - start:f} seconds")
-    for row in range(0, len(answers), 50):
-        print(answers[row : row + 50])
-
-
-if __name__ == "__main__":
-    main()
+def validate_boards(boards: list[memoryview], answers: bytearray) -> None:
+    for index, board in enumerate(boards):
+        # Latin-1 gives one character for each byte.
+        answers[index] = ord(verdict(str(board, "latin-1")))

@@ -1,7 +1,4 @@
-//! Answers I, V or C for each board on standard input. Square 0 is a8 and square 63 is h1.
-
-use std::io::{self, BufRead, Write};
-use std::time::Instant;
+//! Answers I, V or C for each board. Square 0 is a8 and square 63 is h1.
 
 // The rules of this contest.
 const BACK_RANK_PAWN: bool = true;
@@ -146,14 +143,8 @@ fn verdict(line: &[u8]) -> u8 {
     }
 }
 
-fn main() -> io::Result<()> {
-    let lines = io::stdin().lock().split(b'\n').collect::<io::Result<Vec<_>>>()?;
-    let start = Instant::now();
-    let answers: Vec<u8> = lines.iter().map(|line| verdict(line.strip_suffix(b"\r").unwrap_or(line))).collect();
-    let mut out = io::BufWriter::new(io::stdout().lock());
-    writeln!(out, "Time To Validate = {:.6} seconds", start.elapsed().as_secs_f64())?;
-    for row in answers.chunks(50) {
-        writeln!(out, "{}", String::from_utf8_lossy(row))?;
+pub fn validate_boards(boards: &[&[u8]], answers: &mut [u8]) {
+    for (board, answer) in boards.iter().zip(answers) {
+        *answer = verdict(board);
     }
-    out.flush()
 }

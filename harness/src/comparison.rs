@@ -26,8 +26,8 @@ pub(crate) struct Terms {
 impl Terms {
     /// The first entry is the old side. Both rows take the second's name.
     pub(crate) fn entries(mut self, entries: Entries, pool: &Pool) -> Result<[Record; 2]> {
-        let built = entries.under_one_name().build(pool, &mut self.blank.tools)?;
-        self.interleave(built.targets(pool), &Monotonic::new())
+        let built = entries.under_one_name().build(pool, self.blank.rules, true, &mut self.blank.tools)?;
+        built.time(pool, self.seed, false, |sides| self.interleave(sides, &Monotonic::new()))
     }
 
     /// Compares the solvers named or, if none is, all the solvers and `validate`.

@@ -26,10 +26,10 @@ use std::process::ExitCode;
 use clap::Parser;
 
 fn main() -> ExitCode {
-    let outcome = if std::env::args_os().nth(1).is_some_and(|first| first == sandbox::supervisor::COMMAND) {
-        sandbox::supervisor::main().map(|()| commands::Outcome::Done)
-    } else {
-        commands::Cli::parse().run()
+    let outcome = match std::env::args_os().nth(1).unwrap_or_default().to_str() {
+        Some(sandbox::supervisor::COMMAND) => sandbox::supervisor::main().map(|()| commands::Outcome::Done),
+        Some(entry::function::COMMAND) => entry::function::main().map(|()| commands::Outcome::Done),
+        _ => commands::Cli::parse().run(),
     };
     match outcome {
         Ok(commands::Outcome::Done) => ExitCode::SUCCESS,

@@ -59,7 +59,10 @@ impl Benchmark {
         source.dataset = source.dataset.or(suite.dataset);
         let boards = match source.load(rules)? {
             Some(boards) => boards,
-            None => Boards::generate(&suite.recipe.unwrap_or_default(), seed, rules)?,
+            None => {
+                let recipe = suite.recipe.or_else(|| entries.as_ref().map(Entries::recipe));
+                Boards::generate(&recipe.unwrap_or_default(), seed, rules)?
+            }
         };
         Ok(Self { boards, rules, seed, solvers, entries, baseline, breakdown, budget })
     }
@@ -69,8 +72,9 @@ impl Benchmark {
         let pool = Pool::new(&self.boards.dataset, self.rules);
         let (controls, mut series) = self.time_in_process(&pool)?;
         if let Some(entries) = self.entries {
-            let built = entries.build(&pool, &mut record.tools)?;
-            series.extend(built.time_programs(&pool, self.rules, self.budget, self.seed)?);
+            let solvers = self.solvers.iter().map(|solver| solver.name()).collect_vec();
+            let built = entries.build(&pool, self.rules, false, &mut record.tools)?;
+            series.extend(built.bench(&solvers, &pool, self.budget, self.seed)?);
         }
         let (order_seed, baseline, debug_build) = (self.seed, self.baseline, cfg!(debug_assertions));
         record.bench = Some(Bench { order_seed, baseline, debug_build, pairing: None, controls, series });

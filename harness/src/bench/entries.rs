@@ -4,13 +4,15 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
-use boardjudge_datasets::Format;
-use boardjudge_reports::record::{Case, Series, Status};
+use boardjudge_datasets::{Format, Recipe};
+use boardjudge_reports::record::{Case, Clock, Series, Status};
 use boardjudge_solvers::Rules;
+use itertools::Itertools;
 
-use crate::entry::{Failure, Languages, Program, Runner, Submission};
+use crate::entry::{Failure, Languages, Program, Runner, Submission, Terms};
+use crate::measure::targets::function::FunctionTarget;
 use crate::measure::targets::program::ProgramTarget;
-use crate::measure::{self, BoardFile, Budget, Monotonic, Pool, Targets, limits_for};
+use crate::measure::{self, BoardFile, Budget, FUNCTION_BOARDS, Monotonic, Pool, Targets, Unseen, limits_for};
 use crate::options::SandboxOption;
 use crate::sandbox::Sandbox;
 use crate::{names, terminal};
@@ -23,12 +25,16 @@ pub(crate) struct Entries {
     pub(super) names: Vec<String>,
 }
 
-/// Entries that are ready to time, with the boards in a file.
+/// Entries that are ready to time.
 pub(crate) struct Built {
     runner: Runner,
-    programs: Vec<(String, Result<Program, Failure>)>,
-    file: BoardFile,
+    rules: Rules,
+    /// Those for the function clock, and those for the process clock.
+    functions: Vec<Named>,
+    programs: Vec<Named>,
 }
+
+type Named = (String, Result<Program, Failure>);
 
 impl Entries {
     pub(crate) fn open(paths: &[PathBuf], sandbox: SandboxOption) -> Result<Self> {
@@ -46,7 +52,12 @@ impl Entries {
         }
         let choices =
             |(submission, path): (&Submission, &PathBuf)| [submission.name.clone(), path.display().to_string()];
-        let names = names::distinct(submissions.iter().zip(paths).map(choices));
+        let mut choices = submissions.iter().zip(paths).map(|entry| Vec::from(choices(entry))).collect_vec();
+        // A function's row stands beside the solvers', so it gives way to their names.
+        for own in choices.iter_mut().filter(|own| boardjudge_solvers::by_name(&own[0]).is_ok()) {
+            own[0] = format!("./{}", own[0]);
+        }
+        let names = names::distinct(choices);
         Ok(Self { sandbox: sandbox.open()?, submissions, names })
     }
 
@@ -56,47 +67,91 @@ impl Entries {
         Self { names: vec![name; self.names.len()], ..self }
     }
 
-    /// Builds each, and adds the compilers and the sandbox to `tools`.
-    pub(crate) fn build(self, pool: &Pool, tools: &mut BTreeMap<String, String>) -> Result<Built> {
+    /// The boards to time them on when none are given. Functions get more, since one call takes so little time.
+    pub(crate) fn recipe(&self) -> Recipe {
+        let (usual, languages) = (Recipe::default(), Languages::built_in());
+        let all_functions = self.submissions.iter().all(|submission| submission.is_function(&languages));
+        Recipe { count: if all_functions { FUNCTION_BOARDS } else { usual.count }, ..usual }
+    }
+
+    /// Builds each, and adds the compilers and the sandbox to `tools`. With `on_one_clock`, functions are run as
+    /// programs unless all are functions.
+    pub(crate) fn build(
+        self,
+        pool: &Pool,
+        rules: Rules,
+        on_one_clock: bool,
+        tools: &mut BTreeMap<String, String>,
+    ) -> Result<Built> {
         tools.extend(self.sandbox.tool());
-        let runner = Runner::new(self.sandbox, Languages::built_in(), limits_for(pool.lines.len()))?;
-        let mut programs = Vec::new();
-        for (submission, name) in self.submissions.iter().zip(self.names) {
+        let languages = Languages::built_in();
+        let are_functions = self.submissions.iter().map(|submission| submission.is_function(&languages)).collect_vec();
+        let clock = if on_one_clock && are_functions.contains(&false) { Clock::Process } else { Clock::Function };
+        let terms = Terms { rules, limits: limits_for(pool.lines.len()), cores: None, clock };
+        let runner = Runner::new(self.sandbox, languages, terms)?;
+        let mut all = Vec::new();
+        for ((submission, name), is_function) in self.submissions.iter().zip(self.names).zip(are_functions) {
             match runner.build(submission)? {
                 Err(failure) if failure.status == Status::Unavailable => {
                     bail!("cannot build {name}: {}", failure.reason)
                 }
-                built => programs.push((name, built)),
+                built => {
+                    all.push((built.as_ref().map_or(is_function, |program| program.warm_up.is_some()), (name, built)))
+                }
             }
         }
         for kind in self.submissions.iter().filter_map(|submission| runner.kind(submission).ok()) {
             tools.extend(runner.version(kind.language())?.map(|version| (kind.language().to_owned(), version)));
         }
-        Ok(Built { runner, programs, file: BoardFile::whole(pool)? })
+        let all_as_programs = on_one_clock && all.iter().any(|(is_function, _)| !is_function);
+        let (mut functions, mut programs) = (Vec::new(), Vec::new());
+        for (is_function, named) in all {
+            if is_function && !all_as_programs { &mut functions } else { &mut programs }.push(named);
+        }
+        Ok(Built { runner, rules, functions, programs })
     }
 }
 
 impl Built {
-    /// Each entry on the whole dataset.
-    pub(crate) fn targets(&self, pool: &Pool) -> Targets<'_> {
-        self.programs_on(&self.file, &pool.whole())
+    /// Gives `measure` a target for each entry, on the whole dataset. With `start_up`, each program is also a target on
+    /// the first board alone.
+    pub(crate) fn time<T>(
+        &self,
+        pool: &Pool,
+        seed: u64,
+        start_up: bool,
+        measure: impl FnOnce(Targets) -> Result<T>,
+    ) -> Result<T> {
+        let functions = self.functions.iter().flat_map(|(_, built)| built);
+        let unseen = Unseen::new(pool, functions, &Recipe::default(), self.rules, seed)?;
+        let mut files = vec![(BoardFile::whole(pool)?, pool.whole())];
+        if start_up {
+            files.push((BoardFile::of(pool, 0..1)?, pool.case(Case::START_UP, 1)));
+        }
+        let mut targets: Targets = Vec::new();
+        for (name, built) in &self.functions {
+            targets.push(Box::new(FunctionTarget::new(name, &self.runner, built, &unseen)));
+        }
+        for ((file, case), (name, built)) in files.iter().cartesian_product(&self.programs) {
+            targets.push(Box::new(ProgramTarget::new(name, &self.runner, built, file, case.clone())));
+        }
+        measure(targets)
     }
 
-    fn programs_on<'a>(&'a self, file: &'a BoardFile, case: &Case) -> Targets<'a> {
-        let target = |(name, built): &'a (String, _)| ProgramTarget::new(name, &self.runner, built, file, case.clone());
-        self.programs.iter().map(|program| Box::new(target(program)) as _).collect()
-    }
-
-    /// Times each entry, and a built-in solver by the same route, on the dataset and on its first board alone.
-    pub(super) fn time_programs(mut self, pool: &Pool, rules: Rules, budget: Budget, seed: u64) -> Result<Vec<Series>> {
-        let pace_setter = Program::pace_setter(PACE_SETTER, rules, limits_for(pool.lines.len()))?;
-        self.programs.push((format!("built-in {PACE_SETTER}"), Ok(pace_setter)));
-        let one_board = BoardFile::of(pool, 0..1)?;
-        let mut targets = self.targets(pool);
-        targets.extend(self.programs_on(&one_board, &pool.case(Case::START_UP, 1)));
-        measure::measure(&mut targets, budget, None, seed, &Monotonic::new())?;
-        // A program may insist on a full file. That costs it its start-up figure, and nothing more.
-        let series = targets.iter_mut().map(|target| target.series()[0].record());
-        Ok(series.filter(|series| series.case.name == Case::WHOLE || series.is_sound()).collect())
+    /// Times each entry beside built-in solvers that take the same route: these for functions, and one for programs.
+    pub(super) fn bench(mut self, solvers: &[&str], pool: &Pool, budget: Budget, seed: u64) -> Result<Vec<Series>> {
+        for &solver in solvers.iter().filter(|_| !self.functions.is_empty()).collect_vec() {
+            self.functions.push((solver.to_owned(), Ok(self.runner.pace_setter(solver, Clock::Function)?)));
+        }
+        if !self.programs.is_empty() {
+            let pace_setter = self.runner.pace_setter(PACE_SETTER, Clock::Process)?;
+            self.programs.push((format!("built-in {PACE_SETTER}"), Ok(pace_setter)));
+        }
+        self.time(pool, seed, true, |mut targets| {
+            measure::measure(&mut targets, budget, None, seed, &Monotonic::new())?;
+            // A program may insist on a full file. That costs it its start-up figure, and nothing more.
+            let series = targets.iter_mut().map(|target| target.series()[0].record());
+            Ok(series.filter(|series| series.case.name == Case::WHOLE || series.is_sound()).collect())
+        })
     }
 }

@@ -16,7 +16,7 @@ use crate::options::Count;
 #[derive(clap::Args, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Suite {
-    /// Programs of your own to race on the process clock: source files, folders, zips or executables
+    /// Functions or programs of your own to time: source files, folders, zips or executables
     #[arg(value_name = "ENTRY")]
     pub(super) entries: Vec<PathBuf>,
     /// A solver to time; repeat it for several [default: all that this processor runs]

@@ -1,6 +1,6 @@
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use boardjudge_reports::analysis::{Comparison, Threshold, WrongLines};
 use boardjudge_reports::pages::exports;
 use boardjudge_reports::record::{Record, Wrong};
@@ -131,17 +131,18 @@ fn wrong_lines(saved: &Saved) -> Result<WrongLines> {
 fn measure(args: &Args) -> Result<[Record; 2]> {
     let (options, paths) = (&args.programs, [args.old.clone(), args.new.clone()]);
     let (rules, seed) = (options.rules.unwrap_or_default(), options.seed.unwrap_or(input::DEFAULT_SEED));
-    let boards = options.boards.load_or_generate(rules, seed)?;
+    let (old, new) = (Release::at(&args.old)?, Release::at(&args.new)?);
+    ensure!(old.is_some() == new.is_some(), unlike(&paths, [old.is_some(), new.is_some()], "a boardjudge executable"));
+    ensure!(old.is_some() || options.solvers.is_empty(), "--solver is for two boardjudge executables; leave it out");
+    let entries = old.is_none().then(|| Entries::open(&paths, options.sandbox)).transpose()?;
+    let recipe = entries.as_ref().map(Entries::recipe).unwrap_or_default();
+    let boards = options.boards.load_or_follow(&recipe, rules, seed)?;
     let blank = provenance::new_run("compare", boards.info, rules);
     let terms = Terms { threshold_percent: args.threshold.percent(), seconds: options.seconds, seed, blank };
     let pool = Pool::new(&boards.dataset, rules);
-    let runs = match (Release::at(&args.old)?, Release::at(&args.new)?) {
-        (Some(old), Some(new)) => terms.releases([&old, &new], &options.solvers, &pool)?,
-        (None, None) => {
-            ensure!(options.solvers.is_empty(), "--solver is for two boardjudge executables; leave it out");
-            terms.entries(Entries::open(&paths, options.sandbox)?, &pool)?
-        }
-        (old, new) => bail!(unlike(&paths, [old.is_some(), new.is_some()], "a boardjudge executable")),
+    let runs = match (old.zip(new), entries) {
+        (Some((old, new)), _) => terms.releases([&old, &new], &options.solvers, &pool)?,
+        (None, entries) => terms.entries(entries.expect("what is not a release is an entry"), &pool)?,
     };
     let mut failed = [false; 2];
     for ((run, path), failed) in runs.iter().zip(&paths).zip(&mut failed) {

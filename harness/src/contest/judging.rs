@@ -6,12 +6,12 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use boardjudge_reports::record::{Class, Contest, Entry, Record, Shard, Status};
+use boardjudge_reports::record::{Class, Contest, DatasetInfo, Entry, Record, Shard, Status};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::progress::Progress;
-use super::{Competition, Contestant, PACE_SETTER, speed};
+use super::{Competition, Contestant, PACE_SETTER, SpeedBoards, speed};
 use crate::avr::Simulator;
 use crate::entry::{Failure, Kind, Program, Runner, Submission};
 use crate::input::Boards;
@@ -58,12 +58,13 @@ impl Competition {
 
         let mut run = provenance::new_run("judge", boards.info.clone(), rules);
         run.tools.extend(runner.sandbox().tool());
+        run.note_terms(self.settings.speed.clock, self.settings.cores);
         let mut contest = Contest { confinement: runner.sandbox().confinement(), shard, ..self.settings.terms() };
         for Scored { entry, tools } in judge.score_all(&share, jobs)? {
             contest.entries.push(entry);
             run.tools.extend(tools);
         }
-        let timing = if contest.shard.is_none() { judge.time_ties(&contest)? } else { None };
+        let timing = if contest.shard.is_none() { judge.time_ties(&contest, &boards.info)? } else { None };
         run.contest = Some(contest);
         timing.into_iter().for_each(|timing| timing.enter(&mut run));
         judge.progress.tidy();
@@ -117,8 +118,9 @@ impl Judge<'_> {
             (Some(_), Some(Kind::Answers(path))) => self.mark_file(&mut scored.entry, &path)?,
             (Some(submission), Some(Kind::Firmware)) => self.simulate(&mut scored, submission)?,
             (Some(submission), _) => self.run(&mut scored.entry, self.runner.build(submission)?)?,
-            (None, _) => self
-                .run(&mut scored.entry, Ok(Program::pace_setter(&contestant.name, settings.rules, settings.limits)?))?,
+            (None, _) => {
+                self.run(&mut scored.entry, Ok(self.runner.pace_setter(&contestant.name, settings.speed.clock)?))?
+            }
         }
         if matches!(scored.entry.status, Status::Crashed | Status::BuildFailed) {
             std::thread::sleep(GRACE);
@@ -186,18 +188,17 @@ impl Judge<'_> {
     }
 
     /// A round is kept only whole: times taken before and after a break would not be comparable.
-    fn time_ties(&self, contest: &Contest) -> Result<Option<speed::Timing>> {
+    fn time_ties(&self, contest: &Contest, scored_on: &DatasetInfo) -> Result<Option<speed::Timing>> {
         let (settings, ties) = (&self.competition.settings, speed::ties(contest));
         if ties.is_empty() {
             return Ok(None);
         }
-        let own = speed::own_boards(settings)?;
-        let own = own.as_ref().map(|dataset| Pool::new(dataset, settings.rules));
-        let boards = own.as_ref().map(|pool| &pool.sha256);
-        let step = self.progress.step(&(ties, &settings.speed, boards, provenance::machine()))?;
+        let boards = SpeedBoards::new(settings, scored_on, settings.rules)?;
+        let terms = (&settings.speed, settings.conditions(), &boards, provenance::machine());
+        let step = self.progress.step(&(ties, terms))?;
         let timing = match self.progress.recall(&step) {
             Some(timing) => timing,
-            None => speed::hold(self.competition, self.runner, &self.pool, own.as_ref(), contest)?,
+            None => speed::hold(self.competition, self.runner, &self.pool, &boards, contest)?,
         };
         self.progress.keep(&step, &timing)?;
         Ok(Some(timing))

@@ -5,12 +5,17 @@ use std::time::Duration;
 
 use anyhow::Result;
 use boardjudge_datasets::{Recipe, answers};
-use boardjudge_reports::record::{Scoring, Tiebreak};
+use boardjudge_reports::record::{Clock, Scoring, Tiebreak};
+use boardjudge_reports::units;
 use boardjudge_solvers::{Fault, Rules};
 
 use super::Settings;
+use crate::entry::function::DRIVERS;
 use crate::input::Boards;
+use crate::measure::targets::function::SAMPLE_TIME;
+use crate::measure::{CALL_BOARDS, FUNCTION_BOARDS};
 use crate::output::RunFolder;
+use crate::provenance;
 
 pub(crate) const FOLDER: &str = "kit";
 const STATEMENT: &str = "STATEMENT.md";
@@ -58,6 +63,9 @@ pub(crate) fn write(folder: &RunFolder, settings: &Settings) -> Result<()> {
     folder.write(kit.join("boards.txt"), samples.crlf())?;
     folder.write(kit.join("answers.txt"), key)?;
     write_starters(folder, &kit.join("starters"), settings.rules)?;
+    for (name, source) in DRIVERS.into_iter().filter(|(name, _)| !name.contains('/')) {
+        folder.write(kit.join(if name.ends_with(".h") { "" } else { "drivers" }).join(name), source)?;
+    }
     folder.write(kit.join("avr/starter-avr.c"), boardjudge_avr_bench::STARTER)?;
     folder.write(kit.join(STATEMENT), statement(settings))
 }
@@ -78,11 +86,11 @@ fn statement(settings: &Settings) -> String {
     let faults = Fault::ALL.into_iter().filter(|&fault| rules.tests(fault));
     let ties = match settings.tiebreak {
         Tiebreak::Measured => format!(
-            "Equal points are split by fewer false checks, and then by a speed round, in which the judge times each \
-             program from its start to its exit, several times over. Programs share a rank unless one is surely more \
-             than {}% slower. A program that fails a timed run, or answers worse in one, has no time and comes after \
-             those that it ties with.",
-            settings.speed.margin_percent
+            "Equal points are split by fewer false checks, and then by a speed round. An entry loses one place for each \
+             entry that is surely more than {}% faster. One that fails a timed run, or answers worse in one, has no time \
+             and comes after those that it ties with.\n\n{}",
+            settings.speed.margin_percent,
+            timing(settings)
         ),
         Tiebreak::Claimed => "Equal points are split by the time on your time line.".to_owned(),
         Tiebreak::FalseChecksThenClaimed => {
@@ -96,7 +104,9 @@ fn statement(settings: &Settings) -> String {
         ("check", scoring.check.to_string()),
         ("false_check", scoring.false_check.to_string()),
         ("missed_check", scoring.missed_check.to_string()),
-        ("ties", ties),
+        ("ties", ties.trim_end().to_owned()),
+        ("functions", bullets(settings.languages.functions())),
+        ("cores", settings.cores.map_or("every core".to_owned(), |cores| units::counted(cores as u64, "core"))),
         ("wall_seconds", limits.wall_seconds.to_string()),
         ("cpu_seconds", limits.cpu_seconds.to_string()),
         ("memory_mb", limits.memory_mb.to_string()),
@@ -108,6 +118,32 @@ fn statement(settings: &Settings) -> String {
         ("title", settings.title.clone()),
     ];
     fill(include_str!("../../kit/STATEMENT.md"), &fields)
+}
+
+/// What the speed round times, on which boards, and where.
+fn timing(settings: &Settings) -> String {
+    let boards = |count| units::counted(count, "board");
+    let named = match (&settings.speed.dataset, settings.speed.count) {
+        (Some(_), _) => Some("a hidden file of boards".to_owned()),
+        (None, count) => count.map(|count| format!("{} like the final ones", boards(count))),
+    };
+    let last = match settings.dataset {
+        Some(_) => "the final boards".to_owned(),
+        None => format!("the final {}", boards(settings.recipe.count)),
+    };
+    let more = settings.generates_any_number() && settings.recipe.count < FUNCTION_BOARDS;
+    let more = more.then(|| format!("{} like the final ones", boards(FUNCTION_BOARDS)));
+    let fields = [
+        ("function_boards", named.clone().or(more).unwrap_or(last.clone())),
+        ("program_boards", named.unwrap_or(last)),
+        ("sample_ms", SAMPLE_TIME.as_millis().to_string()),
+        ("call_boards", units::count(CALL_BOARDS as u64)),
+        ("cpu", provenance::machine().cpu),
+    ];
+    match settings.speed.clock {
+        Clock::Function => fill(include_str!("../../kit/function-clock.md"), &fields),
+        _ => fill(include_str!("../../kit/process-clock.md"), &fields),
+    }
 }
 
 fn meaning(fault: Fault, rules: Rules) -> &'static str {

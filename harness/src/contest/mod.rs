@@ -14,6 +14,7 @@ mod settings;
 pub(crate) mod shards;
 pub(crate) mod slurm;
 mod speed;
+mod speed_boards;
 mod starter_contest;
 
 use std::path::Path;
@@ -23,13 +24,14 @@ use boardjudge_datasets::Dataset;
 use boardjudge_reports::record::{Confinement, Record};
 use boardjudge_solvers::Rules;
 
-use crate::entry::Runner;
+use crate::entry::{Runner, Terms};
 use crate::input::{Boards, DatasetOptions};
 use crate::measure::Pool;
 use crate::sandbox::Sandbox;
 pub(crate) use results_folder::ResultsFolder;
 pub(crate) use roster::Contestant;
 pub(crate) use settings::{FILE, Settings};
+use speed_boards::SpeedBoards;
 pub(crate) use starter_contest::StarterContest;
 
 /// The folder of a contest that holds its entries.
@@ -66,7 +68,9 @@ impl Competition {
         let files = [&settings.dataset, &settings.recipe.file, &settings.speed.dataset];
         let own = files.into_iter().flatten().chain([&settings.folder]).map(AsRef::as_ref);
         own.chain(private.iter().copied()).for_each(|path| sandbox.hide(path));
-        let mut runner = Runner::new(sandbox, settings.languages.clone(), settings.limits)?;
+        let Settings { rules, limits, cores, .. } = *settings;
+        let terms = Terms { rules, limits, cores, clock: settings.speed.clock };
+        let mut runner = Runner::new(sandbox, settings.languages.clone(), terms)?;
         runner.keep_builds_in(&settings.folder.join(".builds"));
         Ok(runner)
     }
@@ -87,15 +91,15 @@ pub(crate) fn retime(
     let mut settings = Settings::read(folder)?;
     settings.rules = judged_under;
     settings.limits = contest.limits.unwrap_or(settings.limits);
+    (settings.speed.clock, settings.cores) = (run.clock(), run.cores());
     settings.seed = run.dataset.seed.or(settings.seed);
     if speed::ties(contest).is_empty() {
         return Ok(());
     }
     let competition = Competition::gather(settings)?;
     let runner = competition.runner(Sandbox::unless(no_sandbox)?, &[])?;
-    let own = speed::own_boards(&competition.settings)?;
-    let own = own.as_ref().map(|dataset| Pool::new(dataset, run.rules));
-    speed::hold(&competition, &runner, &Pool::new(dataset, run.rules), own.as_ref(), contest)?.enter(run);
+    let boards = SpeedBoards::new(&competition.settings, &run.dataset, run.rules)?;
+    speed::hold(&competition, &runner, &Pool::new(dataset, run.rules), &boards, contest)?.enter(run);
     if let Some(contest) = run.contest.as_mut().filter(|_| no_sandbox) {
         contest.confinement = Confinement::Unconfined;
     }

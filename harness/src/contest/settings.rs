@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use boardjudge_avr_bench::Chip;
 use boardjudge_datasets::Recipe;
-use boardjudge_reports::record::{Contest, Limits, Scoring, Tiebreak};
+use boardjudge_reports::record::{Clock, Contest, Limits, Scoring, Tiebreak};
 use boardjudge_solvers::Rules;
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
@@ -36,6 +36,8 @@ pub(crate) struct Settings {
     pub(crate) secret: bool,
     pub(crate) pace_setters: Vec<String>,
     pub(crate) limits: Limits,
+    /// How many cores one run may use, if not all.
+    pub(crate) cores: Option<usize>,
     pub(crate) speed: Speed,
     pub(crate) mcu: Chip,
     /// The cycles that firmware may spend on one board.
@@ -45,6 +47,7 @@ pub(crate) struct Settings {
 
 #[derive(Clone, Serialize)]
 pub(crate) struct Speed {
+    pub(crate) clock: Clock,
     pub(crate) margin_percent: f64,
     pub(crate) budget_seconds: Option<f64>,
     /// Other boards for the round: a file, or so many from the contest's recipe.
@@ -73,6 +76,11 @@ impl Settings {
         self.seed.with_context(|| format!("{} has neither `seed` nor `dataset`; add one of them", path.display()))
     }
 
+    /// Whether its boards come from a recipe that draws on no file.
+    pub(super) fn generates_any_number(&self) -> bool {
+        self.dataset.is_none() && self.recipe.file.is_none()
+    }
+
     /// A seed for another purpose, from which the final seed cannot be worked out.
     pub(super) fn seed_for(&self, purpose: &str) -> u64 {
         let digest = crate::provenance::sha256(format!("{purpose} {:?}", self.seed));
@@ -81,7 +89,7 @@ impl Settings {
 
     /// All that bears on how an entry is scored, apart from the boards and its language.
     pub(super) fn conditions(&self) -> impl Serialize {
-        (self.rules, self.limits, self.mcu.name(), self.cycle_budget)
+        (self.rules, self.limits, self.cores, self.speed.clock, self.mcu.name(), self.cycle_budget)
     }
 
     /// The contest's part of a record, with no entries yet.
@@ -134,11 +142,14 @@ struct LimitsTable {
     memory_mb: Number<u64>,
     output_mb: Number<u64>,
     processes: Number<u64>,
+    cores: Number<usize>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct SpeedTable {
+    #[serde(default)]
+    clock: Named<Clock>,
     margin_percent: Number<f64>,
     budget_seconds: Number<f64>,
     dataset: Option<PathBuf>,
@@ -157,6 +168,7 @@ impl File {
     fn check(mut self, config: &Config, folder: &Path) -> Result<Settings> {
         const A_DAY: f64 = 86_400.0;
         let (limits, speed, usual) = (self.limits, self.speed, DEFAULT_LIMITS);
+        let cores = within(config, limits.cores, 1..=1024)?;
         let limits = Limits {
             wall_seconds: within(config, limits.wall_seconds, 0.01..=A_DAY)?.unwrap_or(usual.wall_seconds),
             cpu_seconds: within(config, limits.cpu_seconds, 0.01..=A_DAY)?.unwrap_or(usual.cpu_seconds),
@@ -165,6 +177,7 @@ impl File {
             processes: within(config, limits.processes, 1..=1 << 16)?.unwrap_or(usual.processes),
         };
         let speed = Speed {
+            clock: speed.clock.0,
             margin_percent: within(config, speed.margin_percent, 0.0..=1000.0)?.unwrap_or(2.0),
             budget_seconds: within(config, speed.budget_seconds, 0.0..=A_DAY)?,
             dataset: speed.dataset.map(|path| folder.join(path)),
@@ -188,6 +201,7 @@ impl File {
             secret: self.secret.unwrap_or(true),
             pace_setters,
             limits,
+            cores,
             speed,
             mcu: self.avr.mcu.0,
             cycle_budget: within(config, self.avr.cycle_budget, 1..=1_000_000_000)?.unwrap_or(2_000_000),

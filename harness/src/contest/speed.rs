@@ -7,16 +7,16 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use boardjudge_datasets::{Dataset, Recipe};
 use boardjudge_reports::analysis::RISK;
-use boardjudge_reports::record::{Contest, Entry, ProcessTime, Record, Scoring, SpeedRound, Status, Tally};
+use boardjudge_reports::record::{Clock, Contest, Entry, FunctionRound, ProcessTime, Record, SpeedRound, Status};
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::{Competition, PACE_SETTER, Settings};
+use super::{Competition, PACE_SETTER, SpeedBoards};
 use crate::entry::{Failure, Kind, Program, Runner};
-use crate::input::{Boards, ReadOptions};
-use crate::measure::targets::program::{ProgramTarget, Tolerance};
-use crate::measure::{self, BoardFile, Budget, Monotonic, Pool, Question, Samples, Targets};
+use crate::measure::targets::function::FunctionTarget;
+use crate::measure::targets::program::ProgramTarget;
+use crate::measure::{self, BoardFile, Budget, Monotonic, Pool, Question, Samples, Targets, Tolerance, Unseen};
 
 const MOST_ROUNDS: usize = 150;
 const STARTUP_RUNS: usize = 3;
@@ -28,15 +28,41 @@ const NO_TIME: &str = "it has no time, because it failed round";
 #[derive(Serialize, Deserialize)]
 pub(super) struct Timing {
     round: SpeedRound,
+    functions: Option<FunctionRound>,
     /// How many pairs of entries were compared.
     pairs: usize,
     entries: BTreeMap<String, Entry>,
 }
 
 impl Timing {
+    fn add(
+        &mut self,
+        entry: &Entry,
+        samples: &mut Samples,
+        warm_up: Option<usize>,
+        startup: impl FnOnce() -> Result<Option<ProcessTime>>,
+    ) -> Result<()> {
+        // Each function has as many boards as suit its speed, so its times are scaled to the round's boards.
+        let scale = self.round.boards as f64 / samples.sample_boards() as f64;
+        let rounds_ns = samples.ns.iter().map(|&ns| ProcessTime((ns as f64 * scale).round() as u64)).collect();
+        let mut entry = Entry { rounds_ns, startup_ns: None, ..entry.clone() };
+        entry.warnings.retain(|warning| !warning.starts_with(NO_TIME));
+        if let Some((round, Failure { status, reason, log })) = samples.failure.take() {
+            entry.warnings.push(format!("{NO_TIME} {round} of the speed round. {reason}"));
+            (entry.scoring_ns, entry.log) = (None, if status == Status::Ok { entry.log } else { log });
+        } else if let Some(functions) = self.functions.as_mut().filter(|_| samples.clock == Clock::Function) {
+            functions.add(&entry.name, samples.sample_boards() as u64, warm_up.unwrap_or(0) as u64);
+        } else {
+            entry.startup_ns = startup()?;
+        }
+        self.entries.insert(entry.name.clone(), entry);
+        Ok(())
+    }
+
     /// Times from any other round go, because they pair with none of these.
     pub(super) fn enter(mut self, record: &mut Record) {
         record.note_speed_round(self.pairs);
+        record.note_function_round(self.functions);
         let Some(contest) = &mut record.contest else { return };
         contest.speed = Some(self.round);
         for entry in &mut contest.entries {
@@ -56,61 +82,58 @@ pub(super) fn ties(contest: &Contest) -> Vec<Vec<&Entry>> {
     contest.tied().into_iter().map(programs).filter(|tie| !tie.is_empty()).collect()
 }
 
-/// The boards that the contest names for its speed round, if they are not those on which entries are scored.
-pub(super) fn own_boards(settings: &Settings) -> Result<Option<Dataset>> {
-    let boards = match (&settings.speed.dataset, settings.speed.count) {
-        (Some(path), _) => ReadOptions::default().load(path, settings.rules)?,
-        (None, Some(count)) => {
-            let recipe = Recipe { count, ..settings.recipe.clone() };
-            Boards::generate(&recipe, settings.seed_for("speed boards"), settings.rules)?
-        }
-        (None, None) => return Ok(None),
-    };
-    Ok(Some(boards.dataset))
-}
-
-/// Times the ties on `own` boards if there are any, and otherwise on those of the `scoring` run.
+/// Times the ties: function entries on the function clock if that is the contest's, and the rest as whole programs.
 pub(super) fn hold(
     competition: &Competition,
     runner: &Runner,
     scoring: &Pool,
-    own: Option<&Pool>,
+    boards: &SpeedBoards,
     contest: &Contest,
 ) -> Result<Timing> {
-    let (settings, pool, ties) = (&competition.settings, own.unwrap_or(scoring), ties(contest));
-    let (file, entries) = (BoardFile::whole(pool)?, ties.concat());
-    let programs =
-        entries.iter().map(|entry| program(competition, runner, entry).map(Ok)).collect::<Result<Vec<_>>>()?;
+    let (settings, ties) = (&competition.settings, ties(contest));
+    let (entries, order_seed) = (ties.concat(), settings.seed_for("running order"));
+    let programs: Vec<_> = entries.iter().map(|entry| program(competition, runner, entry).map(Ok)).try_collect()?;
+    let is_function = |program: &Program| settings.speed.clock == Clock::Function && program.warm_up.is_some();
+    let functions = programs.iter().flatten().filter(|program| is_function(program)).collect_vec();
+
+    let more = if functions.is_empty() { None } else { boards.generate_for_functions(settings.rules)? };
+    let [named, more] = [&boards.named, &more].map(|set| set.as_ref().map(|set| Pool::new(set, boards.checked_under)));
+    let pool = named.as_ref().unwrap_or(scoring);
+    let function_pool = more.as_ref().unwrap_or(pool);
+    let unseen = Unseen::new(function_pool, functions.iter().copied(), &boards.warm_up, settings.rules, order_seed)?;
+    let file = BoardFile::whole(pool)?;
+    let tolerance = |entry, pool| Some(tolerance(entry, pool, std::ptr::eq(pool, scoring).then_some(contest)));
     let mut targets: Targets = Vec::new();
-    for (entry, program) in entries.iter().zip(&programs) {
-        let mut target = ProgramTarget::new(&entry.name, runner, program, &file, pool.whole());
-        target.tolerance = Some(tolerance(entry, pool, own.is_none().then_some(contest)));
-        targets.push(Box::new(target));
+    for (&entry, built) in entries.iter().zip(&programs) {
+        if built.as_ref().is_ok_and(is_function) {
+            let mut target = FunctionTarget::new(&entry.name, runner, built, &unseen);
+            target.tolerance = tolerance(entry, function_pool);
+            targets.push(Box::new(target));
+        } else {
+            let mut target = ProgramTarget::new(&entry.name, runner, built, &file, pool.whole());
+            target.tolerance = tolerance(entry, pool);
+            targets.push(Box::new(target));
+        }
     }
 
     let tie_of: BTreeMap<&str, usize> =
         ties.iter().enumerate().flat_map(|(at, tie)| tie.iter().map(move |entry| (&*entry.name, at))).collect();
-    let are_rivals = |a: &Samples, b: &Samples| tie_of[&*a.name] == tie_of[&*b.name];
+    let are_rivals = |a: &Samples, b: &Samples| a.clock == b.clock && tie_of[&*a.name] == tie_of[&*b.name];
     let question = Question { are_rivals: &are_rivals, margin_percent: contest.margin_percent, risk: RISK };
     let seconds = settings.speed.budget_seconds.unwrap_or((entries.len() as f64 / 2.0).max(20.0));
     let budget = Budget { most: MOST_ROUNDS, ..Budget::time(Duration::from_secs_f64(seconds)) };
-    let order_seed = settings.seed_for("running order");
     measure::measure(&mut targets, budget, Some(&question), order_seed, &Monotonic::new())?;
 
     let series = Vec::from_iter(targets.iter_mut().flat_map(|target| target.series()));
-    let round = SpeedRound { boards: pool.key.len() as u64, sha256: pool.sha256.clone(), order_seed };
-    let mut timing = Timing { round, pairs: question.pairs(&series).len(), entries: BTreeMap::new() };
+    let mut timing = Timing {
+        round: SpeedRound { boards: pool.key.len() as u64, sha256: pool.sha256.clone(), order_seed },
+        functions: (!functions.is_empty()).then(|| FunctionRound::new(unseen.len() as u64, &function_pool.sha256)),
+        pairs: question.pairs(&series).len(),
+        entries: BTreeMap::new(),
+    };
     let one_board = BoardFile::of(scoring, 0..1)?;
-    for ((&entry, program), samples) in entries.iter().zip(programs.iter().flatten()).zip(series) {
-        let mut entry = Entry { rounds_ns: samples.ns.iter().copied().map(ProcessTime).collect(), ..entry.clone() };
-        entry.warnings.retain(|warning| !warning.starts_with(NO_TIME));
-        if let Some((round, Failure { status, reason, log })) = samples.failure.take() {
-            entry.warnings.push(format!("{NO_TIME} {round} of the speed round. {reason}"));
-            (entry.scoring_ns, entry.log) = (None, if status == Status::Ok { entry.log } else { log });
-        } else {
-            entry.startup_ns = startup(runner, &one_board, program)?;
-        }
-        timing.entries.insert(entry.name.clone(), entry);
+    for ((entry, program), samples) in entries.iter().zip(programs.iter().flatten()).zip(series) {
+        timing.add(entry, samples, program.warm_up, || startup(runner, &one_board, program))?;
     }
     Ok(timing)
 }
@@ -118,7 +141,7 @@ pub(super) fn hold(
 /// The very program that was scored.
 fn program(competition: &Competition, runner: &Runner, entry: &Entry) -> Result<Program> {
     if entry.language == PACE_SETTER {
-        return Program::pace_setter(&entry.name, competition.settings.rules, competition.settings.limits);
+        return runner.pace_setter(&entry.name, competition.settings.speed.clock);
     }
     let (name, folder) = (&entry.name, competition.settings.folder.display());
     let (contestant, path) = competition
@@ -133,28 +156,25 @@ fn program(competition: &Competition, runner: &Runner, entry: &Entry) -> Result<
     }
 }
 
-/// `same_boards` is the contest if the pool holds the boards on which the entry was scored.
+/// A timed run must do the work that earned the points. `same_boards` is the contest if the pool holds the boards on
+/// which the entry was scored. On other boards an entry that was faultless must stay so, and another may be wrong twice
+/// as often, with room for chance.
 fn tolerance<'a>(entry: &'a Entry, pool: &'a Pool, same_boards: Option<&'a Contest>) -> Tolerance<'a> {
-    Box::new(move |mistakes, _| {
-        let answer = |(at, &right)| mistakes.get(&at).copied().unwrap_or(Some(right));
-        let letters: Vec<_> = pool.key.iter().enumerate().map(answer).collect();
-        let tally =
-            same_boards.map_or_else(|| Tally::of(&pool.key, &letters), |contest| contest.tally(&pool.key, &letters));
-        let reason = format!("Its answers were worse than when it was scored, with {} wrong.", tally.wrong());
-        let is_worse = !keeps_up(&entry.tally, &tally, same_boards.map(|contest| contest.scoring));
-        is_worse.then(|| Failure { status: Status::Ok, reason, log: String::new() })
+    let scored = &entry.tally;
+    Box::new(move |mistakes, answered| {
+        let keeps_up = if let Some(contest) = same_boards {
+            let answer = |(at, &right)| mistakes.get(&at).copied().unwrap_or(Some(right));
+            let timed = contest.tally(&pool.key, &pool.key.iter().enumerate().map(answer).collect_vec());
+            timed.correct() >= scored.correct() && contest.scoring.points(&timed) >= contest.scoring.points(scored)
+        } else {
+            let allowed = if scored.wrong() == 0 { 0 } else { 2 * scored.wrong() + 5 };
+            // A slow function answers few boards, among which even one mistake would be too high a rate.
+            let boards = (answered as u64).max(scored.boards().min(pool.key.len() as u64));
+            mistakes.len() as u128 * u128::from(scored.boards()) <= u128::from(allowed) * u128::from(boards)
+        };
+        let reason = format!("Its answers were worse than when it was scored, with {} wrong.", mistakes.len());
+        (!keeps_up).then(|| Failure { status: Status::Ok, reason, log: String::new() })
     })
-}
-
-/// Whether a timed run did the work that earned the points. On other boards an entry that was faultless must stay
-/// so, and another may be wrong twice as often, with room for chance.
-fn keeps_up(scored: &Tally, timed: &Tally, same_boards: Option<Scoring>) -> bool {
-    if let Some(scoring) = same_boards {
-        return timed.correct() >= scored.correct() && scoring.points(timed) >= scoring.points(scored);
-    }
-    let boards = |tally: &Tally| u128::from(tally.boards());
-    let allowed = if scored.wrong() == 0 { 0 } else { 2 * u128::from(scored.wrong()) + 5 };
-    u128::from(timed.wrong()) * boards(scored) <= allowed * boards(timed)
 }
 
 /// An entry that cannot cope with a single board has no start-up time, and loses nothing by it.

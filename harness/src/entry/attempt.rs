@@ -1,15 +1,15 @@
 //! Runs a built entry once on a file of boards, finds its answers, and gives a failed run its status.
 
+use std::fs::File;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use boardjudge_datasets::answers::Answers;
-use boardjudge_reports::record::{Limits, ProcessTime, Status};
-use boardjudge_solvers::Rules;
+use boardjudge_reports::record::{ProcessTime, Status};
 use itertools::Itertools;
 
 use super::{BOARDS, Failure};
-use crate::sandbox::{Ending, Finished, Job, Sandbox};
+use crate::sandbox::{Called, Calls, Ending, Finished, Job, Sandbox};
 
 /// An entry that is ready to run.
 #[derive(Clone, Debug)]
@@ -18,6 +18,8 @@ pub(crate) struct Program {
     pub(super) job: Job,
     /// What its runtime says when it has no more memory.
     pub(super) out_of_memory: Option<String>,
+    /// For a function entry, how many boards it gets before it is timed.
+    pub(crate) warm_up: Option<usize>,
 }
 
 pub(crate) struct Attempt {
@@ -30,12 +32,15 @@ pub(crate) struct Attempt {
 }
 
 impl Program {
-    /// A built-in solver, to be run like any entry, and on one thread like most.
-    pub(crate) fn pace_setter(solver: &str, rules: Rules, limits: Limits) -> Result<Self> {
-        let options = ["--from", "boards", "--solver", solver, "--rules", &rules.to_string(), "--threads", "1"];
-        let mut job = Job::new(["./.entry", "validate", BOARDS].into_iter().chain(options), limits);
-        job.files.push((std::env::current_exe().context("cannot find the boardjudge binary")?, ".entry".to_owned()));
-        Ok(Self { job, out_of_memory: None })
+    pub(super) fn call(&self, sandbox: &Sandbox, boards: &File, calls: Calls) -> Result<Result<Called, Failure>> {
+        let mut finished = sandbox.call(&self.job, boards, calls)?;
+        let called = finished.called.take();
+        Ok(match self.failure(&finished, called.is_some())? {
+            Some(failure) if failure.status == Status::NoAnswers => {
+                Err(Failure { reason: "It exited instead of returning from the function.".to_owned(), ..failure })
+            }
+            failure => failure.map_or(Ok(called.unwrap_or_default()), Err),
+        })
     }
 
     pub(super) fn run(&self, sandbox: &Sandbox, boards: &Path, count: usize) -> Result<Attempt> {

@@ -13,12 +13,13 @@ const TYPES: [&str; 4] = ["class", "enum", "interface", "record"];
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(super) struct Outline {
     public_class: Option<String>,
-    /// The full name of the class that has `main`.
+    /// The full name of the class that has the method.
     pub(super) main_class: Option<String>,
 }
 
 impl Outline {
-    pub(super) fn of(source: &str) -> Self {
+    /// `method` is `main`, or the function of a function entry.
+    pub(super) fn of(source: &str, method: &str) -> Self {
         let tokens = tokens(source);
         let mut outline = Self::default();
         let (mut package, mut class, mut public, mut depth) = (String::new(), "", false, 0);
@@ -36,7 +37,7 @@ impl Outline {
                         outline.public_class = Some(class.to_owned());
                     }
                 }
-                ("void", 1) if pair[1] == "main" => _ = outline.main_class.get_or_insert(format!("{package}{class}")),
+                ("void", 1) if pair[1] == method => _ = outline.main_class.get_or_insert(format!("{package}{class}")),
                 _ => {}
             }
         }
@@ -46,7 +47,7 @@ impl Outline {
 
 /// Gives a file the name that javac insists on, unless that is taken, and returns its name now.
 pub(super) fn rename(folder: &Path, file: &str, source: &str) -> io::Result<String> {
-    let class = Outline::of(source).public_class.filter(|class| class.len() < 200);
+    let class = Outline::of(source, "main").public_class.filter(|class| class.len() < 200);
     let wanted = class.map(|class| Path::new(file).with_file_name(class + ".java"));
     let Some(wanted) = wanted.filter(|wanted| !folder.join(wanted).exists()) else { return Ok(file.to_owned()) };
     fs::rename(folder.join(file), folder.join(&wanted))?;
@@ -75,6 +76,6 @@ mod tests {
             public final class Rules { }
             class Start { public static void main(String[] a) {} }"#;
         let expected = Outline { public_class: Some("Rules".into()), main_class: Some("org.club.Start".into()) };
-        assert_eq!(Outline::of(source), expected);
+        assert_eq!(Outline::of(source, "main"), expected);
     }
 }

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
+use super::function::Definition;
 use super::submission::{MANIFEST, extension};
 use super::{Failure, Language, Languages, Submission};
 
@@ -51,7 +52,9 @@ impl Submission {
                 let known = languages.named(name).map(|(name, _)| Kind::Source(name.to_owned()));
                 return known.or(self.manifest.run.as_ref().map(|_| Kind::Custom)).ok_or_else(|| unknown(name));
             }
-            None if self.manifest.run.is_none() && self.is_firmware() => return Ok(Kind::Firmware),
+            None if self.manifest.run.is_none() && self.is_firmware() && self.function(languages).is_none() => {
+                return Ok(Kind::Firmware);
+            }
             None => {}
         }
         if let Some(language) = self.main_language(languages) {
@@ -81,8 +84,38 @@ impl Submission {
         }
     }
 
+    /// The language in which it defines the function, and where. An entry with commands of its own is a whole program.
+    pub(super) fn function<'a>(&self, languages: &'a Languages) -> Option<(&'a str, &'a Language, Definition)> {
+        if self.manifest.build.is_some() || self.manifest.run.is_some() {
+            return None;
+        }
+        let is_chosen = |name: &str| {
+            self.manifest
+                .language
+                .iter()
+                .all(|chosen| languages.named(chosen).is_some_and(|(chosen, _)| chosen == name))
+        };
+        let find = |(name, language): (&'a str, &'a Language)| {
+            let sources = self.files.iter().filter(|file| languages.of_file(file) == Some(name));
+            let mut definition = language.function.as_ref()?.find(self, sources)?;
+            definition.file =
+                self.manifest.main.as_ref().map_or(definition.file, |main| main.trim_start_matches("./").to_owned());
+            Some((name, language, definition))
+        };
+        // A script that tests or plots may define it too.
+        let main = self.main_language(languages);
+        languages
+            .iter()
+            .filter(|(name, _)| is_chosen(name) && (self.manifest.language.is_some() || main == Some(name)))
+            .find_map(find)
+    }
+
+    pub(crate) fn is_function(&self, languages: &Languages) -> bool {
+        self.function(languages).is_some() || matches!(self.kind(languages), Ok(Kind::Firmware))
+    }
+
     /// The language with a file called `main`, or else with the most source.
-    fn main_language<'a>(&self, languages: &'a Languages) -> Option<&'a str> {
+    pub(super) fn main_language<'a>(&self, languages: &'a Languages) -> Option<&'a str> {
         if let Some(main) = &self.manifest.main {
             return languages.of_file(main);
         }

@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use boardjudge_reports::units;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::command::Command;
+use super::function::Form;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -15,7 +17,7 @@ pub(crate) struct Language {
     pub(super) build: Option<Command>,
     pub(super) run: Command,
     /// Text that marks the file where the program starts.
-    main: Option<String>,
+    pub(super) main: Option<String>,
     /// Whether files must be named after their public class, and `{class}` is the one with `main`.
     #[serde(default)]
     pub(super) java_names: bool,
@@ -34,6 +36,8 @@ pub(crate) struct Language {
     /// What its runtime says when it has no more memory.
     pub(super) out_of_memory: Option<String>,
     pub(super) remedy: Option<String>,
+    /// How to build and run a function entry, if the language has them.
+    pub(super) function: Option<Form>,
 }
 
 impl Language {
@@ -90,6 +94,15 @@ impl Languages {
         let name = name.to_lowercase().replace('#', "sharp");
         let by_name = self.iter().find(|(known, _)| known.to_lowercase() == name);
         by_name.or_else(|| self.iter().find(|(_, language)| language.extensions.contains(&name)))
+    }
+
+    /// Each language's function and its warm-up, as the statement shows them.
+    pub(crate) fn functions(&self) -> Vec<String> {
+        let describe = |(name, language): (&str, &Language)| {
+            let Form { signature, warm_up, .. } = language.function.as_ref()?;
+            Some(format!("{name}: `{signature}`, with a warm-up of {}", units::counted(*warm_up as u64, "board")))
+        };
+        self.iter().filter_map(describe).collect()
     }
 
     /// Each language's name and build command, as the statement shows them.

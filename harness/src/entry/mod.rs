@@ -10,6 +10,7 @@ mod builds;
 mod clutter;
 mod command;
 mod firmware;
+pub(crate) mod function;
 mod java;
 mod kind;
 mod language;
@@ -26,7 +27,7 @@ pub(crate) use clutter::is_ignored;
 pub(crate) use command::quoted;
 pub(crate) use kind::Kind;
 pub(crate) use language::{Language, Languages};
-pub(crate) use runner::Runner;
+pub(crate) use runner::{Runner, Terms};
 pub(crate) use submission::Submission;
 
 /// The name of the boards in an entry's working folder.

@@ -1,33 +1,47 @@
 //! Builds submissions in the sandbox, reusing cached builds, and runs the programs under the contest's limits.
 
 use std::collections::BTreeMap;
+use std::fs::File;
 use std::path::Path;
 use std::sync::Mutex;
 
 use anyhow::{Context, Result, bail};
-use boardjudge_reports::record::Limits;
+use boardjudge_reports::record::{Clock, Limits, Status};
+use boardjudge_solvers::Rules;
 use itertools::Itertools;
 
 use super::builds::Builds;
 use super::command::{Command, Values};
+use super::function::{self, DRIVERS, USUAL_WARM_UP};
 use super::sources::Sources;
 use super::toolchain::Toolchain;
-use super::{Attempt, Failure, Kind, Language, Languages, Program, Submission, split_failure};
-use crate::sandbox::{BUILD_LIMITS, Ending, Job, Sandbox};
+use super::{Attempt, BOARDS, Failure, Kind, Language, Languages, Program, Submission, split_failure};
+use crate::sandbox::{BUILD_LIMITS, Called, Calls, Ending, Job, Sandbox};
 use crate::{provenance, tree};
+
+/// What every entry is built and run under.
+#[derive(Clone, Copy)]
+pub(crate) struct Terms {
+    pub(crate) rules: Rules,
+    pub(crate) limits: Limits,
+    /// How many cores a run may use, if not all.
+    pub(crate) cores: Option<usize>,
+    /// On the process clock, an entry that has both the function and a `main` runs its `main`.
+    pub(crate) clock: Clock,
+}
 
 pub(crate) struct Runner {
     sandbox: Sandbox,
     languages: Languages,
-    limits: Limits,
+    terms: Terms,
     builds: Builds,
     /// Each language is looked for once.
     toolchains: Mutex<BTreeMap<String, Result<Toolchain, Failure>>>,
 }
 
 impl Runner {
-    pub(crate) fn new(sandbox: Sandbox, languages: Languages, limits: Limits) -> Result<Self> {
-        Ok(Self { sandbox, languages, limits, builds: Builds::temporary()?, toolchains: Mutex::default() })
+    pub(crate) fn new(sandbox: Sandbox, languages: Languages, terms: Terms) -> Result<Self> {
+        Ok(Self { sandbox, languages, terms, builds: Builds::temporary()?, toolchains: Mutex::default() })
     }
 
     /// Keeps builds in this folder for later runs, if it can be written.
@@ -53,15 +67,82 @@ impl Runner {
     /// Changes whenever the commands or the tools of the language do.
     pub(crate) fn fingerprint(&self, language: &str) -> Result<String> {
         let definition = self.languages.named(language).map(|(_, language)| language);
-        provenance::digest(&(definition, self.version(language)?, self.sandbox.confinement()))
+        provenance::digest(&(definition, self.version(language)?, self.sandbox.confinement(), DRIVERS))
     }
 
     pub(crate) fn run(&self, program: &Program, boards: &Path, count: usize) -> Result<Attempt> {
         program.run(&self.sandbox, boards, count)
     }
 
+    /// Makes these calls of a function entry, on the function clock.
+    pub(crate) fn call(&self, program: &Program, boards: &File, calls: Calls) -> Result<Result<Called, Failure>> {
+        program.call(&self.sandbox, boards, calls)
+    }
+
+    /// A built-in solver, to be run as an entry is on this clock.
+    pub(crate) fn pace_setter(&self, solver: &str, clock: Clock) -> Result<Program> {
+        let (rules, is_function) = (self.terms.rules.to_string(), clock == Clock::Function);
+        let arguments: &[&str] = match is_function {
+            true => &[function::COMMAND, solver, &rules, BOARDS],
+            false => &["validate", BOARDS, "--from", "boards", "--solver", solver, "--rules", &rules, "--threads", "1"],
+        };
+        let mut job =
+            Job { cores: self.terms.cores, ..Job::new([&["./.entry"], arguments].concat(), self.terms.limits) };
+        job.files.push((std::env::current_exe().context("cannot find the boardjudge binary")?, ".entry".to_owned()));
+        Ok(Program { job, out_of_memory: None, warm_up: is_function.then_some(USUAL_WARM_UP) })
+    }
+
+    /// Builds a function entry or a whole program. What could be either is tried as the other if it does not build.
     pub(crate) fn build(&self, submission: &Submission) -> Result<Result<Program, Failure>> {
-        split_failure(self.compile(submission))
+        let kind = match self.kind(submission) {
+            Ok(Kind::Firmware) => return split_failure(self.compile_firmware(submission)),
+            Ok(kind) => kind,
+            Err(failure) => return Ok(Err(failure)),
+        };
+        let as_program = || self.compile(submission, &kind, self.language_of(submission, &kind)?, None);
+        let Some((_, language, definition)) = submission.function(&self.languages) else {
+            return split_failure(as_program());
+        };
+        let as_function = || self.compile_function(submission, &kind, language, &definition.file, &[]);
+        let sources = submission.files.iter().filter(|file| language.owns(file));
+        let has_main = definition.is_used || sources.into_iter().any(|file| language.starts_in(&submission.text(file)));
+        let [first, second]: [&dyn Fn() -> Result<Program>; 2] = match has_main && self.terms.clock == Clock::Process {
+            true => [&as_program, &as_function],
+            false => [&as_function, &as_program],
+        };
+        Ok(match split_failure(first())? {
+            Err(failure) if has_main && failure.status == Status::BuildFailed => {
+                split_failure(second())?.or(Err(failure))
+            }
+            built => built,
+        })
+    }
+
+    /// `further` are compiler options and sources beside the entry's own.
+    fn compile_function(
+        &self,
+        submission: &Submission,
+        kind: &Kind,
+        language: &Language,
+        file: &str,
+        further: &[String],
+    ) -> Result<Program> {
+        let form = language.function.as_ref().ok_or_else(|| Failure::build("Its language has no function entries."))?;
+        let language = Language { build: form.build.clone(), run: form.run.clone().with_boards(), ..language.clone() };
+        let program = self.compile(submission, kind, language, Some((&form.name, file, further)))?;
+        Ok(Program { warm_up: Some(form.warm_up), ..program })
+    }
+
+    /// Firmware in portable C or C++, as a function entry for this machine.
+    fn compile_firmware(&self, submission: &Submission) -> Result<Program> {
+        let portable = submission.main_language(&self.languages).and_then(|name| self.languages.named(name));
+        let (name, language) =
+            portable.ok_or_else(|| Failure::build("It is firmware for the AVR alone; use `boardjudge avr`."))?;
+        let define =
+            |(switch, on): (&str, bool)| format!("-DRULE_{}={}", switch.to_uppercase().replace('-', "_"), u8::from(on));
+        let mut further = Vec::from(self.terms.rules.switches().map(define));
+        further.extend(["-D__flash=", "-I.driver/firmware", ".driver/firmware/firmware.c"].map(str::to_owned));
+        self.compile_function(submission, &Kind::Source(name.to_owned()), language, "", &further)
     }
 
     /// The language with the entry's own commands in place of the usual ones.
@@ -93,7 +174,7 @@ impl Runner {
     /// A job with the toolchains that the entry needs. Only the contest's languages can add to what the sandbox
     /// shows, so that an entry cannot ask for a folder by naming a program in it.
     fn job_with_toolchains(&self, submission: &Submission, kind: &Kind, language: &Language) -> Result<Job> {
-        let mut job = Job::new([""; 0], self.limits);
+        let mut job = Job::new([""; 0], self.terms.limits);
         job.env.clone_from(&language.env);
         self.toolchain(kind.language())??.add_to(&mut job);
         let own_commands = || submission.manifest.build.iter().chain(&submission.manifest.run);
@@ -114,20 +195,33 @@ impl Runner {
         Ok(job)
     }
 
-    fn compile(&self, submission: &Submission) -> Result<Program> {
-        let kind = &self.kind(submission)?;
-        let language = self.language_of(submission, kind)?;
+    /// `function` is the name of a function entry's function, its file, and further options for the compiler.
+    fn compile(
+        &self,
+        submission: &Submission,
+        kind: &Kind,
+        language: Language,
+        function: Option<(&str, &str, &[String])>,
+    ) -> Result<Program> {
         let mut job = self.job_with_toolchains(submission, kind, &language)?;
         let no_room = || self.builds.no_room();
         let stage = self.builds.stage().with_context(no_room)?;
-        let sources = Sources::lay_out(submission, &language, stage.path()).with_context(no_room)?;
+        let mut sources = Sources::lay_out(submission, &language, stage.path()).with_context(no_room)?;
+        // A whole program in C may include the header too.
+        if function.is_some() || language.commands().any(|command| command.mentions("{includes}")) {
+            function::write_drivers(stage.path()).with_context(no_room)?;
+        }
+        if let Some((name, file, further)) = function {
+            sources.function = Some((name, file));
+            sources.flags.extend_from_slice(further);
+        }
         if let Kind::Executable(file) = kind {
             // Zips and web forms lose the mode.
             tree::make_executable(&stage.path().join(file))?;
         }
-        let values = sources.values(&self.limits)?;
+        let values = sources.values(&self.terms.limits)?;
         let fill = |values: &Values| language.build.as_ref().map(|build| build.fill(values));
-        let alone = sources.program_alone().and_then(|sources| sources.values(&self.limits).ok());
+        let alone = sources.program_alone().and_then(|sources| sources.values(&self.terms.limits).ok());
         let commands = [&values].into_iter().chain(&alone).filter_map(fill).dedup().collect_vec();
         let key = provenance::digest(&(&submission.sha256, &commands, self.fingerprint(kind.language())?))?;
 
@@ -140,7 +234,8 @@ impl Runner {
         };
         job.command = language.run.fill(&values);
         job.files.push((folder, ".".to_owned()));
-        Ok(Program { job, out_of_memory: language.out_of_memory })
+        job.cores = self.terms.cores;
+        Ok(Program { job, out_of_memory: language.out_of_memory, warm_up: None })
     }
 
     /// Tries the commands until one succeeds or breaks a limit, and adds what was built to `stage`.

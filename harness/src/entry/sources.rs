@@ -21,6 +21,9 @@ pub(super) struct Sources<'a> {
     submission: &'a Submission,
     language: &'a Language,
     files: Vec<Source>,
+    /// For a function entry, the function's name and the file to start from.
+    pub(super) function: Option<(&'a str, &'a str)>,
+    pub(super) flags: Vec<String>,
 }
 
 #[derive(Clone)]
@@ -47,7 +50,7 @@ impl<'a> Sources<'a> {
             }
             files.extend(language.owns(file).then(|| Source { handed_in: file.clone(), staged }));
         }
-        Ok(Self { submission, language, files })
+        Ok(Self { submission, language, files, function: None, flags: submission.manifest.flags.clone() })
     }
 
     /// Without tests, other programs, and files that another includes whole, if there are any such. This is guessed
@@ -61,7 +64,7 @@ impl<'a> Sources<'a> {
             file == main || !is_apart
         };
         let files: Vec<Source> = self.files.iter().zip(&texts).filter(belongs).map(|(file, _)| file.clone()).collect();
-        (files.len() < self.files.len()).then_some(Self { files, ..*self })
+        (files.len() < self.files.len()).then_some(Self { files, flags: self.flags.clone(), ..*self })
     }
 
     pub(super) fn values(&self, limits: &Limits) -> Result<Values, Failure> {
@@ -70,6 +73,7 @@ impl<'a> Sources<'a> {
         let mut values = Values::from([
             ("{sources}", self.files.iter().map(|file| argument(&file.staged)).collect()),
             ("{includes}", self.header_folders().iter().map(|folder| format!("-idirafter./{folder}")).collect()),
+            ("{flags}", self.flags.clone()),
             ("{boards}", vec![BOARDS.to_owned()]),
             ("{memory_mb}", vec![limits.memory_mb.to_string()]),
             // A managed runtime needs room beside its heap.
@@ -80,21 +84,29 @@ impl<'a> Sources<'a> {
             let staged = self.files.iter().find(|file| file.handed_in == main).map_or(&main, |file| &file.staged);
             values.insert("{main}", vec![argument(staged)]);
             // With no class found, the compiler's or the runtime's own complaint is the most useful one.
-            let class = java::Outline::of(&self.submission.text(&main)).main_class;
+            let class = java::Outline::of(&self.submission.text(&main), self.function.map_or("main", |(name, _)| name))
+                .main_class;
             values.insert("{class}", vec![class.unwrap_or_else(|| "Main".to_owned())]);
         }
         Ok(values)
     }
 
     fn main(&self) -> Result<String, Failure> {
+        if let Some((_, file)) = self.function {
+            return Ok(file.to_owned());
+        }
         let handed_in: Vec<String> = self.files.iter().map(|file| file.handed_in.clone()).collect();
         self.submission.main_file(self.language, &handed_in)
     }
 
-    /// Every folder with a header somewhere below it, since an `#include` may name part of the path.
+    /// Every folder with a header somewhere below it, since an `#include` may name part of the path. The
+    /// judge's own header is in `.driver`.
     fn header_folders(&self) -> BTreeSet<&str> {
         let headers = self.submission.files.iter().filter(|file| is_header(file));
-        headers.flat_map(|file| Path::new(file).ancestors().skip(1).filter_map(Path::to_str)).collect()
+        headers
+            .flat_map(|file| Path::new(file).ancestors().skip(1).filter_map(Path::to_str))
+            .chain([".driver"])
+            .collect()
     }
 }
 

@@ -29,6 +29,9 @@ pub(super) struct Manifest {
     pub(super) main: Option<String>,
     pub(super) build: Option<Command>,
     pub(super) run: Option<Command>,
+    /// Further options for the usual compiler.
+    #[serde(default)]
+    pub(super) flags: Vec<String>,
 }
 
 pub(crate) struct Submission {

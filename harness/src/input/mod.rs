@@ -34,8 +34,12 @@ impl DatasetOptions {
 
     /// The named file, or else the default recipe's boards.
     pub(crate) fn load_or_generate(&self, rules: Rules, seed: u64) -> Result<Boards> {
-        let generate =
-            || self.read.refuse_without("--dataset").and_then(|()| Boards::generate(&Recipe::default(), seed, rules));
+        self.load_or_follow(&Recipe::default(), rules, seed)
+    }
+
+    /// The named file, or else this recipe's boards.
+    pub(crate) fn load_or_follow(&self, recipe: &Recipe, rules: Rules, seed: u64) -> Result<Boards> {
+        let generate = || self.read.refuse_without("--dataset").and_then(|()| Boards::generate(recipe, seed, rules));
         self.load(rules)?.map_or_else(generate, Ok)
     }
 }

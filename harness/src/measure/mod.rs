@@ -12,6 +12,7 @@ mod samples;
 mod stopping;
 pub(crate) mod summary;
 pub(crate) mod targets;
+mod unseen;
 
 use anyhow::Result;
 
@@ -19,8 +20,9 @@ pub(crate) use board_file::{BoardFile, limits_for};
 pub(crate) use clock::{Clock, Monotonic};
 pub(crate) use feed::{BATCH, Feed, Pool};
 pub(crate) use rounds::measure;
-pub(crate) use samples::{Mistakes, Samples, mistakes};
+pub(crate) use samples::{Mistakes, Samples, Tolerance, mistakes};
 pub(crate) use stopping::{Budget, MOST_ROUNDS, Question, Seconds};
+pub(crate) use unseen::{CALL_BOARDS, FUNCTION_BOARDS, Unseen};
 
 #[cfg(test)]
 pub(crate) use clock::Fake;
@@ -34,7 +36,7 @@ pub(crate) trait Target {
     /// Its series. Most targets have one.
     fn series(&mut self) -> &mut [Samples];
 
-    /// For work in this process: how far it may be repeated to make one sample. `None` runs it once in each round.
+    /// How far its work may be repeated to make one sample long enough. `None` runs it as it is, once in each round.
     fn repeats(&self) -> Option<Repeats> {
         None
     }

@@ -60,6 +60,7 @@ fn calibrate(target: &mut dyn Target, clock: &dyn Clock) -> Result<usize> {
         let mut turn = || -> Result<_> {
             let start = clock.now();
             target.sample(clock)?;
+            // A target that has failed leaves no sample, and needs no size.
             Ok((target.series()[0].ns.pop().unwrap_or(u64::MAX), clock.now() - start))
         };
         let first = turn()?;

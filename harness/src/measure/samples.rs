@@ -2,13 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use boardjudge_reports::record::{self, Case, InProcessTime, ProcessTime, Role, Series, SeriesFailure, Wrong};
+use boardjudge_reports::record::{self, Case, Clock, InProcessTime, ProcessTime, Role, Series, SeriesFailure, Wrong};
 use boardjudge_solvers::Verdict;
 
 use crate::entry::Failure;
 
 /// Wrong answers, by the position of their board. `None` is a missing or unreadable answer.
 pub(crate) type Mistakes = BTreeMap<usize, Option<Verdict>>;
+
+/// Says why a run's wrong answers, among so many boards, cost it its time, if they do.
+pub(crate) type Tolerance<'a> = Box<dyn Fn(&Mistakes, usize) -> Option<Failure> + 'a>;
 
 pub(crate) fn mistakes(key: &[Verdict], letters: &[Option<Verdict>]) -> Mistakes {
     let answers = (0..key.len()).map(|at| (at, letters.get(at).copied().flatten()));
@@ -18,6 +21,7 @@ pub(crate) fn mistakes(key: &[Verdict], letters: &[Option<Verdict>]) -> Mistakes
 pub(crate) struct Samples {
     pub(crate) name: String,
     pub(crate) role: Role,
+    pub(crate) clock: Clock,
     pub(super) case: Case,
     pub(super) threads: usize,
     /// A sample is `repeats` times this many boards.
@@ -36,7 +40,13 @@ impl Samples {
     /// A series on one thread, whose samples each cover the case's boards once.
     pub(crate) fn new(name: &str, role: Role, case: Case) -> Self {
         let (name, boards, ns, wrong) = (name.to_owned(), case.boards as usize, Vec::new(), BTreeSet::new());
-        Self { name, role, case, threads: 1, boards, repeats: 1, ns, wrong, failure: None, running: true }
+        let clock = if role == Role::Program { Clock::Process } else { Clock::InProcess };
+        Self { name, role, clock, case, threads: 1, boards, repeats: 1, ns, wrong, failure: None, running: true }
+    }
+
+    /// How many boards each sample covers.
+    pub(crate) fn sample_boards(&self) -> usize {
+        self.repeats * self.boards
     }
 
     /// What has failed once has no time, however well its other rounds went.
@@ -46,8 +56,8 @@ impl Samples {
         self.running = false;
     }
 
-    pub(super) fn times(&self) -> Vec<f64> {
-        self.ns.iter().map(|&ns| ns.max(1) as f64).collect()
+    pub(super) fn ns_per_board(&self) -> Vec<f64> {
+        self.ns.iter().map(|&ns| ns.max(1) as f64 / self.sample_boards() as f64).collect()
     }
 
     /// The series as a record stores it.
@@ -58,10 +68,10 @@ impl Samples {
             role: self.role,
             case: self.case.clone(),
             threads: self.threads,
-            sample_boards: (self.repeats * self.boards) as u64,
-            samples: match self.role {
-                Role::Program => record::Samples::ProcessNs(ns.map(ProcessTime).collect()),
-                _ => record::Samples::InProcessNs(ns.map(InProcessTime).collect()),
+            sample_boards: self.sample_boards() as u64,
+            samples: match self.clock {
+                Clock::InProcess => record::Samples::InProcessNs(ns.map(InProcessTime).collect()),
+                _ => record::Samples::ProcessNs(ns.map(ProcessTime).collect()),
             },
             wrong: Wrong::at(self.wrong.iter().copied()),
             failure: self.failure.as_ref().map(|(_, Failure { status, reason, log })| SeriesFailure {

@@ -87,7 +87,8 @@ impl Question<'_> {
     }
 
     fn needs(&self, series: &[&mut Samples]) -> Vec<Need> {
-        let (pairs, times): (_, Vec<_>) = (self.pairs(series), series.iter().map(|samples| samples.times()).collect());
+        let (pairs, times): (_, Vec<_>) =
+            (self.pairs(series), series.iter().map(|samples| samples.ns_per_board()).collect());
         let mut needs = vec![Need::Decided; series.len()];
         for &(a, b) in pairs.iter().filter(|&&(a, b)| series[a].running && series[b].running) {
             let ratio = Estimate::ratio(&times[a], &times[b], self.risk / pairs.len() as f64);

@@ -1,7 +1,7 @@
 //! Builds the bubblewrap command line, which decides the files that a job can see and the user that it runs as.
 
 use std::fs::{self, File};
-use std::os::fd::AsRawFd;
+use std::os::fd::{AsFd, AsRawFd};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -110,7 +110,7 @@ impl Bubblewrap {
         command.args(["--remount-ro", "/", "--chdir", "/", "--"]);
 
         // Started through a descriptor, the binary has no name in the sandbox by which a job could run it.
-        sys::pass_on(&mut command, binary);
+        sys::pass_on(&mut command, binary.as_fd());
         command.arg(format!("/proc/self/fd/{}", binary.as_raw_fd()));
         Ok((command, request))
     }

@@ -8,7 +8,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use boardjudge_reports::record::ProcessTime;
 
-use super::protocol::{Ending, Output, Report};
+use super::protocol::{Called, Ending, Output, Report};
 use crate::tree;
 
 /// Enough for a compiler's complaint or a stack trace.
@@ -20,6 +20,8 @@ pub(crate) struct Finished {
     pub(crate) peak_memory_bytes: u64,
     /// How many processes were still there when the first one exited, and were ended with it.
     pub(crate) left_running: usize,
+    /// What the calls of a function entry gave, if it answered them all.
+    pub(crate) called: Option<Called>,
     /// Each output with its offset in `archive`.
     outputs: Vec<(Output, u64)>,
     archive: File,
@@ -30,7 +32,7 @@ impl Finished {
         archive.rewind()?;
         let mut line = String::new();
         let mut end = BufReader::new(&archive).read_line(&mut line)? as u64;
-        let Report { ending, time, peak_memory_bytes, left_running, outputs } =
+        let Report { ending, time, peak_memory_bytes, left_running, called, outputs } =
             serde_json::from_str(&line).context("the supervisor's report is unreadable")?;
         let place = |output: Output| {
             let start = end;
@@ -38,7 +40,7 @@ impl Finished {
             (output, start)
         };
         let outputs = outputs.into_iter().map(place).collect();
-        Ok(Self { ending, time, peak_memory_bytes, left_running, outputs, archive })
+        Ok(Self { ending, time, peak_memory_bytes, left_running, called, outputs, archive })
     }
 
     pub(crate) fn succeeded(&self) -> bool {

@@ -5,6 +5,7 @@
 //! write to the host.
 
 mod bubblewrap;
+mod cores;
 mod finished;
 mod protocol;
 pub(crate) mod supervisor;
@@ -13,6 +14,7 @@ mod sys;
 
 use std::fs::File;
 use std::io::{Read, Write};
+use std::os::fd::{AsFd, AsRawFd};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -25,7 +27,7 @@ pub(crate) use bubblewrap::is_system;
 use bubblewrap::{Bubblewrap, SYSTEM_PATH};
 pub(crate) use finished::Finished;
 use protocol::Request;
-pub(crate) use protocol::{Ending, Job};
+pub(crate) use protocol::{Batch, Called, Calls, Ending, Job};
 
 /// The limits of a contest that sets none.
 pub(crate) const DEFAULT_LIMITS: Limits =
@@ -94,15 +96,28 @@ impl Sandbox {
 
     /// Runs the job to its end. Whatever the command does is in the result; an error is the judge's own.
     pub(crate) fn run(&self, job: &Job) -> Result<Finished> {
+        self.supervise(job, None)
+    }
+
+    /// Runs a function entry's driver on one core, and makes these calls of it on the function clock.
+    pub(crate) fn call(&self, job: &Job, boards: &File, calls: Calls) -> Result<Finished> {
+        self.supervise(&Job { cores: Some(1), ..job.clone() }, Some((calls, boards)))
+    }
+
+    fn supervise(&self, job: &Job, calls: Option<(Calls, &File)>) -> Result<Finished> {
         let binary =
             File::open("/proc/self/exe").context("cannot open /proc/self/exe; running programs needs Linux")?;
         let folder;
-        let (mut command, request) = if let Some(bubblewrap) = &self.0 {
+        let (mut command, mut request) = if let Some(bubblewrap) = &self.0 {
             bubblewrap.prepare(job, &binary)?
         } else {
             folder = tempfile::tempdir().with_context(no_room)?;
             (Command::new("/proc/self/exe"), Request::new(job, folder.path(), &self.search_path()))
         };
+        if let Some((calls, boards)) = calls {
+            sys::pass_on(&mut command, boards.as_fd());
+            request.calls = Some((calls, boards.as_raw_fd()));
+        }
         let report = tempfile::tempfile().with_context(no_room)?;
         // In a group of its own the supervisor outlives Ctrl-C, sees its standard input close, and cleans up.
         command.arg(supervisor::COMMAND).env_clear().process_group(0);

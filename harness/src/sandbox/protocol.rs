@@ -2,6 +2,8 @@
 //! stdout brings back a [`Report`] on one line, followed by the bytes of each output that the report lists.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
+use std::os::fd::RawFd;
 use std::path::{Path, PathBuf};
 
 use boardjudge_reports::record::{Limits, ProcessTime};
@@ -24,6 +26,8 @@ pub(crate) struct Job {
     pub(crate) path: Vec<PathBuf>,
     pub(crate) env: BTreeMap<String, String>,
     pub(crate) limits: Limits,
+    /// How many cores it may use, if not all.
+    pub(crate) cores: Option<usize>,
 }
 
 impl Job {
@@ -36,8 +40,33 @@ impl Job {
             path: Vec::new(),
             env: BTreeMap::new(),
             limits,
+            cores: None,
         }
     }
+}
+
+/// The calls to make of a function entry, in order.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Calls {
+    pub(crate) batches: Vec<Batch>,
+    /// How many of the first calls are neither timed nor checked.
+    pub(crate) warm_up: usize,
+}
+
+/// The boards of one call.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Batch {
+    pub(crate) boards: usize,
+    /// Where their lines are in the file of boards. Each ends with LF.
+    pub(crate) text: Range<usize>,
+}
+
+/// What the timed calls of a function entry gave, all together.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Called {
+    pub(crate) ns: u64,
+    /// A letter for each board; `?` for anything but I, V and C.
+    pub(crate) answers: String,
 }
 
 /// A job as the supervisor gets it.
@@ -55,6 +84,10 @@ pub(super) struct Request {
     pub(super) confined: bool,
     /// The user to become, when the supervisor is root.
     pub(super) user: Option<u32>,
+    /// The numbers of the cores to keep it on. Empty for any.
+    pub(super) cores: Vec<usize>,
+    /// For the function clock: the calls, and the inherited file that holds their boards.
+    pub(super) calls: Option<(Calls, RawFd)>,
 }
 
 impl Request {
@@ -72,6 +105,8 @@ impl Request {
             scratch: scratch.to_owned(),
             confined: false,
             user: None,
+            cores: job.cores.map(super::cores::choose).unwrap_or_default(),
+            calls: None,
         }
     }
 }
@@ -82,6 +117,8 @@ pub(super) struct Report {
     pub(super) time: ProcessTime,
     pub(super) peak_memory_bytes: u64,
     pub(super) left_running: usize,
+    /// Present if there were calls, and it answered them all.
+    pub(super) called: Option<Called>,
     /// Standard output, standard error, then each file written: the order in which their bytes follow.
     pub(super) outputs: Vec<Output>,
 }

@@ -1,16 +1,15 @@
 //! The system calls that have no safe wrapper. All the harness's `unsafe` for running programs is here.
 
-use std::fs::File;
 use std::io;
-use std::os::fd::AsRawFd;
+use std::os::fd::{AsRawFd, BorrowedFd};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Command, ExitStatus};
 use std::time::Duration;
 
-use rustix::process::{Resource, Rlimit, setrlimit};
+use rustix::process::{Pid, Resource, Rlimit, setrlimit};
 
 /// Lets this one child inherit `file`, which must stay open until it is spawned.
-pub(super) fn pass_on(command: &mut Command, file: &File) {
+pub(super) fn pass_on(command: &mut Command, file: BorrowedFd) {
     let descriptor = file.as_raw_fd();
     // SAFETY: between fork and exec the hook only calls `fcntl`, which is async-signal-safe and touches no memory.
     unsafe {
@@ -35,6 +34,25 @@ pub(super) fn limit(command: &mut Command, mut limits: Vec<(Resource, u64)>) {
             Ok(())
         });
     }
+}
+
+/// Filters the child's system calls, and not those of this process.
+pub(super) fn filter(command: &mut Command, filter: seccompiler::BpfProgram) {
+    // SAFETY: between fork and exec the hook only calls `prctl` and `seccomp`; it neither allocates nor takes a lock.
+    unsafe {
+        command.pre_exec(move || seccompiler::apply_filter(&filter).map_err(|_| io::Error::last_os_error()));
+    }
+}
+
+/// The processor time that all threads of another process have used, past ones included. `None` if it has gone.
+pub(super) fn cpu_time(process: Pid) -> Option<Duration> {
+    let (mut clock, mut time) = (0, libc::timespec { tv_sec: 0, tv_nsec: 0 });
+    // SAFETY: both pointers are to live locals of the right types.
+    let is_read = unsafe {
+        libc::clock_getcpuclockid(process.as_raw_pid(), &raw mut clock) == 0
+            && libc::clock_gettime(clock, &raw mut time) == 0
+    };
+    is_read.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
 }
 
 /// Keeps every descriptor but the standard three from the programs that this process starts.

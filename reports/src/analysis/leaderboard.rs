@@ -1,7 +1,7 @@
 //! A contest with its ranking, which is worked out once for all of its pages.
 
 use super::ranking::Standing;
-use crate::record::{Class, Contest, Record};
+use crate::record::{Class, Clock, Contest, Record};
 
 pub(crate) struct Leaderboard<'a> {
     pub(crate) run: &'a Record,
@@ -22,6 +22,17 @@ impl<'a> Leaderboard<'a> {
 
     pub(crate) fn class(&self, class: Class) -> Vec<&Standing<'a>> {
         self.standings.iter().filter(|standing| standing.entry.class == class).collect()
+    }
+
+    /// How many boards an entry's measured time is for: those of the speed round, or else those of its scoring run.
+    pub(crate) fn timed_boards(&self, standing: &Standing) -> f64 {
+        let round = self.contest.speed.as_ref().filter(|_| standing.time.is_some());
+        round.map_or(self.run.dataset.boards, |round| round.boards).max(1) as f64
+    }
+
+    /// Whether any entry was timed on this clock in the speed round.
+    pub(crate) fn has_times_on(&self, clock: Clock) -> bool {
+        self.standings.iter().any(|standing| standing.time.is_some() && standing.clock == clock)
     }
 
     /// How many ranked entries have every scored board right.

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{Estimate, RISK};
-use crate::record::{Bench, Case, Role, Run, Series};
+use crate::record::{Bench, Case, Clock, Role, Run, Series};
 
 /// One row of `bench.csv` and of `bench --json`.
 #[derive(Clone, Debug, Serialize)]
@@ -12,7 +12,7 @@ pub struct Speed<'a> {
     dataset: &'a str,
     case: &'a str,
     role: Role,
-    clock: &'static str,
+    clock: Clock,
     boards: u64,
     threads: usize,
     ns_per_board: Option<f64>,
@@ -43,7 +43,10 @@ impl Bench {
         let speed = |(series, &time): (&'a Series, &Option<Estimate>)| {
             let beside = |role| {
                 timed().filter(move |(other, _)| {
-                    other.role == role && other.case == series.case && other.threads == series.threads
+                    other.role == role
+                        && other.clock() == series.clock()
+                        && other.case == series.case
+                        && other.threads == series.threads
                 })
             };
             let floor = beside(Role::Floor).next().filter(|_| series.role == Role::Solver);
@@ -56,7 +59,7 @@ impl Bench {
                 dataset: if series.case.name == Case::WHOLE { &run.dataset.name } else { &series.case.name },
                 case: &series.case.name,
                 role: series.role,
-                clock: series.samples.clock(),
+                clock: series.clock(),
                 boards: series.case.boards,
                 threads: series.threads,
                 ns_per_board: ns,

@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::avr::Summary;
 use super::{Estimate, RISK};
 use crate::record::avr::{self, Avr};
-use crate::record::{Case, Contest, Entry, Role, Run, Series, Status, Wrong};
+use crate::record::{Case, Clock, Contest, Entry, Role, Run, Series, Status, Wrong};
 
 /// One thing measured in one setting. Its name and setting together find it in another run.
 pub(crate) struct Subject {
@@ -23,6 +23,7 @@ pub(crate) struct Subject {
 pub(crate) enum Setting {
     Contest,
     InProcess { case: String, threads: usize },
+    Function { case: String },
     Program { case: String },
     Firmware { mcu: String, workload: &'static str },
 }
@@ -101,7 +102,11 @@ impl Metric {
 impl Setting {
     pub(crate) fn of(series: &Series) -> Self {
         let (case, threads) = (series.case.name.clone(), series.threads);
-        if series.role == Role::Program { Self::Program { case } } else { Self::InProcess { case, threads } }
+        match series.clock() {
+            Clock::InProcess => Self::InProcess { case, threads },
+            Clock::Function => Self::Function { case },
+            Clock::Process => Self::Program { case },
+        }
     }
 }
 
@@ -138,7 +143,8 @@ pub(crate) fn subjects(run: &Run) -> Vec<Subject> {
 }
 
 fn of_series(series: &Series) -> Subject {
-    let on_one_core = series.role != Role::Program && series.threads == 1 && series.case.name != Case::OUT_OF_CACHE;
+    let on_one_core =
+        series.clock() == Clock::InProcess && series.threads == 1 && series.case.name != Case::OUT_OF_CACHE;
     let bound = if on_one_core { Bound::Core } else { Bound::System { threads: series.threads } };
     Subject {
         name: series.name.clone(),

@@ -9,7 +9,7 @@ use crate::analysis::cautions::Caution;
 use crate::analysis::subject::Setting;
 use crate::analysis::{Estimate, Speed};
 use crate::document::{Cell, Column, Document, Report, Table, TableBuilder, Tone, units};
-use crate::record::{Bench, Case, Role, Run, Series};
+use crate::record::{Bench, Case, Clock, Role, Run, Series};
 
 impl Bench {
     pub(super) fn report(&self, run: &Run) -> Report {
@@ -24,14 +24,24 @@ impl Bench {
         ));
         let (whole, parts): (Vec<&Speed>, Vec<&Speed>) = speeds
             .iter()
-            .filter(|speed| matches!(speed.series.role, Role::Solver | Role::Floor))
+            .filter(|speed| speed.series.clock() == Clock::InProcess && speed.series.role != Role::Codec)
             .partition(|speed| speed.series.case.name == Case::WHOLE);
         let of_role = |role| speeds.iter().filter(|speed| speed.series.role == role).collect::<Vec<_>>();
 
-        highlights(&mut document, &whole);
+        let functions = speeds.iter().filter(|speed| speed.series.clock() == Clock::Function).collect_vec();
+
+        highlights(&mut document, if functions.is_empty() { &whole } else { &functions });
         failures(&mut document, &speeds);
+        if !functions.is_empty() {
+            document.heading("Functions and solvers, on the function clock").table(full_table("Function", &functions));
+            document.paragraph(
+                "Each is timed by the same route: in new sandboxed processes, on boards new to each process.",
+            );
+        }
         if !whole.is_empty() {
-            document.heading("Solvers, on one thread").table(full_table("Solver", &whole));
+            document
+                .heading(if functions.is_empty() { "Solvers, on one thread" } else { "Solvers, inside boardjudge" })
+                .table(full_table("Solver", &whole));
         }
         breakdowns(&mut document, &parts);
         if let codecs @ [_, ..] = &of_role(Role::Codec)[..] {
@@ -77,6 +87,10 @@ fn with_remedy(caution: Caution) -> String {
              programs, use the performance governor, or measure for longer with --seconds",
             spread * 100.0
         ),
+        Caution::ShortCalls(boards) => format!(
+            "a function gets only {} here, so the cost of calling it hides how fast the fastest are; use 100,000 or more",
+            units::counted(boards, "different board")
+        ),
         Caution::FewBoards(boards) => format!(
             "the processor can learn {} by heart, which flatters code that branches; use 10,000 or more",
             units::counted(boards, "board")
@@ -112,7 +126,9 @@ fn highlights(document: &mut Document, whole: &[&Speed]) {
 /// Names each solver or program that went wrong, once.
 fn failures(document: &mut Document, speeds: &[Speed]) {
     let unsound = speeds.iter().map(|speed| speed.series).filter(|series| !series.is_sound());
-    for Series { name, case, wrong, failure, .. } in unsound.unique_by(|series| (&series.name, series.role)) {
+    for Series { name, case, wrong, failure, .. } in
+        unsound.unique_by(|series| (&series.name, series.role == Role::Program))
+    {
         let wrong = wrong_in_words(wrong);
         match failure {
             Some(failure) => {

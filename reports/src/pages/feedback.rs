@@ -56,7 +56,7 @@ impl Feedback<'_> {
                  compiler printed. The organiser has the full page.",
             );
         }
-        page.heading("The entry").facts(particulars(self.standing));
+        page.heading("The entry").facts(particulars(self.board, self.standing));
         page
     }
 
@@ -133,14 +133,17 @@ fn by_fault(misses: &Misses) -> Option<Table> {
     (!table.is_empty()).then_some(table)
 }
 
-fn particulars(standing: &Standing) -> Vec<(&'static str, String)> {
+fn particulars(board: &Leaderboard, standing: &Standing) -> Vec<(&'static str, String)> {
     let entry = standing.entry;
     let duration = |nanoseconds: u64| units::duration(nanoseconds as f64);
     let (step, detail) = (standing.decision(), ratio_in_words(standing));
+    let function = board.run.extensions.function_samples(entry);
     let speed = standing.time.map(|time| {
+        let time = if function.is_some() { time.map(|time| time / board.timed_boards(standing)) } else { time };
+        let each = if function.is_some() { " a board," } else { "" };
         let range = time.bounded().map(|time| format!(" ({})", units::duration_range(time.low, time.high)));
         let rounds = units::counted(entry.rounds_ns.len() as u64, "round");
-        format!("{}{} over {rounds}", units::duration(time.value), range.unwrap_or_default())
+        format!("{}{}{each} over {rounds}", units::duration(time.value), range.unwrap_or_default())
     });
     let decision = if standing.against.is_some() { format!("{step} ({detail})") } else { step.to_string() };
     let facts = [
@@ -148,6 +151,14 @@ fn particulars(standing: &Standing) -> Vec<(&'static str, String)> {
         ("Status", Some(entry.status.to_string())),
         ("Place decided by", Some(decision)),
         ("Speed round", speed),
+        (
+            "Function clock",
+            function.map(|samples| {
+                let [timed, warm_up] =
+                    [samples.timed_boards, samples.warm_up_boards].map(|boards| units::counted(boards, "board"));
+                format!("{timed} in each round, after a warm-up of {warm_up}")
+            }),
+        ),
         ("Scoring run", entry.scoring_ns.map(|time| duration(time.0))),
         ("Startup", entry.startup_ns.map(|time| duration(time.0))),
         ("Claimed time", entry.claimed_ns.map(|time| duration(time.0))),

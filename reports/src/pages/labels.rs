@@ -20,6 +20,7 @@ impl Display for Setting {
             Self::Contest => write!(f, "contest"),
             Self::InProcess { case, threads: 1 } => write!(f, "{case}"),
             Self::InProcess { case, threads } => write!(f, "{case}, {threads} threads"),
+            Self::Function { case } => write!(f, "{case}, as a function"),
             Self::Program { case } => write!(f, "{case}, as a program"),
             Self::Firmware { mcu, workload } => write!(f, "{mcu}, {workload}"),
         }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{InProcessTime, ProcessTime};
+use super::{Clock, InProcessTime, ProcessTime};
 
 /// What `bench` measured, or one side of an interleaved `compare`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -58,7 +58,7 @@ pub struct Series {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Role {
-    /// A validator inside boardjudge.
+    /// A validator: one inside boardjudge, or a function entry.
     Solver,
     /// The loop that only reads the bytes.
     Floor,
@@ -92,13 +92,13 @@ impl Case {
     pub const START_UP: &str = "start-up";
 }
 
-/// Times on one of the two clocks that a benchmark reads.
+/// Times, by where they were read. [`Series::clock`] names their clock.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Samples {
     /// Around a call.
     InProcessNs(Vec<InProcessTime>),
-    /// Around a program.
+    /// Around a program, or around the calls of a function in another process.
     ProcessNs(Vec<ProcessTime>),
 }
 
@@ -133,6 +133,15 @@ impl Series {
         self.wrong.count == 0 && self.failure.is_none()
     }
 
+    /// The clock of its samples. A validator whose times were read from outside its process is on the function clock.
+    pub fn clock(&self) -> Clock {
+        match (&self.samples, self.role) {
+            (Samples::InProcessNs(_), _) => Clock::InProcess,
+            (Samples::ProcessNs(_), Role::Solver) => Clock::Function,
+            (Samples::ProcessNs(_), _) => Clock::Process,
+        }
+    }
+
     pub(crate) fn status(&self) -> &str {
         match &self.failure {
             Some(failure) => &failure.status,
@@ -153,15 +162,6 @@ impl Series {
 impl Control {
     pub(crate) fn ns(&self) -> Vec<f64> {
         self.samples_ns.iter().map(|time| time.0.max(1) as f64).collect()
-    }
-}
-
-impl Samples {
-    pub(crate) fn clock(&self) -> &'static str {
-        match self {
-            Self::InProcessNs(_) => "in-process",
-            Self::ProcessNs(_) => "process",
-        }
     }
 }
 

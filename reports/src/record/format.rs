@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::{Contest, FORMAT, RecordError, Run};
+use super::{Clock, Contest, FORMAT, FunctionRound, RecordError, Run};
 
 /// All that `run.json` holds. It dereferences to its [`Run`].
 ///
@@ -45,6 +45,14 @@ pub(crate) struct Extensions {
     /// How many pairs of entries shared the risk in the speed round.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) speed_round_pairs: Option<usize>,
+    /// A contest's `[speed] clock`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) clock: Option<Clock>,
+    /// A contest's `[limits] cores`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) cores: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) function_round: Option<FunctionRound>,
 }
 
 impl Extensions {

@@ -2,6 +2,7 @@
 
 pub(crate) mod codec;
 pub(crate) mod control;
+pub(crate) mod function;
 pub(crate) mod program;
 pub(crate) mod release;
 pub(crate) mod solver;

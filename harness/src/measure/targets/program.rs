@@ -5,10 +5,7 @@ use boardjudge_datasets::answers::Answers;
 use boardjudge_reports::record::{Case, Role};
 
 use crate::entry::{Failure, Program, Runner};
-use crate::measure::{BoardFile, Clock, Mistakes, Samples, Target, mistakes};
-
-/// Says why a run's wrong answers, among so many boards, cost it its time, if they do.
-pub(crate) type Tolerance<'a> = Box<dyn Fn(&Mistakes, usize) -> Option<Failure> + 'a>;
+use crate::measure::{BoardFile, Clock, Samples, Target, Tolerance, mistakes};
 
 pub(crate) struct ProgramTarget<'a> {
     runner: &'a Runner,

@@ -1,8 +1,9 @@
 //! The parent process of a job. It prepares the [`folder`], starts and times the command, lets the [`monitor`] enforce
-//! the limits, and sends the report.
+//! the limits, makes the [`calls`] of a function entry, and sends the report.
 //!
 //! Timing bubblewrap from outside would count the sandbox's start-up, and `wait4` on it would miss most of the job.
 
+mod calls;
 mod filter;
 mod folder;
 mod monitor;
@@ -16,9 +17,11 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use boardjudge_reports::record::ProcessTime;
 use rustix::process::{DumpableBehavior, Resource};
+use rustix::thread::{CpuSet, sched_setaffinity};
 
 use super::protocol::{Ending, MEGABYTE, Report, Request};
 use super::sys;
+use calls::Caller;
 use folder::Folder;
 use monitor::Monitor;
 
@@ -33,6 +36,8 @@ pub(crate) fn main() -> Result<()> {
     io::stdin().lock().read_line(&mut line)?;
     let request: Request = serde_json::from_str(&line).context("unreadable request")?;
     sys::withhold_descriptors()?;
+    let caller = request.calls.as_ref().map(|(calls, boards)| Caller::new(calls, *boards, request.user));
+    let caller = caller.transpose().context("cannot set up the function clock")?;
     // This shuts the job out of /proc/PID of the supervisor, and so out of its memory, its binary and its report.
     rustix::process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
     rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
@@ -42,32 +47,50 @@ pub(crate) fn main() -> Result<()> {
     }
 
     let folder = Folder::fill(&request).context("cannot set up the working folder; make room, or set TMPDIR")?;
-    let mut report = run(&request, &folder)?;
+    let mut report = run(&request, &folder, caller)?;
     let sent = folder.send(&mut report, &mut io::stdout().lock());
     folder.clear();
     sent.and_then(|()| io::stdout().flush()).context("cannot hand over the output; make room, or set TMPDIR")
 }
 
-fn run(request: &Request, folder: &Folder) -> Result<Report> {
+fn run(request: &Request, folder: &Folder, caller: Option<Caller>) -> Result<Report> {
     let mut command = command(request, folder)?;
+    caller.iter().try_for_each(|caller| caller.attach(&mut command))?;
     let monitor = Monitor::new(request.limits, folder)?;
     std::thread::scope(|scope| {
         let thread = scope.spawn(|| monitor.run());
+        let (pinned, mut called) = (pin(&request.cores), Ok(None));
         let start = Instant::now();
         let (ending, left_running) = match command.spawn() {
-            Ok(child) => wait(child.id(), &monitor),
+            Ok(child) => {
+                called = caller.map_or(Ok(None), |caller| caller.call_all(child.id()));
+                if !matches!(called, Ok(None)) {
+                    processes::kill_all();
+                }
+                wait(child.id(), &monitor)
+            }
             Err(error) => (Ending::NotStarted(format!("{}: {error}", request.command[0])), 0),
         };
         let time = start.elapsed();
         let (broken, peak_memory_bytes) = monitor.finish(thread, time);
+        pinned.context("cannot keep the job to its cores")?;
+        let called = called.context("cannot call the function")?;
         Ok(Report {
-            ending: broken.unwrap_or(ending),
+            ending: broken.unwrap_or(if called.is_some() { Ending::Exited(0) } else { ending }),
             time: ProcessTime(u64::try_from(time.as_nanos())?),
             peak_memory_bytes,
             left_running,
+            called,
             outputs: Vec::new(),
         })
     })
+}
+
+/// Keeps this thread, and the job that it starts, on these cores. The monitor's thread stays free.
+fn pin(cores: &[usize]) -> rustix::io::Result<()> {
+    let mut set = CpuSet::new();
+    cores.iter().for_each(|&core| set.set(core));
+    if cores.is_empty() { Ok(()) } else { sched_setaffinity(None, &set) }
 }
 
 fn command(request: &Request, folder: &Folder) -> Result<Command> {
@@ -86,6 +109,9 @@ fn command(request: &Request, folder: &Folder) -> Result<Command> {
         limits.push((Resource::Nproc, request.limits.processes.saturating_add(shared)));
     }
     sys::limit(&mut command, limits);
+    if !request.cores.is_empty() || request.calls.is_some() {
+        sys::filter(&mut command, filter::for_pinned_job(request.calls.is_some())?);
+    }
     Ok(command)
 }
 

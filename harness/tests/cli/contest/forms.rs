@@ -18,7 +18,7 @@ pub(super) fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
 #[test]
 fn sources_are_taken_as_people_hand_them_in() {
     let cup = Cup::untimed();
-    let (c, python) = (cup.starter("starter-c.c"), cup.starter("starter-python.py"));
+    let (c, python) = (cup.program("starter-c.c"), cup.program("starter-python.py"));
     cup.enter(
         "zipped.zip",
         zip(&[("work\\src\\solve.c", c.as_bytes()), ("work/README.md", b"Hi"), ("__MACOSX/._x.c", b"\0")]),
@@ -28,7 +28,7 @@ fn sources_are_taken_as_people_hand_them_in() {
     let utf16: Vec<u8> =
         "\u{feff}".encode_utf16().chain(c.replace('\n', "\r\n").encode_utf16()).flat_map(u16::to_le_bytes).collect();
     cup.enter("Notepad User.C", utf16);
-    let java = cup.starter("starter-java.java").replace("class Starter", "public class Main");
+    let java = cup.program("starter-java.java").replace("class Starter", "public class Main");
     cup.enter("renamed.java", [&b"package club.entry; // caf\xe9\n"[..], java.as_bytes()].concat());
     cup.enter("own/solve.c", &c);
     cup.enter("own/entry.toml", "name = 'The Knights'\nbuild = 'gcc -O1 solve.c -o solve'\nrun = './solve'\n");
@@ -43,7 +43,7 @@ fn sources_are_taken_as_people_hand_them_in() {
 #[test]
 fn a_project_builds_with_its_tests_and_what_its_tools_left() {
     let cup = Cup::untimed();
-    let (c, python) = (cup.starter("starter-c.c"), cup.starter("starter-python.py"));
+    let (c, python) = (cup.program("starter-c.c"), cup.program("starter-python.py"));
     let other_program = "int main(void) { return 1; }";
     let files = [
         ("cmake/main.c", c.as_str()),
@@ -57,11 +57,11 @@ fn a_project_builds_with_its_tests_and_what_its_tools_left() {
         ("unity/rules.c", &c),
         ("script/contest.py", "import rules\nrules.main()\n"),
         ("script/rules.py", &python),
-        ("maven/src/main/java/Starter.java", &cup.starter("starter-java.java")),
+        ("maven/src/main/java/Starter.java", &cup.program("starter-java.java")),
         ("maven/src/test/java/StarterTest.java", "import org.junit.Test; class StarterTest {}"),
         ("driver/Rules.java", "class Rules {}"),
-        ("driver/ChessTest.java", &cup.starter("starter-java.java")),
-        ("studio/Program.cs", &cup.starter("starter-csharp.cs")),
+        ("driver/ChessTest.java", &cup.program("starter-java.java")),
+        ("studio/Program.cs", &cup.program("starter-csharp.cs")),
         ("studio/obj/project.assets.json", "{}"),
         ("studio/obj/Debug/Usings.g.cs", "global using global::System;"),
         ("README.md", "Put the entries here."),

@@ -3,6 +3,7 @@
 mod archives;
 mod confinement;
 mod forms;
+mod functions;
 mod resuming;
 mod settings;
 mod shards;
@@ -64,6 +65,19 @@ impl Cup {
 
     fn starter(&self, name: &str) -> String {
         self.read(&format!("cup/kit/starters/{name}"))
+    }
+
+    /// A starter as a whole program. A file of `tests/programs` has its imports, then `...`, then its `main`.
+    fn program(&self, name: &str) -> String {
+        let parts = fs::read_to_string(format!("tests/programs/{}.txt", name.rsplit('.').next().unwrap())).unwrap();
+        let (imports, main) = parts.split_once("...\n").unwrap();
+        let starter = self.starter(name);
+        let mut lines =
+            starter.lines().map(|line| format!("{line}\n")).filter(|line| !line.to_lowercase().contains("boardjudge"));
+        let heading = lines.next().unwrap();
+        let body: String =
+            lines.take_while(|line| !line.replace('_', "").to_lowercase().contains("validateboards")).collect();
+        heading + imports + &body + main
     }
 
     #[track_caller]

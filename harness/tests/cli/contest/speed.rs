@@ -31,7 +31,8 @@ fn an_entry_that_does_worse_when_timed_keeps_its_points_and_loses_its_time() {
     let cup = Cup::new();
     cup.set("[speed]", "[speed]\ncount = 1000");
     cup.set("pace_setters = []", "pace_setters = [\"reference\"]");
-    let honest = cup.starter("starter-c.c");
+    cup.set("clock = \"function\"", "");
+    let honest = cup.program("starter-c.c");
     cup.enter("honest.c", &honest);
     cup.enter(
         "skimps.c",

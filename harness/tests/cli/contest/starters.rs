@@ -5,7 +5,7 @@ use crate::scratch::{Ran, Scratch};
 
 const LANGUAGES: [&str; 6] = ["c", "cpp", "csharp", "java", "python", "rust"];
 
-fn enter_starters(cup: &Cup) {
+pub(super) fn enter_starters(cup: &Cup) {
     for starter in fs::read_dir(cup.path("cup/kit/starters")).unwrap().map(Result::unwrap) {
         fs::copy(starter.path(), cup.path("cup/entries").join(starter.file_name())).unwrap();
     }
@@ -28,6 +28,16 @@ fn the_starters_score_full_points_for_an_ordinary_user() {
     cup.set("count = 200", "count = 2000\nany-bytes = true");
     enter_starters(&cup);
     assert_all_perfect(&cup.judge_as_ordinary_user());
+}
+
+#[test]
+fn whole_programs_in_each_language_score_full_points() {
+    let cup = Cup::untimed();
+    for starter in fs::read_dir(cup.path("cup/kit/starters")).unwrap().map(Result::unwrap) {
+        let name = starter.file_name().into_string().unwrap();
+        cup.enter(&name, cup.program(&name));
+    }
+    assert_all_perfect(&cup.judge());
 }
 
 #[test]

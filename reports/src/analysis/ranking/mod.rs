@@ -1,4 +1,5 @@
-//! Ranks a contest's entries: by points, then by false checks, and then by time.
+//! Ranks a contest's entries: by points, then by false checks, and then by time. Within a tie, entries on the function
+//! clock come before those on the process clock.
 //!
 //! A tie on measured time is decided in `sequential`, or in `bootstrap` for a record of format 1.
 
@@ -13,12 +14,12 @@ use standing::Place;
 pub(crate) use standing::{Decider, Decision, Standing};
 
 use super::{Estimate, RISK};
-use crate::record::{Class, Contest, Entry, Extensions, Method, Status, Tiebreak};
+use crate::record::{Class, Clock, Contest, Entry, Extensions, Method, Status, Tiebreak};
 
 impl Contest {
     /// The entries of one class, best first, with the unranked ones last.
     pub(crate) fn standings(&self, class: Class, extensions: &Extensions) -> Vec<Standing<'_>> {
-        let unplaced = |&index: &usize| self.unplaced(index, extensions.method);
+        let unplaced = |&index: &usize| self.unplaced(index, extensions);
         let groups = self.groups(class);
         let mut standings: Vec<Standing> = Vec::new();
         for group in &groups {
@@ -29,7 +30,17 @@ impl Contest {
                 alone.decider = if with_its_points > 1 { Decider::FalseChecks } else { Decider::Points };
                 alone.rank = Some(first_rank);
             } else {
-                self.rank_by_time(&mut tied, first_rank, extensions);
+                tied.sort_by_key(|standing| standing.clock != Clock::Function);
+                let split = tied.partition_point(|standing| standing.clock == Clock::Function);
+                let (functions, programs) = tied.split_at_mut(split);
+                self.rank_by_time(functions, first_rank, extensions);
+                self.rank_by_time(programs, first_rank + split, extensions);
+                if split > 0 && programs.iter().any(|standing| standing.decider == Decider::Speed) {
+                    let first_programs = programs.iter_mut().filter(|one| one.decider == Decider::Speed && !one.apart);
+                    first_programs
+                        .chain(functions.iter_mut().filter(|_| split == 1))
+                        .for_each(|one| one.decider = Decider::Clock);
+                }
             }
             for sharing in tied.chunk_by(|a, b| a.rank == b.rank) {
                 standings.extend(sharing.iter().map(|&standing| Standing { shared: sharing.len() > 1, ..standing }));
@@ -73,9 +84,9 @@ impl Contest {
         members.chunk_by(|&a, &b| merit(a) == merit(b)).map(<[usize]>::to_vec).collect()
     }
 
-    fn unplaced(&self, index: usize, method: Method) -> Standing<'_> {
+    fn unplaced(&self, index: usize, extensions: &Extensions) -> Standing<'_> {
         let entry = &self.entries[index];
-        let time = match method {
+        let time = match extensions.method {
             Method::Bootstrap => entry.round_time(),
             Method::Sequential => Estimate::median(&entry.rounds(), RISK).filter(|_| entry.status == Status::Ok),
         };
@@ -84,6 +95,7 @@ impl Contest {
             rank: None,
             points: self.points(index),
             time,
+            clock: extensions.clock_of(entry),
             shared: false,
             decider: Decider::Unranked,
             against: None,
@@ -93,14 +105,18 @@ impl Contest {
 
     /// The risk that one pair of timed entries may take. Dropping an entry after the round does not raise it.
     fn risk_per_pair(&self, extensions: &Extensions) -> f64 {
-        let timed = |tie: &Vec<usize>| tie.iter().filter(|&&index| !self.entries[index].rounds_ns.is_empty()).count();
-        let pairs: usize = self.tied().iter().map(timed).map(|timed| timed * timed.saturating_sub(1) / 2).sum();
+        let on_each_clock = |tie: Vec<usize>| {
+            let timed = tie.into_iter().map(|index| &self.entries[index]).filter(|entry| !entry.rounds_ns.is_empty());
+            timed.counts_by(|entry| extensions.clock_of(entry)).into_values()
+        };
+        let pairs: usize = self.tied().into_iter().flat_map(on_each_clock).map(|timed| timed * (timed - 1) / 2).sum();
         RISK / pairs.max(extensions.speed_round_pairs.unwrap_or(0)).max(1) as f64
     }
 
     /// Ranks and sorts tied entries by one clock. Those with no time on it share the last place.
     fn rank_by_time(&self, tied: &mut [Standing], first_rank: usize, extensions: &Extensions) {
-        let clock = match (tied[0].entry.class, self.tiebreak) {
+        let Some(first) = tied.first() else { return };
+        let clock = match (first.entry.class, self.tiebreak) {
             (Class::Avr, _) => Decider::Cycles,
             (Class::Host, Tiebreak::Measured) => Decider::Speed,
             (Class::Host, Tiebreak::Claimed | Tiebreak::FalseChecksThenClaimed) => Decider::ClaimedTime,

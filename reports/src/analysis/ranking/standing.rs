@@ -1,7 +1,7 @@
 //! The result of the ranking: an entry's place, and what decided it.
 
 use crate::analysis::Estimate;
-use crate::record::{Entry, Status};
+use crate::record::{Clock, Entry, Status};
 
 /// An entry's place.
 #[derive(Clone, Copy, Debug)]
@@ -12,6 +12,8 @@ pub(crate) struct Standing<'a> {
     pub(crate) points: u64,
     /// Its median time in the speed round, in nanoseconds.
     pub(crate) time: Option<Estimate>,
+    /// The clock of that time.
+    pub(crate) clock: Clock,
     /// Whether another entry has the same rank.
     pub(crate) shared: bool,
     /// The last step of the ranking that it took part in.
@@ -38,6 +40,8 @@ pub(crate) enum Decider {
     Points,
     FalseChecks,
     Speed,
+    /// In its tie, function entries come before whole programs, and no time put it lower than that.
+    Clock,
     ClaimedTime,
     Cycles,
     /// It is tied, and has no time on the clock that counts.

@@ -10,7 +10,7 @@ use super::method::{contest_facts, flags};
 use crate::analysis::leaderboard::Leaderboard;
 use crate::document::text::{listed, shortened};
 use crate::document::{Document, Report, units};
-use crate::record::{Class, Status};
+use crate::record::{Class, Clock, Status};
 
 impl Leaderboard<'_> {
     pub(super) fn report(&self) -> Report {
@@ -25,12 +25,20 @@ impl Leaderboard<'_> {
         if !avr.is_empty() {
             document.heading("AVR class").table(table::avr(self, &avr));
         }
+        if self.has_times_on(Clock::Function) && self.has_times_on(Clock::Process) {
+            document.paragraph(
+                "Whole programs follow the function entries that they tie with, in order of process time. That time \
+                 includes start-up, input and output, so it does not compare with a function's.",
+            );
+        }
         if self.standings.iter().any(|standing| standing.unranked_time().is_some()) {
             document.paragraph("A time after ~ is of the scoring run alone. It is shown, and never ranked.");
         }
         document.list(self.failures()).end_summary();
         document.heading("How places are decided").list(terms::ranking(self));
-        document.heading("Method").facts(contest_facts(self.run, self.contest));
+        document
+            .heading("Method")
+            .facts(contest_facts(self.run, self.contest).into_iter().chain(terms::clock(self.run)));
         Report { document, files: vec![("leaderboard.csv".to_owned(), rows::csv(self))] }
     }
 

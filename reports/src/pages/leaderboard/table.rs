@@ -1,11 +1,12 @@
 //! The leaderboard's tables: one for the host class and one for the AVR class.
 
+use crate::analysis::Estimate;
 use crate::analysis::leaderboard::Leaderboard;
 use crate::analysis::ranking::Standing;
 use crate::document::{Cell, Column, Table, TableBuilder, Tone, units};
 use crate::pages::cells::{self, number};
 use crate::pages::standing::{feedback_path, ratio_in_words};
-use crate::record::{Entry, Status};
+use crate::record::{Clock, Entry, Status};
 
 /// The time scale runs this far past the extremes, so that close times do not look far apart.
 const SCALE_MARGIN: f64 = 1.25;
@@ -15,17 +16,28 @@ pub(super) fn host(board: &Leaderboard, standings: &[&Standing]) -> Table {
     let shortest = intervals().map(|time| time.low).fold(f64::MAX, f64::min).max(1.0) / SCALE_MARGIN;
     let longest = intervals().map(|time| time.high).fold(1.0, f64::max) * SCALE_MARGIN;
     let position = |time: f64| (time / shortest).ln();
-    let time = |standing: &&Standing| match (standing.time, standing.unranked_time()) {
-        (Some(time), _) => Cell::duration(time.value)
-            .interval(cells::gauge(time.map(position)), position(longest))
-            .detail(time.bounded().map(|time| units::duration_range(time.low, time.high)).unwrap_or_default()),
-        (None, Some(time)) => Cell::number(time, format!("~{}", units::duration(time))).tone(Tone::Quiet),
-        (None, None) => Cell::default(),
+    // A function has no whole run to time, so its table gives every time for one board.
+    let per_board = board.has_times_on(Clock::Function);
+    let time = |standing: &&Standing| {
+        let shown = |time: f64| if per_board { time / board.timed_boards(standing) } else { time };
+        let range = |time: Estimate| units::duration_range(shown(time.low), shown(time.high));
+        match (standing.time, standing.unranked_time().map(shown)) {
+            (Some(time), _) => Cell::duration(shown(time.value))
+                .interval(cells::gauge(time.map(position)), position(longest))
+                .detail(time.bounded().map(range).unwrap_or_default()),
+            (None, Some(time)) => Cell::number(time, format!("~{}", units::duration(time))).tone(Tone::Quiet),
+            (None, None) => Cell::default(),
+        }
     };
+    let has_clock = |one: &Standing| per_board && (one.time.is_some() || one.unranked_time().is_some());
+    let clock = |one: &&Standing| if has_clock(one) { Cell::text(one.clock.to_string()) } else { Cell::default() };
     scores(board, standings)
-        .number("Time", time)
+        .number(if per_board { "Time a board" } else { "Time" }, time)
+        .column(Column::text("Clock").minor(), clock)
         .minor_number("Startup", |one| number(one.entry.startup_ns.map(|time| time.0 as f64), units::duration))
-        .minor_number("Claimed", |one| number(one.entry.claimed_ns.map(|time| time.0 as f64), units::duration))
+        .minor_number("Claimed", |one| {
+            number(one.entry.claimed_ns.filter(|_| !per_board).map(|time| time.0 as f64), units::duration)
+        })
         .column("Decided by", decision)
         .build()
 }

@@ -1,7 +1,8 @@
 //! The text under "How places are decided".
 
 use crate::analysis::leaderboard::Leaderboard;
-use crate::record::{Class, Method, Tiebreak};
+use crate::document::units::counted;
+use crate::record::{Class, Clock, Method, Record, Tiebreak};
 
 pub(super) fn ranking(board: &Leaderboard) -> Vec<String> {
     let contest = board.contest;
@@ -13,12 +14,28 @@ pub(super) fn ranking(board: &Leaderboard) -> Vec<String> {
         Tiebreak::FalseChecksThenClaimed => vec![false_checks, claimed],
         Tiebreak::Measured => vec![false_checks, speed_round(board.run.method(), contest.margin_percent)],
     });
+    if contest.tiebreak == Tiebreak::Measured && board.run.clock() == Clock::Function {
+        steps.push(
+            "Function entries are timed on the function clock: the processor time of their calls alone, in a new process \
+             for each round. Whole programs come after the function entries that they tie with."
+                .to_owned(),
+        );
+    }
     steps.push("Entries with no time come after the timed ones that they tie with, and share a rank.".to_owned());
     if !board.class(Class::Avr).is_empty() {
         steps
             .push("The AVR class is ranked apart, by points and then by simulated cycles, which are exact.".to_owned());
     }
     steps
+}
+
+/// The facts of the function clock and of the limit on cores.
+pub(super) fn clock(record: &Record) -> impl Iterator<Item = (&'static str, String)> {
+    let functions = record.extensions.function_round.as_ref().map(|round| {
+        let boards = counted(round.boards, "different board");
+        ("Function clock", format!("on one core, drawing on {boards} of a set with SHA-256 {}", round.sha256))
+    });
+    functions.into_iter().chain(record.cores().map(|cores| ("Cores", format!("{cores} for each run"))))
 }
 
 fn speed_round(method: Method, margin_percent: f64) -> String {

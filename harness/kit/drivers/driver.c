@@ -1,0 +1,93 @@
+/* Makes a program of validate_boards, in C or C++: cc -O2 -I. driver.c mine.c && ./a.out boards.txt
+ * When the judge sets BOARDJUDGE_CALLS, it answers the judge's timed calls instead. */
+#undef main
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "boardjudge.h"
+
+enum { BATCH = 50000, PADDING = 64, ROW = 50, TABLE = 64 };
+
+static void *checked(void *result, const char *what) {
+    if (!result || result == MAP_FAILED) {
+        perror(what);
+        exit(EXIT_FAILURE);
+    }
+    return result;
+}
+
+static int answer_calls(const char *setting) {
+    int memory_fd, go, done;
+    size_t size;
+    if (sscanf(setting, "%d %d %d %zu", &memory_fd, &go, &done, &size) != 4) return EXIT_FAILURE;
+    char *memory = (char *)checked(mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, memory_fd, 0), "mmap");
+    memset(memory, 0, size); /* No page is first touched on the clock. */
+    volatile uint64_t *header = (volatile uint64_t *)memory;
+    header[0] = (uintptr_t)memory;
+    for (char byte = 0; write(done, &byte, 1) == 1 && read(go, &byte, 1) == 1;)
+        validate_boards((const struct board *)(memory + TABLE), header[1], memory + header[2]);
+    return EXIT_SUCCESS;
+}
+
+/* The whole file, followed by NULs. */
+static char *read_all(FILE *file, size_t *size) {
+    char *text = NULL;
+    size_t room = 1 << 19;
+    *size = 0;
+    do {
+        room *= 2;
+        text = (char *)checked(realloc(text, room + PADDING), "realloc");
+        *size += fread(text + *size, 1, room - *size, file);
+    } while (*size == room);
+    memset(text + *size, 0, PADDING);
+    return text;
+}
+
+static int answer_file(FILE *in, size_t batch) {
+    /* What the function prints goes to stderr, so that it is not taken for answers. */
+    FILE *out = (FILE *)checked(fdopen(dup(STDOUT_FILENO), "w"), "stdout");
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+    size_t size, written = 0;
+    char *text = read_all(in, &size), *line = text;
+    struct board *boards = (struct board *)checked(malloc(batch * sizeof *boards), "malloc");
+    char *answers = (char *)checked(malloc(batch), "malloc");
+    clock_t spent = 0;
+    while (line < text + size) {
+        size_t count = 0;
+        for (; count < batch && line < text + size; count++) {
+            char *end = (char *)memchr(line, '\n', text + size - line);
+            if (!end) end = text + size;
+            boards[count].line = line;
+            boards[count].length = end - line - (end > line && end[-1] == '\r');
+            line[boards[count].length] = 0;
+            line = end + 1;
+        }
+        memset(answers, 0, count);
+        clock_t start = clock();
+        validate_boards(boards, count, answers);
+        spent += clock() - start;
+        for (size_t at = 0; at < count; at++) {
+            char answer = answers[at];
+            putc(answer == 'I' || answer == 'V' || answer == 'C' ? answer : '?', out);
+            if (++written % ROW == 0) putc('\n', out);
+        }
+        fflush(out);
+    }
+    fprintf(out, "%sTime To Validate = %.6f seconds\n", written % ROW ? "\n" : "", (double)spent / CLOCKS_PER_SEC);
+    free(answers);
+    free(boards);
+    free(text);
+    return fclose(out) ? EXIT_FAILURE : EXIT_SUCCESS;
+}
+
+int main(int count, char **words) {
+    const char *calls = getenv("BOARDJUDGE_CALLS"), *batch = getenv("BOARDJUDGE_BATCH");
+    if (calls) return answer_calls(calls);
+    FILE *in = count > 1 ? (FILE *)checked(fopen(words[1], "rb"), words[1]) : stdin;
+    return answer_file(in, batch && atol(batch) > 0 ? (size_t)atol(batch) : (size_t)BATCH);
+}

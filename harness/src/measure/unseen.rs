@@ -1,0 +1,93 @@
+//! Boards for the function clock, of which no process sees one twice: not in two calls, and not in its warm-up.
+
+use std::collections::HashSet;
+use std::fs::File;
+use std::io::{BufWriter, Write};
+use std::ops::Range;
+
+use anyhow::{Context, Result};
+use boardjudge_datasets::Recipe;
+use boardjudge_solvers::Rules;
+use rand::seq::SliceRandom;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use super::Pool;
+use crate::entry::Program;
+use crate::input::Boards;
+use crate::sandbox::{Batch, Calls};
+use crate::temporary::no_room;
+
+/// How many boards are generated for the function clock, so that even the fastest function's time is mostly its own.
+pub(crate) const FUNCTION_BOARDS: u64 = 200_000;
+/// The most boards in one call.
+pub(crate) const CALL_BOARDS: usize = 50_000;
+/// A warm-up has many calls, since a runtime compiles what is called often.
+const WARM_UP_CALL_BOARDS: usize = 1000;
+
+pub(crate) struct Unseen<'a> {
+    pub(super) pool: &'a Pool<'a>,
+    /// The lines, each ended by LF: the pool's distinct boards in a shuffled order, and then those for warming up. The
+    /// file has no name, so no entry can open it.
+    pub(super) file: File,
+    /// Where each line starts, and where the last ends.
+    starts: Vec<usize>,
+    /// Where in the pool each of the first lines is.
+    positions: Vec<usize>,
+    seed: u64,
+}
+
+impl<'a> Unseen<'a> {
+    /// The boards on which these programs warm up come from `recipe`.
+    pub(crate) fn new<'b>(
+        pool: &'a Pool<'a>,
+        programs: impl Iterator<Item = &'b Program>,
+        recipe: &Recipe,
+        rules: Rules,
+        seed: u64,
+    ) -> Result<Self> {
+        let longest = programs.filter_map(|program| program.warm_up).max().unwrap_or(0) as u64;
+        let mut seen = HashSet::new();
+        let mut positions: Vec<usize> = (0..pool.lines.len()).filter(|&at| seen.insert(pool.lines[at])).collect();
+        positions.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
+        // A few more are made, since repeats are left out.
+        let warm_up =
+            Boards::generate(&Recipe { count: longest + longest / 8 + 1, ..recipe.clone() }, !seed, rules)?.dataset;
+        let lines = positions.iter().map(|&at| pool.lines[at]).chain(warm_up.iter().filter(|line| seen.insert(line)));
+        let write = || -> std::io::Result<_> {
+            let (mut file, mut starts) = (BufWriter::new(tempfile::tempfile()?), vec![0]);
+            for line in lines {
+                file.write_all(line).and_then(|()| file.write_all(b"\n"))?;
+                starts.push(starts[starts.len() - 1] + line.len() + 1);
+            }
+            Ok((file.into_inner()?, starts))
+        };
+        let (file, starts) = write().with_context(no_room)?;
+        Ok(Self { pool, file, starts, positions, seed })
+    }
+
+    /// How many boards can be timed in one process.
+    pub(crate) fn len(&self) -> usize {
+        self.positions.len()
+    }
+
+    /// The calls of one process, and the positions in the pool of the boards that are timed. In any one round, all
+    /// functions start at about the same board.
+    pub(super) fn calls(&self, round: usize, timed: usize, warm_up: usize) -> (Calls, &[usize]) {
+        let place: f64 = ChaCha8Rng::seed_from_u64(self.seed.wrapping_add(round as u64)).random();
+        let first = (place * (self.len() - timed) as f64) as usize;
+        let warm_up = self.len()..(self.len() + warm_up).min(self.starts.len() - 1);
+        let mut batches = self.batches(warm_up, WARM_UP_CALL_BOARDS);
+        let warm_up = batches.len();
+        batches.extend(self.batches(first..first + timed, timed.div_ceil(timed.div_ceil(CALL_BOARDS))));
+        (Calls { batches, warm_up }, &self.positions[first..first + timed])
+    }
+
+    fn batches(&self, lines: Range<usize>, size: usize) -> Vec<Batch> {
+        let batch = |first: usize| {
+            let end = lines.end.min(first + size);
+            Batch { boards: end - first, text: self.starts[first]..self.starts[end] }
+        };
+        lines.clone().step_by(size).map(batch).collect()
+    }
+}

@@ -1,0 +1,130 @@
+//! The function clock: calls a function entry through its driver, and reads the driver's CPU clock from outside.
+//!
+//! The driver maps a block of memory, writes a byte to the pipe `done`, and waits for a byte on `go`. For each call we
+//! stop its process, write boards and a table of them into the memory, and let it go on until `done`. The memory starts
+//! with three words: the address to add to the table's offsets (written by the driver), the number of boards, and the
+//! offset of the answers. The table follows at byte 64, with the start and the length of each line.
+//!
+//! The clock is read before the boards are written and after the answers are copied out. So all the work that any thread
+//! does on them is counted, whenever it runs. The process cannot fork, and shares one core with us.
+
+use std::fs::File;
+use std::io::{self, PipeReader, PipeWriter, Read, Write};
+use std::os::fd::{AsFd, AsRawFd, RawFd};
+use std::os::unix::fs::{FileExt, fchown};
+use std::process::Command;
+
+use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
+use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process, waitid};
+
+use crate::sandbox::protocol::{Called, Calls};
+use crate::sandbox::sys;
+
+const WORD: usize = size_of::<u64>();
+const TABLE: usize = 64;
+/// This much can be read from the start of any line.
+const PADDING: usize = 64;
+
+pub(super) struct Caller<'a> {
+    calls: &'a Calls,
+    boards: File,
+    memory: File,
+    /// The offsets of the answers and of the lines.
+    places: [usize; 2],
+    go: PipeWriter,
+    done: PipeReader,
+    /// The driver's ends of the pipes.
+    its_ends: Option<(PipeReader, PipeWriter)>,
+}
+
+impl<'a> Caller<'a> {
+    /// Must come before the system call filter, which refuses `memfd_create`.
+    pub(super) fn new(calls: &'a Calls, boards: RawFd, user: Option<u32>) -> io::Result<Self> {
+        let boards = File::open(format!("/proc/self/fd/{boards}"))?;
+        let most_boards = calls.batches.iter().map(|batch| batch.boards).max().unwrap_or(0);
+        let most_bytes = calls.batches.iter().map(|batch| batch.text.len()).max().unwrap_or(0);
+        let answers = TABLE + 2 * WORD * most_boards;
+        let lines = (answers + most_boards).next_multiple_of(PADDING);
+
+        let memory = File::from(memfd_create("boards", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?);
+        memory.set_len((lines + most_bytes + PADDING).next_multiple_of(WORD) as u64)?;
+        fcntl_add_seals(&memory, SealFlags::SHRINK | SealFlags::GROW | SealFlags::SEAL)?;
+        let ((its_go, go), (done, its_done)) = (io::pipe()?, io::pipe()?);
+        // Java reaches them through /proc/self/fd, which asks who owns them.
+        [its_go.as_fd(), its_done.as_fd()].into_iter().try_for_each(|pipe| fchown(pipe, user, user))?;
+        Ok(Self { calls, boards, memory, places: [answers, lines], go, done, its_ends: Some((its_go, its_done)) })
+    }
+
+    pub(super) fn attach(&self, command: &mut Command) -> io::Result<()> {
+        let Some((go, done)) = &self.its_ends else { return Ok(()) };
+        let [memory, go, done] = [self.memory.as_fd(), go.as_fd(), done.as_fd()].map(|descriptor| {
+            sys::pass_on(command, descriptor);
+            descriptor.as_raw_fd()
+        });
+        command.env("BOARDJUDGE_CALLS", format!("{memory} {go} {done} {}", self.memory.metadata()?.len()));
+        Ok(())
+    }
+
+    /// Makes every call, and leaves the driver stopped. `None` if it ended first.
+    pub(super) fn call_all(mut self, driver: u32) -> io::Result<Option<Called>> {
+        self.its_ends = None;
+        let driver = Pid::from_raw(driver as i32).ok_or(io::ErrorKind::InvalidInput)?;
+        let (mut called, mut buffers) = (Called::default(), Default::default());
+        if !self.await_stop(driver)? {
+            return Ok(None);
+        }
+        for (at, batch) in self.calls.batches.iter().enumerate() {
+            let start = sys::cpu_time(driver);
+            self.write_boards(at, &mut buffers)?;
+            let is_going = self.go.write_all(&[0]).is_ok() && kill_process(driver, Signal::CONT).is_ok();
+            if !is_going || !self.await_stop(driver)? {
+                return Ok(None);
+            }
+            let mut answers = vec![0; batch.boards];
+            self.memory.read_exact_at(&mut answers, self.places[0] as u64)?;
+            let Some(took) = sys::cpu_time(driver).zip(start).map(|(end, start)| end - start) else { return Ok(None) };
+            if at >= self.calls.warm_up {
+                called.ns += took.as_nanos() as u64;
+                called
+                    .answers
+                    .extend(answers.into_iter().map(|byte| if b"IVC".contains(&byte) { byte as char } else { '?' }));
+            }
+        }
+        Ok(Some(called))
+    }
+
+    /// Waits until the driver says that it is done, and stops it. False if it has ended instead.
+    fn await_stop(&mut self, driver: Pid) -> io::Result<bool> {
+        if self.done.read(&mut [0])? == 0 {
+            return Ok(false);
+        }
+        kill_process(driver, Signal::STOP)?;
+        let change =
+            waitid(WaitId::Pid(driver), WaitIdOptions::STOPPED | WaitIdOptions::EXITED | WaitIdOptions::NOWAIT)?;
+        Ok(change.is_some_and(|change| change.stopped()))
+    }
+
+    fn write_boards(&self, at: usize, [text, table]: &mut [Vec<u8>; 2]) -> io::Result<()> {
+        let (batch, [answers, lines]) = (&self.calls.batches[at], self.places);
+        let mut address = [0; WORD];
+        self.memory.read_exact_at(&mut address, 0)?;
+        text.resize(batch.text.len(), 0);
+        self.boards.read_exact_at(text, batch.text.start as u64)?;
+
+        let header = [u64::from_ne_bytes(address), batch.boards as u64, answers as u64];
+        table.clear();
+        table.extend(header.into_iter().flat_map(u64::to_ne_bytes));
+        table.resize(TABLE, 0);
+        let mut start = 0;
+        while let Some(length) = memchr::memchr(b'\n', &text[start..]) {
+            table.extend(header[0].wrapping_add((lines + start) as u64).to_ne_bytes());
+            table.extend((length as u64).to_ne_bytes());
+            text[start + length] = 0;
+            start += length + 1;
+        }
+        // No answer of the last call is left to stand for a new one.
+        table.resize(lines, 0);
+        self.memory.write_all_at(text, lines as u64)?;
+        self.memory.write_all_at(table, 0)
+    }
+}
