@@ -11,6 +11,9 @@ enum { FLASH_PADDING = 4 };
 /* A frame is under 32 KB, so one that is larger than the RAM takes the stack pointer round to at least here. */
 enum { WRAPPED_STACK = 0x8000 };
 
+/* `rcall .+0` calls nothing. It is how the compiler makes room for two or three bytes on the stack. */
+enum { RESERVE = 0xd000 };
+
 static void *or_exit(void *allocated)
 {
     if (!allocated)
@@ -39,6 +42,9 @@ int machine_load(struct machine *machine, const char *chip, const uint8_t *progr
         .program_bytes = bytes,
         .program = or_exit(calloc(bytes / 2 + 1, sizeof *machine->program)),
         .cycles_at = or_exit(calloc(bytes / 2 + 1, sizeof *machine->cycles_at)),
+        .calls_to = or_exit(calloc(bytes / 2 + 1, sizeof *machine->calls_to)),
+        /* Each frame has a lower stack pointer than the one before it, and all are in RAM. */
+        .frames = or_exit(calloc(avr->ramend + 1, sizeof *machine->frames)),
     };
     struct features features = {.has_elpm = avr->flashend > 0xffff, .return_address_bytes = avr->address_size};
     for (uint32_t pc = 0; pc < bytes; pc += 2)
@@ -70,6 +76,7 @@ void machine_push_caller(struct machine *machine)
     _avr_push_addr(machine->avr, caller(machine->avr));
     machine->ram.stack_low = stack_pointer(machine->avr) + 1;
     machine->half_of_sp_written = 0;
+    machine->depth = 0;
 }
 
 static enum fault fail(struct machine *machine, enum fault fault, uint32_t detail)
@@ -208,6 +215,25 @@ static inline enum fault step(struct machine *machine, struct instruction instru
     return address >= R_SPL && address <= R_SREG ? after_core_store(machine, address) : NO_FAULT;
 }
 
+/* Frames are matched by the stack pointer, since `longjmp` and hand-written code leave calls without a return. */
+static void leave_frames_below(struct machine *machine, uint32_t sp)
+{
+    while (machine->depth && machine->frames[machine->depth - 1].stack_pointer < sp)
+        machine->depth--;
+}
+
+static void follow_calls(struct machine *machine, struct instruction instruction, uint32_t next)
+{
+    const uint32_t sp = stack_pointer(machine->avr), pc = machine->avr->pc;
+    if (instruction.kind == RETURN || instruction.kind == REPORT) {
+        leave_frames_below(machine, sp);
+    } else if (instruction.kind == PUSH && instruction.operand > 1 && word_at(machine->avr->flash, pc) != RESERVE) {
+        leave_frames_below(machine, sp + 1);
+        machine->frames[machine->depth++] = (struct frame){pc, sp};
+        machine->calls_to[next / 2]++;
+    }
+}
+
 enum fault machine_run(struct machine *machine, uint32_t stop, uint64_t budget)
 {
     avr_t *avr = machine->avr;
@@ -220,7 +246,8 @@ enum fault machine_run(struct machine *machine, uint32_t stop, uint64_t budget)
         const struct instruction instruction = machine->program[word];
         uint32_t next;
         enum fault fault = step(machine, instruction, &next);
-        machine->cycles_at[word] += avr->cycle - before;
+        /* The return of `report` is no part of the program, so its caller pays for it. */
+        machine->cycles_at[instruction.kind == REPORT ? previous / 2 : word] += avr->cycle - before;
         if (fault == RESET || fault == BAD_REPORT)
             avr->pc = previous; /* the blame is with the instruction that led here */
         if (fault)
@@ -231,6 +258,8 @@ enum fault machine_run(struct machine *machine, uint32_t stop, uint64_t budget)
             return stack_pointer(avr) + 1 == machine->ram.stack_end ? NO_FAULT : STACK_POINTER_CHANGED;
         if (next >= machine->program_bytes)
             return fail(machine, OUTSIDE_PROGRAM, next);
+        if (instruction.kind >= PUSH)
+            follow_calls(machine, instruction, next);
         previous = avr->pc;
         avr->pc = next;
     }

@@ -16,11 +16,20 @@ struct ram_map {
     uint32_t stack_end;
 };
 
+/* A call that has not returned yet. */
+struct frame {
+    uint32_t call_site;
+    uint32_t stack_pointer; /* with the return address pushed */
+};
+
 struct machine {
     avr_t *avr;
     uint32_t program_bytes;
     struct instruction *program; /* one for each word */
     uint64_t *cycles_at;         /* one for each word */
+    uint64_t *calls_to;          /* one for each word */
+    struct frame *frames;        /* outermost first */
+    uint32_t depth;
     struct ram_map ram;
     int half_of_sp_written;      /* the address of that half, or 0 */
     enum fault (*report)(struct machine *);

@@ -99,6 +99,9 @@ static void write_fault(enum reply reply, const struct machine *machine, enum fa
     write_number(fault);
     write_number(machine->avr->pc);
     write_number(machine->detail);
+    write_number(machine->depth);
+    for (uint32_t i = 0; i < machine->depth; i++)
+        write_number(machine->frames[i].call_site);
 }
 
 /* Runs from reset to main, then wipes all but static data and heap: nothing else may be prepared. */
@@ -119,6 +122,7 @@ static enum fault start_up(struct machine *machine, const struct job *job)
         return fault;
     memset(avr->data + machine->ram.heap_end, FILLER, end - machine->ram.heap_end);
     memset(machine->cycles_at, 0, machine->program_bytes / 2 * sizeof *machine->cycles_at);
+    memset(machine->calls_to, 0, machine->program_bytes / 2 * sizeof *machine->calls_to);
     machine->program[0] = (struct instruction){.kind = FORBIDDEN, .operand = RESET};
     machine->ram.stack_end = job->ram.stack_end;
     return NO_FAULT;
@@ -152,6 +156,7 @@ static enum fault call(struct machine *machine, const struct job *job)
     store(avr, input, read_block());
     machine_push_caller(machine);
     avr->pc = job->function;
+    machine->calls_to[job->function / 2]++;
     reports_in_call = 0;
 
     /* Compiled code sets EIND at start-up and relies on it ever after. */
@@ -196,6 +201,7 @@ static void write_profile(const struct machine *machine)
         if (machine->cycles_at[word]) {
             write_number(2 * word);
             write_number(machine->cycles_at[word]);
+            write_number(machine->calls_to[word]);
         }
     }
 }

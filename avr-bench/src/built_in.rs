@@ -58,7 +58,7 @@ impl BuiltIn {
                 let assembly = tuned::assembly(rules).map_err(|refusal| Error::Unsupported(refusal.to_string()))?;
                 Sources::from_texts(&[("tuned.S", &assembly)])
             }
-            Self::Engine => Sources::from_texts(chess::SOURCES).with_flags(chess::FLAGS),
+            Self::Engine => Sources::from_texts(chess::SOURCES),
         };
         Ok(sources.with_flags(&["-Wall", "-Wextra", "-Werror"]))
     }

@@ -111,7 +111,7 @@ fn check_all(
     let program = &Program::parse(&elf, chip).map_err(broken)?;
     let check = |routine: &Routine| {
         let budget = routine.interface().budget;
-        routine.check(&Simulation { program, runner: &toolchain.runner, launcher, budget })
+        routine.check(&Simulation { program, toolchain, launcher, budget })
     };
     routines.iter().map(check).collect()
 }

@@ -104,7 +104,7 @@ impl Language {
 #[derive(Clone, Debug)]
 pub(crate) struct Sources {
     pub(crate) files: Vec<(PathBuf, Vec<u8>)>,
-    pub(crate) flags: Vec<&'static str>,
+    pub(crate) flags: Vec<String>,
 }
 
 impl Sources {
@@ -113,14 +113,24 @@ impl Sources {
         Self { files, flags: Vec::new() }
     }
 
-    pub(crate) fn with_flags(mut self, flags: &[&'static str]) -> Self {
-        self.flags.extend(flags);
+    pub(crate) fn with_flags(mut self, flags: &[&str]) -> Self {
+        self.flags.extend(flags.iter().map(|&flag| flag.to_owned()));
         self
+    }
+
+    /// Adds a folder to the include path. Its files are never compiled by themselves.
+    pub(crate) fn include(&mut self, number: usize, files: &[(PathBuf, Vec<u8>)]) {
+        let folder = Path::new(OWN).join(format!("include-{number}"));
+        self.files.extend(files.iter().map(|(name, bytes)| (folder.join(name), bytes.clone())));
+        self.flags.push(format!("-I{}", folder.display()));
     }
 
     /// The files that are compiled, as against included.
     pub(crate) fn units(&self) -> impl Iterator<Item = (&Path, Language)> {
-        self.files.iter().filter_map(|(name, _)| Some((name.as_path(), Language::of(name)?)))
+        self.files
+            .iter()
+            .filter(|(name, _)| !name.starts_with(OWN))
+            .filter_map(|(name, _)| Some((name.as_path(), Language::of(name)?)))
     }
 
     fn write(&self, folder: &Path) -> io::Result<()> {
@@ -187,6 +197,8 @@ impl Build<'_> {
         let names = self.functions.iter().flat_map(|function| symbols::spellings(function));
         link.extend(names.map(|name| format!("-Wl,--undefined={name}").into()));
         link.extend([&format!("{OWN}/start.S"), "-Wl,--wrap=main,--gc-sections", "-o", elf].map(OsString::from));
+        // The linker takes from a library only what the objects before it lack.
+        link.extend(sources.flags.iter().filter(|flag| flag.starts_with("-l")).map(OsString::from));
         commands.push(link);
         commands
     }
@@ -194,7 +206,8 @@ impl Build<'_> {
     fn common_flags(&self, sources: &Sources) -> Vec<OsString> {
         let mut flags = vec![format!("-mmcu={}", self.chip), format!("-I{OWN}")];
         let fixed = ["-I.", "-Iinclude", "-ffunction-sections", "-fdata-sections", "-DF_CPU=16000000UL"];
-        flags.extend(fixed.iter().chain(&[self.level.flag()]).chain(&sources.flags).map(|&flag| flag.to_owned()));
+        flags.extend(fixed.iter().chain(&[self.level.flag()]).map(|&flag| flag.to_owned()));
+        flags.extend_from_slice(&sources.flags);
         for (switch, on) in self.rules.switches() {
             flags.push(format!("-DRULE_{}={}", switch.to_uppercase().replace('-', "_"), u8::from(on)));
         }

@@ -119,7 +119,7 @@ fn read_folder(folder: &Path) -> io::Result<Origin> {
 
 /// Reads files up to the limits on one firmware.
 #[derive(Default)]
-struct Reader {
+pub(crate) struct Reader {
     bytes: u64,
     files: usize,
 }
@@ -146,7 +146,7 @@ impl Reader {
     }
 
     /// A link out of the folder could hand a stranger's compiler any file of the judge's, so it is refused.
-    fn walk(&mut self, root: &Path) -> io::Result<Vec<(PathBuf, Vec<u8>)>> {
+    pub(crate) fn walk(&mut self, root: &Path) -> io::Result<Vec<(PathBuf, Vec<u8>)>> {
         let is_wanted = |entry: &DirEntry| {
             let name = entry.file_name().to_string_lossy();
             !(name.starts_with('.') || entry.file_type().is_dir() && IGNORED_FOLDERS.contains(&&*name))
@@ -178,7 +178,7 @@ fn is_elf(path: &Path, bytes: &[u8]) -> bool {
 }
 
 /// Windows editors save sources with a byte-order mark or as UTF-16, and the assembler reads neither.
-fn as_utf8(bytes: Vec<u8>) -> Vec<u8> {
+pub(crate) fn as_utf8(bytes: Vec<u8>) -> Vec<u8> {
     let mut text = Vec::new();
     let mut decoder = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes.as_slice());
     decoder.read_to_end(&mut text).expect("a slice can always be read");

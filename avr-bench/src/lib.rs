@@ -30,6 +30,9 @@ mod error;
 mod failure;
 mod firmware;
 mod launch;
+mod lines;
+mod options;
+mod profile;
 mod protocol;
 mod simulate;
 mod symbols;
@@ -46,6 +49,8 @@ pub use elf::Size;
 pub use error::Error;
 pub use failure::{Failure, FailureKind};
 pub use firmware::Firmware;
+pub use options::Options;
+pub use profile::{Profile, SourceCycles, Spent};
 pub use testbench::{Measurement, RunConfig, Testbench};
 // The names that these had in earlier releases.
 pub use launch::{Direct, Finished, Launch, Launcher};

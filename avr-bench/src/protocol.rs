@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 
 use crate::FailureKind;
+use crate::profile::Spent;
 
 const NOWHERE: u32 = u32::MAX;
+const PERIPHERAL: u64 = 9;
 
 pub(crate) type Registers = [u8; 32];
 
@@ -75,6 +77,10 @@ pub(crate) struct Trap {
     pub(crate) kind: FailureKind,
     pub(crate) message: String,
     pub(crate) address: u32,
+    /// The address of the I/O register that it used, if that is the fault.
+    pub(crate) register: Option<u32>,
+    /// Where each call that had not returned was made, outermost first.
+    pub(crate) call_sites: Vec<u32>,
     pub(crate) in_start_up: bool,
 }
 
@@ -82,7 +88,7 @@ pub(crate) struct Trap {
 pub(crate) struct Replies {
     pub(crate) returned: Vec<Returned>,
     pub(crate) trap: Option<Trap>,
-    pub(crate) cycles_at: BTreeMap<u32, u64>,
+    pub(crate) spent_at: BTreeMap<u32, Spent>,
 }
 
 impl Replies {
@@ -102,7 +108,7 @@ impl Replies {
             }
         }
         while !reader.0.is_empty() {
-            replies.cycles_at.insert(reader.small()?, reader.number()?);
+            replies.spent_at.insert(reader.small()?, Spent { cycles: reader.number()?, calls: reader.number()? });
         }
         Some(replies)
     }
@@ -132,7 +138,9 @@ impl<'a> Reader<'a> {
     fn trap(&mut self, in_start_up: bool, budget: u64) -> Option<Trap> {
         let (fault, address, detail) = (self.number()?, self.small()?, self.small()?);
         let (kind, message) = describe(fault, detail, budget)?;
-        Some(Trap { kind, message, address, in_start_up })
+        let call_sites = (0..self.number()?).map(|_| self.small()).collect::<Option<_>>()?;
+        let register = (fault == PERIPHERAL).then_some(detail);
+        Some(Trap { kind, message, address, register, call_sites, in_start_up })
     }
 }
 
@@ -148,7 +156,7 @@ fn describe(fault: u64, detail: u32, budget: u64) -> Option<(FailureKind, String
         6 => (BadAccess, format!("it jumped to {detail:#06x}, which is outside the program")),
         7 => (BadAccess, format!("it wrote to {detail:#06x}, in the caller's read-only input")),
         8 => (Interrupts, "it enabled interrupts".to_owned()),
-        9 => (Peripheral, format!("it used the peripheral register at {detail:#04x}")),
+        PERIPHERAL => (Peripheral, format!("it used the peripheral register at {detail:#04x}")),
         10 => (Sleep, "it ran `sleep`".to_owned()),
         11 => (SelfProgramming, "it ran `spm`, which writes to flash".to_owned()),
         12 => (Peripheral, "it ran `wdr`, which resets the watchdog timer".to_owned()),

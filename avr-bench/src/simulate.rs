@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use rayon::prelude::*;
 
 use crate::elf::Program;
+use crate::profile::Spent;
 use crate::protocol::{Entry, Registers, Replies, Returned, RunnerInput, Trap};
-use crate::toolchain::scratch_folder;
+use crate::toolchain::{Toolchain, scratch_folder};
 use crate::workload::{Interface, Reply};
 use crate::{Error, Failure, FailureKind, Launch, Launcher, Workload};
 
@@ -39,12 +39,12 @@ pub struct Call<A> {
 /// The calls of some items, and where their cycles went.
 pub(crate) struct Calls<A> {
     pub(crate) calls: Vec<Result<Call<A>, Failure>>,
-    pub(crate) cycles_at: BTreeMap<u32, u64>,
+    pub(crate) spent_at: BTreeMap<u32, Spent>,
 }
 
 pub(crate) struct Simulation<'a> {
     pub(crate) program: &'a Program,
-    pub(crate) runner: &'a Path,
+    pub(crate) toolchain: &'a Toolchain,
     pub(crate) launcher: &'a dyn Launcher,
     pub(crate) budget: u64,
 }
@@ -147,20 +147,20 @@ impl Simulation<'_> {
             if let Some(message) = clobbered(&entry.registers, &registers) {
                 let function = Some(self.program.symbols.function_at(job.function));
                 calls.push(Err(Failure { function, ..FailureKind::ClobberedRegister.because(message) }));
-                return Ok(Calls { calls, cycles_at: BTreeMap::new() });
+                return Ok(Calls { calls, spent_at: BTreeMap::new() });
             }
             let answer = workload.answer(item, Reply { value: registers[24], reports });
             calls.push(Ok(Call { answer, cycles, stack_bytes, heap_bytes }));
         }
         calls.extend(replies.trap.map(|trap| Err(self.explain(trap))));
-        Ok(Calls { calls, cycles_at: replies.cycles_at })
+        Ok(Calls { calls, spent_at: replies.spent_at })
     }
 
     fn launch(&self, job: &RunnerInput, entries: &[Entry]) -> Result<Replies, Error> {
         let folder = scratch_folder()?;
         std::fs::write(folder.path().join("job"), job.encode(entries))?;
         let runner = folder.path().join("runner");
-        std::fs::hard_link(self.runner, &runner)?;
+        std::fs::hard_link(&self.toolchain.runner, &runner)?;
         let cycles = job.budget.saturating_mul(entries.len() as u64).min(1 << 48);
         let finished = self.launcher.launch(&Launch {
             program: &runner,
@@ -174,24 +174,33 @@ impl Simulation<'_> {
     }
 
     fn explain(&self, trap: Trap) -> Failure {
-        let Trap { kind, message, address, in_start_up } = trap;
+        let Trap { kind, mut message, address, register, call_sites, in_start_up } = trap;
+        if let Some(name) = register.and_then(|register| self.toolchain.register_name(self.program.chip, register)) {
+            message = format!("it used the peripheral register {name}");
+        }
+        let chain = match kind {
+            FailureKind::StackOverflow if !call_sites.is_empty() => {
+                format!("; the call chain was {}", self.program.symbols.chain(call_sites.into_iter().chain([address])))
+            }
+            _ => String::new(),
+        };
         let when = if in_start_up { "during start-up, before main, " } else { "" };
         let function = Some(self.program.symbols.function_at(address));
-        Failure { function, ..kind.because(format!("{when}{message} (at {address:#06x} in flash)")) }
+        Failure { function, ..kind.because(format!("{when}{message} (at {address:#06x} in flash){chain}")) }
     }
 }
 
 /// The profile of a batch with a fault is left out with all the others, since it would depend on the batch's size.
 fn join<A>(batches: impl Iterator<Item = Calls<A>>) -> Calls<A> {
-    let mut all = Calls { calls: Vec::new(), cycles_at: BTreeMap::new() };
+    let mut all = Calls { calls: Vec::new(), spent_at: BTreeMap::new() };
     for batch in batches {
         all.calls.extend(batch.calls);
-        for (address, cycles) in batch.cycles_at {
-            *all.cycles_at.entry(address).or_default() += cycles;
+        for (address, spent) in batch.spent_at {
+            *all.spent_at.entry(address).or_default() += spent;
         }
     }
     if all.calls.iter().any(Result::is_err) {
-        all.cycles_at.clear();
+        all.spent_at.clear();
     }
     all
 }

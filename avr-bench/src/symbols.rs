@@ -2,7 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use crate::profile::Spent;
+
 const LONGEST_NAME: usize = 120;
+/// A longer call chain is shown by its two ends.
+const LONGEST_CHAIN: usize = 12;
 
 #[derive(Debug)]
 pub(crate) struct Symbol {
@@ -43,14 +47,36 @@ impl Symbols {
     }
 
     /// Adds up cycles by function, most first.
-    pub(crate) fn profile(&self, cycles_at: &BTreeMap<u32, u64>) -> Vec<(String, u64)> {
-        let mut totals = BTreeMap::<String, u64>::new();
-        for (&address, cycles) in cycles_at {
-            *totals.entry(self.function_at(address)).or_default() += cycles;
+    pub(crate) fn profile(&self, spent_at: &BTreeMap<u32, Spent>) -> Vec<(String, u64)> {
+        let totals = Spent::totals(spent_at, |address| self.function_at(address));
+        totals.into_iter().map(|(function, spent)| (function, spent.cycles)).collect()
+    }
+
+    /// The last label or function at or before an address.
+    pub(crate) fn label_at(&self, address: u32) -> String {
+        let before = &self.all[..self.all.partition_point(|symbol| symbol.address <= address)];
+        before.last().map_or_else(|| self.function_at(address), |symbol| readable(&symbol.name))
+    }
+
+    /// Whether a jump enters another function at its start, and so is a call in all but name.
+    pub(crate) fn is_tail_call(&self, from: u32, to: u32) -> bool {
+        let start = |address| self.symbol_at(address).filter(|symbol| symbol.size > 0).map(|symbol| symbol.address);
+        start(to) == Some(to) && start(from) != Some(to)
+    }
+
+    /// The functions at these addresses, as in `validate > search (41 times) > attacked`.
+    pub(crate) fn chain(&self, addresses: impl Iterator<Item = u32>) -> String {
+        let functions: Vec<String> = addresses.map(|address| self.function_at(address)).collect();
+        let link = |same: &[String]| match same.len() {
+            1 => same[0].clone(),
+            times => format!("{} ({times} times)", same[0]),
+        };
+        let mut links: Vec<String> = functions.chunk_by(PartialEq::eq).map(link).collect();
+        if links.len() > LONGEST_CHAIN {
+            let middle = LONGEST_CHAIN / 2..links.len() - LONGEST_CHAIN / 2;
+            links.splice(middle.clone(), [format!("({} more)", middle.len())]);
         }
-        let mut profile: Vec<_> = totals.into_iter().collect();
-        profile.sort_by_key(|&(_, cycles)| std::cmp::Reverse(cycles));
-        profile
+        links.join(" > ")
     }
 
     fn symbol_at(&self, address: u32) -> Option<&Symbol> {

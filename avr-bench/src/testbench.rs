@@ -6,12 +6,17 @@ use std::sync::{Mutex, PoisonError};
 use boardjudge_solvers::Rules;
 
 use crate::calibration::calibrate;
+use crate::chess::{self, Task};
 use crate::compile::{Build, Sources};
 use crate::elf::Program;
 use crate::firmware::Origin;
+use crate::profile::Loaded;
 use crate::simulate::Simulation;
 use crate::toolchain::Toolchain;
-use crate::{Calibrated, Call, Chip, Direct, Error, Failure, FailureKind, Firmware, Launcher, Level, Size, Workload};
+use crate::{
+    Calibrated, Call, Chip, Direct, Error, Failure, FailureKind, Firmware, Launcher, Level, Options, Profile, Size,
+    Workload,
+};
 
 /// The compiler and the simulator, ready to measure.
 pub struct Testbench {
@@ -94,51 +99,71 @@ impl Testbench {
 
     /// Builds the firmware, and calls it on each item of the workload.
     pub fn measure<W: Workload>(&self, config: &RunConfig, workload: &W) -> Result<Measurement<W::Answer>, Error> {
+        Ok(self.measure_with(config, &Options::default(), workload)?.0)
+    }
+
+    /// As [`Testbench::measure`], with further options. There is a profile if they ask for one and the program loads.
+    pub fn measure_with<W: Workload>(
+        &self,
+        config: &RunConfig,
+        options: &Options,
+        workload: &W,
+    ) -> Result<Profiled<W::Answer>, Error> {
         self.calibrate(config.chip)?;
+        let attempt = || self.attempt(config, options, workload);
         if config.firmware.built_in().is_some() {
-            return self.attempt(config, workload);
+            return attempt();
         }
-        self.attempt(config, workload).or_else(|_| self.attempt_again(config, workload))
-    }
-
-    /// An error must not be blamed on the firmware if the machine caused it, nor stop the judge if the firmware did.
-    /// It is the firmware's if it comes back straight after the same launcher has measured the calibration.
-    fn attempt_again<W: Workload>(&self, config: &RunConfig, workload: &W) -> Result<Measurement<W::Answer>, Error> {
-        calibrate(&self.toolchain, config.chip, config.launcher)?;
-        Ok(self.attempt(config, workload).unwrap_or_else(|error| {
-            let log = std::error::Error::source(&error).unwrap_or(&error).to_string();
-            let message = "the compiler or the simulator fails on it, though both work on other firmware";
-            Measurement::failed(None, Failure { log, ..FailureKind::ToolFailed.because(message) })
-        }))
-    }
-
-    fn attempt<W: Workload>(&self, config: &RunConfig, workload: &W) -> Result<Measurement<W::Answer>, Error> {
-        let interface = workload.interface();
-        let program = match self.load(config, interface.function)? {
-            Ok(program) => program,
-            Err(failure) => return Ok(Measurement::failed(None, failure)),
-        };
-        let budget = config.budget.unwrap_or(interface.budget);
-        let runner = &self.toolchain.runner;
-        let simulation = Simulation { program: &program, runner, launcher: config.launcher, budget };
-        let size = Some(program.size);
-        Ok(match simulation.run(workload, config.progress)? {
-            Ok(done) => Measurement { size, calls: Ok(done.calls), profile: program.symbols.profile(&done.cycles_at) },
-            Err(failure) => Measurement::failed(size, failure),
+        // An error must not be blamed on the firmware if the machine caused it, nor stop the judge if the firmware did.
+        // It is the firmware's if it comes back straight after the same launcher has measured the calibration.
+        attempt().or_else(|_| {
+            calibrate(&self.toolchain, config.chip, config.launcher)?;
+            Ok(attempt().unwrap_or_else(|error| {
+                let log = std::error::Error::source(&error).unwrap_or(&error).to_string();
+                let message = "the compiler or the simulator fails on it, though both work on other firmware";
+                (Measurement::failed(None, Failure { log, ..FailureKind::ToolFailed.because(message) }), None)
+            }))
         })
     }
 
-    fn load(&self, config: &RunConfig, function: &str) -> Result<Result<Program, Failure>, Error> {
+    fn attempt<W: Workload>(
+        &self,
+        config: &RunConfig,
+        options: &Options,
+        workload: &W,
+    ) -> Result<Profiled<W::Answer>, Error> {
+        let interface = workload.interface();
+        let loaded = match self.load(config, options, interface.function)? {
+            Ok(loaded) => loaded,
+            Err(failure) => return Ok((Measurement::failed(None, failure), None)),
+        };
+        let (program, toolchain, launcher) = (&loaded.program, &self.toolchain, config.launcher);
+        let budget = config.budget.unwrap_or(interface.budget);
+        let (calls, spent_at) =
+            match (Simulation { program, toolchain, launcher, budget }).run(workload, config.progress)? {
+                Ok(done) => (Ok(done.calls), done.spent_at),
+                Err(failure) => (Err(failure), BTreeMap::new()),
+            };
+        let measurement = Measurement { size: Some(program.size), calls, profile: program.symbols.profile(&spent_at) };
+        Ok((measurement, options.profile.then(|| loaded.profile(spent_at, toolchain, launcher)).transpose()?))
+    }
+
+    fn load(&self, config: &RunConfig, options: &Options, function: &str) -> Result<Result<Loaded, Failure>, Error> {
         let level = config.level.or(config.firmware.default_level()).unwrap_or_default();
         let build = Build { chip: config.chip, level, rules: config.rules, functions: &[function] };
-        let compile = |sources: &Sources| {
-            let elf = build.run(sources, &self.toolchain, config.launcher)?;
-            Ok(elf.and_then(|elf| Program::parse(&elf, config.chip)))
+        let parse = |elf: Vec<u8>, files| Ok(Loaded { program: Program::parse(&elf, config.chip)?, elf, files });
+        let compile = |sources: Sources| {
+            let is_engine = [Task::Perft, Task::Mate].map(Task::function).contains(&function);
+            let sources = options.apply(sources.with_flags(if is_engine { chess::FLAGS } else { &[] }));
+            let elf = build.run(&sources, &self.toolchain, config.launcher)?;
+            Ok(elf.and_then(|elf| parse(elf, sources.files)))
         };
         match &config.firmware.0 {
-            Origin::BuiltIn(built_in) => compile(&built_in.sources(config.rules)?),
-            Origin::Sources(sources) => compile(sources),
-            Origin::Elf(elf) => Ok(Program::parse(elf, config.chip)),
+            Origin::BuiltIn(built_in) => compile(built_in.sources(config.rules)?),
+            Origin::Sources(sources) => compile(sources.clone()),
+            Origin::Elf(elf) => Ok(parse(elf.clone(), Vec::new())),
         }
     }
 }
+
+type Profiled<A> = (Measurement<A>, Option<Profile>);

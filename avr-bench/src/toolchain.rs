@@ -9,7 +9,7 @@ use std::process::{Command, Stdio};
 
 use tempfile::TempDir;
 
-use crate::Error;
+use crate::{Chip, Error};
 
 const RUNNER: [(&str, &str); 5] = [
     ("decode.h", include_str!("../runner/decode.h")),
@@ -47,6 +47,23 @@ impl Toolchain {
             versions: versions.into_iter().map(|(tool, version)| (tool.to_owned(), version)).collect(),
             _runner_folder: folder,
         })
+    }
+
+    /// What avr-libc calls the I/O register at this address in RAM.
+    pub(crate) fn register_name(&self, chip: Chip, address: u32) -> Option<String> {
+        let arguments = [&format!("-mmcu={chip}"), "-E", "-dM", "-include", "avr/io.h", "-xc", "-"];
+        let macros = output_of(Command::new(&self.compiler).args(arguments))?;
+        let names = macros.lines().filter_map(|line| {
+            let (name, value) = line.strip_prefix("#define ")?.split_once(' ')?;
+            let (space, number) = value.strip_suffix(')')?.split_once("(0x")?;
+            let base = match space.trim() {
+                "_SFR_IO8" => 0x20,
+                "_SFR_MEM8" => 0,
+                _ => return None,
+            };
+            (base + u32::from_str_radix(number, 16).ok()? == address).then_some(name)
+        });
+        names.min().map(str::to_owned)
     }
 }
 

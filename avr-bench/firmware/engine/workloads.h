@@ -30,8 +30,8 @@ typedef void report_fn(const char *text, uint32_t number);
 uint8_t perft(const char *fen, uint8_t depth, report_fn *report);
 
 /* Finds the shortest forced mate of at most `depth` moves for the side to move. Calls report(line, nodes) once: `line`
- * is the moves of both sides in SAN, with spaces between ("Qxg4+ Kxg4 Be2#"), or "" when there is no such mate. The
- * defender holds out as long as possible, so a mate in N has a line of 2N - 1 moves. */
+ * is the moves of both sides in SAN or in coordinates, with spaces between ("Qxg4+ Kxg4 Be2#"), or "" when there is no
+ * such mate. The defender holds out as long as possible, so a mate in N has a line of 2N - 1 moves. */
 uint8_t mate(const char *fen, uint8_t depth, report_fn *report);
 
 #ifdef __cplusplus

@@ -11,7 +11,7 @@ pub enum Answer {
     Paths(Vec<(String, u32)>),
     /// The side to move forces mate.
     Mate {
-        /// The moves of both sides, in SAN.
+        /// The moves of both sides, in SAN or in coordinates.
         line: Vec<String>,
         /// The engine's own count of the positions that it searched.
         nodes: u32,

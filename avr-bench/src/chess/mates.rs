@@ -1,6 +1,6 @@
 //! Checks an engine's mating line, or its claim that there is no mate.
 
-use cozy_chess::util::{display_san_move, parse_san_move};
+use cozy_chess::util::{display_san_move, display_uci_move, parse_san_move};
 use cozy_chess::{Board, Move};
 
 use super::Mistake;
@@ -45,6 +45,12 @@ fn play_out(start: &Board, line: &[String]) -> Result<Vec<Board>, Mistake> {
     let mut positions = Vec::new();
     for name in line {
         let board = positions.last().unwrap_or(start);
+        if let Some(played) =
+            legal_moves(board).into_iter().find(|&one| display_uci_move(board, one).to_string() == *name)
+        {
+            positions.push(after(board, played));
+            continue;
+        }
         let played = parse_san_move(board, name)
             .ok()
             .filter(|&parsed| board.is_legal(parsed))

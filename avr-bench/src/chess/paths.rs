@@ -14,22 +14,32 @@ pub(super) fn check(board: &Board, depth: u8, counts: &[(String, u32)]) -> Resul
         };
     }
     let mut unreported = legal_moves(board);
+    let mut first_wrong = None;
     for (name, claimed) in counts {
-        let Some(index) = unreported.iter().position(|&candidate| is_named(board, candidate, name)) else {
-            return Err(Mistake::new(format!("reported {name:?}, which is not a legal move or came twice")));
-        };
-        // Counting a little past the claim gives the true figure for a near miss, and ends soon after a wild one.
-        let enough = 2 * u64::from(*claimed) + 1_000_000;
-        let paths = count(&after(board, unreported.swap_remove(index)), depth - 1, enough);
-        if paths != u64::from(*claimed) {
-            let truth = if paths > enough { format!("over {enough}") } else { paths.to_string() };
-            return Err(Mistake::new(format!("counted {claimed} paths after {name}, but there are {truth}")));
-        }
+        let index = unreported.iter().position(|&candidate| is_named(board, candidate, name));
+        let first = index.map(|index| unreported.swap_remove(index));
+        first_wrong = first_wrong.or_else(|| match first {
+            Some(first) => miscount(&after(board, first), depth - 1, name, *claimed),
+            None => Some(format!("reported {name:?}, which is not a legal move or came twice")),
+        });
     }
-    match unreported.first() {
-        Some(&missed) => Err(Mistake::new(format!("left out the move {}", display_san_move(board, missed)))),
-        None => Ok(()),
-    }
+    // An engine that lacks a kind of move also miscounts after other moves, so the missing ones come first.
+    let mut missing: Vec<_> = unreported.iter().map(|&missed| display_san_move(board, missed).to_string()).collect();
+    missing.sort();
+    let left_out = missing.split_last().map(|(last, others)| match others {
+        [] => format!("left out the move {last}"),
+        _ => format!("left out the moves {} and {last}", others.join(", ")),
+    });
+    let mistakes: Vec<String> = left_out.into_iter().chain(first_wrong).collect();
+    if mistakes.is_empty() { Ok(()) } else { Err(Mistake::new(mistakes.join(", and "))) }
+}
+
+fn miscount(board: &Board, depth: u8, name: &str, claimed: u32) -> Option<String> {
+    // Counting a little past the claim gives the true figure for a near miss, and ends soon after a wild one.
+    let enough = 2 * u64::from(claimed) + 1_000_000;
+    let paths = count(board, depth, enough);
+    let truth = if paths > enough { format!("over {enough}") } else { paths.to_string() };
+    (paths != u64::from(claimed)).then(|| format!("counted {claimed} paths after {name}, but there are {truth}"))
 }
 
 fn is_named(board: &Board, candidate: Move, name: &str) -> bool {

@@ -34,5 +34,5 @@ pub const SOURCES: &[(&str, &str)] = &[
     source!("status.h"),
 ];
 
-/// Further flags for avr-gcc. The X register has no displacement, and imitating one is slower than using Y or Z.
+/// Further flags for every engine, built in or not. The X register has no displacement, and imitating one is slower than using Y or Z.
 pub(crate) const FLAGS: &[&str] = &["-mstrict-X"];

@@ -40,7 +40,14 @@ fn counts_are_checked_by_first_move() {
     assert!(verdict(2, &[("Kc3", 3)]).contains("not a legal move"));
     assert_eq!(verdict(0, &[("", 1)]), "right");
     assert!(verdict(0, &[]).contains("empty path"));
-    assert_eq!(verdict(255, &[("Kb2", 1)]), "counted 1 paths after Kb2, but there are over 1000002");
+    assert_eq!(
+        verdict(2, &[("Kb2", 2)]),
+        "left out the moves Ka2 and Kb1, and counted 2 paths after Kb2, but there are 3"
+    );
+    assert_eq!(
+        verdict(255, &[("Kb2", 1), ("Ka2", 1), ("Kb1", 1)]),
+        "counted 1 paths after Kb2, but there are over 1000002"
+    );
 }
 
 #[test]
@@ -48,6 +55,8 @@ fn a_mate_must_be_legal_well_written_forced_and_shortest() {
     for (fen, depth, line, expected) in [
         (MORPHY, 2, "Ra6 bxa6 b7#", "right"),
         (MORPHY, 5, "Ra6 Bc7 Rxa7#", "right"),
+        (MORPHY, 2, "a1a6 b7a6 b6b7", "right"),
+        (MORPHY, 2, "a1a5 b8c7 a5a7", "played a1a5, which does not force mate in 2"),
         (MORPHY, 1, "", "right"),
         (MORPHY, 3, "", "found no mate, but Ra6 mates in 2"),
         (MORPHY, 1, "Ra6 bxa6 b7#", "gave a mate in 2, but was asked for one in at most 1"),

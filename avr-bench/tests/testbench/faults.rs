@@ -98,12 +98,12 @@ fn interrupts() {
 #[test]
 fn peripherals_by_any_addressing_mode() {
     let cases = [
-        (c("", "return TCNT0;"), "0x46"),
-        (c("", "GPIOR0 = 1; return 'V';"), "0x3e"),
-        (c("", "UDR0 = 1; return 'V';"), "0xc6"),
-        (assembly("sbi 5, 0"), "0x25"),
-        (assembly("sbis 0x1f, 1"), "0x3f"),
-        (assembly("ldi r30, 0x80 | clr r31 | ldd r0, Z+4"), "0x84"),
+        (c("", "return TCNT0;"), "register TCNT0"),
+        (c("", "GPIOR0 = 1; return 'V';"), "register GPIOR0"),
+        (c("", "UDR0 = 1; return 'V';"), "register UDR0"),
+        (assembly("sbi 5, 0"), "register PORTB"),
+        (assembly("sbis 0x1f, 1"), "register EECR"),
+        (assembly("ldi r30, 0x80 | clr r31 | ldd r0, Z+4"), "register TCNT1L"),
         (assembly("clr r26 | ldi r27, 1 | st -X, r1"), "0xff"),
         (assembly("in r0, 0x3b"), "0x5b"),
         (assembly("wdr"), "watchdog"),

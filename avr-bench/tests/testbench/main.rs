@@ -6,6 +6,7 @@ mod engines;
 mod faults;
 mod loading;
 mod plain;
+mod profiling;
 
 use boardjudge_avr_bench::workload::Boards;
 use boardjudge_avr_bench::{Call, Chip, Failure, Firmware, Measurement, RunConfig, Testbench};
