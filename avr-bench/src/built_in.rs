@@ -18,10 +18,15 @@ pub enum BuiltIn {
     Tuned,
     /// A chess engine, for the perft and mate workloads.
     Engine,
+    /// A small, fast validator in one source file, to link into a real program.
+    Compact,
 }
 
 impl BuiltIn {
     /// Every built-in firmware.
+    pub const LIST: &[Self] = &[Self::Plain, Self::Compact, Self::Tuned, Self::Engine];
+
+    /// The first three built-in firmwares. Its length is part of its type and cannot grow, so use [`Self::LIST`].
     pub const ALL: [Self; 3] = [Self::Plain, Self::Tuned, Self::Engine];
 
     /// Its name on the command line.
@@ -30,18 +35,19 @@ impl BuiltIn {
             Self::Plain => "plain",
             Self::Tuned => "tuned",
             Self::Engine => "engine",
+            Self::Compact => "compact",
         }
     }
 
     /// The firmware of that name.
     pub fn by_name(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|built_in| built_in.name() == name)
+        Self::LIST.iter().copied().find(|built_in| built_in.name() == name)
     }
 
     /// The names of the workloads whose functions it has.
     pub const fn workloads(self) -> &'static [&'static str] {
         match self {
-            Self::Plain | Self::Tuned => &["validate"],
+            Self::Plain | Self::Compact | Self::Tuned => &["validate"],
             Self::Engine => &["perft", "mate"],
         }
     }
@@ -54,6 +60,7 @@ impl BuiltIn {
     pub(crate) fn sources(self, rules: Rules) -> Result<Sources, Error> {
         let sources = match self {
             Self::Plain => Sources::from_texts(&[("plain.c", STARTER)]),
+            Self::Compact => Sources::from_texts(&[("compact.c", include_str!("../firmware/compact/compact.c"))]),
             Self::Tuned => {
                 let assembly = tuned::assembly(rules).map_err(|refusal| Error::Unsupported(refusal.to_string()))?;
                 Sources::from_texts(&[("tuned.S", &assembly)])
@@ -70,7 +77,7 @@ impl BuiltIn {
     pub(crate) fn level(self) -> Level {
         match self {
             Self::Engine => Level::O2,
-            Self::Plain | Self::Tuned => Level::default(),
+            Self::Plain | Self::Compact | Self::Tuned => Level::default(),
         }
     }
 }

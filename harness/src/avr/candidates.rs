@@ -28,7 +28,7 @@ impl Candidate {
 /// The built-in firmware that can do a workload under some rules, and a sentence on each that cannot.
 pub(crate) fn built_in_for(workload: &str, rules: Rules) -> (Vec<Candidate>, Vec<String>) {
     let (mut candidates, mut left_out) = (Vec::new(), Vec::new());
-    for built_in in BuiltIn::ALL.into_iter().filter(|built_in| built_in.workloads().contains(&workload)) {
+    for &built_in in BuiltIn::LIST.iter().filter(|built_in| built_in.workloads().contains(&workload)) {
         match built_in.check_rules(rules) {
             Ok(()) => candidates.push(Candidate::new(built_in.name(), built_in.into())),
             Err(refusal) => left_out.push(format!("{} is left out: {refusal}", built_in.name())),
@@ -72,7 +72,7 @@ pub(crate) fn at_levels(candidates: Vec<Candidate>, levels: &[Level]) -> Result<
 fn open(path: &Path, workload: &str, rules: Rules) -> Result<Firmware> {
     let Some(built_in) = path.to_str().and_then(BuiltIn::by_name) else {
         if !path.exists() {
-            let names = BuiltIn::ALL.map(BuiltIn::name).join(", ");
+            let names = BuiltIn::LIST.iter().map(|built_in| built_in.name()).join(", ");
             bail!("{} is neither a file nor a folder, nor built-in firmware ({names})", path.display());
         }
         let is_zip = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"));

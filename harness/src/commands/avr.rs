@@ -21,7 +21,8 @@ use crate::{provenance, results, terminal};
   boardjudge avr mine.c --opt s,2,3 --dataset games.pgn --out runs/mine
   boardjudge avr engine --workload perft --depth 3")]
 pub(super) struct Args {
-    /// plain, tuned, engine, a C, C++ or assembly file, a folder or zip of them, or an ELF [default: what is built in]
+    /// plain, compact, tuned, engine, a C, C++ or assembly file, a folder or zip of them, or an ELF [default: what is
+    /// built in]
     #[arg(value_name = "FIRMWARE")]
     firmware: Vec<PathBuf>,
     /// The chips, with commas between: atmega328p, atmega1280, atmega2560, or all

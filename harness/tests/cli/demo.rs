@@ -18,7 +18,7 @@ fn the_demo_ranks_solvers_and_starters_and_measures_firmware() {
     let (perfect, entries) = perfect_entries(&scratch, "runs/demo-1");
     assert_eq!((perfect.len(), entries), (10, 14), "{perfect:?}");
     let firmware = scratch.csv("runs/demo-1/avr.csv");
-    assert_eq!(firmware.len(), 2);
+    assert_eq!(firmware.len(), 3);
     assert!(firmware.iter().all(|row| row["status"] == "ok" && row["items"] == "10000" && row["wrong"] == "0"));
     assert!(scratch.read("runs/demo-1/leaderboard.html").contains("starter-rust"));
     scratch.refused(&["demo", "--out", "runs/demo-1"], &["already holds", "--force"]);
@@ -54,7 +54,7 @@ fn the_demo_on_the_corpus_endgames_gives_122_500_points() {
     scratch.ok(&["demo", "--dataset", &boards, "--out", "run"]);
     let rows = scratch.csv("run/leaderboard.csv");
     assert_eq!(rows.iter().filter(|row| SOLVERS.contains(&&*row["entry"]) && row["points"] == "122500").count(), 4);
-    assert_eq!(scratch.csv("run/avr.csv").iter().map(|row| &*row["wrong"]).collect::<Vec<_>>(), ["0", "0"]);
+    assert_eq!(scratch.csv("run/avr.csv").iter().map(|row| &*row["wrong"]).collect::<Vec<_>>(), ["0"; 3]);
 }
 
 #[test]

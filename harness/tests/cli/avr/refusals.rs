@@ -12,7 +12,7 @@ fn bad_usage_is_refused_with_the_remedy_and_writes_nothing() {
     scratch.write("plain.fen", "8/8/8/8/8/k7/8/K7 w - - 0 1\n");
     scratch.write("empty.txt", "");
     let cases: [(&[&str], &[&str]); 12] = [
-        (&["plane"], &["plane", "plain, tuned, engine"]),
+        (&["plane"], &["plane", "plain, compact, tuned, engine"]),
         (&["blink.hex"], &["blink.hex", "ELF"]),
         (&["--mcu", "attiny85"], &["attiny85", "atmega328p"]),
         (&["--opt", "fast"], &["fast", "0, 1, 2, 3 or s"]),
