@@ -3,7 +3,7 @@
 export PATH := $(PATH):$(HOME)/.cargo/bin
 CORPUS ?= ../shared/corpus
 
-.PHONY: demo test lint check-api test-corpus test-install test-arm test-cluster release
+.PHONY: demo test lint check-api test-corpus test-install test-kattis test-arm test-cluster release
 
 demo:
 	@scripts/setup.sh rust judge avr
@@ -27,6 +27,11 @@ test-corpus:
 test-install:
 	@scripts/setup.sh rust judge avr
 	scripts/test-install.sh
+
+test-kattis:
+	@scripts/setup.sh rust judge kattis
+	cargo build --locked -p boardjudge
+	scripts/test-kattis.sh target/debug/boardjudge
 
 test-arm:
 	@scripts/setup.sh rust

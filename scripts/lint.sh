@@ -20,7 +20,11 @@ gcc "${strict[@]}" harness/kit/starter.c $drivers/{,*/}*.c harness/tests/misbeha
 g++ "${strict[@]}" -std=gnu++20 -x c++ harness/kit/starter.cpp $drivers/{,*/}*.c
 javac -Xlint:all -Werror -d "$scratch" harness/kit/Starter.java $drivers/Driver.java
 mcs -warnaserror -unsafe -out:"$scratch/starter.exe" harness/kit/Starter.cs $drivers/Driver.cs
+skeletons=harness/kit/skeletons
+rustfmt --check --edition 2024 $skeletons/*.rs
+gcc "${strict[@]}" $skeletons/*.c harness/kit/kattis/*.c
+g++ "${strict[@]}" -std=gnu++20 $skeletons/*.cpp
 .tools/python/bin/ruff check --no-cache --line-length 120 harness/kit
 .tools/python/bin/ruff format --check --no-cache --line-length 120 harness/kit
-.tools/python/bin/mypy --strict --cache-dir "$scratch" harness/kit/starter.py $drivers/driver.py
+.tools/python/bin/mypy --strict --cache-dir "$scratch" harness/kit/starter.py $drivers/driver.py $skeletons/*.py
 shellcheck -x .ci/run scripts/*.sh

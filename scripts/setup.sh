@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what the named parts need and this machine lacks: rust, judge, avr, tests, lint, api, cluster.
+# Installs what the named parts need and this machine lacks: rust, judge, avr, tests, lint, api, kattis, cluster.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 PATH=$PATH:/usr/sbin:/sbin:$HOME/.cargo/bin
@@ -57,6 +57,13 @@ install_semver_checks() {
     cargo install --quiet --locked --root .tools/semver "cargo-semver-checks@$version"
 }
 
+install_problemtools() {
+    [[ ! -x .tools/kattis/bin/verifyproblem ]] || return 0
+    echo "Installing problemtools in .tools/kattis"
+    python3 -m venv --clear .tools/kattis
+    .tools/kattis/bin/pip install --quiet --disable-pip-version-check problemtools==1.20260907
+}
+
 for part; do
     case $part in
     rust)
@@ -79,6 +86,10 @@ for part; do
         pkg-config --exists libelf 2>/dev/null || missing+=(libelf-dev)
         ;;
     tests)
+        need make make
+        need cmake cmake
+        need go golang-go
+        need node nodejs
         need bzip2 bzip2
         need xz xz-utils
         need zstd zstd
@@ -94,6 +105,16 @@ for part; do
         python3 -c 'import ensurepip' 2>/dev/null || missing+=(python3-venv)
         ;;
     api) ;;
+    kattis)
+        python3 -c 'import ensurepip' 2>/dev/null || missing+=(python3-venv)
+        # verifyproblem typesets the statement.
+        for style in luacode.sty:latex-extra luaotfload.sty:luatex ulem.sty:plain-generic ptmr8t.tfm:fonts-recommended; do
+            kpsewhich "${style%:*}" >/dev/null 2>&1 || missing+=("texlive-${style#*:}")
+        done
+        need tidy tidy
+        need dvisvgm dvisvgm
+        need gs ghostscript
+        ;;
     cluster)
         need slurmctld slurmctld
         need slurmd slurmd
@@ -111,3 +132,4 @@ install_packages
 [[ " $* " != *" rust "* ]] || install_rust
 [[ " $* " != *" lint "* ]] || install_linters
 [[ " $* " != *" api "* ]] || install_semver_checks
+[[ " $* " != *" kattis "* ]] || install_problemtools

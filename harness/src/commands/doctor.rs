@@ -49,9 +49,13 @@ pub(super) fn run(args: Args) -> Result<()> {
         finding("sandbox", described.map(Option::unwrap_or_default).map_err(|error| format!("{error:#}"))),
     ];
     let caveat = if sandbox.is_ok() { "" } else { " (tried with no sandbox)" };
-    let run = try_starters(sandbox.unwrap_or_else(|_| Sandbox::unconfined()))?;
+    let sandbox = sandbox.unwrap_or_else(|_| Sandbox::unconfined());
+    let run = try_starters(sandbox.clone())?;
     for entry in run.contest.iter().flat_map(|contest| &contest.entries) {
         findings.push(finding(&entry.language, starter(entry, &run).map(|version| version + caveat)));
+    }
+    for (tool, found) in crate::entry::further_tools(&sandbox)? {
+        findings.push(finding(&tool, found.map(|version| version + caveat)));
     }
     findings.push(finding("avr", avr().map_err(|error| format!("{error:#}"))));
     let sbatch = tree::find_program("sbatch");

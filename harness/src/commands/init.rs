@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use rustix::rand::{GetRandomFlags, getrandom};
 
+use crate::contest::kit::Starters;
 use crate::contest::{self, ENTRIES, Settings, kit};
 use crate::options::RulesOption;
 use crate::output::RunFolder;
@@ -26,10 +27,21 @@ pub(super) struct Args {
     /// Only write the kit again, to match the contest.toml that is there
     #[arg(long, conflicts_with_all = ["seed", "rules", "scoring"])]
     kit: bool,
+    /// Put skeletons in the kit, for entrants to fill in
+    #[arg(long)]
+    skeletons: bool,
+    /// Put working solutions in the kit [default: what the kit has, or else solutions]
+    #[arg(long, conflicts_with = "skeletons")]
+    solutions: bool,
 }
 
 pub(super) fn run(args: Args) -> Result<()> {
     let dir = args.dir.display();
+    let starters = match (args.skeletons, args.solutions) {
+        (true, _) => Starters::Skeletons,
+        (_, true) => Starters::Solutions,
+        _ => Starters::of(&args.dir),
+    };
     let folder = RunFolder::claim(&args.dir, true)?;
     let mut source = args.dir.clone();
     if !args.kit {
@@ -50,14 +62,18 @@ pub(super) fn run(args: Args) -> Result<()> {
         copied.with_context(|| format!("cannot write in {dir}; make room"))?;
     }
     let settings = Settings::read(&source)?;
-    folder.holding(|| kit::write(&folder, &settings))?;
+    folder.holding(|| kit::write(&folder, &settings, starters))?;
     folder.publish(Some(contest::FILE), |name| Path::new(name).starts_with(kit::FOLDER))?;
     contest::secrets::warn_of_weak_seed(&settings);
     let is_plain = dir.to_string().chars().all(|c| c.is_alphanumeric() || "/._-".contains(c));
     let typed = if is_plain { dir.to_string() } else { crate::entry::quoted(&[dir.to_string()]) };
+    let (has, switch) = match starters {
+        Starters::Solutions => ("complete solutions", "skeletons"),
+        Starters::Skeletons => ("skeletons", "solutions"),
+    };
     terminal::print(format!(
         "1. Look over {settings}, and keep it private.\n\
-         2. Hand out {kit}.\n\
+         2. Hand out {kit}. Its starters are {has}; for {switch}, run: boardjudge init --kit {typed} --{switch}\n\
          3. Put the entries in {entries}.\n\
          4. Run: boardjudge judge {typed}\n",
         settings = args.dir.join(contest::FILE).display(),

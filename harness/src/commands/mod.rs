@@ -9,6 +9,7 @@ mod convert;
 mod demo;
 mod doctor;
 mod explain;
+mod export;
 mod generate;
 mod init;
 mod judge;
@@ -74,6 +75,7 @@ commands! {
     Judge judge,
     Merge merge,
     Rejudge rejudge,
+    Export export,
     Audit audit,
     Bench bench,
     Compare compare,

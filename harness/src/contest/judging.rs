@@ -117,7 +117,15 @@ impl Judge<'_> {
         match (&submission, kind) {
             (Some(_), Some(Kind::Answers(path))) => self.mark_file(&mut scored.entry, &path)?,
             (Some(submission), Some(Kind::Firmware)) => self.simulate(&mut scored, submission)?,
-            (Some(submission), _) => self.run(&mut scored.entry, self.runner.build(submission)?)?,
+            (Some(submission), _) => {
+                let built = self.runner.build(submission)?;
+                if let Some(chosen) = built.as_ref().ok().and_then(|program| program.language.clone()) {
+                    scored.tools =
+                        self.runner.version(&chosen)?.map(|version| (chosen.clone(), version)).into_iter().collect();
+                    scored.entry.language = chosen;
+                }
+                self.run(&mut scored.entry, built)?;
+            }
             (None, _) => {
                 self.run(&mut scored.entry, Ok(self.runner.pace_setter(&contestant.name, settings.speed.clock)?))?
             }

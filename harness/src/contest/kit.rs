@@ -10,6 +10,7 @@ use boardjudge_reports::units;
 use boardjudge_solvers::{Fault, Rules};
 
 use super::Settings;
+use crate::entry::SKELETONS;
 use crate::entry::function::DRIVERS;
 use crate::input::Boards;
 use crate::measure::targets::function::SAMPLE_TIME;
@@ -36,25 +37,52 @@ pub(crate) fn contest_file(seed: u64, rules: Rules, scoring: Scoring) -> String 
     fill(include_str!("../../kit/contest.toml"), &fields)
 }
 
-/// Writes the six starters into `place` in the folder, each with its switches set to these rules.
-pub(crate) fn write_starters(folder: &RunFolder, place: &Path, rules: Rules) -> Result<()> {
-    for (name, source) in STARTERS {
-        let mut lines: Vec<String> = source.lines().map(|line| format!("{line}\n")).collect();
-        for (switch, on) in rules.switches() {
-            let constant = switch.to_uppercase().replace('-', "_");
-            let line = lines.iter_mut().find(|line| line.contains(&constant)).expect("each starter has each switch");
-            let spellings = [["false", "true"], ["False", "True"]];
-            *line = spellings
-                .iter()
-                .fold(line.clone(), |line, words| line.replace(words[usize::from(!on)], words[usize::from(on)]));
-        }
-        folder.write(place.join(name), lines.concat())?;
+/// What the kit's `starters/` and `avr/` hold.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Starters {
+    Solutions,
+    Skeletons,
+}
+
+impl Starters {
+    /// What a contest's kit has now, so that writing it again never hands out solutions unasked.
+    pub(crate) fn of(contest: &Path) -> Self {
+        let has = |(name, text): &(&str, &str)| {
+            std::fs::read(contest.join(FOLDER).join(name)).is_ok_and(|found| found == text.as_bytes())
+        };
+        if SKELETONS.iter().any(has) { Self::Skeletons } else { Self::Solutions }
     }
-    Ok(())
+}
+
+/// Writes the six starters into `place` in the folder.
+pub(crate) fn write_starters(folder: &RunFolder, place: &Path, rules: Rules) -> Result<()> {
+    STARTERS.into_iter().try_for_each(|(name, source)| folder.write(place.join(name), with_switches(source, rules)))
+}
+
+/// The C starter and its driver, as one file.
+pub(super) fn c_program(rules: Rules) -> String {
+    let [header, driver] = [include_str!("../../kit/drivers/boardjudge.h"), include_str!("../../kit/drivers/driver.c")];
+    [header, &with_switches(include_str!("../../kit/starter.c"), rules), driver]
+        .concat()
+        .replace("#include \"boardjudge.h\"\n", "")
+}
+
+/// A starter with its switches set to these rules.
+fn with_switches(source: &str, rules: Rules) -> String {
+    let mut lines: Vec<String> = source.lines().map(|line| format!("{line}\n")).collect();
+    for (switch, on) in rules.switches() {
+        let constant = switch.to_uppercase().replace('-', "_");
+        let line = lines.iter_mut().find(|line| line.contains(&constant)).expect("each starter has each switch");
+        let spellings = [["false", "true"], ["False", "True"]];
+        *line = spellings
+            .iter()
+            .fold(line.clone(), |line, words| line.replace(words[usize::from(!on)], words[usize::from(on)]));
+    }
+    lines.concat()
 }
 
 /// The samples come from a seed of their own and never from the contest's file, so they give nothing away.
-pub(crate) fn write(folder: &RunFolder, settings: &Settings) -> Result<()> {
+pub(crate) fn write(folder: &RunFolder, settings: &Settings, starters: Starters) -> Result<()> {
     let kit = Path::new(FOLDER);
     let recipe = Recipe { count: SAMPLE_BOARDS, any_bytes: settings.recipe.any_bytes, ..Recipe::default() };
     let samples = Boards::generate(&recipe, settings.seed_for("samples"), settings.rules)?.dataset;
@@ -62,12 +90,16 @@ pub(crate) fn write(folder: &RunFolder, settings: &Settings) -> Result<()> {
     answers::write(&mut key, Duration::ZERO, &samples.key(settings.rules))?;
     folder.write(kit.join("boards.txt"), samples.crlf())?;
     folder.write(kit.join("answers.txt"), key)?;
-    write_starters(folder, &kit.join("starters"), settings.rules)?;
+    if starters == Starters::Skeletons {
+        SKELETONS.into_iter().try_for_each(|(name, source)| folder.write(kit.join(name), source))?;
+    } else {
+        write_starters(folder, &kit.join("starters"), settings.rules)?;
+        folder.write(kit.join("avr/starter-avr.c"), boardjudge_avr_bench::STARTER)?;
+    }
     for (name, source) in DRIVERS.into_iter().filter(|(name, _)| !name.contains('/')) {
         folder.write(kit.join(if name.ends_with(".h") { "" } else { "drivers" }).join(name), source)?;
     }
-    folder.write(kit.join("avr/starter-avr.c"), boardjudge_avr_bench::STARTER)?;
-    folder.write(kit.join(STATEMENT), statement(settings))
+    folder.write(kit.join(STATEMENT), statement(settings, starters))
 }
 
 /// Whether there is a kit that states other rules or points than the contest now has.
@@ -80,7 +112,7 @@ fn terms(settings: &Settings) -> String {
     format!("`{}` rules and `{}` scoring", settings.rules, settings.scoring)
 }
 
-fn statement(settings: &Settings) -> String {
+fn statement(settings: &Settings, starters: Starters) -> String {
     let (rules, scoring, limits) = (settings.rules, settings.scoring, settings.limits);
     let bullets = |items: Vec<String>| items.iter().map(|item| format!("- {item}")).collect::<Vec<_>>().join("\n");
     let faults = Fault::ALL.into_iter().filter(|&fault| rules.tests(fault));
@@ -115,6 +147,10 @@ fn statement(settings: &Settings) -> String {
         ("cycle_budget", settings.cycle_budget.to_string()),
         ("mcu", settings.mcu.to_string()),
         ("languages", bullets(settings.languages.described())),
+        (
+            "starter",
+            if starters == Starters::Skeletons { "a skeleton to fill in" } else { "a working entry" }.to_owned(),
+        ),
         ("title", settings.title.clone()),
     ];
     fill(include_str!("../../kit/STATEMENT.md"), &fields)
@@ -146,7 +182,7 @@ fn timing(settings: &Settings) -> String {
     }
 }
 
-fn meaning(fault: Fault, rules: Rules) -> &'static str {
+pub(super) fn meaning(fault: Fault, rules: Rules) -> &'static str {
     match fault {
         Fault::Length => "the line is not 64 bytes long. An empty line is a board too, and is `I`.",
         Fault::Character => "a byte is none of `KQRBNPkqrbnp.`.",
@@ -168,6 +204,6 @@ fn meaning(fault: Fault, rules: Rules) -> &'static str {
     }
 }
 
-fn fill(template: &str, fields: &[(&str, String)]) -> String {
+pub(super) fn fill(template: &str, fields: &[(&str, String)]) -> String {
     fields.iter().fold(template.to_owned(), |text, (name, value)| text.replace(&format!("<{name}>"), value))
 }

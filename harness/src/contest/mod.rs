@@ -4,6 +4,7 @@
 //! those that tie. `progress` saves each finished step, and `shards` and `slurm` spread the work over machines.
 
 mod judging;
+pub(crate) mod kattis;
 pub(crate) mod kit;
 mod presets;
 mod progress;

@@ -20,6 +20,14 @@ pub(crate) struct Program {
     pub(super) out_of_memory: Option<String>,
     /// For a function entry, how many boards it gets before it is timed.
     pub(crate) warm_up: Option<usize>,
+    /// The language that it was built in, which a trial may have chosen.
+    pub(crate) language: Option<String>,
+    /// What its author should know of how it was built.
+    pub(super) notes: Vec<String>,
+    /// The sources in its language that the build went without.
+    pub(super) left_out: Vec<String>,
+    /// C's `void main` exits with whatever a register happens to hold.
+    pub(super) has_exit_code: bool,
 }
 
 pub(crate) struct Attempt {
@@ -32,6 +40,11 @@ pub(crate) struct Attempt {
 }
 
 impl Program {
+    pub(super) fn new(job: Job) -> Self {
+        let (out_of_memory, warm_up, language, notes, left_out) = Default::default();
+        Self { job, out_of_memory, warm_up, language, notes, left_out, has_exit_code: true }
+    }
+
     pub(super) fn call(&self, sandbox: &Sandbox, boards: &File, calls: Calls) -> Result<Result<Called, Failure>> {
         let mut finished = sandbox.call(&self.job, boards, calls)?;
         let called = finished.called.take();
@@ -50,7 +63,7 @@ impl Program {
         let finished = sandbox.run(&job)?;
 
         let (answers, answered) = answers(&finished, count)?;
-        let mut warnings = Vec::new();
+        let mut warnings = self.notes.clone();
         if finished.left_running > 0 {
             warnings.push("it left processes running, which were ended when its first process exited".to_owned());
         }
@@ -59,7 +72,8 @@ impl Program {
     }
 
     fn failure(&self, finished: &Finished, answered: bool) -> Result<Option<Failure>> {
-        if finished.succeeded() && answered {
+        let ended_well = finished.succeeded() || (!self.has_exit_code && matches!(finished.ending, Ending::Exited(_)));
+        if ended_well && answered {
             return Ok(None);
         }
         let log = if answered && !finished.wrote_to_stderr() { String::new() } else { finished.log_excerpt()? };
@@ -80,7 +94,7 @@ impl Program {
         } else {
             format!("It {}.", ending.describe(&self.job.limits))
         };
-        Ok(Some(Failure { status, reason, log }))
+        Ok(Some(Failure { status, reason, log }.advised()))
     }
 }
 

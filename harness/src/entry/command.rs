@@ -28,6 +28,11 @@ impl Default for Command {
 pub(super) type Values = BTreeMap<&'static str, Vec<String>>;
 
 impl Command {
+    /// A script of the judge's own, in which `$@` stands for these words.
+    pub(super) fn script(script: String, arguments: &[String]) -> Self {
+        Self::Words([&["sh".to_owned(), "-c".to_owned(), script, "sh".to_owned()], arguments].concat())
+    }
+
     /// The command on one line, as a person would read it.
     pub(super) fn text(&self) -> String {
         match self {

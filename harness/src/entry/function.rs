@@ -66,6 +66,15 @@ pub(super) struct Definition {
 }
 
 impl Form {
+    /// Whether this source has a definition of its own, and does not only pass one on.
+    pub(super) fn is_defined_in(&self, source: &str) -> bool {
+        let is_like = |code: &str| {
+            Regex::new(&self.pattern)
+                .is_ok_and(|pattern| pattern.find_iter(code).any(|found| found.as_str().contains('(')))
+        };
+        source.contains(&self.name) && is_like(&without_comments(source))
+    }
+
     /// A program may have a function of its own by this name. So one with other parameters counts only if nothing uses it.
     pub(super) fn find<'a>(
         &self,
@@ -88,7 +97,7 @@ impl Form {
 }
 
 /// Good enough to find a definition in any of the built-in languages. Lines of the C preprocessor go too.
-fn without_comments(source: &str) -> String {
+pub(super) fn without_comments(source: &str) -> String {
     let comment =
         Regex::new(r#"(?s)/\*.*?\*/|""".*?"""|(?://|#)[^\n]*|("(?:\\.|[^"\\\n])*")"#).expect("it is a constant");
     comment.replace_all(source, " ").into_owned()

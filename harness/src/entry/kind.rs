@@ -3,12 +3,16 @@
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
+use super::clutter::is_document;
 use super::function::Definition;
 use super::submission::{MANIFEST, extension};
-use super::{Failure, Language, Languages, Submission};
+use super::{Failure, Language, Languages, Submission, listed};
 
 const ANSWER_EXTENSIONS: [&str; 6] = ["", "ans", "answers", "csv", "out", "txt"];
 const ARCHIVES: [&str; 8] = ["7z", "bz2", "gz", "rar", "tar", "tgz", "xz", "zip"];
+const BUILT_ELSEWHERE: [&str; 8] = ["class", "dll", "exe", "lnk", "o", "pyc", "sln", "vcxproj"];
 const TEST_WORDS: [&str; 4] = ["assert", "junit", "pytest", "unittest"];
 const MOST_SEARCHED: usize = 50;
 
@@ -66,14 +70,15 @@ impl Submission {
 
         let files: Vec<&String> =
             self.files.iter().filter(|file| *file != MANIFEST && !is_documentation(file)).collect();
-        let is_program =
-            |file: &&&String| [&b"\x7fELF"[..], b"#!/"].iter().any(|mark| self.head(file, 4).starts_with(mark));
-        let programs: Vec<_> = files.iter().filter(is_program).collect();
+        let programs = self.ready_programs(languages);
+        if let Some(reason) = misnamed_or_sourceless(&files, languages).filter(|_| programs.is_empty()) {
+            return Err(Failure::build(reason));
+        }
         let unknown_file = files.iter().find(|file| !ANSWER_EXTENSIONS.contains(&extension(file).as_str()));
         match (&programs[..], unknown_file, &files[..]) {
             ([program], ..) => Ok(Kind::Executable(program.to_string())),
             ([], Some(file), _) if ARCHIVES.contains(&extension(file).as_str()) => Err(Failure::unavailable(format!(
-                "The judge does not open {file}; unpack it into a folder in its place."
+                "The judge does not open {file}; unpack it into a folder in its place, or hand in a zip."
             ))),
             ([], Some(file), _) => Err(unknown(file)),
             ([], None, [file]) => Ok(Kind::Answers(self.folder().join(file))),
@@ -119,12 +124,50 @@ impl Submission {
         if let Some(main) = &self.manifest.main {
             return languages.of_file(main);
         }
-        let weigh = |(name, _): (&'a str, _)| {
+        let is_ready = || self.manifest.run.is_some() || self.ready_programs(languages).len() == 1;
+        let weigh = |(name, language): (&'a str, &Language)| {
             let files = || self.files.iter().filter(|file| languages.of_file(file) == Some(name));
             let bytes = files().filter_map(|file| self.folder().join(file).metadata().ok()).map(|found| found.len());
-            files().next().map(|_| (files().any(|file| is_called_main(file)), bytes.sum::<u64>(), name))
+            files().next().filter(|_| !language.fallback || !is_ready())?;
+            Some((
+                !language.fallback,
+                name != "jar",
+                files().any(|file| is_called_main(file)),
+                bytes.sum::<u64>(),
+                name,
+            ))
         };
-        languages.iter().filter_map(weigh).max().map(|(_, _, name)| name)
+        languages.iter().filter_map(weigh).max().map(|(.., name)| name)
+    }
+
+    /// Its executables, and its scripts in no language that the contest knows.
+    pub(super) fn ready_programs(&self, languages: &Languages) -> Vec<&String> {
+        let is_program =
+            |file: &&String| [&b"\x7fELF"[..], b"#!/"].iter().any(|mark| self.head(file, 4).starts_with(mark));
+        let unknown = self.files.iter().filter(|file| !is_documentation(file) && languages.of_file(file).is_none());
+        unknown.filter(is_program).collect()
+    }
+
+    /// The sources in which a whole program could start.
+    pub(super) fn starting_files(&self, language: &Language, sources: &[String]) -> Vec<String> {
+        let sources = sources.iter().sorted_by_key(|file| (!is_called_main(file), depth(file))).take(MOST_SEARCHED);
+        let texts: Vec<(&String, String)> = sources.map(|file| (file, self.text(file))).collect();
+        let is_script = language.run.mentions("{main}");
+        // `from chess import rules` takes a module from a folder.
+        let takes_from_folder = |text: &str, file: &str| {
+            let mut names = text.lines().filter_map(|line| line.strip_prefix("from ")?.split(" import ").nth(1));
+            depth(file) > 0 && names.any(|names| names.split([' ', ',', '(', ')']).any(|name| name == stem(file)))
+        };
+        let is_imported = |file: &str| {
+            let mut others = texts.iter().filter(|(other, _)| *other != file);
+            others.any(|(_, text)| imports(text, &stem(file)) || takes_from_folder(text, file))
+        };
+        let could_start = |(file, text): &&(&String, String)| match is_script {
+            _ if is_surely_test(file, text) => false,
+            true => stem(file) != "__init__" && !is_imported(file),
+            false => language.starts_in(text) || text.contains("void main"),
+        };
+        texts.iter().filter(could_start).map(|(file, _)| (*file).clone()).collect()
     }
 
     /// The source where the program starts: the one named in `entry.toml`, or the likeliest if there is no doubt.
@@ -143,8 +186,7 @@ impl Submission {
             let marked = language.starts_in(text);
             let name = stem(file);
             let is_imported = texts.iter().filter(|other| *other != text).any(|other| imports(other, &name));
-            // Courses teach a driver called `ChessTest`, so a name alone counts for little.
-            let surely_test = is_test(file) && TEST_WORDS.iter().any(|word| text.contains(word));
+            let surely_test = is_surely_test(file, text);
             (is_called_main(file), !surely_test, !is_imported, marked, !is_test(file), Reverse(depth(file)))
         };
         let mut ranked: Vec<_> = sources.into_iter().zip(&texts).map(|source| (likelihood(source), source.0)).collect();
@@ -161,12 +203,37 @@ impl Submission {
 
 fn unknown(what: &str) -> Failure {
     Failure::unavailable(format!(
-        "The judge knows no language for {what}; add a [languages.NAME] table to contest.toml."
+        "The judge knows no language for {what}; use one that the statement lists, or have the organiser add a \
+         [languages.NAME] table to contest.toml."
     ))
 }
 
-/// Whether a line of Python imports this module, alone or from a package.
+/// What to tell an entrant whose files are plainly not a program in any language.
+fn misnamed_or_sourceless(files: &[&String], languages: &Languages) -> Option<String> {
+    let is_source = |file: &&str| languages.of_file(file).is_some_and(|name| name != "jar");
+    if let Some(source) = files.iter().filter_map(|file| file.strip_suffix(".txt")).find(is_source) {
+        return Some(format!("{source}.txt was saved as text; rename it to {source}."));
+    }
+    if let Some(notebook) = files.iter().find(|file| extension(file) == "ipynb") {
+        return Some(format!("{notebook} is a notebook; export it as a .py file, and hand that in."));
+    }
+    let is_no_source = |file: &&String| is_document(file) || BUILT_ELSEWHERE.contains(&extension(file).as_str());
+    (!files.is_empty() && files.iter().all(is_no_source))
+        .then(|| format!("It holds no program that can run here, only {}; hand in the source files.", listed(files)))
+}
+
+/// Courses teach a driver called `ChessTest`, so a name alone counts for little.
+fn is_surely_test(file: &str, text: &str) -> bool {
+    is_test(file) && TEST_WORDS.iter().any(|word| text.contains(word))
+}
+
+/// Whether a line of Python or JavaScript imports this module, alone or from a package.
 fn imports(text: &str, module: &str) -> bool {
+    let mut paths =
+        ["require('.", "require(\".", "from '.", "from \"."].iter().flat_map(|start| text.split(start).skip(1));
+    if paths.any(|rest| rest.split(['\'', '"']).next().is_some_and(|path| stem(path) == module)) {
+        return true;
+    }
     let statements =
         text.lines().map(str::trim_start).filter(|line| line.starts_with("import ") || line.starts_with("from "));
     let names_it = |line: &str| line.split([' ', ',', '.']).any(|word| word.eq_ignore_ascii_case(module));
@@ -181,7 +248,7 @@ pub(super) fn is_test(file: &str) -> bool {
     file.split(['/', '.', '_', '-', ' ']).any(|word| is_test_word(word) || is_test_class(word))
 }
 
-fn depth(file: &str) -> usize {
+pub(super) fn depth(file: &str) -> usize {
     file.matches('/').count()
 }
 

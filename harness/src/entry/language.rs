@@ -21,6 +21,9 @@ pub(crate) struct Language {
     /// Whether files must be named after their public class, and `{class}` is the one with `main`.
     #[serde(default)]
     pub(super) java_names: bool,
+    /// Whether its files count for the entry's language only if it has no other source and no ready program.
+    #[serde(default)]
+    pub(super) fallback: bool,
     /// Programs that it needs, beyond those that its commands start with.
     #[serde(default)]
     pub(super) needs: Vec<String>,

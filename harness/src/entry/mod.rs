@@ -3,21 +3,29 @@
 //! [`Submission`] is a private copy of the files handed in, and [`Kind`] says what they are. [`Runner`] builds them as
 //! their [`Language`] prescribes, which gives a [`Program`]. Each run of that is an [`Attempt`]. A [`Failure`] is the
 //! entry's fault and becomes its result; any other error is the judge's.
+//!
+//! A submission with a [`project`] file or with several programs has several [`candidates`], and [`trial`] chooses one.
 
+mod advice;
 pub(crate) mod archive;
 mod attempt;
 mod builds;
+mod candidates;
 mod clutter;
 mod command;
+mod csproj;
 mod firmware;
 pub(crate) mod function;
 mod java;
 mod kind;
 mod language;
+mod project;
 mod runner;
+mod skeletons;
 mod sources;
 mod submission;
 mod toolchain;
+mod trial;
 mod unpack;
 
 use boardjudge_reports::record::Status;
@@ -28,7 +36,9 @@ pub(crate) use command::quoted;
 pub(crate) use kind::Kind;
 pub(crate) use language::{Language, Languages};
 pub(crate) use runner::{Runner, Terms};
+pub(crate) use skeletons::SKELETONS;
 pub(crate) use submission::Submission;
+pub(crate) use toolchain::further_tools;
 
 /// The name of the boards in an entry's working folder.
 const BOARDS: &str = "boards.txt";

@@ -9,15 +9,21 @@ use anyhow::{Context, Result, bail};
 use boardjudge_reports::record::{Clock, Limits, Status};
 use boardjudge_solvers::Rules;
 use itertools::Itertools;
+use once_cell::sync::OnceCell;
 
 use super::builds::Builds;
 use super::command::{Command, Values};
 use super::function::{self, DRIVERS, USUAL_WARM_UP};
+use super::project::{self, TOOLS};
 use super::sources::Sources;
 use super::toolchain::Toolchain;
+use super::trial::Samples;
 use super::{Attempt, BOARDS, Failure, Kind, Language, Languages, Program, Submission, split_failure};
 use crate::sandbox::{BUILD_LIMITS, Called, Calls, Ending, Job, Sandbox};
 use crate::{provenance, tree};
+
+/// Marks a build that succeeded only without the entry's tests and other programs.
+const BUILT_ALONE: &str = ".alone";
 
 /// What every entry is built and run under.
 #[derive(Clone, Copy)]
@@ -32,16 +38,19 @@ pub(crate) struct Terms {
 
 pub(crate) struct Runner {
     sandbox: Sandbox,
-    languages: Languages,
-    terms: Terms,
+    pub(super) languages: Languages,
+    pub(super) terms: Terms,
     builds: Builds,
+    /// Made when a trial first needs them.
+    pub(super) samples: OnceCell<Samples>,
     /// Each language is looked for once.
     toolchains: Mutex<BTreeMap<String, Result<Toolchain, Failure>>>,
 }
 
 impl Runner {
     pub(crate) fn new(sandbox: Sandbox, languages: Languages, terms: Terms) -> Result<Self> {
-        Ok(Self { sandbox, languages, terms, builds: Builds::temporary()?, toolchains: Mutex::default() })
+        let (samples, toolchains) = Default::default();
+        Ok(Self { sandbox, languages, terms, builds: Builds::temporary()?, samples, toolchains })
     }
 
     /// Keeps builds in this folder for later runs, if it can be written.
@@ -67,7 +76,13 @@ impl Runner {
     /// Changes whenever the commands or the tools of the language do.
     pub(crate) fn fingerprint(&self, language: &str) -> Result<String> {
         let definition = self.languages.named(language).map(|(_, language)| language);
-        provenance::digest(&(definition, self.version(language)?, self.sandbox.confinement(), DRIVERS))
+        provenance::digest(&(
+            definition,
+            self.version(language)?,
+            self.sandbox.confinement(),
+            DRIVERS,
+            project::DEFINITIONS,
+        ))
     }
 
     pub(crate) fn run(&self, program: &Program, boards: &Path, count: usize) -> Result<Attempt> {
@@ -89,11 +104,11 @@ impl Runner {
         let mut job =
             Job { cores: self.terms.cores, ..Job::new([&["./.entry"], arguments].concat(), self.terms.limits) };
         job.files.push((std::env::current_exe().context("cannot find the boardjudge binary")?, ".entry".to_owned()));
-        Ok(Program { job, out_of_memory: None, warm_up: is_function.then_some(USUAL_WARM_UP) })
+        Ok(Program { warm_up: is_function.then_some(USUAL_WARM_UP), ..Program::new(job) })
     }
 
     /// Builds a function entry or a whole program. What could be either is tried as the other if it does not build.
-    pub(crate) fn build(&self, submission: &Submission) -> Result<Result<Program, Failure>> {
+    pub(super) fn build_as_usual(&self, submission: &Submission) -> Result<Result<Program, Failure>> {
         let kind = match self.kind(submission) {
             Ok(Kind::Firmware) => return split_failure(self.compile_firmware(submission)),
             Ok(kind) => kind,
@@ -119,7 +134,7 @@ impl Runner {
     }
 
     /// `further` are compiler options and sources beside the entry's own.
-    fn compile_function(
+    pub(super) fn compile_function(
         &self,
         submission: &Submission,
         kind: &Kind,
@@ -177,6 +192,9 @@ impl Runner {
         let mut job = Job::new([""; 0], self.terms.limits);
         job.env.clone_from(&language.env);
         self.toolchain(kind.language())??.add_to(&mut job);
+        if let Some(project) = &submission.project {
+            self.toolchain(project.tool)??.add_to(&mut job);
+        }
         let own_commands = || submission.manifest.build.iter().chain(&submission.manifest.run);
         for (name, other) in self.languages.iter() {
             let used = own_commands().any(|command| other.programs().any(|program| command.mentions(program)));
@@ -196,7 +214,7 @@ impl Runner {
     }
 
     /// `function` is the name of a function entry's function, its file, and further options for the compiler.
-    fn compile(
+    pub(super) fn compile(
         &self,
         submission: &Submission,
         kind: &Kind,
@@ -221,9 +239,13 @@ impl Runner {
         }
         let values = sources.values(&self.terms.limits)?;
         let fill = |values: &Values| language.build.as_ref().map(|build| build.fill(values));
-        let alone = sources.program_alone().and_then(|sources| sources.values(&self.terms.limits).ok());
-        let commands = [&values].into_iter().chain(&alone).filter_map(fill).dedup().collect_vec();
-        let key = provenance::digest(&(&submission.sha256, &commands, self.fingerprint(kind.language())?))?;
+        let alone = sources.program_alone();
+        let values_alone = alone.as_ref().and_then(|sources| sources.values(&self.terms.limits).ok());
+        let commands = [&values].into_iter().chain(&values_alone).filter_map(fill).dedup().collect_vec();
+        let project = submission.project.as_ref();
+        let project =
+            project.map(|project| self.version(project.tool).map(|version| (&project.file, version))).transpose()?;
+        let key = provenance::digest(&(&submission.sha256, &commands, project, self.fingerprint(kind.language())?))?;
 
         let folder = match self.builds.find(&key) {
             Some(folder) => folder,
@@ -233,22 +255,31 @@ impl Runner {
             }
         };
         job.command = language.run.fill(&values);
+        let alone = alone.filter(|_| folder.join(BUILT_ALONE).exists());
         job.files.push((folder, ".".to_owned()));
         job.cores = self.terms.cores;
-        Ok(Program { job, out_of_memory: language.out_of_memory, warm_up: None })
+        Ok(Program {
+            out_of_memory: language.out_of_memory.clone(),
+            language: Some(kind.language().to_owned()),
+            left_out: alone.as_ref().map(|alone| sources.tests_missing_from(alone)).unwrap_or_default(),
+            has_exit_code: function.is_some() || !alone.as_ref().unwrap_or(&sources).has_void_main(),
+            ..Program::new(job)
+        })
     }
 
     /// Tries the commands until one succeeds or breaks a limit, and adds what was built to `stage`.
     fn first_build(&self, commands: Vec<Vec<String>>, job: &Job, stage: &Path) -> Result<()> {
         let mut outcome = Ok(());
-        for command in commands {
+        for (index, command) in commands.into_iter().enumerate() {
             let files = vec![(stage.to_owned(), ".".to_owned())];
             let finished = self.sandbox.run(&Job { command, files, limits: BUILD_LIMITS, ..job.clone() })?;
             if finished.succeeded() {
-                return finished.unpack(stage).with_context(|| self.builds.no_room());
+                let mark =
+                    |()| if index > 0 { tree::create(&stage.join(BUILT_ALONE), false).map(drop) } else { Ok(()) };
+                return finished.unpack(stage).and_then(mark).with_context(|| self.builds.no_room());
             }
             let reason = format!("The build {}.", finished.ending.describe(&BUILD_LIMITS));
-            outcome = Err(Failure { log: finished.log_excerpt()?, ..Failure::build(reason) });
+            outcome = Err(Failure { log: finished.log_excerpt()?, ..Failure::build(reason) }.advised());
             if !matches!(finished.ending, Ending::Exited(_)) {
                 break;
             }
@@ -256,9 +287,10 @@ impl Runner {
         Ok(outcome?)
     }
 
-    /// What is not a language needs no toolchain.
+    /// What is neither a language nor a build tool needs no toolchain.
     fn toolchain(&self, name: &str) -> Result<Result<Toolchain, Failure>> {
-        let Some((name, language)) = self.languages.named(name) else { return Ok(Ok(Toolchain::default())) };
+        let found = self.languages.named(name).or_else(|| Some((name, &TOOLS.get(name)?.tool)));
+        let Some((name, language)) = found else { return Ok(Ok(Toolchain::default())) };
         let mut toolchains = self.toolchains.lock().expect("no holder of the lock panics");
         if !toolchains.contains_key(name) {
             toolchains.insert(name.to_owned(), split_failure(Toolchain::find(name, language, &self.sandbox))?);

@@ -7,11 +7,13 @@ use std::path::Path;
 
 use boardjudge_datasets::text;
 use boardjudge_reports::record::Limits;
+use regex_lite::Regex;
 
 use super::command::Values;
+use super::function::without_comments;
 use super::kind::is_test;
 use super::submission::extension;
-use super::{BOARDS, Failure, Language, Submission, java};
+use super::{BOARDS, Failure, Language, Submission, csproj, java};
 use crate::tree;
 
 const HEADERS: [&str; 4] = ["h", "hh", "hpp", "hxx"];
@@ -36,12 +38,17 @@ impl<'a> Sources<'a> {
     /// Copies the submission into `stage`.
     pub(super) fn lay_out(submission: &'a Submission, language: &'a Language, stage: &Path) -> io::Result<Self> {
         tree::copy(submission.folder(), stage)?;
+        submission.files.iter().try_for_each(|file| mend_script(submission, file, stage))?;
+        let csproj = submission.project.as_ref().filter(|project| extension(&project.file) == "csproj");
+        let csproj = csproj.map(|project| submission.text(&project.file));
         let mut files = Vec::new();
         for file in submission.files.iter().filter(|file| language.owns(file) || is_header(file)) {
             let bytes = fs::read(stage.join(file))?;
             let mut staged = file.clone();
             // Windows editors save byte-order marks and UTF-16, which compilers refuse; javac refuses Latin-1 too.
-            if language.java_names || text::has_mark(&bytes) {
+            if let Some(project) = &csproj {
+                fs::write(stage.join(file), csproj::for_mono(&text::decode(&bytes), project))?;
+            } else if language.java_names || text::has_mark(&bytes) {
                 let source = text::decode(&bytes);
                 fs::write(stage.join(file), &source)?;
                 if language.java_names {
@@ -67,10 +74,24 @@ impl<'a> Sources<'a> {
         (files.len() < self.files.len()).then_some(Self { files, flags: self.flags.clone(), ..*self })
     }
 
+    pub(super) fn tests_missing_from(&self, fewer: &Self) -> Vec<String> {
+        let is_missing = |name: &&String| fewer.files.iter().all(|file| file.handed_in != **name);
+        self.files.iter().map(|file| &file.handed_in).filter(|name| is_test(name)).filter(is_missing).cloned().collect()
+    }
+
+    pub(super) fn has_void_main(&self) -> bool {
+        let void_main = Regex::new(r"\bvoid\s+main\s*\(").expect("it is a constant");
+        let in_c = self.files.iter().filter(|file| extension(&file.handed_in) == "c");
+        let mut texts = in_c.map(|file| self.submission.text(&file.handed_in));
+        texts.any(|text| text.contains("main") && void_main.is_match(&without_comments(&text)))
+    }
+
     pub(super) fn values(&self, limits: &Limits) -> Result<Values, Failure> {
         // With `./` before it, no file name can pass for an option.
         let argument = |name: &str| format!("./{name}");
+        let jars = self.submission.files.iter().filter(|file| extension(file) == "jar");
         let mut values = Values::from([
+            ("{jars}", vec![jars.map(|jar| format!(":./{jar}")).collect()]),
             ("{sources}", self.files.iter().map(|file| argument(&file.staged)).collect()),
             ("{includes}", self.header_folders().iter().map(|folder| format!("-idirafter./{folder}")).collect()),
             ("{flags}", self.flags.clone()),
@@ -108,6 +129,20 @@ impl<'a> Sources<'a> {
             .chain([".driver"])
             .collect()
     }
+}
+
+/// Neither the kernel nor make can read Windows' line endings, and zips lose the mode.
+fn mend_script(submission: &Submission, file: &str, stage: &Path) -> io::Result<()> {
+    let (head, path) = (submission.head(file, 256), stage.join(file));
+    let is_script = head.starts_with(b"#!");
+    let is_makefile = file.to_lowercase().ends_with("makefile") || extension(file) == "mk";
+    let first_line = head.split(|&byte| byte == b'\n').next().unwrap_or_default();
+    if (is_script || is_makefile) && first_line.ends_with(b"\r") {
+        let bytes = fs::read(&path)?;
+        let lines = bytes.split(|&byte| byte == b'\n').map(|line| line.strip_suffix(b"\r").unwrap_or(line));
+        fs::write(&path, lines.collect::<Vec<_>>().join(&b'\n'))?;
+    }
+    if is_script { tree::make_executable(&path) } else { Ok(()) }
 }
 
 fn is_header(file: &str) -> bool {

@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use serde::Deserialize;
@@ -10,6 +11,7 @@ use sha2::{Digest, Sha256};
 use tempfile::TempDir;
 
 use super::command::Command;
+use super::project::Project;
 use super::unpack::Unpacker;
 use super::{Failure, split_failure};
 use crate::config::Config;
@@ -21,12 +23,14 @@ pub(super) const MANIFEST: &str = "entry.toml";
 const MOST_NAME_CHARACTERS: usize = 100;
 
 /// `entry.toml`. It has no key for a limit: those are the contest's.
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Manifest {
     name: Option<String>,
     pub(super) language: Option<String>,
     pub(super) main: Option<String>,
+    /// The project file to build with.
+    pub(super) project: Option<String>,
     pub(super) build: Option<Command>,
     pub(super) run: Option<Command>,
     /// Further options for the usual compiler.
@@ -34,17 +38,21 @@ pub(super) struct Manifest {
     pub(super) flags: Vec<String>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Submission {
     /// The name in its `entry.toml`, or else its file's or folder's.
     pub(crate) name: String,
     /// Of its files' names and bytes.
     pub(crate) sha256: String,
     pub(crate) warnings: Vec<String>,
+    /// The entrant's own files. Its folder may also hold vendored packages and parts of the kit.
     pub(super) files: Vec<String>,
     pub(super) manifest: Manifest,
     /// Why it cannot be built at all.
     pub(crate) refusal: Option<Failure>,
-    folder: TempDir,
+    /// The project file with which it is being built.
+    pub(super) project: Option<Project>,
+    pub(super) folder: Arc<TempDir>,
 }
 
 impl Submission {
@@ -77,7 +85,10 @@ impl Submission {
             digest.update(format!("{name}\0{}\0{}\0", found.len(), tree::is_executable(&found)));
             io::copy(&mut file, &mut digest)?;
         }
-        Ok(Self { name, sha256: format!("{:x}", digest.finalize()), warnings, files, manifest, refusal, folder })
+        let (sha256, folder) = (format!("{:x}", digest.finalize()), Arc::new(folder));
+        let mut submission = Self { name, sha256, warnings, files, manifest, refusal, project: None, folder };
+        submission.set_the_kit_aside();
+        Ok(submission)
     }
 
     pub(crate) fn folder(&self) -> &Path {

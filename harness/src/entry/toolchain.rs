@@ -5,7 +5,8 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Result, ensure};
 
-use super::{Failure, Language};
+use super::project::TOOLS;
+use super::{Failure, Language, Languages, split_failure};
 use crate::sandbox::{BUILD_LIMITS, Job, Sandbox};
 use crate::tree;
 
@@ -76,6 +77,18 @@ impl Toolchain {
         self.tools.push(found.to_owned());
         self.path.extend(found.parent().map(Path::to_owned));
     }
+}
+
+/// The version of each language and build tool that has no starter, or else why it does not work and the remedy.
+pub(crate) fn further_tools(sandbox: &Sandbox) -> Result<Vec<(String, Result<String, String>)>> {
+    let languages = Languages::built_in();
+    let tools = TOOLS.iter().map(|(name, tool)| (name.as_str(), &tool.tool));
+    let further = languages.iter().filter(|(_, language)| language.fallback).chain(tools);
+    let look_for = |(name, language): (&str, &Language)| {
+        let found = split_failure(Toolchain::find(name, language, sandbox))?;
+        Ok((name.to_owned(), found.map(|found| found.version.unwrap_or_default()).map_err(|failure| failure.reason)))
+    };
+    further.filter(|(_, language)| language.version.is_some()).map(look_for).collect()
 }
 
 /// This runs outside the sandbox, where the shim can work. The command is the organiser's, never an entry's.

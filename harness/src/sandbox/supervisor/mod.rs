@@ -104,6 +104,8 @@ fn command(request: &Request, folder: &Folder) -> Result<Command> {
     // No limit on address space: it stops Java from starting and hangs Mono. The monitor sums resident memory instead.
     let file_bytes = request.limits.output_mb.saturating_mul(MEGABYTE).saturating_add(1);
     let mut limits = vec![(Resource::Core, 0), (Resource::Fsize, file_bytes), (Resource::Nofile, 1024)];
+    // A large local array counts as memory like any other. Every thread reserves a stack of this size too.
+    limits.push((Resource::Stack, request.limits.memory_mb.min(1024) * MEGABYTE));
     if request.confined {
         let shared = if request.user.is_some() { 0 } else { OWN_THREADS };
         limits.push((Resource::Nproc, request.limits.processes.saturating_add(shared)));

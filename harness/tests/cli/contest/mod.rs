@@ -4,6 +4,8 @@ mod archives;
 mod confinement;
 mod forms;
 mod functions;
+mod hand_ins;
+mod handing_out;
 mod resuming;
 mod settings;
 mod shards;

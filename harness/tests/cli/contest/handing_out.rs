@@ -1,0 +1,53 @@
+//! Skeletons in the kit, and the Kattis package. `scripts/test-kattis.sh` gives the package to problemtools.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::process::Command;
+
+use super::Cup;
+use crate::scratch::Ran;
+
+#[test]
+fn skeletons_run_but_solve_nothing_and_stay_until_solutions_are_asked_for() {
+    let cup = Cup::untimed();
+    let solution = cup.starter("starter-c.c");
+    assert!(cup.ok(&["init", "--kit", "cup"]).stdout.contains("--kit cup --skeletons"));
+    assert!(cup.ok(&["init", "--kit", "cup", "--skeletons"]).stdout.contains("--kit cup --solutions"));
+    assert!(cup.ok(&["init", "--kit", "cup"]).stdout.contains("--solutions"));
+    assert!(cup.read("cup/kit/STATEMENT.md").contains("a skeleton"));
+    for file in ["starters", "avr"].iter().flat_map(|folder| fs::read_dir(cup.path("cup/kit").join(folder)).unwrap()) {
+        let file = file.unwrap();
+        cup.enter(file.file_name().to_str().unwrap(), fs::read(file.path()).unwrap());
+    }
+    let results = cup.judge();
+    assert_eq!(results.rows.len(), 7);
+    for name in results.rows.keys() {
+        results.assert_status(name, "ok", "");
+        assert_eq!(results.entry(name)["tally"], results.entry("starter-c")["tally"], "{name}");
+    }
+    assert!(results.number("starter-c", "points") * 2 < results.number("starter-c", "max_points"));
+
+    cup.ok(&["init", "--kit", "cup", "--solutions"]);
+    assert_eq!(cup.starter("starter-c.c"), solution);
+}
+
+#[test]
+fn the_kattis_package_has_the_final_boards_and_marks_as_the_judge_does() {
+    let cup = Cup::untimed();
+    cup.set("scoring = \"challenge\"", "scoring = \"3,20,2,1\"");
+    let answers = format!("My entry\r\nTime To Validate = 0.1 seconds\r\n{}", "ivc, CCV?VI\r\n".repeat(20));
+    cup.enter("guesses.txt", &answers);
+    let points = cup.judge().number("guesses", "points");
+    cup.ok(&["export", "cup", "--kattis", "boards"]);
+    assert_eq!(cup.read("boards/data/secret/boards.in"), cup.read("cup/run/boards.txt").replace('\r', ""));
+    assert_eq!(cup.path("boards").metadata().unwrap().permissions().mode() & 0o77, 0);
+
+    let script = "gcc -o mark boards/output_validators/answers/answers.c || exit
+        ./mark boards/data/secret/boards.in boards/data/secret/boards.ans . $(sed -n 's/^validator_flags://p' boards/problem.yaml) < cup/entries/guesses.txt";
+    let ran = Ran::of(Command::new("sh").args(["-c", script]).current_dir(cup.path("")));
+    assert_eq!((ran.code, cup.read("score.txt")), (Some(42), format!("{points}\n")), "{ran:?}");
+
+    cup.refused(&["export", "cup", "--kattis", "boards"], &["already exists"]);
+    cup.refused(&["export", "cup", "--kattis", "cup/kit/boards"], &["final boards"]);
+    cup.refused(&["export", "cup", "--kattis", "no/such"], &["cannot write"]);
+}
