@@ -19,7 +19,7 @@ pub fn read(bytes: &[u8], format: Option<Format>) -> Vec<Record> {
             records.push(record.clone());
         }
         reader.notes();
-        reader.survey().map(|survey| (survey.notes(), survey.warning()));
+        reader.survey().map(|survey| (survey.notes(), survey.warning(), survey.refusal()));
     }
     records
 }
@@ -31,7 +31,7 @@ pub fn check(bytes: &[u8], format: Option<Format>) {
     let dataset = Dataset::from_lines(records.iter().map(|record| &record.board));
     assert_eq!(Dataset::from_crlf(dataset.crlf()), dataset);
     for record in records.iter().filter(|record| record.position.is_some()).take(3) {
-        for format in [Format::Fen, Format::Epd, Format::P24] {
+        for format in [Format::Fen, Format::Epd, Format::Jsonl, Format::P24] {
             let mut written = Vec::new();
             let mut converter = Converter::new(&mut written, format, Selection::default()).unwrap();
             if let Err(ConvertError::Refused(_)) = converter.add(record) {
@@ -46,7 +46,7 @@ pub fn check(bytes: &[u8], format: Option<Format>) {
 
 fn kept_by(format: Format, position: Position) -> Position {
     match format {
-        Format::Fen => Position { repetitions: 0, ..position },
+        Format::Fen | Format::Jsonl => Position { repetitions: 0, ..position },
         // Rights come back spelt as KQkq, in that order.
         Format::P24 => Position { move_number: 1, castling: [0; 4], ..position },
         _ => position,

@@ -24,11 +24,13 @@ pub enum Format {
     Pgn,
     /// 24 bytes to a position.
     P24,
+    /// One JSON object to a line, with a `fen` key.
+    Jsonl,
 }
 
 impl Format {
-    const ALL: [Self; 8] =
-        [Self::Boards, Self::Fen, Self::Epd, Self::Diagram, Self::Csv, Self::Tsv, Self::Pgn, Self::P24];
+    const ALL: [Self; 9] =
+        [Self::Boards, Self::Fen, Self::Epd, Self::Diagram, Self::Csv, Self::Tsv, Self::Pgn, Self::P24, Self::Jsonl];
 
     const fn name(self) -> &'static str {
         match self {
@@ -40,6 +42,7 @@ impl Format {
             Self::Tsv => "tsv",
             Self::Pgn => "pgn",
             Self::P24 => "p24",
+            Self::Jsonl => "jsonl",
         }
     }
 
@@ -62,6 +65,7 @@ impl FromStr for Format {
         match text.trim_start_matches('.').to_ascii_lowercase().as_str() {
             "txt" | "lines" | "board" => Ok(Self::Boards),
             "fens" => Ok(Self::Fen),
+            "ndjson" => Ok(Self::Jsonl),
             "diagrams" => Ok(Self::Diagram),
             name => {
                 Self::ALL.into_iter().find(|format| format.name() == name).ok_or_else(|| UnknownFormat(text.into()))
@@ -72,5 +76,5 @@ impl FromStr for Format {
 
 /// A name that is not one of the formats.
 #[derive(Debug, thiserror::Error)]
-#[error("unknown format {0:?}; choose boards, fen, epd, diagram, csv, tsv, pgn or p24")]
+#[error("unknown format {0:?}; choose boards, fen, epd, diagram, csv, tsv, jsonl, pgn or p24")]
 pub struct UnknownFormat(String);

@@ -29,12 +29,12 @@ mod record;
 mod summary;
 pub mod text;
 
-pub use convert::{ConvertError, Converted, Converter, Selection};
+pub use convert::{ConvertError, Converted, Converter, Encoded, Selection};
 pub use dataset::Dataset;
 pub use format::{Format, UnknownFormat};
 pub use generate::{Batch, GENERATOR, Generator, Mix, Recipe, RecipeError, Sources, generate, played_positions};
 pub use manifest::{Manifest, ManifestError};
 pub use position::{FenError, Position};
-pub use read::{Progress, ReadError, ReadSettings, Reader, Source};
+pub use read::{Part, Parts, Progress, ReadError, ReadSettings, Reader, Remarks, Source, is_archive_name, unpacked};
 pub use record::Record;
 pub use summary::{Counts, Summary, invalid_only_by_promotion};

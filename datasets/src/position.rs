@@ -6,18 +6,39 @@ use crate::text::{excerpt, unquoted};
 
 /// Whether a byte is one of the 13 that a board may hold.
 pub(crate) const fn is_square(byte: u8) -> bool {
-    matches!(byte, b'.' | b'K' | b'Q' | b'R' | b'B' | b'N' | b'P' | b'k' | b'q' | b'r' | b'b' | b'n' | b'p')
+    // Without a branch, loops over a line are vectorised.
+    let lower = byte | 0x20;
+    (byte == b'.') | (lower == b'k') | (lower == b'b') | (lower == b'n') | (lower.wrapping_sub(b'p') < 3)
+}
+
+fn count_squares(line: &[u8]) -> usize {
+    line.iter().filter(|&&byte| is_square(byte)).count()
+}
+
+/// Whether a line could be a board with something wrong: at least half as long, and mostly of the right characters.
+pub(crate) fn resembles_board(line: &[u8]) -> bool {
+    let squares = count_squares(line);
+    squares >= 32 && 4 * squares >= 3 * line.iter().filter(|byte| !byte.is_ascii_whitespace()).count()
+}
+
+/// A space, or a byte of the no-break space that web pages put in its place, in UTF-8 or Latin-1.
+pub(crate) fn is_blank(byte: u8) -> bool {
+    byte.is_ascii_whitespace() || matches!(byte, 0xC2 | 0xA0)
+}
+
+pub(crate) fn skip_blanks(text: &[u8]) -> &[u8] {
+    &text[text.iter().take_while(|&&byte| is_blank(byte)).count()..]
 }
 
 /// A title is mostly letters that name no piece. A damaged board has only one or two of those.
 pub(crate) fn looks_like_title(line: &[u8]) -> bool {
-    let strangers = line.iter().filter(|&&byte| !is_square(byte)).count();
+    let strangers = line.len() - count_squares(line);
     line.iter().any(u8::is_ascii_alphabetic) && 4 * strangers > line.len()
 }
 
 /// Whether a line has the length and the characters of a board.
 pub(crate) fn is_board(line: &[u8]) -> bool {
-    line.len() == 64 && line.iter().copied().all(is_square)
+    line.len() == 64 && line.iter().fold(true, |all, &byte| all & is_square(byte))
 }
 
 /// A position as a file states it. `Display` writes it as FEN.
@@ -42,7 +63,7 @@ pub struct Position {
 /// Why some text is not a FEN.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct FenError(String);
+pub struct FenError(pub(crate) String);
 
 impl Position {
     /// A bare board, with White to move and no rights.
@@ -76,21 +97,27 @@ impl Position {
         let mut fields = Fields(text);
         let mut position = Self::from_board(placement(fields.next().unwrap_or_default())?);
         position.read_state(&mut fields)?;
-        let operations = fields.0.trim_ascii();
+        let operations = skip_blanks(fields.0).trim_ascii_end();
+        position.read_counters(operations)?;
+        Ok((position, operations))
+    }
+
+    /// Takes the counters that EPD operations state.
+    pub(crate) fn read_counters(&mut self, operations: &[u8]) -> Result<(), FenError> {
         for (opcode, operand) in self::operations(operations) {
             let field = match opcode {
-                b"hmvc" => &mut position.clock,
-                b"fmvn" => &mut position.move_number,
+                b"hmvc" => &mut self.clock,
+                b"fmvn" => &mut self.move_number,
                 b"rc" => {
                     // EPD counts the present occurrence too.
-                    position.repetitions = number(operand, "repetition count")?.saturating_sub(1);
+                    self.repetitions = number(operand, "repetition count")?.saturating_sub(1);
                     continue;
                 }
                 _ => continue,
             };
             *field = number(operand, "counter")?;
         }
-        Ok((position, operations))
+        Ok(())
     }
 
     fn read_state(&mut self, fields: &mut Fields<'_>) -> Result<(), FenError> {
@@ -164,11 +191,13 @@ impl<'a> Iterator for Fields<'a> {
     type Item = &'a [u8];
 
     fn next(&mut self) -> Option<&'a [u8]> {
-        let text = self.0.trim_ascii_start();
-        let end = text.iter().position(|&byte| byte <= b' ' || byte == b';' || byte == b'#').unwrap_or(text.len());
+        let text = skip_blanks(self.0);
+        let end =
+            text.iter().position(|&byte| matches!(byte, 0..=b' ' | b';' | b'#' | 0xC2 | 0xA0)).unwrap_or(text.len());
         let field;
         (field, self.0) = text.split_at(end);
-        (end > 0).then_some(field)
+        // Word processors and Wikipedia turn a lone hyphen into an en dash.
+        (end > 0).then_some(if field == "\u{2013}".as_bytes() { b"-" } else { field })
     }
 }
 

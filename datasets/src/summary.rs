@@ -63,6 +63,17 @@ impl Summary {
             *self.men.entry(line.iter().filter(|&&square| square != b'.').count()).or_default() += 1;
         }
     }
+
+    /// Adds the summary of other lines.
+    pub fn merge(&mut self, other: Self) {
+        let (own, Counts { boards, invalid, valid, check, faults }) = (&mut self.counts, other.counts);
+        own.boards += boards;
+        own.invalid += invalid;
+        own.valid += valid;
+        own.check += check;
+        faults.into_iter().for_each(|(fault, count)| *own.faults.entry(fault).or_default() += count);
+        other.men.into_iter().for_each(|(men, count)| *self.men.entry(men).or_default() += count);
+    }
 }
 
 /// Whether a line is `I` under rules that know no promotion, and valid in ordinary chess.

@@ -6,12 +6,14 @@ mod commands;
 mod comparison;
 mod config;
 mod contest;
+mod count;
 mod entry;
 mod input;
 mod measure;
 mod names;
 mod options;
 mod output;
+mod parallel;
 mod provenance;
 mod results;
 mod sandbox;
@@ -23,13 +25,11 @@ mod validate;
 use std::io::ErrorKind;
 use std::process::ExitCode;
 
-use clap::Parser;
-
 fn main() -> ExitCode {
     let outcome = match std::env::args_os().nth(1).unwrap_or_default().to_str() {
         Some(sandbox::supervisor::COMMAND) => sandbox::supervisor::main().map(|()| commands::Outcome::Done),
         Some(entry::function::COMMAND) => entry::function::main().map(|()| commands::Outcome::Done),
-        _ => commands::Cli::parse().run(),
+        _ => commands::Cli::from_arguments().run(),
     };
     match outcome {
         Ok(commands::Outcome::Done) => ExitCode::SUCCESS,

@@ -1,11 +1,11 @@
 //! Flags that mean the same in every command.
 
 use std::path::PathBuf;
-use std::str::FromStr;
 
 use anyhow::Result;
 use boardjudge_solvers::Rules;
 
+pub(crate) use crate::count::Count;
 use crate::output::RunFolder;
 use crate::sandbox::Sandbox;
 
@@ -56,27 +56,5 @@ impl RunOptions {
     /// The folder named by `--out`, if nothing is in the way of the files that `command` writes.
     pub(crate) fn folder_for(&self, command: &str) -> Result<Option<RunFolder>> {
         self.out.as_deref().map(|path| crate::results::claim(path, command, self.force)).transpose()
-    }
-}
-
-/// A whole number from 1 to `MOST`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Deserialize)]
-#[serde(try_from = "i64")]
-pub(crate) struct Count<const MOST: usize>(pub(crate) usize);
-
-impl<const MOST: usize> TryFrom<i64> for Count<MOST> {
-    type Error = String;
-
-    fn try_from(number: i64) -> Result<Self, String> {
-        let count = usize::try_from(number).ok().filter(|count| (1..=MOST).contains(count));
-        count.map(Self).ok_or_else(|| format!("give a whole number from 1 to {MOST}"))
-    }
-}
-
-impl<const MOST: usize> FromStr for Count<MOST> {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        text.parse().unwrap_or(0_i64).try_into()
     }
 }

@@ -95,7 +95,7 @@ impl FromStr for Rules {
         let (_, mut rules) =
             Self::PRESETS.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(preset)).ok_or_else(unknown)?;
         for switch in words {
-            match switch {
+            match switch.to_ascii_lowercase().as_str() {
                 "back-rank-pawn" => rules.back_rank_pawn = true,
                 "both-in-check" => rules.both_in_check = true,
                 "impossible-check" => rules.impossible_check = true,

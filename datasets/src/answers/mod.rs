@@ -3,6 +3,7 @@
 mod claim;
 mod line;
 mod read;
+mod table;
 
 use std::io::{self, Write};
 use std::time::Duration;

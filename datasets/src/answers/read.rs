@@ -7,6 +7,7 @@ use boardjudge_solvers::Verdict;
 
 use super::claim::Claim;
 use super::line::{Line, classify, symbols};
+use super::table::{self, Column};
 use crate::text;
 
 /// How many rows at the top of a file are weighed as possible titles.
@@ -36,18 +37,24 @@ impl Answers {
     /// assert_eq!(answers.claimed, Some(std::time::Duration::from_millis(5)));
     /// ```
     pub fn read(bytes: &[u8], boards: usize) -> Self {
-        let mut reader = Reader { boards, ..Reader::default() };
         let bytes = narrow(bytes);
         let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
-        // Lines are decoded one by one, so that an entry's flood of output is not copied whole.
-        let ending = if bytes.contains(&b'\n') { b'\n' } else { b'\r' };
-        for (index, line) in bytes.split(|&byte| byte == ending).enumerate() {
-            for part in line.split(|&byte| byte == b'\r').filter(|part| !part.is_empty()) {
-                reader.line(index + 1, &text::utf8_or_latin1(part));
-            }
+        let plain = Reader::read(bytes, boards, &[]);
+        if plain.letters.len() <= boards || !bytes.contains(&0) {
+            return plain;
         }
-        reader.finish()
+        // A NUL at the edge of a row can be the end of a C string or a stray answer. Only the count tells which.
+        let trimmed = Reader::read(bytes, boards, &['\0']);
+        std::cmp::min_by_key(plain, trimmed, |answers| answers.letters.len().abs_diff(boards))
     }
+}
+
+/// The lines that are not empty, each with its number.
+fn lines(bytes: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
+    let ending = if bytes.contains(&b'\n') { b'\n' } else { b'\r' };
+    bytes.split(move |&byte| byte == ending).enumerate().flat_map(|(index, line)| {
+        line.split(|&byte| byte == b'\r').filter(|part| !part.is_empty()).map(move |part| (index + 1, part))
+    })
 }
 
 /// Undoes UTF-16.
@@ -76,15 +83,51 @@ struct Reader {
     /// The lines of words that came after some answers: the first one's number, and how many.
     remarks: Option<(usize, usize)>,
     titles: usize,
+    /// Where the answers are, if the file is a table.
+    column: Option<Column>,
+    last_row_number: Option<u64>,
+    /// The first line of a table whose number does not follow the one above it.
+    out_of_order: Option<usize>,
 }
 
 impl Reader {
+    /// Reads the lines without any `padding` at their ends.
+    fn read(bytes: &[u8], boards: usize, padding: &[char]) -> Answers {
+        let start = |line: &[u8]| text::utf8_or_latin1(&line[..line.len().min(table::LONGEST_ROW)]).into_owned();
+        let sample = lines(bytes).take(table::SAMPLE).map(|(_, line)| start(line).trim_matches(padding).to_owned());
+        // Titles and empty rows are no evidence either way.
+        let is_evidence = |line: &String| match classify(line, false) {
+            Line::Row(row) => symbols(row).next().is_some(),
+            _ => line.split(|c: char| !c.is_alphabetic()).any(|word| matches!(word, "I" | "V" | "C" | "i" | "v" | "c")),
+        };
+        let column = Column::find(&sample.filter(is_evidence).collect::<Vec<_>>());
+        let mut reader = Self { boards, column, ..Self::default() };
+        // Lines are decoded one by one, so that an entry's flood of output is not copied whole.
+        for (number, line) in lines(bytes) {
+            reader.line(number, text::utf8_or_latin1(line).trim_matches(padding));
+        }
+        reader.finish()
+    }
+
+    fn table_row(&mut self, line: usize, row: table::Row) {
+        let before = std::mem::replace(&mut self.last_row_number, row.number);
+        if before.zip(row.number).is_some_and(|(before, number)| before.checked_add(1) != Some(number)) {
+            self.out_of_order.get_or_insert(line);
+        }
+        self.letters.push(row.answer);
+    }
+
     fn line(&mut self, number: usize, line: &str) {
+        if let Some(row) = self.column.and_then(|column| column.row(line)) {
+            return self.table_row(number, row);
+        }
         match classify(line, !self.letters.is_empty()) {
-            Line::Row(row) => self.row(number, row),
+            Line::Row(row) if self.column.is_none() || symbols(row).all(|symbol| symbol.is_some()) => {
+                self.row(number, row);
+            }
             Line::Words if self.fits(line) => self.row(number, line),
-            Line::Words if self.letters.is_empty() => self.titles += 1,
-            Line::Words => self.remarks.get_or_insert((number, 0)).1 += 1,
+            Line::Words | Line::Row(_) if self.letters.is_empty() => self.titles += 1,
+            Line::Words | Line::Row(_) => self.remarks.get_or_insert((number, 0)).1 += 1,
             Line::Time { before, claim, after } => {
                 self.row(number, before);
                 self.claim(claim);
@@ -106,7 +149,7 @@ impl Reader {
         self.letters.extend(symbols(row));
         if self.letters.len() > start {
             self.last_width = self.letters.len() - start;
-            if self.head.len() < HEAD {
+            if self.head.len() < HEAD && self.column.is_none() {
                 self.head.push((number, self.last_width));
             }
         }
@@ -151,6 +194,11 @@ impl Reader {
         }
         self.letters.drain(..titles.iter().map(|(_, width)| width).sum::<usize>());
         warnings.extend(self.count_warning().into_iter().chain(self.stray_warning()));
+        warnings.extend(self.out_of_order.map(|line| {
+            format!(
+                "the rows' numbers do not go up by one at line {line} of the file; answers count in the file's order"
+            )
+        }));
         if let Some((first, count)) = self.remarks {
             let lines =
                 if count == 1 { "1 line of text was".to_owned() } else { format!("{count} lines of text were") };

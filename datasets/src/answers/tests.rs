@@ -137,6 +137,36 @@ fn a_remark_among_the_rows_moves_no_answer() {
     assert_eq!(answers.warnings, ["1 line of text was not read as answers, from line 2 of the file"]);
 }
 
+#[test]
+fn a_table_gives_the_answers_of_its_column() {
+    let board = "rnbqkbnrpppppppp................................PPPPPPPPRNBQKBNR";
+    let tables = [
+        "id,answer\n1,V\n2,C\n3,I\n".to_owned(),
+        "Results 2027;;\n;;\n\"n\";\"verdict\";\"note\"\n0;\"v\";\n1;\"c\";mate\n2;\"i\";\n".to_owned(),
+        "1.0,V\n2.0,C\n3.0,I\n".to_owned(),
+        format!("{TIME}\n1: V\n2: C\n3: I\n"),
+        format!(" 9 V\n10 C\n11 I\n{TIME}\n"),
+        format!("V\t{board}\nC\t{board}\nI\t\n"),
+        format!("board,answer\n{board},V\n{board},C\nk,V,K,I\n"),
+    ];
+    for table in tables {
+        assert_eq!(reads(&table, "VCI").warnings, [""; 0], "{table:?}");
+    }
+}
+
+#[test]
+fn a_gap_in_a_table_moves_no_answer_and_a_jump_is_named() {
+    reads("1,V\n2,\n3,C\n4,maybe\n5,I\n", "V?C?I");
+    assert!(reads("1,V\n3,C\n2,I\n", "VCI").warnings[0].contains("do not go up by one at line 2"));
+}
+
+#[test]
+fn a_nul_ends_a_string_unless_it_fills_the_place_of_an_answer() {
+    reads("IVC\0\nVVC\0\n", "IVCVVC");
+    reads("IVC\n\0VVC\n\0", "IVCVVC");
+    reads("IVC\0\nVVCC\n", "IVC?VVCC");
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 

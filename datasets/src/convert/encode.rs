@@ -51,9 +51,13 @@ pub(super) fn position(
         bytes.extend(p24::pack(position).map_err(|error| error.to_string())?);
         return Ok(());
     }
+    if format == Format::Jsonl {
+        bytes.extend_from_slice(b"{\"fen\":\"");
+    }
     position.write_fields(bytes);
     let written = match format {
         Format::Epd => epd_operations(position, operations, bytes),
+        Format::Jsonl => write!(bytes, " {} {}\"}}", position.clock, position.move_number),
         _ => write!(bytes, " {} {}", position.clock, position.move_number),
     };
     written.expect("a vector can always be written");
@@ -72,9 +76,10 @@ fn epd_operations(position: &Position, operations: &[u8], bytes: &mut Vec<u8>) -
         }
     }
     if !operations.is_empty() {
-        // Without a separator, a leading number would be read back as a counter.
+        // Without a separator, a leading number would be read back as a counter, and `moves` would be played.
         let bare = operations.strip_prefix(b";").unwrap_or(operations).trim_ascii_start();
-        bytes.extend_from_slice(if bare.first().is_some_and(u8::is_ascii_alphabetic) { b" " } else { b" ; " });
+        let is_opcode = bare.first().is_some_and(u8::is_ascii_alphabetic) && !bare.starts_with(b"moves");
+        bytes.extend_from_slice(if is_opcode { b" " } else { b" ; " });
         bytes.extend(bare.iter().map(|&byte| if byte == b'\n' { b' ' } else { byte }));
     }
     Ok(())

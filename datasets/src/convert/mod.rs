@@ -1,5 +1,6 @@
 //! Writes records in another format, optionally sampled, shuffled and without duplicates.
 
+mod batch;
 mod encode;
 
 use std::collections::HashSet;
@@ -9,6 +10,8 @@ use sha2::{Digest, Sha256};
 
 use crate::random::Random;
 use crate::{Dataset, Format, Record, p24};
+pub use batch::Encoded;
+use batch::Identity;
 
 /// Which records are written, and in what order. By default, all as they come.
 #[derive(Clone, Copy, Debug, Default)]
@@ -31,7 +34,7 @@ pub enum ConvertError {
     #[error("{0}")]
     Refused(String),
     /// Positions make no games.
-    #[error("PGN cannot be written; choose boards, fen, epd, diagram, csv, tsv or p24")]
+    #[error("PGN cannot be written; choose boards, fen, epd, diagram, csv, tsv, jsonl or p24")]
     Pgn,
     /// The selection needs too much memory.
     #[error("more than the limit of {} positions would be held in memory; take a --sample first", Dataset::MOST_LINES)]
@@ -57,11 +60,10 @@ pub struct Converter<W> {
     format: Format,
     selection: Selection,
     random: Random,
-    seen: HashSet<[u8; 16]>,
+    seen: HashSet<Identity>,
     /// Records that wait for the end, each with its place in the input.
     held: Vec<(u64, Box<[u8]>)>,
     offered: u64,
-    bytes: Vec<u8>,
     digest: Sha256,
     done: Converted,
 }
@@ -72,51 +74,49 @@ impl<W: Write> Converter<W> {
         if format == Format::Pgn {
             return Err(ConvertError::Pgn);
         }
-        let (seen, held, bytes, digest, done) = Default::default();
+        let (seen, held, digest, done) = Default::default();
         let random = Random::new(selection.seed, 0);
-        Ok(Self { out, format, selection, random, seen, held, offered: 0, bytes, digest, done })
+        Ok(Self { out, format, selection, random, seen, held, offered: 0, digest, done })
     }
 
     /// Offers the next record.
     pub fn add(&mut self, record: &Record) -> Result<(), ConvertError> {
-        let mut bytes = std::mem::take(&mut self.bytes);
-        bytes.clear();
-        let state = self.encode(record, &mut bytes).map_err(ConvertError::Refused)?;
-        if self.selection.dedupe && !self.is_new(&record.board, state) {
-            self.done.duplicates += 1;
-        } else if self.selection.shuffle || self.selection.sample.is_some() {
-            self.hold(&bytes);
-        } else {
-            self.write(&bytes)?;
+        let mut batch = self.batch();
+        batch.push(record)?;
+        self.append(&batch)
+    }
+
+    /// An empty batch for [`Converter::append`].
+    pub fn batch(&self) -> Encoded {
+        Encoded::new(self.format, self.selection.dedupe)
+    }
+
+    /// Offers the next records, with the same result as adding each in turn.
+    ///
+    /// # Panics
+    ///
+    /// If the batch was made for another format.
+    pub fn append(&mut self, batch: &Encoded) -> Result<(), ConvertError> {
+        assert_eq!(batch.format, self.format, "the batch is from another converter");
+        let holds = self.selection.shuffle || self.selection.sample.is_some();
+        if !holds && !self.selection.dedupe && !batch.ends.is_empty() {
+            return Ok(self.write(&batch.bytes, batch.ends.len())?);
         }
-        self.bytes = bytes;
-        if self.held.len().max(self.seen.len()) > Dataset::MOST_LINES {
-            return Err(ConvertError::TooMany);
+        let mut start = 0;
+        for (index, &end) in batch.ends.iter().enumerate() {
+            let bytes = &batch.bytes[std::mem::replace(&mut start, end)..end];
+            if batch.identities.get(index).is_some_and(|&identity| !self.seen.insert(identity)) {
+                self.done.duplicates += 1;
+            } else if holds {
+                self.hold(bytes);
+            } else {
+                self.write(bytes, 1)?;
+            }
+            if self.held.len().max(self.seen.len()) > Dataset::MOST_LINES {
+                return Err(ConvertError::TooMany);
+            }
         }
         Ok(())
-    }
-
-    /// Also gives what, besides the board, tells this record from others in this format.
-    fn encode(&self, record: &Record, bytes: &mut Vec<u8>) -> Result<[u8; 6], String> {
-        match self.format {
-            Format::Boards => {
-                bytes.extend_from_slice(&record.board);
-                bytes.extend_from_slice(b"\r\n");
-            }
-            Format::Diagram => encode::diagram(record, bytes)?,
-            format => {
-                let position = encode::position_of(record)?;
-                encode::position(&position, &record.operations, format, bytes)?;
-                let [a, b, c, d] = position.castling;
-                return Ok([position.black_to_move.into(), position.en_passant.unwrap_or(u8::MAX), a, b, c, d]);
-            }
-        }
-        Ok([0; 6])
-    }
-
-    fn is_new(&mut self, board: &[u8], state: [u8; 6]) -> bool {
-        let digest = Sha256::new_with_prefix(board).chain_update(state).finalize();
-        self.seen.insert(std::array::from_fn(|index| digest[index]))
     }
 
     /// Reservoir sampling, so that the size of the input need not be known.
@@ -130,11 +130,11 @@ impl<W: Write> Converter<W> {
         }
     }
 
-    fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
+    fn write(&mut self, bytes: &[u8], records: usize) -> io::Result<()> {
         if self.done.written == 0 {
             self.write_header()?;
         }
-        self.done.written += 1;
+        self.done.written += records as u64;
         if self.format == Format::P24 {
             self.digest.update(bytes);
         }
@@ -159,7 +159,7 @@ impl<W: Write> Converter<W> {
         if self.selection.shuffle {
             self.random.shuffle(&mut held);
         }
-        held.iter().try_for_each(|(_, bytes)| self.write(bytes))?;
+        held.iter().try_for_each(|(_, bytes)| self.write(bytes, 1))?;
         if self.format == Format::P24 && self.done.written > 0 {
             self.out.write_all(&p24::trailer(self.done.written, self.digest))?;
         }

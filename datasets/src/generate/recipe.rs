@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use boardjudge_solvers::{Fault, Rules, Verdict};
-use serde::{Deserialize, Serialize};
+use serde::de::IntoDeserializer;
+use serde::{Deserialize, Deserializer, Serialize};
 
 /// With a seed and rules, a recipe fixes every byte of a dataset.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -14,7 +15,7 @@ pub struct Recipe {
     /// Whether bad lines may hold bytes other than printable ASCII. They never hold CR or LF.
     pub any_bytes: bool,
     /// The faults that invalid lines share equally. By default, all that the rules test.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "faults_in_any_case")]
     pub faults: Option<Vec<Fault>>,
     /// A file of real positions to draw on.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -24,6 +25,11 @@ pub struct Recipe {
     /// Where boards come from. By default `file` alone if there is one, and otherwise all the other sources.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sources: Option<Sources>,
+}
+
+fn faults_in_any_case<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Vec<Fault>>, D::Error> {
+    let fault = |name: String| Fault::deserialize(name.to_lowercase().into_deserializer());
+    Option::<Vec<String>>::deserialize(from)?.map(|names| names.into_iter().map(fault).collect()).transpose()
 }
 
 impl Default for Recipe {

@@ -1,7 +1,7 @@
 //! Warns when a file of board lines seems to hold something else, such as FEN, diagrams or a title row.
 
 use super::LONGEST;
-use crate::position::{Position, is_board, is_square, looks_like_title};
+use crate::position::{Position, is_board, is_square, looks_like_title, resembles_board};
 use crate::text::{excerpt, is_unmarked_utf16};
 
 /// A reason for the verdict `I` that points at the file rather than at the board.
@@ -35,7 +35,7 @@ impl Symptom {
         {
             return None;
         }
-        let fields = || line.split(|byte| b",;\t|\" ".contains(byte));
+        let fields = || line.split(|byte| matches!(byte, b',' | b';' | b'\t' | b'|' | b'"' | b' '));
         let is_fen = |text: &[u8]| text.contains(&b'/') && Position::from_fen(text).is_ok();
         let marks = || line.iter().copied().filter(|byte| !byte.is_ascii_whitespace());
         Some(match line {
@@ -45,6 +45,7 @@ impl Symptom {
             [b'[', .., b'"', b']'] | [b'1', b'.', ..] => Self::Pgn,
             _ if is_unmarked_utf16(line) => Self::Utf16,
             _ if marks().take(9).count() == 8 && marks().all(is_square) => Self::DiagramRow,
+            _ if line.len() < 64 && !line.contains(&b'/') => return None,
             _ if fields().next().is_some_and(is_fen) => Self::Fen,
             _ if fields().any(|field| is_board(field) || is_fen(field)) => Self::Field,
             _ => return None,
@@ -72,6 +73,9 @@ pub struct Survey {
     irregular: u64,
     empty: u64,
     overlong: u64,
+    /// Lines that have only a board's characters, counted until one resembles a board.
+    fragments: u64,
+    has_board: bool,
     title: Option<String>,
     symptoms: [u64; Symptom::ALL.len()],
 }
@@ -83,6 +87,10 @@ impl Survey {
         if self.lines == 0 && looks_like_title(line) {
             self.title = Some(excerpt(line));
         }
+        if !self.has_board {
+            self.has_board = resembles_board(line);
+            self.fragments += u64::from(!line.is_empty() && line.iter().copied().all(is_square));
+        }
         self.lines += 1;
         self.irregular += u64::from(line.len() != 64);
         match line.len() {
@@ -93,7 +101,7 @@ impl Survey {
         }
     }
 
-    /// Counts lines of 64 bytes without seeing them. Only the first line of a file is worth seeing at that length.
+    /// Counts lines of 64 bytes without seeing them. Once [`Survey::has_board`] holds, they tell nothing more.
     pub fn pass(&mut self, lines: u64) {
         self.lines += lines;
     }
@@ -107,6 +115,8 @@ impl Survey {
         self.irregular += later.irregular;
         self.empty += later.empty;
         self.overlong += later.overlong;
+        self.fragments += later.fragments;
+        self.has_board |= later.has_board;
         self.symptoms.iter_mut().zip(later.symptoms).for_each(|(count, more)| *count += more);
     }
 
@@ -120,10 +130,32 @@ impl Survey {
         self.irregular == 0
     }
 
+    /// Whether a line has been seen that is a board, or a board with something wrong.
+    pub fn has_board(&self) -> bool {
+        self.has_board
+    }
+
+    /// Says why the file cannot be meant as board lines, if nothing in it resembles one.
+    pub fn refusal(&self) -> Option<String> {
+        if self.has_board || 2 * self.fragments > self.lines - self.empty {
+            return None;
+        }
+        let cause = match self.common_symptom() {
+            None => "which is 64 of the characters KQRBNPkqrbnp and `.`; name its true format with --from".to_owned(),
+            Some((symptom @ (Symptom::Pgn | Symptom::Utf16), _)) => format!("since its lines {}", symptom.advice()),
+            // These are boards in another form, and get the warning.
+            Some(_) => return None,
+        };
+        Some(format!("it holds no board, {cause}, or add --from boards to judge every line as it is"))
+    }
+
+    fn common_symptom(&self) -> Option<(Symptom, u64)> {
+        Symptom::ALL.into_iter().zip(self.symptoms).find(|(_, count)| 2 * count > self.lines - self.empty)
+    }
+
     /// Names the one telling reason for which most lines fail, if there is one.
     pub fn warning(&self) -> Option<String> {
-        let written = self.lines - self.empty;
-        let (symptom, count) = Symptom::ALL.into_iter().zip(self.symptoms).find(|(_, count)| 2 * count > written)?;
+        let (symptom, count) = self.common_symptom()?;
         Some(format!("{count} of {} lines have the verdict I because they {}", self.lines, symptom.advice()))
     }
 

@@ -1,11 +1,13 @@
-//! Unpacks gzip and zip files while they are read.
+//! Unpacks gzip, Zstandard, bzip2, xz and zip files while they are read.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
 
-use flate2::CrcReader;
+use bzip2::read::MultiBzDecoder;
+use flate2::Crc;
 use flate2::read::{DeflateDecoder, MultiGzDecoder};
+use lzma_rust2::XzReader;
 use zip::{CompressionMethod, ZipArchive};
 
 use super::{Problem, Progress, Stream};
@@ -16,50 +18,76 @@ const MOST_UNPACKED: u64 = 1 << 40;
 const MOST_RATIO: u64 = 400;
 /// Up to this size, any ratio is harmless.
 const SMALL: u64 = 16 << 20;
+/// The same for the methods that find distant repeats. They shrink copies of one file 10,000 times.
+const SMALL_WITH_LONG_WINDOW: u64 = 4 << 30;
+/// Twice what `xz -9` needs. Zstandard's library has the same limit of its own accord.
+const MOST_WINDOW_KB: u32 = 128 << 10;
 
-/// Packings that are not read: how each starts, its name, and a command that unpacks it.
-const FOREIGN: [(&[u8], &str, &str); 4] = [
-    (b"\x28\xB5\x2F\xFD", "Zstandard", "zstd -dc"),
-    (b"\xFD7zXZ\0", "xz", "xz -dc"),
-    (b"7z\xBC\xAF\x27\x1C", "7-Zip", "7z x -so"),
-    (b"BZh91AY&SY", "bzip2", "bzip2 -dc"),
-];
+const EXTENSIONS: [&str; 5] = ["gz", "zip", "zst", "bz2", "xz"];
+
+/// Whether a path ends in the extension of a packing that is read.
+pub fn is_archive_name(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)))
+}
 
 #[derive(Clone, Copy)]
 pub(super) enum Packing {
-    Gzip,
     Zip,
+    Compressed(Compression),
+}
+
+/// The packings that hold one file and no name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Compression {
+    Gzip,
+    Zstandard,
+    Bzip2,
+    Xz,
 }
 
 impl Packing {
     /// The content decides, and the extension must not promise a packing that is not there.
     pub(super) fn of(head: &[u8], path: Option<&Path>) -> Result<Option<Self>, Problem> {
-        let refuse = |cause| Err(Problem::File(cause));
-        if let Some((_, name, command)) = FOREIGN.iter().find(|(magic, ..)| head.starts_with(magic)) {
-            return refuse(format!("it is packed with {name}; pipe `{command} FILE` into `-`, with --from"));
-        }
-        if head.get(257..262) == Some(b"ustar") && head.contains(&0) {
-            return refuse("it is a tar archive; unpack it first".into());
-        }
-        let extension = path.and_then(Path::extension).map(|extension| extension.to_string_lossy().to_lowercase());
-        match (head, extension.as_deref()) {
-            ([0x1F, 0x8B, 8, ..], _) => Ok(Some(Self::Gzip)),
-            ([b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..], _) => Ok(Some(Self::Zip)),
-            (_, Some(extension @ ("gz" | "zip"))) => {
-                refuse(format!("it is not a .{extension} archive; if it is already unpacked, take that off its name"))
+        let refuse = |cause: &str| Err(Problem::File(cause.to_owned()));
+        let compression = match head {
+            [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => return Ok(Some(Self::Zip)),
+            [0x1F, 0x8B, 8, ..] => Compression::Gzip,
+            // The second is a skippable frame, with which Lichess's files start.
+            [0x28, 0xB5, 0x2F, 0xFD, ..] | [0x50..=0x5F, 0x2A, 0x4D, 0x18, ..] => Compression::Zstandard,
+            [b'B', b'Z', b'h', b'1'..=b'9', 0x31, 0x41, ..] | [b'B', b'Z', b'h', b'1'..=b'9', 0x17, 0x72, ..] => {
+                Compression::Bzip2
             }
-            _ => Ok(None),
-        }
+            [0xFD, b'7', b'z', b'X', b'Z', 0, ..] => Compression::Xz,
+            [b'7', b'z', 0xBC, 0xAF, 0x27, 0x1C, ..] => {
+                return refuse("it is packed with 7-Zip; pipe `7z x -so FILE` into `-`, with --from");
+            }
+            _ if head.get(257..262) == Some(b"ustar") && head.contains(&0) => {
+                return refuse("it is a tar archive; unpack it first");
+            }
+            _ => {
+                let Some(extension) = path.filter(|path| is_archive_name(path)).and_then(Path::extension) else {
+                    return Ok(None);
+                };
+                let extension = extension.to_string_lossy().to_lowercase();
+                return refuse(&format!(
+                    "it is not a .{extension} archive; if it is already unpacked, take that off its name"
+                ));
+            }
+        };
+        Ok(Some(Self::Compressed(compression)))
     }
 }
 
-pub(super) fn gunzip(stream: Stream, progress: &Progress) -> Stream {
-    Box::new(Unpacked {
-        inner: CrcReader::new(MultiGzDecoder::new(stream)),
-        size: 0,
-        crc: None,
-        packed: progress.clone(),
-    })
+/// Files that were compressed apart and then joined are read as one.
+pub(super) fn decompress(compression: Compression, stream: Stream, progress: &Progress) -> io::Result<Stream> {
+    let inner: Stream = match compression {
+        Compression::Gzip => Box::new(MultiGzDecoder::new(stream)),
+        Compression::Zstandard => Box::new(zstd::Decoder::new(stream)?),
+        Compression::Bzip2 => Box::new(MultiBzDecoder::new(stream)),
+        Compression::Xz => Box::new(XzReader::new_mem_limit(BufReader::new(stream), true, MOST_WINDOW_KB)),
+    };
+    let small = if compression == Compression::Gzip { SMALL } else { SMALL_WITH_LONG_WINDOW };
+    Ok(Box::new(Unpacked { inner, size: 0, small, crc: None, packed: progress.clone() }))
 }
 
 /// The name and content of the one position file in a zip archive.
@@ -82,7 +110,7 @@ pub(super) fn unzip(mut stream: Stream, file: Option<File>, progress: &Progress)
     if member.encrypted() || ![CompressionMethod::STORE, CompressionMethod::DEFLATE].contains(&method) {
         return Err(Problem::File(format!("{name} is encrypted or packed by an unusual method; unpack it first")));
     }
-    within_limits(member.size(), length)?;
+    within_limits(member.size(), length, SMALL)?;
     drop(member);
     let mut file = archive.into_inner();
     file.seek(SeekFrom::Start(start))?;
@@ -91,7 +119,8 @@ pub(super) fn unzip(mut stream: Stream, file: Option<File>, progress: &Progress)
     if method == CompressionMethod::DEFLATE {
         data = Box::new(DeflateDecoder::new(data));
     }
-    Ok((name, Box::new(Unpacked { inner: CrcReader::new(data), size: 0, crc: Some(crc), packed: progress.clone() })))
+    let crc = Some((Crc::new(), crc));
+    Ok((name, Box::new(Unpacked { inner: data, size: 0, small: SMALL, crc, packed: progress.clone() })))
 }
 
 fn choose_member<'a>(names: &[&'a str]) -> Result<&'a str, Problem> {
@@ -122,8 +151,8 @@ fn damaged(cause: impl std::fmt::Display) -> io::Error {
     io::Error::other(format!("the archive is truncated or corrupt ({cause}); get a fresh copy"))
 }
 
-fn within_limits(unpacked: u64, packed: u64) -> io::Result<()> {
-    if unpacked <= packed.saturating_mul(MOST_RATIO).clamp(SMALL, MOST_UNPACKED) {
+fn within_limits(unpacked: u64, packed: u64, small: u64) -> io::Result<()> {
+    if unpacked <= packed.saturating_mul(MOST_RATIO).clamp(small, MOST_UNPACKED) {
         return Ok(());
     }
     Err(io::Error::other(format!(
@@ -133,20 +162,25 @@ fn within_limits(unpacked: u64, packed: u64) -> io::Result<()> {
 }
 
 /// Holds unpacked data to the limits and to its checksum.
-struct Unpacked<R> {
-    inner: CrcReader<R>,
+struct Unpacked {
+    inner: Stream,
     size: u64,
-    crc: Option<u32>,
+    small: u64,
+    /// The checksum so far and the right one. Only zip leaves that check to us.
+    crc: Option<(Crc, u32)>,
     packed: Progress,
 }
 
-impl<R: Read> Read for Unpacked<R> {
+impl Read for Unpacked {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.inner.read(buffer).map_err(damaged)?;
         self.size += count as u64;
-        within_limits(self.size, self.packed.read())?;
-        if count == 0 && !buffer.is_empty() && self.crc.is_some_and(|crc| crc != self.inner.crc().sum()) {
-            return Err(damaged("its checksum is wrong"));
+        within_limits(self.size, self.packed.read(), self.small)?;
+        if let Some((crc, right)) = &mut self.crc {
+            crc.update(&buffer[..count]);
+            if count == 0 && !buffer.is_empty() && crc.sum() != *right {
+                return Err(damaged("its checksum is wrong"));
+            }
         }
         Ok(count)
     }

@@ -1,28 +1,21 @@
 //! Reads FEN and EPD, one record to a line.
 
-use std::io;
-
 use super::scanner::Scanner;
-use super::{Parser, Problem, Stream};
+use super::{Parser, Problem, uci};
 use crate::{Position, Record, position, text};
 
-pub(super) struct Epd(Scanner);
-
-impl Epd {
-    pub(super) fn new(stream: Stream) -> io::Result<Self> {
-        Scanner::new(stream).map(Self)
-    }
-}
+pub(super) struct Epd(pub(super) Scanner);
 
 impl Parser for Epd {
     fn advance(&mut self, record: &mut Record) -> Result<bool, Problem> {
         while let Some((line, text)) = self.0.next_line()? {
             let text = text::unquoted(text::trimmed(text));
-            if matches!(text, [] | [b'#' | b';' | b'%', ..] | [b'/', b'/', ..]) {
+            if matches!(position::skip_blanks(text), [] | [b'#' | b';' | b'%', ..] | [b'/', b'/', ..]) {
                 continue;
             }
-            let (position, operations) = Position::from_epd(text).map_err(|error| {
-                if text.contains(&b'/') || !position::looks_like_title(text) {
+            let (position, operations) = uci::position(text).map_err(|error| {
+                let names_a_position = text.contains(&b'/') || memchr::memmem::find(text, b"startpos").is_some();
+                if names_a_position || !position::looks_like_title(text) {
                     return Problem::at(line, error);
                 }
                 let words = text::excerpt(text);

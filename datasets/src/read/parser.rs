@@ -2,6 +2,7 @@
 
 use std::io::{self, Read};
 
+use super::Remarks;
 use crate::Record;
 use crate::lines::Survey;
 
@@ -50,6 +51,11 @@ pub(super) trait Parser {
     /// What has been passed over that was neither a position nor an error.
     fn notes(&self) -> Vec<String> {
         Vec::new()
+    }
+
+    /// What has been passed over, for the formats that are read in parts.
+    fn remarks(&self) -> Remarks {
+        Remarks::default()
     }
 
     fn survey(&self) -> Option<&Survey> {

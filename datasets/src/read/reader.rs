@@ -1,6 +1,7 @@
 //! Runs the parser of a file's format, and stops at bad records or skips them.
 
-use super::{Parser, Problem, ReadError, Stream, boards, diagram, epd, packed, pgn, table};
+use super::scanner::Scanner;
+use super::{Parser, Problem, ReadError, Remarks, Stream, boards, diagram, epd, jsonl, packed, pgn, table};
 use crate::lines::Survey;
 use crate::{Format, Record};
 
@@ -9,7 +10,7 @@ use crate::{Format, Record};
 pub struct ReadSettings {
     /// The format, whatever the extension and content suggest.
     pub format: Option<Format>,
-    /// The column of a table, by its header or its number from 1.
+    /// The column of a table, by its header or its number from 1, or the key in JSON Lines.
     pub column: Option<String>,
     /// Whether to count a record that cannot be read and go on, instead of failing.
     pub skip_bad: bool,
@@ -20,10 +21,22 @@ pub struct Reader {
     name: String,
     parser: Box<dyn Parser>,
     record: Record,
-    records: u64,
     skip_bad: bool,
-    skipped: u64,
-    first_skipped: String,
+    remarks: Remarks,
+    /// A part of a file may have no record. A whole file must have one.
+    ends_file: bool,
+}
+
+/// Makes the parser of a format that can be read from the start of any record.
+pub(super) type PartParser = fn(Scanner, &ReadSettings) -> Box<dyn Parser>;
+
+pub(super) fn part_parser(format: Format) -> Option<PartParser> {
+    match format {
+        Format::Fen | Format::Epd => Some(|scanner, _| Box::new(epd::Epd(scanner))),
+        Format::Jsonl => Some(|scanner, settings| Box::new(jsonl::JsonLines::new(scanner, settings.column.as_deref()))),
+        Format::Pgn => Some(|scanner, _| Box::new(pgn::Pgn::new(scanner))),
+        Format::Boards | Format::Diagram | Format::Csv | Format::Tsv | Format::P24 => None,
+    }
 }
 
 impl Reader {
@@ -34,18 +47,26 @@ impl Reader {
         settings: &ReadSettings,
     ) -> Result<Self, ReadError> {
         let parser = || -> Result<Box<dyn Parser>, Problem> {
-            Ok(match format {
-                Format::Boards => Box::new(boards::Boards::new(stream)?),
-                Format::Fen | Format::Epd => Box::new(epd::Epd::new(stream)?),
-                Format::Diagram => Box::new(diagram::Diagrams::new(stream)?),
-                Format::Csv | Format::Tsv => Box::new(table::Table::new(stream, settings.column.as_deref())?),
-                Format::Pgn => Box::new(pgn::Pgn::new(stream)?),
-                Format::P24 => Box::new(packed::Packed::new(stream)?),
+            Ok(match (format, part_parser(format)) {
+                (_, Some(parser)) => parser(Scanner::new(stream)?, settings),
+                (Format::Diagram, _) => Box::new(diagram::Diagrams::new(stream)?),
+                (Format::Csv | Format::Tsv, _) => Box::new(table::Table::new(stream, settings.column.as_deref())?),
+                (Format::P24, _) => Box::new(packed::Packed::new(stream)?),
+                _ => Box::new(boards::Boards::new(stream)?),
             })
         };
         let parser = parser().map_err(|problem| ReadError::new(&name, problem))?;
-        let (record, first_skipped) = Default::default();
-        Ok(Self { name, parser, record, records: 0, skip_bad: settings.skip_bad, skipped: 0, first_skipped })
+        Ok(Self::of_part(name, parser, settings).after(Remarks::default()))
+    }
+
+    pub(super) fn of_part(name: String, parser: Box<dyn Parser>, settings: &ReadSettings) -> Self {
+        let (record, remarks) = Default::default();
+        Self { name, parser, record, skip_bad: settings.skip_bad, remarks, ends_file: false }
+    }
+
+    /// Makes this the reader of a file's last part.
+    pub(super) fn after(self, earlier: Remarks) -> Self {
+        Self { remarks: earlier, ends_file: true, ..self }
     }
 
     /// The next record. A file that ends without having had any is an error.
@@ -53,21 +74,16 @@ impl Reader {
         loop {
             match self.parser.advance(&mut self.record) {
                 Ok(true) => {
-                    self.records += 1;
+                    self.remarks.records += 1;
                     return Ok(Some(&self.record));
                 }
-                Ok(false) if self.records > 0 => return Ok(None),
+                Ok(false) if self.remarks.records > 0 || !self.ends_file => return Ok(None),
                 Ok(false) => {
                     let reasons: String =
                         self.notes().iter().chain(&self.warning()).map(|reason| format!("; {reason}")).collect();
                     return Err(ReadError(format!("{} holds no positions{reasons}", self.name)));
                 }
-                Err(Problem::Record { line, cause }) if self.skip_bad => {
-                    if self.skipped == 0 {
-                        self.first_skipped = format!("line {line}: {cause}");
-                    }
-                    self.skipped += 1;
-                }
+                Err(Problem::Record { line, cause }) if self.skip_bad => self.remarks.add_skipped(line, &cause),
                 Err(problem) => return Err(ReadError::new(&self.name, problem)),
             }
         }
@@ -75,13 +91,19 @@ impl Reader {
 
     /// What was passed over on purpose: title rows, games of other variants, and the like.
     pub fn notes(&self) -> Vec<String> {
-        self.parser.notes()
+        [self.parser.notes(), self.remarks().notes()].concat()
     }
 
     /// How many bad records were skipped, with the first as an example.
     pub fn warning(&self) -> Option<String> {
-        let records = crate::text::counted(self.skipped, "bad record");
-        (self.skipped > 0).then(|| format!("skipped {records}, the first at {}", self.first_skipped))
+        self.remarks.warning()
+    }
+
+    /// What has been counted so far, for [`Parts::rest`](super::Parts::rest).
+    pub fn remarks(&self) -> Remarks {
+        let mut remarks = self.remarks.clone();
+        remarks.merge(self.parser.remarks());
+        remarks
     }
 
     /// What the lines looked like, if the file holds board lines.

@@ -2,7 +2,7 @@
 
 use std::io::{self, Read};
 
-use memchr::{memchr2, memchr3};
+use memchr::{memchr, memchr_iter, memchr2, memchr3};
 
 use super::{Problem, Stream};
 use crate::lines::LONGEST;
@@ -20,14 +20,17 @@ pub(super) struct Scanner {
 
 impl Scanner {
     pub(super) fn new(stream: Stream) -> io::Result<Self> {
-        Ok(Self {
-            stream: text::without_mark(stream),
-            buffer: Vec::new(),
-            at: 0,
-            ended: false,
-            line: 1,
-            overlong: false,
-        })
+        Ok(Self::of_decoded(text::without_mark(stream), 1))
+    }
+
+    /// Reads text that needs no decoding, and whose first line has the number `line`.
+    pub(super) fn of_decoded(stream: Stream, line: u64) -> Self {
+        Self { stream, buffer: Vec::new(), at: 0, ended: false, line, overlong: false }
+    }
+
+    /// As [`Scanner::of_decoded`], for text that is already in memory.
+    pub(super) fn of_text(text: Vec<u8>, line: u64) -> Self {
+        Self { buffer: text, ended: true, ..Self::of_decoded(Box::new(io::empty()), line) }
     }
 
     /// The number of the line on which the next byte stands.
@@ -59,15 +62,17 @@ impl Scanner {
         &self.buffer[self.at - count..self.at]
     }
 
+    /// As [`Scanner::take`], for bytes that may hold line endings, though not at their end.
+    pub(super) fn take_lines(&mut self, count: usize) -> &[u8] {
+        self.line += count_lines(&self.buffer[self.at..self.at + count]);
+        self.take(count)
+    }
+
     /// Takes a line ending, if one is next.
     pub(super) fn end_line(&mut self) -> io::Result<()> {
-        self.at += match self.ahead()? {
-            [b'\r', b'\r', b'\n', ..] => 3,
-            [b'\r', b'\n', ..] | [b'\n', b'\r', ..] => 2,
-            [b'\r' | b'\n', ..] => 1,
-            _ => return Ok(()),
-        };
-        self.line += 1;
+        let length = ending_length(self.ahead()?);
+        self.at += length;
+        self.line += u64::from(length > 0);
         Ok(())
     }
 
@@ -111,4 +116,27 @@ impl Scanner {
         self.end_line()?;
         Ok(Some((line, &self.buffer[start..start + length])))
     }
+}
+
+/// The length of the line ending with which `text` starts, or 0.
+fn ending_length(text: &[u8]) -> usize {
+    match text {
+        [b'\r', b'\r', b'\n', ..] => 3,
+        [b'\r', b'\n', ..] | [b'\n', b'\r', ..] => 2,
+        [b'\r' | b'\n', ..] => 1,
+        _ => 0,
+    }
+}
+
+/// How many line endings a scanner would find in `text`.
+pub(super) fn count_lines(mut text: &[u8]) -> u64 {
+    if memchr(b'\r', text).is_none() {
+        return memchr_iter(b'\n', text).count() as u64;
+    }
+    let mut lines = 0;
+    while let Some(at) = memchr2(b'\r', b'\n', text) {
+        text = &text[at + ending_length(&text[at..])..];
+        lines += 1;
+    }
+    lines
 }

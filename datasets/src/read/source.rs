@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
 
-use super::{Problem, Progress, ReadError, ReadSettings, Reader, Stream, archive, sniff};
+use super::{Parts, Problem, Progress, ReadError, ReadSettings, Reader, Stream, archive, sniff};
 use crate::lines::Blocks;
 use crate::{Format, text};
 
@@ -104,7 +104,7 @@ impl Source {
         if text::is_unmarked_utf16(&head) && !matches!(self.format, Format::Boards | Format::P24) {
             return Err(Problem::File("it is UTF-16 with no byte-order mark; save it as UTF-8".into()));
         }
-        if self.settings.column.is_some() && !matches!(self.format, Format::Csv | Format::Tsv) {
+        if self.settings.column.is_some() && !matches!(self.format, Format::Csv | Format::Tsv | Format::Jsonl) {
             let cause = format!("--column is for tables, and this is read as {}; add --from csv", self.format);
             return Err(Problem::File(cause));
         }
@@ -129,8 +129,8 @@ impl Source {
     fn unpack(&mut self, packing: archive::Packing, path: Option<PathBuf>) -> Result<Option<PathBuf>, Problem> {
         let (stream, file) = (self.take_stream(), self.file.take());
         match packing {
-            archive::Packing::Gzip => {
-                self.stream = archive::gunzip(stream, &self.progress);
+            archive::Packing::Compressed(compression) => {
+                self.stream = archive::decompress(compression, stream, &self.progress)?;
                 Ok(path.map(|path| if Format::of_path(&path).is_some() { path } else { path.with_extension("") }))
             }
             archive::Packing::Zip => {
@@ -157,6 +157,11 @@ impl Source {
         self.format
     }
 
+    /// Whether the settings named that format, so that it was not chosen by extension or content.
+    pub fn is_format_stated(&self) -> bool {
+        self.settings.format.is_some()
+    }
+
     /// A view of how far reading has got.
     pub fn progress(&self) -> Progress {
         self.progress.clone()
@@ -176,4 +181,20 @@ impl Source {
     pub fn reader(self) -> Result<Reader, ReadError> {
         Reader::new(self.name, self.format, self.stream, &self.settings)
     }
+
+    /// The content as parts of about `size` bytes, for several threads to parse.
+    pub fn parts(self, size: usize) -> Parts {
+        Parts::new(self.name, self.format, self.stream, self.settings, size)
+    }
+}
+
+/// What a small packed file holds, up to `limit` bytes. `None` if it is not packed. `name` is for messages.
+pub fn unpacked(bytes: &[u8], name: &str, limit: u64) -> Result<Option<Vec<u8>>, ReadError> {
+    if matches!(archive::Packing::of(bytes, None), Ok(None)) {
+        return Ok(None);
+    }
+    let settings = ReadSettings { format: Some(Format::Boards), ..ReadSettings::default() };
+    let (source, mut content) = (Source::from_reader(Cursor::new(bytes.to_vec()), name, &settings)?, Vec::new());
+    source.stream.take(limit).read_to_end(&mut content).map_err(|error| ReadError::new(name, error.into()))?;
+    Ok(Some(content))
 }

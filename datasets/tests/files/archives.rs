@@ -59,7 +59,7 @@ fn a_misleading_extension_is_named() {
         ("a.epd", format!("n,FEN\n1,{START}"), "--from csv"),
         ("a.p24", START.to_owned(), "not a .p24"),
         ("a.zip", START.to_owned(), "not a .zip"),
-        ("a.pgn.bz2", "BZh91AY&SY".to_owned(), "bzip2 -dc"),
+        ("a.pgn.bz2", "BZh91AY&SY".to_owned(), "truncated"),
     ];
     for (name, text, remedy) in cases {
         let message = open(name, text).unwrap_err();
@@ -92,4 +92,38 @@ fn a_bomb_is_refused() {
     let zeros = vec![0; 40 << 20];
     refused(Format::Boards, gzip(&zeros), &["limit"]);
     refused(Format::Boards, zip(CompressionMethod::DEFLATE, &[("boards.txt", &zeros)]), &["limit"]);
+}
+
+fn zstandard(bytes: &[u8]) -> Vec<u8> {
+    zstd::encode_all(bytes, 1).unwrap()
+}
+
+fn bzip2(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = bzip2::write::BzEncoder::new(Vec::new(), bzip2::Compression::fast());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
+}
+
+#[test]
+fn joined_files_are_read_whole_and_cut_ones_are_refused() {
+    let line = format!("{START}\n");
+    let xz = include_bytes!("../fixtures/start.fen.xz").to_vec();
+    for (name, packed) in
+        [("a.fen.zst", zstandard(line.as_bytes())), ("a.fen.bz2", bzip2(line.as_bytes())), ("a.fen.xz", xz)]
+    {
+        let joined = packed.repeat(2);
+        assert_eq!(open(name, &joined).unwrap().fens(), [START, START], "{name}");
+        assert!(open(name, &joined[..joined.len() - 5]).unwrap_err().contains("truncated or corrupt"), "{name}");
+        assert!(open(name, &line).unwrap_err().contains("already unpacked"), "{name}");
+    }
+}
+
+#[test]
+fn zstandard_is_unpacked_only_as_far_as_it_is_read() {
+    let frame = zstandard(format!("{START}\n").repeat(100_000).as_bytes());
+    let source = Source::from_reader(Cursor::new(frame.repeat(2000)), "input", &settings(Format::Fen)).unwrap();
+    let (progress, mut reader) = (source.progress(), source.reader().unwrap());
+    // These are past the limit that gzip has for such a ratio.
+    assert!((0..400_000).all(|_| reader.next_record().unwrap().is_some()));
+    assert!(progress.read() < 1000 * frame.len() as u64);
 }

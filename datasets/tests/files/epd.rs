@@ -109,3 +109,19 @@ fn epd_is_written_with_its_counters_and_operations() {
     assert_eq!(written.lines().nth(1), Some("8/8/8/3k4/8/8/4P3/4K3 b - - hmvc 7; fmvn 52; id \"x\";"));
     assert_eq!(read(Epd, written).fens(), outcome.fens());
 }
+
+#[test]
+fn moves_are_played_as_in_uci() {
+    let after = "rnbqkbnr/pppp1ppp/8/4p3/4P3/8/PPPP1PPP/RNBQKBNR w KQkq e6 0 2";
+    for start in [START.to_owned(), format!("position fen {START}"), "position startpos".to_owned()] {
+        assert_eq!(read(Epd, format!("{start} moves e2e4 e7e5; id \"x\"")).fens(), [after]);
+        refused(Epd, format!("{start} moves e2e4 e2e4"), &["line 1", "word 2", "illegal"]);
+    }
+    assert_eq!(read(Epd, format!("{START} moves 12;")).fens(), [START]);
+}
+
+#[test]
+fn typeset_spaces_and_dashes_are_plain_ones() {
+    assert_eq!(read(Epd, ENDING.replace('-', "\u{2013}")).fens(), [ENDING]);
+    assert_eq!(read_however_saved(Epd, &format!(" {ENDING} \n \n").replace(' ', "\u{A0}")).fens(), [ENDING]);
+}

@@ -66,9 +66,9 @@ fn a_game_needs_no_result() {
     let text =
         "[Event \"a\"]\n[FEN \"8/8/8/8/8/8/8/K6k w - -\"]\n\n[Event \"b\"]\n1. e4 e5\n[Site \"c\"]\n1. e4 e5\n\n1. d4";
     let outcome = read(Pgn, text);
-    assert_eq!(outcome.lines(), [5, 5, 7, 7, 9]);
-    assert_eq!(outcome.fens()[4], last_fen("1. d4"));
-    assert_eq!(outcome.remarks, "found 1 game with no moves");
+    assert_eq!(outcome.lines(), [2, 5, 5, 7, 7, 9]);
+    assert_eq!(outcome.fens()[5], last_fen("1. d4"));
+    assert_eq!(read(Pgn, "[Event \"a\"]\n[Event \"b\"]\n1. e4").remarks, "found 1 game with no moves");
 }
 
 #[test]
@@ -154,4 +154,26 @@ fn seeded_games_read_back_from_their_notation() {
         board = after;
     }
     assert!(read(Pgn, text).records.iter().map(|record| record.position.unwrap()).eq(positions));
+}
+
+#[test]
+fn only_the_last_word_of_a_double_forfeit_is_its_result() {
+    let moves = "1. e4 e5 2. Nf3 Nf6 3. Bc4 Bc5 4. 0-0";
+    let count = |result: &str, end: &str| read(Pgn, format!("[Result \"{result}\"]\n{moves} {end}")).records.len();
+    assert_eq!([count("0-0", ""), count("0-0", "0-0 {both left}"), count("0-0", "0-0 5. d3 0-0")], [6, 7, 9]);
+    assert_eq!([count("0-0", "*"), count("*", ""), count("*", "0-0")], [7, 7, 8]);
+}
+
+#[test]
+fn a_game_with_no_move_gives_its_fen_even_if_that_is_illegal() {
+    let text = "[FEN \"8/8/8/8/8/8/8/Kk6 w - - 0 1\"]\n*\n[FEN \"8/8\"]\n[FEN \"8/8/8/8/8/8/8/K6k b - - 0 1\"]\n";
+    refused(Pgn, text, &["line 3", "FEN tag"]);
+    assert_eq!(read_skipping(Pgn, text).fens(), ["8/8/8/8/8/8/8/Kk6 w - - 0 1", "8/8/8/8/8/8/8/K6k b - - 0 1"]);
+}
+
+#[test]
+fn an_odd_tag_hides_no_other() {
+    for odd in [r#"[Site "C:\"] "#, "[Site \"C:\\\"]\n", r#"[Site "a\"] b"] "#, "[Site \"a\rb\"]\n"] {
+        assert_eq!(read(Pgn, format!("{odd}[FEN \"{ENDING}\"]\n*")).fens(), [ENDING], "{odd}");
+    }
 }

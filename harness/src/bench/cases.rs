@@ -12,7 +12,7 @@ use crate::measure::{BATCH, Feed, Pool};
 use crate::options::Count;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(try_from = "String")]
 pub(super) enum Kind {
     /// Positions from legal play
     Play,
@@ -20,6 +20,15 @@ pub(super) enum Kind {
     Scattered,
     /// Lines that break a rule
     Invalid,
+}
+
+impl TryFrom<String> for Kind {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        let unknown = |_| format!("unknown kind {name:?}; choose among {}", Case::KINDS.join(", "));
+        clap::ValueEnum::from_str(&name, true).map_err(unknown)
+    }
 }
 
 impl Kind {
@@ -51,7 +60,7 @@ impl FromStr for Size {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        match text {
+        match text.to_lowercase().as_str() {
             "in-cache" => Ok(Self::InCache),
             Case::OUT_OF_CACHE => Ok(Self::OutOfCache),
             _ => text.parse().map(Self::Boards).map_err(|remedy| format!("{remedy}, in-cache or out-of-cache")),

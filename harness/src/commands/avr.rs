@@ -35,10 +35,10 @@ pub(super) struct Args {
     #[arg(long, value_enum, default_value_t)]
     workload: Workload,
     /// Plies for perft, moves for mate [default: each position's D4 or dm opcode]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = crate::count::parse::<u8>)]
     depth: Option<u8>,
     /// The cycles allowed for one call [default: 2000000 for a board, 4800000000 for a position]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", value_parser = crate::count::positive)]
     max_cycles: Option<u64>,
     #[command(flatten)]
     input: DatasetOptions,

@@ -3,13 +3,14 @@
 use std::num::NonZero;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use boardjudge_datasets::{ConvertError, Converted, Converter, Format, Record, Selection};
 use boardjudge_reports::units::{count, counted};
 
-use crate::input::{self, ReadOptions};
+use crate::input::{self, ReadOptions, Records};
 use crate::options::RulesOption;
 use crate::output::OutputFile;
+use crate::parallel::reading_threads;
 use crate::terminal;
 
 /// Convert a file of positions to another format, and sample, shuffle or deduplicate it
@@ -17,22 +18,22 @@ use crate::terminal;
 #[command(after_help = "Examples:\n  boardjudge convert games.pgn boards.txt --dedupe --sample 10000 --shuffle\n  \
                         boardjudge convert positions.epd positions.p24")]
 pub(super) struct Args {
-    /// Board lines, FEN, EPD, CSV, PGN or .p24, also in .gz or .zip, or - for standard input
+    /// Board lines, FEN, EPD, CSV, JSONL, PGN or .p24, also compressed, or - for standard input
     #[arg(value_name = "IN")]
     input: PathBuf,
-    /// A .txt, .fen, .epd, .csv, .tsv or .p24 file, or - for standard output
+    /// A .txt, .fen, .epd, .csv, .tsv, .jsonl or .p24 file, or - for standard output
     #[arg(value_name = "OUT")]
     out: PathBuf,
     #[command(flatten)]
     read: ReadOptions,
-    /// The output's format, if its extension does not say: boards, fen, epd, diagram, csv, tsv or p24
+    /// The output's format, if its extension does not say: boards, fen, epd, diagram, csv, tsv, jsonl or p24
     #[arg(long, value_name = "FORMAT")]
     to: Option<Format>,
     /// Keep only the first of equal positions
     #[arg(long, visible_alias = "dedup")]
     dedupe: bool,
     /// Keep this many, chosen at random from those that are left
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = crate::count::parse::<NonZero<u64>>)]
     sample: Option<NonZero<u64>>,
     /// Write them in random order
     #[arg(long)]
@@ -40,6 +41,9 @@ pub(super) struct Args {
     /// The seed of --sample and --shuffle
     #[arg(long, value_name = "N", default_value_t = input::DEFAULT_SEED)]
     seed: u64,
+    /// The most threads to use; the bytes are the same for any [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = crate::count::parse::<NonZero<usize>>)]
+    threads: Option<NonZero<usize>>,
     #[command(flatten)]
     rules: RulesOption,
     /// Replace OUT if it exists
@@ -59,6 +63,15 @@ struct InputCounts {
     bare_boards: bool,
 }
 
+impl InputCounts {
+    fn merge(&mut self, later: Self) {
+        self.read += later.read;
+        self.refused += later.refused;
+        self.first_refused = self.first_refused.take().or(later.first_refused);
+        self.bare_boards |= later.bare_boards;
+    }
+}
+
 pub(super) fn run(args: Args) -> Result<()> {
     let to_stdout = input::is_stdio(&args.out);
     ensure!(!(to_stdout && args.json), "the positions and --json cannot share standard output; name a file");
@@ -73,20 +86,27 @@ pub(super) fn run(args: Args) -> Result<()> {
         Selection { dedupe: args.dedupe, sample: args.sample.map(u64::from), shuffle: args.shuffle, seed: args.seed };
     let mut converter = Converter::new(&mut out, format, selection)?;
 
-    let mut input_counts = InputCounts::default();
-    input::stream(source, args.rules.rules, |record: &Record| {
-        input_counts.read += 1;
-        input_counts.bare_boards |= record.position.is_none();
-        match converter.add(record) {
-            Err(ConvertError::Refused(reason)) => {
+    let (empty, mut input_counts) = (converter.batch(), InputCounts::default());
+    let encode = |records: &mut Records<'_>| {
+        let (mut batch, mut counts) = (empty.clone(), InputCounts::default());
+        while let Some(record) = records.next() {
+            counts.read += 1;
+            counts.bare_boards |= record.position.is_none();
+            if let Err(reason) = batch.push(record) {
                 let refusal = format!("{unit} {}: the format {format} cannot hold it: {reason}", record.line);
-                ensure!(args.read.skip_bad, "{name}, {refusal}; {}, or add --skip-bad to leave it out", remedy(record));
-                input_counts.refused += 1;
-                input_counts.first_refused.get_or_insert(refusal);
-                Ok(())
+                if !args.read.skip_bad {
+                    let error = anyhow!("{name}, {refusal}; {}, or add --skip-bad to leave it out", remedy(record));
+                    return (batch, Err(error));
+                }
+                counts.refused += 1;
+                counts.first_refused.get_or_insert(refusal);
             }
-            other => other.map_err(plain),
         }
+        (batch, Ok(counts))
+    };
+    input::stream_batches(source, args.rules.rules, reading_threads(args.threads), encode, |(batch, counts)| {
+        converter.append(&batch).map_err(plain)?;
+        counts.map(|counts| input_counts.merge(counts))
     })?;
     let converted = converter.finish().map_err(plain)?;
     if let Some(first) = &input_counts.first_refused {

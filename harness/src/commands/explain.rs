@@ -35,7 +35,7 @@ pub(super) struct Args {
     #[arg(long, requires = "line")]
     run: Option<PathBuf>,
     /// Which board, counted from 1
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = crate::count::parse::<usize>)]
     line: Option<usize>,
     #[command(flatten)]
     read: ReadOptions,

@@ -27,7 +27,7 @@ pub(super) struct Args {
     #[command(flatten)]
     read: ReadOptions,
     /// How many threads to use; the bytes are the same for any [default: all cores]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = crate::count::parse::<NonZero<u8>>)]
     threads: Option<NonZero<u8>>,
     /// Replace the file if it exists
     #[arg(long)]

@@ -21,7 +21,7 @@ mod summary;
 mod validate;
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{Arg, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 /// How a command ended, when the judge itself did not fail.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,6 +36,15 @@ pub(crate) enum Outcome {
 pub(crate) struct Cli {
     #[command(subcommand)]
     command: Command,
+}
+
+impl Cli {
+    /// Reads the program's arguments, or exits with help. A name from a flag's list may be in any letter case.
+    pub(crate) fn from_arguments() -> Self {
+        let any_case = |flag: Arg| if flag.get_action().takes_values() { flag.ignore_case(true) } else { flag };
+        let matches = Self::command().mut_subcommands(|command| command.mut_args(any_case)).get_matches();
+        Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+    }
 }
 
 /// A command that has no gate returns nothing.

@@ -5,6 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use boardjudge_datasets::{Format, is_archive_name, unpacked};
 use boardjudge_reports::record::{Contest, Entry, Status, Tiebreak};
 use boardjudge_solvers::Verdict;
 use itertools::{Itertools, izip};
@@ -116,7 +117,9 @@ fn answer_files(named: &[PathBuf], dataset: &Path) -> Result<Vec<PathBuf>> {
 
 /// A file's name without its extension, then its path without the extension, then its whole path.
 fn name_choices(file: &Path) -> [String; 3] {
-    let stem = if is_stdio(file) { "stdin".to_owned() } else { names::of_path(file) };
+    let is_compressed = is_archive_name(file) && Format::of_path(&file.with_extension("")).is_some();
+    let plain = if is_compressed { file.with_extension("") } else { file.to_owned() };
+    let stem = if is_stdio(file) { "stdin".to_owned() } else { names::of_path(&plain) };
     [stem, file.with_extension("").display().to_string(), file.display().to_string()]
 }
 
@@ -128,6 +131,15 @@ fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
     };
     let mut bytes = Vec::new();
     source.take(limit + 1).read_to_end(&mut bytes).with_context(|| cannot_read(path))?;
+    if bytes.len() as u64 <= limit {
+        // One damaged archive is its entry's loss, and must not keep the others from being scored.
+        let no_answers = |error| {
+            terminal::warn(error);
+            Vec::new()
+        };
+        let unpacked = unpacked(&bytes, &path.display().to_string(), limit + 1);
+        bytes = unpacked.map_or_else(no_answers, |content| content.unwrap_or(bytes));
+    }
     if bytes.len() as u64 > limit {
         bail!("{} is over {} MB, too large to be answers to these boards; leave it out", path.display(), limit >> 20);
     }

@@ -7,8 +7,9 @@ use boardjudge_reports::units::{counted, share};
 use boardjudge_solvers::Rules;
 use sha2::{Digest, Sha256};
 
-use crate::input::{self, ReadOptions};
+use crate::input::{self, ReadOptions, Records};
 use crate::options::RulesOption;
+use crate::parallel::reading_threads;
 use crate::terminal;
 
 /// How many numbers of men share a row of the table.
@@ -18,7 +19,7 @@ const BAND: usize = 4;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  boardjudge summary games.pgn --rules standard")]
 pub(super) struct Args {
-    /// Board lines, FEN, EPD, CSV, PGN or .p24, also in .gz or .zip, or - for standard input
+    /// Board lines, FEN, EPD, CSV, JSONL, PGN or .p24, also compressed, or - for standard input
     #[arg(required_unless_present = "dataset")]
     file: Option<PathBuf>,
     /// The same as FILE, as other commands spell it
@@ -47,10 +48,14 @@ pub(super) fn run(args: Args) -> Result<()> {
     let source = args.read.open(&path)?;
     let name = source.name().to_owned();
     let (mut summary, mut digest) = (Summary::default(), Sha256::new());
-    input::stream(source, rules, |record| {
-        summary.add(&record.board, rules);
-        digest.update(&record.board);
-        digest.update(b"\r\n");
+    let summarise = |records: &mut Records<'_>| {
+        let (boards, mut batch) = (records.boards(), Summary::default());
+        boards.iter().for_each(|board| batch.add(board, rules));
+        (boards, batch)
+    };
+    input::stream_batches(source, rules, reading_threads(None), summarise, |(boards, batch)| {
+        summary.merge(batch);
+        digest.update(boards.crlf());
         Ok(())
     })?;
     let report = Report { name, sha256: format!("{:x}", digest.finalize()), rules, summary };

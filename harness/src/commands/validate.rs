@@ -13,10 +13,7 @@ use crate::input::{self, ReadOptions};
 use crate::options::RulesOption;
 use crate::output::OutputFile;
 use crate::validate::{Spool, Validator};
-use crate::{provenance, terminal};
-
-/// More threads than this only wait for the file, and each has buffers of its own.
-const MOST_THREADS: usize = 64;
+use crate::{parallel, terminal};
 
 /// Write the challenge's answer file for a file of boards
 ///
@@ -26,13 +23,13 @@ const MOST_THREADS: usize = 64;
 #[command(after_help = "Examples:\n  boardjudge validate boards.txt > answers.txt\n  \
                         cat games.pgn | boardjudge validate - --from pgn --rules standard --json")]
 pub(super) struct Args {
-    /// Board lines, FEN, EPD, CSV, PGN or .p24, also in .gz or .zip, or - for standard input
+    /// Board lines, FEN, EPD, CSV, JSONL, PGN or .p24, also compressed, or - for standard input
     file: PathBuf,
     /// reference, cozy-chess, scalar, table, simd, a back end (avx512, avx2, ssse3, neon, portable) or a buggy validator
     #[arg(long, value_name = "NAME", default_value = "simd")]
     solver: String,
     /// The most threads to use; more than 64 count as 64 [default: one for each core]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = crate::count::parse::<NonZero<usize>>)]
     threads: Option<NonZero<usize>>,
     #[command(flatten)]
     rules: RulesOption,
@@ -74,11 +71,11 @@ pub(super) fn run(args: Args) -> Result<()> {
 
     let validator = Validator { solver: &*solver, rules };
     let mut answers = Spool::new();
+    let threads = parallel::reading_threads(args.threads);
     let work = if source.format() == Format::Boards {
-        let threads = args.threads.map_or_else(provenance::cores, usize::from).min(MOST_THREADS);
         validator.board_lines(source, threads, &mut answers)?
     } else {
-        validator.records(source, &mut answers)?
+        validator.records(source, threads, &mut answers)?
     };
     answers.finish()?;
     if !args.json {

@@ -1,8 +1,9 @@
 //! Gets the boards that a command works on, from a file in any format or from the generator.
 //!
-//! [`DatasetOptions`] chooses between the two. [`options`] and [`reading`] load a file; [`recipe`] sets up the
-//! generator.
+//! [`DatasetOptions`] chooses between the two. [`options`] loads a file, [`batches`] streams one, and [`reading`]
+//! has the notes about either. [`recipe`] sets up the generator.
 
+mod batches;
 mod options;
 mod reading;
 mod recipe;
@@ -10,17 +11,18 @@ mod recipe;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use boardjudge_datasets::{Format, GENERATOR, Generator, Position, Recipe};
+use boardjudge_datasets::{Format, GENERATOR, Generator, Position, Recipe, is_archive_name};
 use boardjudge_solvers::Rules;
 
 use crate::terminal;
+pub(crate) use batches::{Records, stream_batches};
 pub(crate) use options::{Boards, ReadOptions};
-pub(crate) use reading::{dataset_name, has_manifest, is_stdio, manifest_of, note_promotions, report_survey, stream};
+pub(crate) use reading::{Origin, dataset_name, is_stdio, manifest_of, note_promotions};
 pub(crate) use recipe::{DEFAULT_SEED, RecipeOptions};
 
 #[derive(clap::Args, Clone, Default)]
 pub(crate) struct DatasetOptions {
-    /// The boards: board lines, FEN, EPD, CSV, PGN or .p24, also in .gz or .zip, or - for standard input
+    /// The boards: board lines, FEN, EPD, CSV, JSONL, PGN or .p24, also compressed, or - for standard input
     #[arg(long, value_name = "FILE")]
     pub(crate) dataset: Option<PathBuf>,
     #[command(flatten)]
@@ -72,9 +74,8 @@ pub(crate) fn generator(
 
 /// The format that an output's extension asks for, if it names one.
 pub(crate) fn format_to_write(path: &Path) -> Result<Option<Format>> {
-    let extension = path.extension().unwrap_or_default();
     ensure!(
-        !["gz", "zip", "zst", "xz", "bz2"].iter().any(|packing| extension.eq_ignore_ascii_case(packing)),
+        !is_archive_name(path),
         "{} names an archive, and archives are only read; write a plain file or -, and pack that",
         path.display()
     );
@@ -83,5 +84,5 @@ pub(crate) fn format_to_write(path: &Path) -> Result<Option<Format>> {
 
 /// The board line of a FEN. Any other text is a board line already.
 pub(crate) fn board_of(text: &[u8]) -> Vec<u8> {
-    Position::from_fen(text).map_or_else(|_| text.to_vec(), |position| position.board.to_vec())
+    Position::from_uci(text).map_or_else(|_| text.to_vec(), |position| position.board.to_vec())
 }

@@ -7,17 +7,19 @@ use boardjudge_datasets::{Dataset, Format, Position, ReadSettings, Record, Sourc
 use boardjudge_reports::record::DatasetInfo;
 use boardjudge_solvers::Rules;
 
-use super::reading::{self, dataset_name, stream};
+use super::reading::{self, dataset_name};
+use super::{Records, stream_batches};
+use crate::parallel::reading_threads;
 
 /// The most bytes of lines that are held in memory.
 const MOST_BYTES: usize = 80 * Dataset::MOST_LINES;
 
 #[derive(clap::Args, Clone, Default)]
 pub(crate) struct ReadOptions {
-    /// The input's format, if its extension does not say: boards, fen, epd, diagram, csv, tsv, pgn or p24
+    /// The input's format, if its extension does not say: boards, fen, epd, diagram, csv, tsv, jsonl, pgn or p24
     #[arg(long, value_name = "FORMAT")]
     pub(crate) from: Option<Format>,
-    /// The column of a table that holds the positions, by header or by number from 1
+    /// The column of a table that holds the positions, by header or by number from 1; in JSON Lines, the key
     #[arg(long, value_name = "NAME")]
     pub(crate) column: Option<String>,
     /// Count the records that cannot be read and go on, instead of stopping at the first
@@ -55,8 +57,9 @@ impl ReadOptions {
     /// Reads a whole file, and prints what the user should know about it.
     pub(crate) fn load(&self, path: &Path, rules: Rules) -> Result<Boards> {
         let mut dataset = Dataset::default();
-        stream(self.open(path)?, rules, |record| {
-            dataset.push(&record.board);
+        let boards = |records: &mut Records<'_>| records.boards();
+        stream_batches(self.open(path)?, rules, reading_threads(None), boards, |batch| {
+            batch.iter().for_each(|board| dataset.push(board));
             within_memory(path, dataset.len() <= Dataset::MOST_LINES && dataset.crlf().len() <= MOST_BYTES)
         })?;
         let mut boards = Boards::new(dataset_name(path), dataset, None, None);
@@ -69,13 +72,15 @@ impl ReadOptions {
     /// Reads a file whose records say whose move it is.
     pub(crate) fn positions(&self, path: &Path) -> Result<Vec<(Position, Record)>> {
         let mut positions = Vec::new();
-        stream(self.open(path)?, Rules::STANDARD, |record| {
+        let mut add = |record: Record| {
             let position = record.position.with_context(|| {
                 format!("{}, line {}: a bare board has no side to move; give FEN or EPD", path.display(), record.line)
             })?;
-            positions.push((position, record.clone()));
+            positions.push((position, record));
             within_memory(path, positions.len() <= MOST_BYTES / size_of::<(Position, Record)>())
-        })?;
+        };
+        let copies = |records: &mut Records<'_>| std::iter::from_fn(|| records.next().cloned()).collect::<Vec<_>>();
+        stream_batches(self.open(path)?, Rules::STANDARD, 1, copies, |batch| batch.into_iter().try_for_each(&mut add))?;
         Ok(positions)
     }
 }

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use boardjudge_datasets::{Mix, Recipe, Sources};
 use boardjudge_solvers::{Fault, Rules};
-use serde::Deserialize;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
 
 use crate::config::Config;
 
@@ -21,7 +22,7 @@ pub(crate) struct RecipeOptions {
     #[serde(skip)]
     recipe: Option<PathBuf>,
     /// How many lines to make [default: 10000]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = crate::count::parse::<u64>)]
     count: Option<u64>,
     /// The seed [default: 2007]
     #[arg(long, value_name = "N")]
@@ -38,6 +39,7 @@ pub(crate) struct RecipeOptions {
     sources: Option<Sources>,
     /// The faults of the invalid lines [default: all that the rules test]
     #[arg(long, value_name = "FAULT,...", value_delimiter = ',', value_parser = fault)]
+    #[serde(deserialize_with = "faults")]
     faults: Option<Vec<Fault>>,
     /// Draw valid boards and near misses from this file of real positions or games
     #[arg(long, value_name = "FILE", visible_alias = "dataset")]
@@ -82,7 +84,7 @@ fn sources(text: &str) -> Result<Sources> {
 
 /// Reads a number for every name in order, or some names or initials, each with `=WEIGHT` or else the weight 1.
 fn weights<const N: usize>(text: &str, names: [&str; N]) -> Result<[u32; N]> {
-    let number = |text: &str| text.trim().trim_end_matches('%').parse::<u32>();
+    let number = |text: &str| crate::count::parse::<u32>(text.trim().trim_end_matches('%'));
     let parts: Vec<&str> = text.split([',', ':', '/']).collect();
     if let Ok(numbers) = parts.iter().map(|part| number(part)).collect::<Result<Vec<_>, _>>() {
         return numbers.try_into().ok().with_context(|| format!("give {N} weights, for {}", names.join(", ")));
@@ -97,6 +99,12 @@ fn weights<const N: usize>(text: &str, names: [&str; N]) -> Result<[u32; N]> {
         weights[index] = number(weight).ok().with_context(|| format!("the weight {weight:?} is not a whole number"))?;
     }
     Ok(weights)
+}
+
+fn faults<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Vec<Fault>>, D::Error> {
+    let named =
+        |name: &String| fault(name).map_err(|remedy| D::Error::custom(format!("unknown fault {name:?}; {remedy}")));
+    Vec::deserialize(from)?.iter().map(named).collect::<Result<_, _>>().map(Some)
 }
 
 fn fault(name: &str) -> Result<Fault> {

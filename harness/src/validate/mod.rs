@@ -1,29 +1,33 @@
 //! The streaming validator behind `validate`: it judges a file of any size in bounded memory.
 //!
 //! Each thread takes a block of the file ([`blocks`]), cuts it into lines ([`split`]) and calls the solver.
-//! [`in_order`] puts the verdicts back in the file's order, and the [`spool`] holds them until they are written.
+//! [`InOrder`] puts the verdicts back in the file's order, and the [`spool`] holds them until they are written.
 
 mod blocks;
-mod in_order;
 mod split;
 mod spool;
 
+use std::collections::HashMap;
 use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
+use boardjudge_datasets::Source;
 use boardjudge_datasets::lines::{Ending, Survey};
-use boardjudge_datasets::{Dataset, Source};
 use boardjudge_solvers::{Rules, Solver, Verdict, buggy, by_name};
 
-use crate::{input, terminal};
+use crate::input::{self, Origin, Records};
+use crate::parallel::{InOrder, on_threads};
+use crate::terminal;
 use blocks::BlockReader;
-use in_order::InOrder;
 use split::take_lines;
 pub(crate) use spool::Spool;
 
 /// The most lines that the solver gets at once.
 const BATCH: usize = 4096;
+
+/// How many blocks a thread may run ahead of a slow one.
+const MOST_AHEAD: usize = 128;
 
 /// How many blocks pass between two looks at the progress bar.
 const STRIDE: usize = 256;
@@ -39,6 +43,13 @@ pub(crate) struct Work {
     pub(crate) time: Duration,
 }
 
+impl Work {
+    /// `times` has what each thread spent in the solver.
+    fn of(times: Vec<Duration>) -> Self {
+        Self { threads: times.len(), time: times.into_iter().max().unwrap_or_default() }
+    }
+}
+
 /// What one block of lines gave.
 #[derive(Default)]
 struct Part {
@@ -49,34 +60,33 @@ struct Part {
 }
 
 impl Validator<'_> {
-    /// Any format, on one thread, since parsing it takes far longer than judging.
-    pub(crate) fn records(&self, source: Source, spool: &mut Spool) -> Result<Work> {
-        let (mut batch, mut time) = (Dataset::default(), Duration::ZERO);
-        let mut judge = |batch: Dataset| {
-            let mut verdicts = Vec::new();
-            self.solve(&batch.lines(), &mut verdicts, &mut time);
-            spool.push(&verdicts)
+    /// Any format. The thread that parses a batch also judges it.
+    pub(crate) fn records(&self, source: Source, threads: usize, spool: &mut Spool) -> Result<Work> {
+        let judge = |records: &mut Records<'_>| {
+            let (mut verdicts, mut time) = (Vec::new(), Duration::ZERO);
+            self.solve(&records.boards().lines(), &mut verdicts, &mut time);
+            (verdicts, thread::current().id(), time)
         };
-        input::stream(source, self.rules, |record| {
-            batch.push(&record.board);
-            if batch.len() < BATCH { Ok(()) } else { judge(std::mem::take(&mut batch)) }
+        let mut times: HashMap<_, Duration> = HashMap::new();
+        input::stream_batches(source, self.rules, threads, judge, |(verdicts, thread, time)| {
+            *times.entry(thread).or_default() += time;
+            spool.push(&verdicts)
         })?;
-        judge(batch)?;
-        Ok(Work { threads: 1, time })
+        Ok(Work::of(times.into_values().collect()))
     }
 
     pub(crate) fn board_lines(&self, source: Source, threads: usize, spool: &mut Spool) -> Result<Work> {
-        let (name, path) = (source.name().to_owned(), source.path().to_owned());
+        let origin = Origin::of(&source);
+        let name = &origin.name;
         let cannot_read = || format!("cannot read {name}");
         let reader = BlockReader::new(source)?;
         let threads = reader.most_blocks().map_or(threads, |blocks| blocks.min(threads as u64) as usize);
         let is_correct = buggy::by_name(self.solver.name()).is_none();
-        let promotion_solver = (is_correct && !self.rules.promotion && !input::has_manifest(&path))
-            .then(|| by_name("simd"))
-            .transpose()?;
+        let promotion_solver =
+            (is_correct && !self.rules.promotion && !origin.generated).then(|| by_name("simd")).transpose()?;
 
         let (mut survey, mut promoted, mut bar) = (Survey::default(), 0, None);
-        let parts = InOrder::new(|number, part: Part| {
+        let parts = InOrder::new(MOST_AHEAD, |number, part: Part| {
             if (number + 1) % STRIDE == 0 {
                 let (read, size) = reader.progress(number + 1);
                 let bar = bar.get_or_insert_with(|| terminal::byte_progress(0));
@@ -87,7 +97,8 @@ impl Validator<'_> {
             promoted += part.promoted;
             spool.push(&part.verdicts)
         });
-        let work = on_threads(threads, || {
+        let times = on_threads(threads, || {
+            let _guard = parts.stop_on_panic();
             let (mut buffer, mut time) = (Vec::new(), Duration::ZERO);
             while let Some((number, block)) = reader.next_block(&mut buffer) {
                 let part = block.map(|block| self.block(block, reader.ending, promotion_solver.as_deref(), &mut time));
@@ -100,11 +111,11 @@ impl Validator<'_> {
         parts.finish()?;
         drop(bar);
 
-        input::report_survey(&path, &survey)?;
+        origin.report_survey(&survey)?;
         if survey.is_regular() {
-            input::note_promotions(&name, promoted, survey.lines(), self.rules);
+            input::note_promotions(name, promoted, survey.lines(), self.rules);
         }
-        Ok(work)
+        Ok(Work::of(times))
     }
 
     fn block(
@@ -147,16 +158,4 @@ fn count_promoted(solver: &dyn Solver, lines: &mut [&[u8]], verdicts: &[Verdict]
     }
     let standard = solver.verdicts(Rules::STANDARD, &lines[..invalid]);
     standard.into_iter().filter(|&verdict| verdict != Verdict::Invalid).count() as u64
-}
-
-/// Runs `work` on this thread and on as many more as the system grants, up to `threads` in all.
-fn on_threads(threads: usize, work: impl Fn() -> Duration + Sync) -> Work {
-    thread::scope(|scope| {
-        let others: Vec<_> =
-            (1..threads).map_while(|_| thread::Builder::new().spawn_scoped(scope, &work).ok()).collect();
-        let (threads, own) = (others.len() + 1, work());
-        let times =
-            others.into_iter().map(|other| other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-        Work { threads, time: times.fold(own, Duration::max) }
-    })
 }

@@ -13,8 +13,8 @@ pub(super) fn take_lines<'a>(
     lines.clear();
     while !block.is_empty() && lines.len() < most {
         let before = lines.len();
-        // The survey must see the very first line, which may be a title of 64 bytes.
-        if survey.lines() > 0 {
+        // The survey must see every line up to the first board, since a title can have 64 bytes too.
+        if survey.has_board() {
             match (ending, block.get(64)) {
                 (Ending::Lf, Some(b'\r')) => take_boards(*b"\r\n", block, most, lines),
                 (Ending::Lf, _) => take_boards(*b"\n", block, most, lines),
@@ -68,7 +68,11 @@ mod tests {
         let pieces: [&[u8]; 7] = [&[b'.'; 64], &[b'.'; 63], &[b'.'; 31], b"\r\n", b"\n", b"\r", b"."];
         for choice in 0..pieces.len().pow(5) {
             let chosen = (0..5).map(|place| pieces[choice / pieces.len().pow(place) % pieces.len()]);
-            let file = [&b"first\n\r"[..]].into_iter().chain(chosen).collect::<Vec<_>>().concat();
+            let file = [&b"first...............................\n\r"[..]]
+                .into_iter()
+                .chain(chosen)
+                .collect::<Vec<_>>()
+                .concat();
             for ending in [Ending::Lf, Ending::LfCr, Ending::Cr] {
                 let (mut block, mut survey) = (&file[..], Survey::default());
                 let (mut all, mut batch) = (Vec::new(), Vec::new());

@@ -35,8 +35,8 @@ pub(super) fn is_chess(variant: &[u8]) -> bool {
 }
 
 /// Rights that the board rules out are dropped, since position editors often leave them in.
-pub(super) fn game_from(fen: &[u8]) -> Result<Game, String> {
-    let position = Position::from_fen(fen).map_err(|error| format!("in the FEN tag, {error}"))?;
+/// `None` if the position is illegal.
+pub(in super::super) fn game_from(position: &Position) -> Option<Game> {
     let mut builder = BoardBuilder::empty();
     for (square, &man) in Square::ALL.into_iter().zip(&position.board) {
         let color = if man.is_ascii_uppercase() { Color::White } else { Color::Black };
@@ -52,8 +52,7 @@ pub(super) fn game_from(fen: &[u8]) -> Result<Game, String> {
     let board = builder.build().or_else(|_| plain.build()).ok();
     // The library lets kings touch, and then lets one take the other.
     let board = board.filter(|board| !get_king_moves(board.king(Color::White)).has(board.king(Color::Black)));
-    let board = board.ok_or("the FEN tag holds an illegal position, from which no game can be played")?;
-    Ok(Game::new(board, position.clock, position.move_number))
+    Some(Game::new(board?, position.clock, position.move_number))
 }
 
 fn add_right(builder: &mut BoardBuilder, letter: u8) -> Option<()> {

@@ -1,9 +1,9 @@
 //! Splits PGN into tags and main-line words, skipping comments, variations and annotation glyphs.
 
-use memchr::{memchr_iter, memchr2};
-
 use super::super::Problem;
 use super::super::scanner::Scanner;
+use super::boundary::ends_with_result;
+use super::tag;
 use crate::lines::LONGEST;
 use crate::text;
 
@@ -21,11 +21,17 @@ pub(super) struct Tokens {
     /// Where the outermost open variation began.
     variation_line: u64,
     at_line_start: bool,
+    lost_result: bool,
 }
 
 impl Tokens {
     pub(super) fn new(scanner: Scanner) -> Self {
-        Self { scanner, depth: 0, variation_line: 0, at_line_start: true }
+        Self { scanner, depth: 0, variation_line: 0, at_line_start: true, lost_result: false }
+    }
+
+    /// Whether the last error has swallowed the end of its game. What follows is then the next game.
+    pub(super) fn take_lost_result(&mut self) -> bool {
+        std::mem::take(&mut self.lost_result)
     }
 
     /// The next token with its line. After an error, it goes on from a later byte.
@@ -88,7 +94,7 @@ impl Tokens {
     }
 
     fn unclosed_variation(&mut self) -> Problem {
-        self.depth = 0;
+        (self.depth, self.lost_result) = (0, true);
         Problem::at(self.variation_line, "a variation is opened with ( and never closed")
     }
 
@@ -119,24 +125,22 @@ impl Tokens {
         }
     }
 
-    /// A value ends at the first quote before a `]`, since programs often leave the quotes inside it unescaped.
     fn tag(&mut self) -> Result<Token<'_>, Problem> {
         let line = self.scanner.line();
         let ahead = self.scanner.ahead()?;
         let ahead = &ahead[..ahead.len().min(LONGEST)];
-        let text = &ahead[..memchr2(b'\r', b'\n', ahead).unwrap_or(ahead.len())];
-        let open = text.iter().position(|&byte| byte == b'"').unwrap_or(text.len());
-        let closes = |&bracket: &usize| text[open + 1..bracket].trim_ascii_end().ends_with(b"\"");
-        let Some(bracket) = memchr_iter(b']', text).filter(|&bracket| bracket > open).find(closes) else {
+        let Some((open, bracket)) = tag::find(ahead) else {
+            let text = tag::first_line(ahead);
             let cause = format!(
                 "the tag {} is not [Name \"value\"] on one line, within the limit of {LONGEST} bytes",
                 text::excerpt(text)
             );
             let length = text.len();
+            self.lost_result = ends_with_result(text);
             self.scanner.take(length);
             return Err(Problem::at(line, cause));
         };
-        let text = self.scanner.take(bracket + 1);
+        let text = self.scanner.take_lines(bracket + 1);
         Ok(Token::Tag { name: text[1..open].trim_ascii(), value: text::unquoted(text[open..bracket].trim_ascii_end()) })
     }
 }

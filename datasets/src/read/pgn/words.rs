@@ -1,8 +1,9 @@
 //! Interprets one word of PGN movetext, in the various spellings that programs and people use.
 
 use cozy_chess::util::{parse_san_move, parse_uci_move};
-use cozy_chess::{Board, Move, Piece};
+use cozy_chess::{Board, Color, Move, Piece};
 
+use crate::game::Game;
 use crate::text;
 
 #[derive(Debug, PartialEq, Eq)]
@@ -43,7 +44,7 @@ pub(super) fn spell(word: &[u8], plain: &mut String) {
 pub(super) fn classify(word: &str) -> Word<'_> {
     let unnumbered = word.trim_start_matches(|c: char| c.is_ascii_digit());
     let word = match word {
-        "*" | "1-0" | "0-1" | "1/2-1/2" | "1/2" | "0.5-0.5" => return Word::Result,
+        "*" | "1-0" | "0-1" | "1/2-1/2" | "1/2" | "0.5-0.5" | "1/2-0" | "0-1/2" => return Word::Result,
         // Written with a colon, which has been spelt as a capture.
         "1x0" | "0x1" | "1/2x1/2" => return Word::Result,
         "0000" | "@@@@" => return Word::NullMove,
@@ -64,8 +65,23 @@ pub(super) fn classify(word: &str) -> Word<'_> {
 }
 
 /// The one legal move that a word describes.
-pub(super) fn legal_move(board: &Board, word: &str) -> Option<Move> {
+pub(in super::super) fn legal_move(board: &Board, word: &str) -> Option<Move> {
     algebraic(board, word).or_else(|| by_squares(board, word))
+}
+
+/// Says why a word is no legal move in this game.
+pub(in super::super) fn illegal(game: &Game, san: &str) -> String {
+    let word = text::excerpt(san.as_bytes());
+    if !san.starts_with("O-O") && !san.contains(|c| ('1'..='8').contains(&c)) {
+        return format!("{word} is not a move (titles and remarks belong in {{braces}})");
+    }
+    let is_foreign = |c: char| c.is_uppercase() && !"KQRBNPO".contains(c);
+    let has_square = san.as_bytes().windows(2).any(|pair| matches!(pair, [b'a'..=b'h', b'1'..=b'8']));
+    if has_square && (san.starts_with(is_foreign) || san.ends_with(is_foreign)) {
+        return format!("the piece letters are not English, as in {word} (export the games with K, Q, R, B and N)");
+    }
+    let side = if game.board().side_to_move() == Color::White { "White" } else { "Black" };
+    format!("{word} is an illegal or ambiguous move for {side} at move {}", game.move_number())
 }
 
 /// Two squares and no piece, as engines write moves: `g1f3`, `e1g1`, `e7e8q`.

@@ -6,7 +6,7 @@ mod rows;
 use std::collections::VecDeque;
 
 use super::scanner::Scanner;
-use super::{Parser, Problem, Stream};
+use super::{Parser, Problem, Stream, uci};
 use crate::lines::LONGEST;
 use crate::position::{Position, is_board};
 use crate::{Record, text};
@@ -115,7 +115,7 @@ impl Parser for Table {
             let written = self.splitter.cell(self.layout.column);
             let cell = text::unquoted(text::trimmed(written.unwrap_or_default()));
             let column = self.layout.column + 1;
-            match (Position::from_epd(cell), written) {
+            match (uci::position(cell), written) {
                 (Ok((position, operations)), _) => record.set_position(line, position, operations),
                 _ if self.is_aside(cell) => {
                     self.asides += 1;

@@ -34,7 +34,7 @@ fn bad_usage_is_refused_with_the_remedy_and_writes_nothing() {
 /// Runs `avr` with every program of `/usr/bin` on the path but one.
 fn without(program: &str, args: &[&str]) -> Ran {
     let scratch = Scratch::new();
-    scratch.write("boards.txt", "a line\n");
+    scratch.write("boards.txt", "Kk\n");
     scratch.write("mine.c", "char validate(void) { return 'I'; }");
     std::fs::create_dir(scratch.path("bin")).unwrap();
     for entry in Path::new("/usr/bin").read_dir().unwrap().map(Result::unwrap) {

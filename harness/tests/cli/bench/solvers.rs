@@ -92,7 +92,7 @@ fn mistakes_are_named_and_leave_no_folder() {
     let scratch = scratch();
     scratch.write("typo.toml", "rounds = 3\nsolver = ['simd']\n");
     scratch.write("size.toml", "\n\nsizes = ['huge']\n");
-    scratch.write("junk.txt", "no board\n");
+    scratch.write("junk.txt", "Kk\n");
     for (command, said) in [
         ("--solver quick", &["quick", "scalar"][..]),
         ("--solver simd --baseline table", &["table", "--solver"]),

@@ -1,8 +1,10 @@
 //! `generate`, `convert` and `summary`, and how every command takes a dataset.
 
+mod as_they_come;
 mod convert;
 mod generate;
 mod summary;
+mod threads;
 
 const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
 const START_LINE: &str = "rnbqkbnrpppppppp................................PPPPPPPPRNBQKBNR";
