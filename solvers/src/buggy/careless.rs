@@ -1,6 +1,7 @@
 //! A simple validator that can be told to make one typical mistake, and is otherwise correct.
 
 use super::mistake::Mistake;
+use super::reading::{Army, Board, letter};
 use crate::{Fault, Rules, Verdict, reference};
 
 const STRAIGHT: [Step; 4] = [(-1, 0), (0, -1), (0, 1), (1, 0)];
@@ -11,77 +12,61 @@ const JUMPS: [Step; 8] = [(-2, -1), (-2, 1), (-1, -2), (-1, 2), (1, -2), (1, 2),
 type Step = (isize, isize);
 
 pub(super) fn verdict(line: &[u8], rules: Rules, mistake: Option<Mistake>) -> Verdict {
-    read(line, mistake)
-        .and_then(|board| FlawedValidator { board, rules, mistake }.verdict())
-        .unwrap_or(Verdict::Invalid)
+    Board::read(line, mistake).map_or(Verdict::Invalid, |board| judge(&board, rules, mistake))
 }
 
-fn read(line: &[u8], mistake: Option<Mistake>) -> Option<[u8; 64]> {
-    let line = match mistake {
-        Some(Mistake::TrimsSpaces) => line.trim_ascii_end(),
-        Some(Mistake::LongLines) => line.get(..64)?,
-        _ => line,
-    };
-    let mut board: [u8; 64] = line.try_into().ok()?;
-    for byte in board.iter_mut().filter(|byte| !b".KQRBNPkqrbnp".contains(byte)) {
-        *byte = match mistake {
-            Some(Mistake::StraysAreEmpty) => b'.',
-            Some(Mistake::LookAlikes) => b"KQRNP".iter().find(|&man| man % 16 == *byte % 16)? | (*byte & 0x20),
-            _ => return None,
-        };
-    }
-    Some(board)
+/// A board keeps what has been worked out about it, so all calls on one board must have the same rules.
+pub(super) fn judge(board: &Board, rules: Rules, mistake: Option<Mistake>) -> Verdict {
+    FlawedValidator { board: &board.squares, rules, mistake }.verdict(board).unwrap_or(Verdict::Invalid)
 }
 
-struct FlawedValidator {
-    board: [u8; 64],
+struct FlawedValidator<'a> {
+    board: &'a [u8; 64],
     rules: Rules,
     mistake: Option<Mistake>,
 }
 
-impl FlawedValidator {
+impl FlawedValidator<'_> {
     fn makes(&self, mistake: Mistake) -> bool {
         self.mistake == Some(mistake)
     }
 
     /// `None` stands for a fault.
-    fn verdict(&self) -> Option<Verdict> {
-        if [true, false].into_iter().any(|white| !self.has_kings(white) || !self.has_material(white)) {
+    fn verdict(&self, known: &Board) -> Option<Verdict> {
+        let is_faulty = |army| !self.has_kings(army) || !self.has_material(army) || self.has_back_rank_pawn(army);
+        let kings = [known.armies[0].first_king, known.armies[1].first_king];
+        if known.armies.iter().any(is_faulty) || kings[0].zip(kings[1]).is_some_and(|(a, b)| self.touch(a, b)) {
             return None;
         }
-        let kings = [b'K', b'k'].map(|king| self.squares_of(king).next());
-        if self.has_back_rank_pawn() || kings[0].zip(kings[1]).is_some_and(|(a, b)| self.touch(a, b)) {
-            return None;
-        }
-        let [white, black] = kings.map(|king| king.map_or(0, |king| self.count_checks(king)));
+        let count = || kings.map(|king| king.map_or(0, |king| self.count_checks(king)));
+        let [white, black] = if self.mistake.is_some_and(Mistake::misjudges_attacks) {
+            count()
+        } else {
+            *known.checks.get_or_init(count)
+        };
         let both = white > 0 && black > 0 && self.rules.both_in_check && !self.makes(Mistake::BothInCheck);
         if both || (white.max(black) > 1 && self.makes(Mistake::DoubleCheck)) {
             return None;
         }
         let check = white + black > 0;
-        if check && self.is_impossible_check() {
+        if check && self.is_impossible_check(known) {
             return None;
         }
         Some(if check && !self.makes(Mistake::NeverCheck) { Verdict::Check } else { Verdict::Valid })
     }
 
-    fn squares_of(&self, man: u8) -> impl Iterator<Item = usize> {
-        (0..64).filter(move |&square| self.board[square] == man)
-    }
-
-    fn has_kings(&self, white: bool) -> bool {
-        match self.squares_of(letter(b'K', white)).count() {
+    fn has_kings(&self, army: &Army) -> bool {
+        match army.kings {
             0 => self.makes(Mistake::MissingKing),
             1 => true,
             _ => self.makes(Mistake::ExtraKings),
         }
     }
 
-    fn has_material(&self, white: bool) -> bool {
-        let [queens, rooks, bishops, knights, pawns] = b"QRBNP".map(|man| self.squares_of(letter(man, white)).count());
+    fn has_material(&self, army: &Army) -> bool {
+        let [queens, rooks, bishops, knights, pawns] = army.counts;
         let by_parity = self.makes(Mistake::BishopParity) && !self.rules.promotion;
-        let is_light = |square: &usize| if by_parity { *square } else { square / 8 + square }.is_multiple_of(2);
-        let light = self.squares_of(letter(b'B', white)).filter(is_light).count();
+        let light = if by_parity { army.even_bishops } else { army.light_bishops };
         let extra_bishops = light.saturating_sub(1) + (bishops - light).saturating_sub(1);
         let extra_others = queens.saturating_sub(1) + rooks.saturating_sub(2) + knights.saturating_sub(2);
         let promotion = match self.mistake {
@@ -94,18 +79,16 @@ impl FlawedValidator {
         let counts_fit = match self.mistake {
             Some(Mistake::NoMaterialLimits) => true,
             Some(Mistake::SixteenMen) => queens + rooks + bishops + knights + pawns < 16,
-            _ => (promotion || extra_others == 0) && from_pawns <= 8 + usize::from(self.makes(Mistake::NinePawns)),
+            _ => (promotion || extra_others == 0) && from_pawns <= 8 + u8::from(self.makes(Mistake::NinePawns)),
         };
         bishops_fit && counts_fit
     }
 
-    fn has_back_rank_pawn(&self) -> bool {
-        let (top, bottom) = (&self.board[..8], &self.board[56..]);
-        let at_home = bottom.contains(&b'P') || top.contains(&b'p');
-        let far = top.contains(&b'P') || bottom.contains(&b'p');
+    fn has_back_rank_pawn(&self, army: &Army) -> bool {
         self.rules.back_rank_pawn
             && !self.makes(Mistake::BackRankPawns)
-            && ((at_home && !self.makes(Mistake::HomeRankPawns)) || (far && !self.makes(Mistake::FarRankPawns)))
+            && ((army.pawn_at_home && !self.makes(Mistake::HomeRankPawns))
+                || (army.pawn_on_far_rank && !self.makes(Mistake::FarRankPawns)))
     }
 
     fn touch(&self, a: usize, b: usize) -> bool {
@@ -118,10 +101,12 @@ impl FlawedValidator {
         }
     }
 
-    fn is_impossible_check(&self) -> bool {
+    fn is_impossible_check(&self, known: &Board) -> bool {
         self.rules.impossible_check
             && !self.makes(Mistake::ImpossibleChecks)
-            && reference::faults(&self.board, self.rules).contains(Fault::ImpossibleCheck)
+            && *known
+                .is_impossible_check
+                .get_or_init(|| reference::faults(self.board, self.rules).contains(Fault::ImpossibleCheck))
     }
 
     fn count_checks(&self, king: usize) -> usize {
@@ -134,10 +119,10 @@ impl FlawedValidator {
 
     /// Whether taking the king would uncover a check on the taker's own.
     fn is_pinned(&self, checker: usize, king: usize) -> bool {
-        let mut after = Self { mistake: None, ..*self };
-        after.board[king] = self.board[checker];
-        after.board[checker] = b'.';
-        let own_king = self.squares_of(letter(b'K', self.board[checker].is_ascii_uppercase())).next();
+        let mut board = *self.board;
+        (board[king], board[checker]) = (board[checker], b'.');
+        let after = FlawedValidator { board: &board, rules: self.rules, mistake: None };
+        let own_king = self.board.iter().position(|&man| man == letter(b'K', board[king].is_ascii_uppercase()));
         own_king.is_some_and(|own_king| after.checkers(own_king).count() > self.checkers(own_king).count())
     }
 
@@ -187,10 +172,6 @@ impl FlawedValidator {
 fn step(square: usize, (rows, files): Step, wraps: bool) -> Option<usize> {
     let stays_on_board = (square % 8).checked_add_signed(files).is_some_and(|file| file < 8);
     square.checked_add_signed(8 * rows + files).filter(|&to| to < 64 && (wraps || stays_on_board))
-}
-
-fn letter(man: u8, white: bool) -> u8 {
-    if white { man } else { man.to_ascii_lowercase() }
 }
 
 #[cfg(test)]

@@ -53,6 +53,31 @@ mistakes! {
 }
 
 impl Mistake {
+    /// Whether it makes a board of some lines that are none.
+    pub(super) fn misreads_lines(self) -> bool {
+        matches!(self, Self::TrimsSpaces | Self::LongLines | Self::StraysAreEmpty | Self::LookAlikes)
+    }
+
+    /// Whether it changes which men are seen to attack a king.
+    pub(super) fn misjudges_attacks(self) -> bool {
+        use Mistake::*;
+        matches!(
+            self,
+            WrappingPawns
+                | WrappingKnights
+                | WrappingRays
+                | BackwardPawns
+                | StraightPawns
+                | XRays
+                | ThroughOwnMen
+                | ShortRays
+                | StraightQueens
+                | MissingJump
+                | WhiteKingOnly
+                | PinnedMen
+        )
+    }
+
     /// Whether the mistake changes any verdict under these rules.
     pub(super) fn applies(self, rules: Rules) -> bool {
         match self {

@@ -2,8 +2,10 @@
 
 mod careless;
 mod mistake;
+mod reading;
 
 use mistake::{MISTAKES, Mistake};
+use reading::Board;
 
 use crate::{Rules, Solver, Verdict};
 
@@ -23,6 +25,16 @@ pub fn all() -> Vec<Buggy> {
 /// The buggy validator of that name, such as `back-rank-pawns`.
 pub fn by_name(name: &str) -> Option<Buggy> {
     all().into_iter().find(|buggy| buggy.name == name)
+}
+
+/// The answer of each of these validators for one line. Sharing their work, this is far faster than asking each.
+pub fn verdicts(validators: &[Buggy], line: &[u8], rules: Rules) -> impl Iterator<Item = Verdict> {
+    let board = Board::read(line, None);
+    validators.iter().map(move |validator| match &board {
+        Some(board) => careless::judge(board, rules, Some(validator.mistake)),
+        None if validator.mistake.misreads_lines() => validator.verdict(line, rules),
+        None => Verdict::Invalid,
+    })
 }
 
 impl Buggy {

@@ -29,6 +29,19 @@ fn each_is_wrong_in_its_own_way_exactly_where_it_applies() {
 }
 
 #[test]
+fn asked_together_they_answer_as_each_does_alone() {
+    // The first to be asked works out what the others share, so both orders are tried.
+    let (boards, mut validators) = (boards(), buggy::all());
+    for (_, rules) in Rules::PRESETS {
+        validators.reverse();
+        for line in &boards {
+            let alone = validators.iter().map(|validator| validator.verdict(line, rules));
+            assert!(buggy::verdicts(&validators, line, rules).eq(alone), "{} under {rules}", line.escape_ascii());
+        }
+    }
+}
+
+#[test]
 fn the_conformance_suite_fails_each() {
     for validator in buggy::all() {
         assert!(conformance::check(&validator).is_err(), "{}", validator.name());

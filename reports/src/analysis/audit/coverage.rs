@@ -4,7 +4,7 @@ use boardjudge_solvers::{Solver, buggy};
 use serde::Serialize;
 
 use crate::analysis::Evidence;
-use crate::record::{Contest, Tiebreak};
+use crate::record::{Contest, Tally, Tiebreak};
 
 #[derive(Serialize)]
 pub(crate) struct Coverage {
@@ -27,9 +27,15 @@ impl Coverage {
     pub(super) fn new(contest: &Contest, evidence: &Evidence) -> Self {
         let right: Vec<_> = evidence.key.iter().copied().map(Some).collect();
         let full = contest.scoring.points(&contest.tally(&evidence.key, &right));
-        let score = |bug: buggy::Buggy| {
-            let answers: Vec<_> = bug.verdicts(evidence.rules, &evidence.lines).into_iter().map(Some).collect();
-            let tally = contest.tally(&evidence.key, &answers);
+        let bugs: Vec<_> = buggy::all().into_iter().filter(|bug| bug.applies(evidence.rules)).collect();
+        let mut tallies = vec![Tally::default(); bugs.len()];
+        for index in (0..evidence.key.len()).filter(|&index| contest.scores(index)) {
+            for (tally, answer) in tallies.iter_mut().zip(buggy::verdicts(&bugs, evidence.lines[index], evidence.rules))
+            {
+                tally.0[evidence.key[index].index()][answer.index()] += 1;
+            }
+        }
+        let score = |(bug, tally): (buggy::Buggy, Tally)| {
             let points = contest.scoring.points(&tally);
             let loses_tie = points == full && tally.false_checks() > 0 && contest.tiebreak != Tiebreak::Claimed;
             BuggyScore {
@@ -40,8 +46,7 @@ impl Coverage {
                 exposed: points < full || loses_tie,
             }
         };
-        let scores: Vec<BuggyScore> =
-            buggy::all().into_iter().filter(|bug| bug.applies(evidence.rules)).map(score).collect();
+        let scores: Vec<BuggyScore> = bugs.into_iter().zip(tallies).map(score).collect();
         let unpunished = scores.iter().filter(|score| !score.exposed).map(|score| score.name.clone()).collect();
         Self { buggy_validators: scores, unpunished }
     }
