@@ -6,7 +6,7 @@
 # BOARDJUDGE names the binary; without it, the release build is made and used.
 set -euo pipefail
 
-readonly rounds=11 most_generated=10000000
+readonly rounds=11 most_generated=1000000
 
 [[ -x /usr/bin/time ]] || { echo "time-validate: install GNU time (Debian: time)" >&2; exit 2; }
 if [[ -z ${BOARDJUDGE:-} ]]; then
@@ -20,7 +20,7 @@ folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
 readonly boards=$folder/boards.txt
 
-# A larger file repeats the boards, which saves minutes and changes nothing for a solver without branches.
+# A larger file repeats the boards, which saves minutes. A million are far more than a branch predictor can learn.
 make_boards() {
     local count=$1 part
     part=$((count < most_generated ? count : most_generated))

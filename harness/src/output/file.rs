@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use super::staging::Staging;
+use super::writeback::Writeback;
 use super::{cannot_write, inputs, parent};
 
 /// A file that takes its name only when committed. `-` is standard output.
@@ -15,6 +16,7 @@ pub(crate) struct OutputFile {
     writer: BufWriter<File>,
     /// Absent for standard output, pipes and devices, which cannot be renamed into place.
     partial: Option<(PathBuf, Staging)>,
+    writeback: Writeback,
 }
 
 impl OutputFile {
@@ -40,7 +42,7 @@ impl OutputFile {
                 (file, Some((partial, staging)))
             }
         };
-        Ok(Self { path, writer: BufWriter::with_capacity(1 << 16, file), partial })
+        Ok(Self { path, writer: BufWriter::with_capacity(1 << 16, file), partial, writeback: Writeback::default() })
     }
 
     pub(crate) fn commit(self) -> Result<()> {
@@ -50,7 +52,7 @@ impl OutputFile {
     /// Commits files that belong together. None gets its name until all are on the disk.
     pub(crate) fn commit_all(files: impl IntoIterator<Item = Self>) -> Result<()> {
         let mut complete = Vec::new();
-        for Self { path, writer, partial } in files {
+        for Self { path, writer, partial, .. } in files {
             let file = writer.into_inner().map_err(io::IntoInnerError::into_error);
             let file = file.with_context(|| cannot_write(&path))?;
             if let Some(partial) = partial {
@@ -70,7 +72,11 @@ impl OutputFile {
 
 impl Write for OutputFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.writer.write(bytes).map_err(|error| self.named(error))
+        let count = self.writer.write(bytes).map_err(|error| self.named(error))?;
+        if self.partial.is_some() {
+            self.writeback.wrote(self.writer.get_ref(), count);
+        }
+        Ok(count)
     }
 
     fn flush(&mut self) -> io::Result<()> {

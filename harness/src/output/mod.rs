@@ -10,6 +10,7 @@ mod inputs;
 mod inventory;
 mod released;
 mod staging;
+mod writeback;
 
 use std::path::Path;
 
