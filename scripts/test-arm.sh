@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Runs the solvers' tests, and so the conformance suite on the NEON back end, for 64-bit Arm under qemu.
 # Installs what is missing: Debian's cross compiler and qemu, and Rust's standard library for the target.
-# Arguments go to the test programs.
+# Arguments go to the test programs: with BOARDJUDGE_CORPUS set, --include-ignored adds the corpus.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 

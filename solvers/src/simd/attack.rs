@@ -1,86 +1,86 @@
-//! Finds attacks on a king by knights, pawns and sliding pieces, for every board of a batch at once.
+//! Finds attacks on a king by sliding pieces, for every board of a batch at once.
+//!
+//! The king's vectors pick the four lines through it out of the grid, and only those are walked. A man on the last
+//! square of a line blocks nothing, so there only sliders are looked for.
 
-use super::bits::Bits;
+use super::bits::{Bits, reload};
 use super::codes::Grid;
-use super::king::{King, away};
+use super::king::King;
 
-/// Where one side's men that slide along each kind of line stand. Queens are in both.
-pub(super) struct Sliders<V> {
-    pub(super) straight: Grid<V>,
-    pub(super) diagonal: Grid<V>,
-}
-
-/// The squares from which knights and pawns attack a king, each as a condition on the row and one on the file.
-pub(super) struct Leaps<V> {
-    /// For even and for odd files: one or two rows from the king, and on the other square colour.
-    knight_rows: [[V; 8]; 2],
-    knight_files: [V; 8],
-    pawn_rows: [V; 8],
-    pawn_files: [V; 8],
-}
-
-impl<V: Bits> Leaps<V> {
-    #[inline(always)]
-    pub(super) fn at<const BY_WHITE: bool>(king: &King<V>, none: V) -> Self {
-        let nowhere = [none; 8];
-        let mut leaps =
-            Self { knight_rows: [nowhere; 2], knight_files: nowhere, pawn_rows: nowhere, pawn_files: nowhere };
-        for place in 0..8 {
-            let near = away(&king.rows, place, 1) | away(&king.rows, place, 2);
-            leaps.knight_rows[place % 2][place] = near & king.on_dark;
-            leaps.knight_rows[1 - place % 2][place] = near.without(king.on_dark);
-            leaps.pawn_files[place] = away(&king.files, place, 1);
-            leaps.knight_files[place] = leaps.pawn_files[place] | away(&king.files, place, 2);
-            let attacked_row = if BY_WHITE { place.wrapping_sub(1) } else { place + 1 };
-            leaps.pawn_rows[place] = king.rows.get(attacked_row).copied().unwrap_or(none);
-        }
-        leaps
-    }
-
-    /// Notes a knight or a pawn that is on the right row.
-    #[inline(always)]
-    pub(super) fn gather(&self, in_range: &mut [V; 2], row: usize, file: usize, knights: V, pawns: V) {
-        in_range[0] = in_range[0] | (knights & self.knight_rows[file % 2][row]);
-        in_range[1] = in_range[1] | (pawns & self.pawn_rows[row]);
-    }
-
-    /// Those of the gathered men that are on the right file as well.
-    #[inline(always)]
-    pub(super) fn checks(&self, [knights, pawns]: [V; 2], file: usize) -> V {
-        (knights & self.knight_files[file]) | (pawns & self.pawn_files[file])
-    }
-}
-
-/// Gathers the four lines through the king, and walks along those alone.
+/// `straight` has the enemy's rooks and queens, and `diagonal` its bishops and queens.
 #[inline(always)]
-#[allow(clippy::needless_range_loop, reason = "rows and files are coordinates in several grids")]
-pub(super) fn by_sliders<V: Bits>(king: &King<V>, occupied: &Grid<V>, sliders: &Sliders<V>, none: V) -> V {
+pub(super) fn by_sliders<V: Bits>(
+    king: &King<V>,
+    occupied: &Grid<V>,
+    [straight, diagonal]: &[Grid<V>; 2],
+    none: V,
+) -> V {
     let start = Walk { slider_behind: none, king_behind: none, attacked: none };
-    let (mut along_file, mut along_rank, mut rising, mut falling) = (start, start, start, start);
-    for row in 0..8 {
-        let mut spot = Spot { occupied: none, slider: none };
+    let mut lines = Lines { king, occupied, straight, diagonal, none, walks: [start; 4] };
+    lines.along_file::<false>(0);
+    for row in 1..7 {
+        lines.along_file::<true>(row);
+    }
+    lines.along_file::<false>(7);
+    reload();
+    lines.along_rank::<false>(0);
+    for file in 1..7 {
+        lines.along_rank::<true>(file);
+    }
+    lines.along_rank::<false>(7);
+    reload();
+    lines.along_diagonals::<false>(0);
+    for file in 1..7 {
+        lines.along_diagonals::<true>(file);
+    }
+    lines.along_diagonals::<false>(7);
+    let [file, rank, rising, falling] = lines.walks;
+    file.attacked | rank.attacked | rising.attacked | falling.attacked
+}
+
+/// Each method takes one step along its lines. `INNER` is false for the first step and the last.
+struct Lines<'a, V> {
+    king: &'a King<V>,
+    occupied: &'a Grid<V>,
+    straight: &'a Grid<V>,
+    diagonal: &'a Grid<V>,
+    none: V,
+    /// Along the file, the rank, the rising diagonal and the falling one.
+    walks: [Walk<V>; 4],
+}
+
+impl<V: Bits> Lines<'_, V> {
+    #[inline(always)]
+    fn along_file<const INNER: bool>(&mut self, row: usize) {
+        let mut spot = Spot { occupied: self.none, slider: self.none };
         for file in 0..8 {
-            spot.gather(king.files[file], occupied[row][file], sliders.straight[row][file]);
+            spot.gather(self.king.files[file], INNER, self.occupied[row][file], self.straight[row][file]);
         }
-        along_file.step(spot, king.rows[row]);
+        self.walks[0].step(spot, self.king.rows[row]);
     }
-    for file in 0..8 {
-        let mut spot = Spot { occupied: none, slider: none };
+
+    #[inline(always)]
+    fn along_rank<const INNER: bool>(&mut self, file: usize) {
+        let mut spot = Spot { occupied: self.none, slider: self.none };
         for row in 0..8 {
-            spot.gather(king.rows[row], occupied[row][file], sliders.straight[row][file]);
+            spot.gather(self.king.rows[row], INNER, self.occupied[row][file], self.straight[row][file]);
         }
-        along_rank.step(spot, king.files[file]);
+        self.walks[1].step(spot, self.king.files[file]);
     }
-    for file in 0..8 {
-        let mut spots = [Spot { occupied: none, slider: none }; 2];
+
+    #[inline(always)]
+    fn along_diagonals<const INNER: bool>(&mut self, file: usize) {
+        reload();
+        let mut spots = [Spot { occupied: self.none, slider: self.none }; 2];
         for row in 0..8 {
-            spots[0].gather(king.rising[row + file], occupied[row][file], sliders.diagonal[row][file]);
-            spots[1].gather(king.falling[row + 7 - file], occupied[row][file], sliders.diagonal[row][file]);
+            let can_block = INNER && row != 0 && row != 7;
+            let (occupied, slider) = (self.occupied[row][file], self.diagonal[row][file]);
+            spots[0].gather(self.king.rising[row + file], can_block, occupied, slider);
+            spots[1].gather(self.king.falling[row + 7 - file], can_block, occupied, slider);
         }
-        rising.step(spots[0], king.files[file]);
-        falling.step(spots[1], king.files[file]);
+        self.walks[2].step(spots[0], self.king.files[file]);
+        self.walks[3].step(spots[1], self.king.files[file]);
     }
-    along_file.attacked | along_rank.attacked | rising.attacked | falling.attacked
 }
 
 /// One square of a line through the king. Where a diagonal has left the board, it is empty.
@@ -93,8 +93,10 @@ struct Spot<V> {
 
 impl<V: Bits> Spot<V> {
     #[inline(always)]
-    fn gather(&mut self, on_line: V, occupied: V, slider: V) {
-        self.occupied = self.occupied | (occupied & on_line);
+    fn gather(&mut self, on_line: V, can_block: bool, occupied: V, slider: V) {
+        if can_block {
+            self.occupied = self.occupied | (occupied & on_line);
+        }
         self.slider = self.slider | (slider & on_line);
     }
 }
@@ -110,7 +112,7 @@ struct Walk<V> {
 impl<V: Bits> Walk<V> {
     #[inline(always)]
     fn step(&mut self, spot: Spot<V>, king: V) {
-        self.attacked = self.attacked | (self.slider_behind & king) | (self.king_behind & spot.slider);
+        self.attacked = (self.attacked | (self.slider_behind & king) | (self.king_behind & spot.slider)).settled();
         self.slider_behind = spot.slider | self.slider_behind.without(spot.occupied);
         self.king_behind = king | self.king_behind.without(spot.occupied);
     }

@@ -1,5 +1,6 @@
 //! The AVX2 back end: 256 boards at a time, on x86-64 processors since 2013.
 
+use std::arch::asm;
 use std::arch::x86_64::*;
 
 use super::bits::Bits;
@@ -11,15 +12,21 @@ pub(super) struct Avx2(());
 
 impl Avx2 {
     pub(super) fn detect() -> Option<Self> {
-        is_x86_feature_detected!("avx2").then_some(Self(()))
+        // The bit instructions, which speed up the work on bitboards, came to processors no later than AVX2 did.
+        let has_all = is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("lzcnt")
+            && is_x86_feature_detected!("popcnt");
+        has_all.then_some(Self(()))
     }
 
     pub(super) fn run(self, task: impl VectorTask) {
-        #[target_feature(enable = "avx2")]
+        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
         fn compiled(cpu: Avx2, task: impl VectorTask) {
             task.run(cpu);
         }
-        // SAFETY: `self` proves that the processor has AVX2.
+        // SAFETY: `self` proves that the processor has all of these.
         unsafe { compiled(self, task) }
     }
 }
@@ -34,6 +41,19 @@ impl Bits for Vector {
     fn without(self, other: Self) -> Self {
         // SAFETY: a vector exists only where the processor has AVX2.
         Self(unsafe { _mm256_andnot_si256(other.0, self.0) })
+    }
+
+    #[inline(always)]
+    fn settled(self) -> Self {
+        #[inline]
+        #[target_feature(enable = "avx2")]
+        fn in_register(mut vector: __m256i) -> __m256i {
+            // SAFETY: there is no instruction.
+            unsafe { asm!("/* {} */", inout(ymm_reg) vector, options(nomem, nostack, preserves_flags)) };
+            vector
+        }
+        // SAFETY: a vector exists only where the processor has AVX2.
+        Self(unsafe { in_register(self.0) })
     }
 }
 
@@ -81,6 +101,12 @@ impl Cpu for Avx2 {
     fn shift_right<const BY: i32>(self, vector: Vector) -> Vector {
         // SAFETY: `self` proves AVX2.
         Vector(unsafe { _mm256_srli_epi16::<BY>(vector.0) })
+    }
+
+    #[inline(always)]
+    fn top_bits(self, vector: Vector) -> u64 {
+        // SAFETY: `self` proves AVX2.
+        unsafe { _mm256_movemask_epi8(vector.0) }.cast_unsigned().into()
     }
 
     #[inline(always)]

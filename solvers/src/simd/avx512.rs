@@ -104,6 +104,12 @@ impl Cpu for Avx512 {
     }
 
     #[inline(always)]
+    fn top_bits(self, vector: Vector) -> u64 {
+        // SAFETY: `self` proves AVX-512.
+        unsafe { _mm512_movepi8_mask(vector.0) }
+    }
+
+    #[inline(always)]
     fn interleave(self, a: Vector, b: Vector) -> (Vector, Vector) {
         // SAFETY: `self` proves AVX-512.
         unsafe { (Vector(_mm512_unpacklo_epi8(a.0, b.0)), Vector(_mm512_unpackhi_epi8(a.0, b.0))) }

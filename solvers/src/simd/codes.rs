@@ -69,14 +69,20 @@ pub(super) const BY_HASH: [[u8; 16]; 2] = {
     table
 };
 
-/// One square of every board in a batch: a row of truth values for each bit of the code.
+/// One square of many boards, or all squares of one board: a row of truth values for each bit of the code.
 #[derive(Clone, Copy)]
 pub(super) struct Code<V>(pub(super) [V; 4]);
 
-/// The squares of every board in a batch, by row from rank 8 down, and by file.
-pub(super) type Grid<T> = [[T; 8]; 8];
+/// One fact about the squares of every board in a batch, by row from rank 8 down, and by file.
+pub(super) type Grid<V> = [[V; 8]; 8];
 
+/// Arrays of two hold White's value and then Black's.
 impl<V: Bits> Code<V> {
+    #[inline(always)]
+    pub(super) fn at(planes: &[Grid<V>; 4], row: usize, file: usize) -> Self {
+        Self([planes[0][row][file], planes[1][row][file], planes[2][row][file], planes[3][row][file]])
+    }
+
     #[inline(always)]
     pub(super) fn occupied(self) -> V {
         let [straight, diagonal, ..] = self.0;
@@ -84,15 +90,15 @@ impl<V: Bits> Code<V> {
     }
 
     #[inline(always)]
-    pub(super) fn is_square(self) -> V {
-        self.occupied() | self.0[3]
+    pub(super) fn empty(self) -> V {
+        self.0[3].without(self.occupied())
     }
 
-    /// Those of `men`, who stand on this square, that belong to one side.
+    /// Sorts `men`, who stand here, by side.
     #[inline(always)]
-    pub(super) fn of_side<const IS_WHITE: bool>(self, men: V) -> V {
+    pub(super) fn by_side(self, men: V) -> [V; 2] {
         let [.., white] = self.0;
-        if IS_WHITE { men & white } else { men.without(white) }
+        [men & white, men.without(white)]
     }
 
     #[inline(always)]
@@ -101,23 +107,22 @@ impl<V: Bits> Code<V> {
         straight & diagonal & steps
     }
 
-    /// One side's rooks and queens, and its bishops and queens.
     #[inline(always)]
-    pub(super) fn sliders<const IS_WHITE: bool>(self) -> (V, V) {
-        let [straight, diagonal, steps, white] = self.0;
-        if IS_WHITE {
-            let sliders = white.without(steps);
-            (straight & sliders, diagonal & sliders)
-        } else {
-            let others = white | steps;
-            (straight.without(others), diagonal.without(others))
-        }
+    pub(super) fn knights(self) -> V {
+        let [_, diagonal, steps, _] = self.0;
+        steps.without(diagonal)
     }
 
     #[inline(always)]
-    pub(super) fn knights_and_pawns<const IS_WHITE: bool>(self) -> (V, V) {
+    pub(super) fn pawns(self) -> V {
+        let [straight, _, steps, _] = self.0;
+        steps.without(straight)
+    }
+
+    /// Rooks and queens, and bishops and queens.
+    #[inline(always)]
+    pub(super) fn sliders(self) -> (V, V) {
         let [straight, diagonal, steps, _] = self.0;
-        let steppers = self.of_side::<IS_WHITE>(steps);
-        (steppers.without(diagonal), steppers.without(straight))
+        (straight.without(steps), diagonal.without(steps))
     }
 }

@@ -2,88 +2,58 @@
 
 use super::bits::Bits;
 
-/// Counts as far as "more than one".
-#[derive(Clone, Copy)]
-pub(super) struct UpToOne<V> {
-    pub(super) some: V,
-    pub(super) more: V,
-}
-
-impl<V: Bits> UpToOne<V> {
-    #[inline(always)]
-    pub(super) fn new(none: V) -> Self {
-        Self { some: none, more: none }
-    }
-
-    #[inline(always)]
-    pub(super) fn add(&mut self, bit: V) {
-        self.more = self.more | (self.some & bit);
-        self.some = self.some | bit;
-    }
-}
-
-/// Counts as far as "more than two".
+/// Counts exactly as far as two. A greater number counts as one or as two.
 #[derive(Clone, Copy)]
 pub(super) struct UpToTwo<V> {
-    odd: V,
-    pairs: UpToOne<V>,
+    pub(super) odd: V,
+    pub(super) some: V,
 }
 
 impl<V: Bits> UpToTwo<V> {
     #[inline(always)]
     pub(super) fn new(none: V) -> Self {
-        Self { odd: none, pairs: UpToOne::new(none) }
+        Self { odd: none, some: none }
     }
 
     #[inline(always)]
-    pub(super) fn add(&mut self, a: V, b: V) {
-        self.pairs.add(add_to(&mut self.odd, a, b));
-    }
-
-    /// Whether there is a first, and whether there is a second.
-    #[inline(always)]
-    pub(super) fn present(self) -> [V; 2] {
-        [self.odd | self.pairs.some, self.pairs.some]
+    pub(super) fn add(&mut self, bit: V) {
+        self.odd = (self.odd ^ bit).settled();
+        self.some = (self.some | bit).settled();
     }
 
     #[inline(always)]
-    pub(super) fn more(self) -> V {
-        self.pairs.more | (self.pairs.some & self.odd)
+    pub(super) fn two(self) -> V {
+        self.some.without(self.odd)
     }
 }
 
-/// Counts as far as "more than fifteen", by carry-save addition.
+/// The ones, twos and fours of a count, kept by carry-save addition.
 #[derive(Clone, Copy)]
-pub(super) struct UpToFifteen<V> {
-    /// Ones, twos and fours.
-    digits: [V; 3],
-    eights: UpToOne<V>,
+pub(super) struct Digits<V>(pub(super) [V; 3]);
+
+impl<V: Bits> Digits<V> {
+    /// Adds a bit for each file, and returns the carry into the eights. Each bit is asked for only when it is needed.
+    #[inline(always)]
+    pub(super) fn add(&mut self, mut bit: impl FnMut(usize) -> V) -> V {
+        let [ones, twos, fours] = &mut self.0;
+        let mut four_carries = [*ones; 2];
+        for (half, four_carry) in four_carries.iter_mut().enumerate() {
+            let first = add_to(ones, bit(4 * half), bit(4 * half + 1)).settled();
+            let second = add_to(ones, bit(4 * half + 2), bit(4 * half + 3));
+            *four_carry = add_to(twos, first, second).settled();
+        }
+        add_to(fours, four_carries[0], four_carries[1])
+    }
 }
 
-impl<V: Bits> UpToFifteen<V> {
-    #[inline(always)]
-    pub(super) fn new(none: V) -> Self {
-        Self { digits: [none; 3], eights: UpToOne::new(none) }
+/// Adds up one column of a sum, and returns its carries into the next.
+#[inline(always)]
+pub(super) fn carries<V: Bits, const PAIRS: usize>(mut digit: V, pairs: [[V; 2]; PAIRS]) -> [V; PAIRS] {
+    let mut carries = [digit; PAIRS];
+    for (carry, [a, b]) in carries.iter_mut().zip(pairs) {
+        *carry = add_to(&mut digit, a, b);
     }
-
-    #[inline(always)]
-    pub(super) fn add(&mut self, [a, b, c, d, e, f, g, h]: [V; 8]) {
-        let [ones, twos, fours] = &mut self.digits;
-        let first_four = add_to(twos, add_to(ones, a, b), add_to(ones, c, d));
-        let second_four = add_to(twos, add_to(ones, e, f), add_to(ones, g, h));
-        self.eights.add(add_to(fours, first_four, second_four));
-    }
-
-    #[inline(always)]
-    pub(super) fn more_than_eight(self) -> V {
-        let [ones, twos, fours] = self.digits;
-        self.eights.more | (self.eights.some & (ones | twos | fours))
-    }
-
-    #[inline(always)]
-    pub(super) fn more(self) -> V {
-        self.eights.more
-    }
+    carries
 }
 
 /// Adds two bits to a digit, and returns the carry.

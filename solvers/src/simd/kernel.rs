@@ -1,16 +1,22 @@
-//! Applies the rules to a whole batch with bitwise operations only. No branch depends on what a line holds.
+//! Applies the rules to a whole batch with bitwise operations. No branch of that work depends on what a line holds.
 
-use super::army::Army;
-use super::attack::Sliders;
+use std::hint::black_box;
+
+use super::army::{Knights, Pawns, Sliders};
+use super::attack;
 use super::bits::Bits;
-use super::codes::{Code, Grid};
+use super::census::{self, EmptySquares};
+use super::codes::Grid;
 use super::king::King;
-use super::prefetch::Prefetcher;
-use super::transpose::Groups;
+use super::second_look::SecondLook;
+use super::transpose::transpose;
 use super::vector::{Cpu, VectorTask};
 use crate::{Rules, Verdict};
 
-/// Writes every verdict, but for `impossible-check`.
+/// However short a batch is, it costs nearly as much as `table` takes for this many lines.
+pub(super) const SMALLEST_BATCH: usize = 24;
+
+/// Writes every verdict, a batch at a time.
 pub(super) struct Solve<'a> {
     pub(super) rules: Rules,
     pub(super) lines: &'a [&'a [u8]],
@@ -20,65 +26,56 @@ pub(super) struct Solve<'a> {
 impl VectorTask for Solve<'_> {
     #[inline(always)]
     fn run<C: Cpu>(self, cpu: C) {
-        let (none, all) = (cpu.splat(0), cpu.splat(0xff));
-        let mut groups = Groups::EMPTY;
-        let mut squares = [[Code([none; 4]); 8]; 8];
-        let mut scratch = Scratch {
-            occupied: [[none; 8]; 8],
-            sliders: Sliders { straight: [[none; 8]; 8], diagonal: [[none; 8]; 8] },
-        };
-        let mut batches = self.lines.chunks(8 * C::BYTES).peekable();
-        for verdicts in self.verdicts.chunks_mut(8 * C::BYTES) {
-            let Some(lines) = batches.next() else { break };
-            let mut prefetch = Prefetcher::new(batches.peek().copied().unwrap_or_default());
-            groups.fill(cpu, lines);
-            groups.spread(cpu, squares.as_flattened_mut());
-            let (valid, check) = judge(&squares, self.rules, &mut scratch, &mut prefetch, none, all);
-            write_verdicts(cpu, valid, check, verdicts);
+        let (rules, none, all) = (self.rules, cpu.splat(0), cpu.splat(0xff));
+        let (mut planes, mut kings) = ([[[none; 8]; 8]; 5], [King::nowhere(none); 2]);
+        // `reload` acts only on memory that the compiler has lost sight of.
+        let (planes, kings) = (black_box(&mut planes), black_box(&mut kings));
+        let mut second_look = SecondLook::new(rules);
+        for (number, batch) in self.lines.chunks(8 * C::BYTES).enumerate() {
+            transpose(cpu, batch, planes);
+            let findings = judge(planes, kings, rules, [none, all]);
+            let (first, [by_white, by_black]) = (number * 8 * C::BYTES, findings.gives_check);
+            write_verdicts(cpu, findings.valid, by_white | by_black, &mut self.verdicts[first..][..batch.len()]);
+            second_look.add(cpu, &findings, batch, first, self.verdicts);
         }
+        second_look.finish(self.verdicts);
     }
 }
 
-/// Kept from batch to batch, so that it is cleared only once.
-struct Scratch<V> {
-    occupied: Grid<V>,
-    sliders: Sliders<V>,
+/// Sets of the boards of a batch.
+pub(super) struct Findings<V> {
+    /// Those without a fault, but for the faults that [`SecondLook`] finds.
+    pub(super) valid: V,
+    /// See [`census::adds_up`].
+    pub(super) adds_up: V,
+    /// Those on which White gives check, and those on which Black does.
+    pub(super) gives_check: [V; 2],
 }
 
-/// The boards that are valid, and those on which a king is in check.
 #[inline(always)]
 fn judge<V: Bits>(
-    squares: &Grid<Code<V>>,
+    [planes @ .., occupied]: &mut [Grid<V>; 5],
+    kings: &mut [King<V>; 2],
     rules: Rules,
-    scratch: &mut Scratch<V>,
-    prefetch: &mut Prefetcher,
-    none: V,
-    all: V,
-) -> (V, V) {
-    let Scratch { occupied, sliders } = scratch;
-    // The sliders' room is free until the kings are found.
-    let kings = &mut sliders.straight;
-    let mut readable = all;
-    for row in 0..8 {
-        for (file, square) in squares[row].iter().enumerate() {
-            readable = readable & square.is_square();
-            occupied[row][file] = square.occupied();
-            kings[row][file] = square.kings();
-        }
-    }
-    let white_king = King::find::<true>(squares, kings, none, all);
-    let black_king = King::find::<false>(squares, kings, none, all);
-    let white =
-        Army::<V, true> { squares, occupied, enemy_king: &black_king, none, all }.review(rules, sliders, prefetch);
-    let black =
-        Army::<V, false> { squares, occupied, enemy_king: &white_king, none, all }.review(rules, sliders, prefetch);
+    [none, all]: [V; 2],
+) -> Findings<V> {
+    King::find_both(planes, kings, [none, all]);
+    let empty = EmptySquares::count(planes, occupied, none);
+    let pawns = [Pawns::find::<0>(planes, &kings[1], rules, none), Pawns::find::<1>(planes, &kings[0], rules, none)];
+    let knights = Knights::find(planes, kings, none);
+    let sliders = Sliders::find(planes, none);
+    let adds_up = census::adds_up(&empty, kings, &pawns, &knights, &sliders, none);
 
-    let mut faulty = white.faulty | black.faulty | white_king.touches(&black_king, none);
-    if rules.both_in_check {
-        faulty = faulty | (white.gives_check & black.gives_check);
+    let mut gives_check = [pawns[0].give_check | knights.give_check[0], pawns[1].give_check | knights.give_check[1]];
+    for (side, sliders) in planes.as_chunks().0.iter().enumerate() {
+        gives_check[side] = gives_check[side] | attack::by_sliders(&kings[1 - side], occupied, sliders, none);
     }
-    let valid = (readable & white_king.is_single & black_king.is_single).without(faulty);
-    (valid, white.gives_check | black.gives_check)
+    let mut valid = (kings[0].is_odd & kings[1].is_odd).without(kings[0].touches(&kings[1], none));
+    // No legal move leaves the mover's own king attacked.
+    if rules.both_in_check || rules.impossible_check {
+        valid = valid.without(gives_check[0] & gives_check[1]);
+    }
+    Findings { valid: if rules.promotion { valid } else { valid & adds_up }, adds_up, gives_check }
 }
 
 /// Four verdicts, by their valid bits in the low nibble and their check bits in the high one.

@@ -2,6 +2,9 @@
 //!
 //! A batch is transposed so that one vector holds one fact about one square of every board. The rules are then
 //! bitwise operations on those vectors, written once and compiled for each instruction set.
+//!
+//! `kernel` runs the steps: `transpose`, then `king`, `army` and `census` for the material, and `attack` for checks.
+//! What only a few boards need, it leaves to `second_look`.
 
 #![allow(unsafe_code)]
 
@@ -12,6 +15,7 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod bits;
+mod census;
 mod codes;
 mod count;
 pub mod floor;
@@ -19,8 +23,10 @@ mod kernel;
 mod king;
 #[cfg(target_arch = "aarch64")]
 mod neon;
+mod ordinary;
 mod portable;
 mod prefetch;
+mod second_look;
 #[cfg(target_arch = "x86_64")]
 mod ssse3;
 mod transpose;
@@ -33,9 +39,9 @@ use crate::{Rules, Solver, Verdict, table};
 /// The name of every back end, whether or not this processor can run it.
 pub const BACK_ENDS: [&str; 5] = ["avx512", "avx2", "ssse3", "neon", "portable"];
 
-/// The back end that the solver `simd` runs on this processor.
+/// The back end that the solver `simd` runs on this processor, or `table` if it has no vectors that `simd` can use.
 pub fn best_name() -> &'static str {
-    Simd::fastest().name
+    Simd::fastest().name_if_worthwhile().unwrap_or("table")
 }
 
 #[derive(Clone, Copy)]
@@ -71,12 +77,24 @@ impl BackEnd {
 pub(crate) struct Simd {
     name: &'static str,
     back_end: BackEnd,
+    /// A call with fewer lines goes to `table`.
+    fewest_lines: usize,
 }
 
 impl Simd {
     /// The solver `simd`.
     pub(crate) fn best() -> Self {
-        Self { name: "simd", ..Self::fastest() }
+        Self::fastest().into_best()
+    }
+
+    fn into_best(self) -> Self {
+        let fewest_lines = if self.name_if_worthwhile().is_some() { self.fewest_lines } else { usize::MAX };
+        Self { name: "simd", fewest_lines, ..self }
+    }
+
+    /// `portable` is slower than `table`, so it runs only when asked for by name.
+    fn name_if_worthwhile(self) -> Option<&'static str> {
+        (!matches!(self.back_end, BackEnd::Portable)).then_some(self.name)
     }
 
     /// Each back end that this processor can run, by its own name, the fastest first.
@@ -92,7 +110,9 @@ impl Simd {
             ("neon", neon::Neon::detect().map(BackEnd::Neon)),
             ("portable", Some(BackEnd::Portable)),
         ];
-        detected.into_iter().filter_map(|(name, back_end)| Some(Self { name, back_end: back_end? }))
+        detected.into_iter().filter_map(|(name, back_end)| {
+            Some(Self { name, back_end: back_end?, fewest_lines: kernel::SMALLEST_BATCH })
+        })
     }
 
     fn fastest() -> Self {
@@ -106,7 +126,22 @@ impl Solver for Simd {
     }
 
     fn solve(&self, rules: Rules, lines: &[&[u8]], verdicts: &mut [Verdict]) {
-        self.back_end.run(kernel::Solve { rules, lines, verdicts });
-        table::reject_impossible_checks(rules, lines, verdicts);
+        if lines.len() < self.fewest_lines {
+            table::solve(rules, lines, verdicts);
+        } else {
+            self.back_end.run(kernel::Solve { rules, lines, verdicts });
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn without_vectors_simd_gives_every_call_to_table() {
+        for back_end in Simd::back_ends() {
+            assert_eq!(back_end.into_best().fewest_lines == usize::MAX, back_end.name == "portable");
+        }
     }
 }

@@ -82,6 +82,16 @@ impl Cpu for Neon {
     }
 
     #[inline(always)]
+    fn top_bits(self, vector: Vector) -> u64 {
+        let weights = self.load(&[1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128]);
+        // SAFETY: `self` proves NEON.
+        unsafe {
+            let bits = vandq_u8(vcltzq_s8(vreinterpretq_s8_u8(vector.0)), weights.0);
+            u64::from(vaddv_u8(vget_low_u8(bits))) | u64::from(vaddv_u8(vget_high_u8(bits))) << 8
+        }
+    }
+
+    #[inline(always)]
     fn interleave(self, a: Vector, b: Vector) -> (Vector, Vector) {
         // SAFETY: `self` proves NEON.
         unsafe { (Vector(vzip1q_u8(a.0, b.0)), Vector(vzip2q_u8(a.0, b.0))) }

@@ -49,6 +49,12 @@ impl Cpu for Portable {
         vector >> BY
     }
 
+    fn top_bits(self, vector: u128) -> u64 {
+        // The product has each byte's top bit in its highest byte, and no two of its terms meet.
+        let of_eight = |bytes: u64| (bytes & 0x8080_8080_8080_8080).wrapping_mul(0x0002_0408_1020_4081) >> 56;
+        of_eight(vector as u64) | of_eight((vector >> 64) as u64) << 8
+    }
+
     fn interleave(self, a: u128, b: u128) -> (u128, u128) {
         let sources = [a.to_le_bytes(), b.to_le_bytes()];
         let from = |start: usize| u128::from_le_bytes(array::from_fn(|byte| sources[byte % 2][start + byte / 2]));

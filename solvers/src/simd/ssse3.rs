@@ -1,5 +1,6 @@
 //! The SSSE3 back end: 128 boards at a time, on x86-64 processors since 2006.
 
+use std::arch::asm;
 use std::arch::x86_64::*;
 
 use super::bits::Bits;
@@ -34,6 +35,13 @@ impl Bits for Vector {
     fn without(self, other: Self) -> Self {
         // SAFETY: a vector exists only where the processor has SSSE3.
         Self(unsafe { _mm_andnot_si128(other.0, self.0) })
+    }
+
+    #[inline(always)]
+    fn settled(mut self) -> Self {
+        // SAFETY: there is no instruction.
+        unsafe { asm!("/* {} */", inout(xmm_reg) self.0, options(nomem, nostack, preserves_flags)) };
+        self
     }
 }
 
@@ -80,6 +88,12 @@ impl Cpu for Ssse3 {
     fn shift_right<const BY: i32>(self, vector: Vector) -> Vector {
         // SAFETY: `self` proves SSSE3.
         Vector(unsafe { _mm_srli_epi16::<BY>(vector.0) })
+    }
+
+    #[inline(always)]
+    fn top_bits(self, vector: Vector) -> u64 {
+        // SAFETY: `self` proves SSSE3.
+        unsafe { _mm_movemask_epi8(vector.0) }.cast_unsigned().into()
     }
 
     #[inline(always)]

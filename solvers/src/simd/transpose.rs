@@ -2,61 +2,75 @@
 
 use std::hint::select_unpredictable;
 
-use super::codes::{Code, Nibble};
+use super::bits::{Bits, reload};
+use super::codes::{Grid, Nibble};
+use super::prefetch;
 use super::vector::Cpu;
 
-/// The most boards in a batch: the bits of the widest vector.
-pub(super) const LARGEST_BATCH: usize = 512;
-
-/// Boards half way through: for each group of eight boards and each bit of the code, a byte for each square.
-#[repr(align(64))]
-pub(super) struct Groups([[[u8; 64]; LARGEST_BATCH / 8]; 4]);
-
-impl Groups {
-    pub(super) const EMPTY: Self = Self([[[0; 64]; LARGEST_BATCH / 8]; 4]);
-
-    /// Reads a batch. Where it is short, the remaining boards are unspecified.
-    #[inline(always)]
-    pub(super) fn fill<C: Cpu>(&mut self, cpu: C, lines: &[&[u8]]) {
-        let (whole, rest) = lines.as_chunks::<8>();
+/// Leaves a bit of the code in each of the first four planes. Where the batch is short, the other boards are
+/// unspecified.
+///
+/// The boards go half way into the last four planes, and each plane is then finished into the one before it. Sharing
+/// the room so leaves most of the first-level cache to the lines.
+#[inline(always)]
+pub(super) fn transpose<C: Cpu>(cpu: C, lines: &[&[u8]], planes: &mut [Grid<C::Vector>; 5]) {
+    let (whole, rest) = lines.as_chunks::<8>();
+    let [_, half_way @ ..] = planes;
+    for (group, lines) in whole.iter().take(C::BYTES).enumerate() {
+        fill_group(cpu, lines, group, half_way);
+    }
+    if !rest.is_empty() {
         let mut padded = [&[][..]; 8];
         padded[..rest.len()].copy_from_slice(rest);
-        for group in 0..lines.len().div_ceil(8).min(C::BYTES) {
-            self.fill_group(cpu, group, whole.get(group).unwrap_or(&padded));
+        fill_group(cpu, &padded, whole.len() % C::BYTES, half_way);
+    }
+    for bit in 0..4 {
+        let (finished, half_way) = planes.split_at_mut(bit + 1);
+        spread(cpu, &half_way[0], &mut finished[bit]);
+    }
+}
+
+/// Gives each square a byte in each plane, with a bit for each of eight boards. A plane has the first
+/// [`Cpu::BYTES`] squares of every group, then the next squares of every group, and so on.
+#[inline(always)]
+fn fill_group<C: Cpu>(cpu: C, lines: &[&[u8]; 8], group: usize, planes: &mut [Grid<C::Vector>; 4]) {
+    let boards = lines.map(board_or_stand_in);
+    boards.into_iter().for_each(prefetch::lines_after);
+    for part in 0..64 / C::BYTES {
+        let start = part * C::BYTES;
+        let mut rows = [cpu.splat(0); 4];
+        for (board, row) in rows.iter_mut().enumerate() {
+            *row = cpu.classify(cpu.load(&boards[board][start..]), Nibble::Low)
+                | cpu.classify(cpu.load(&boards[board + 4][start..]), Nibble::High);
+        }
+        for (plane, row) in planes.iter_mut().zip(transpose_nibbles(cpu, rows)) {
+            plane.as_flattened_mut()[start + group % C::BYTES] = row;
         }
     }
+}
 
-    #[inline(always)]
-    fn fill_group<C: Cpu>(&mut self, cpu: C, group: usize, lines: &[&[u8]; 8]) {
-        let boards = lines.map(board_or_stand_in);
-        for part in 0..64 / C::BYTES {
-            let start = part * C::BYTES;
-            let mut rows = [cpu.splat(0); 4];
-            for (board, row) in rows.iter_mut().enumerate() {
-                *row = cpu.classify(cpu.load(&boards[board][start..]), Nibble::Low)
-                    | cpu.classify(cpu.load(&boards[board + 4][start..]), Nibble::High);
-            }
-            for (plane, row) in self.0.iter_mut().zip(transpose_nibbles(cpu, rows)) {
-                cpu.store(row, &mut plane[group][start..]);
-            }
+/// Finishes one plane, sixteen squares at a time.
+#[inline(always)]
+fn spread<C: Cpu>(cpu: C, half_way: &Grid<C::Vector>, finished: &mut Grid<C::Vector>) {
+    const { assert!(size_of::<C::Vector>() == C::BYTES) };
+    let per_vector = C::BYTES / 16;
+    // SAFETY: each of the 64 vectors is `C::BYTES` initialised bytes, and bytes need no alignment.
+    let lanes: &[[u8; 16]] =
+        unsafe { std::slice::from_raw_parts(std::ptr::from_ref(half_way).cast(), 64 * per_vector) };
+    for (quarter, squares) in finished.as_flattened_mut().as_chunks_mut::<16>().0.iter_mut().enumerate() {
+        let first = quarter / per_vector * C::BYTES * per_vector + quarter % per_vector;
+        let lanes = &lanes[first..=first + (C::BYTES - 1) * per_vector];
+        let (mut first_eight, mut second_eight) = ([cpu.splat(0); 8], [cpu.splat(0); 8]);
+        for group in 0..8 {
+            let early = cpu.load_lanes(|lane| &lanes[(16 * lane + group) * per_vector]);
+            let late = cpu.load_lanes(|lane| &lanes[(16 * lane + group + 8) * per_vector]);
+            let (first, second) = cpu.interleave(early, late);
+            (first_eight[group], second_eight[group]) = (first.settled(), second.settled());
         }
-    }
-
-    /// Finishes the transposition.
-    #[inline(always)]
-    pub(super) fn spread<C: Cpu>(&self, cpu: C, squares: &mut [Code<C::Vector>]) {
-        for (bit, plane) in self.0.iter().enumerate() {
-            for (quarter, squares) in squares.as_chunks_mut::<16>().0.iter_mut().enumerate() {
-                let mut rows = [cpu.splat(0); 16];
-                for (group, row) in rows.iter_mut().enumerate() {
-                    *row = cpu.load_lanes(|lane| &plane[16 * lane + group].as_chunks().0[quarter]);
-                }
-                let columns = riffle(cpu, riffle(cpu, riffle(cpu, riffle(cpu, rows))));
-                for (square, column) in squares.iter_mut().zip(columns) {
-                    square.0[bit] = column;
-                }
-            }
-        }
+        // One half is finished before the other is begun, since sixteen rows do not fit in sixteen registers.
+        squares[..8].copy_from_slice(&riffle(cpu, riffle(cpu, riffle(cpu, first_eight))));
+        reload();
+        squares[8..].copy_from_slice(&riffle(cpu, riffle(cpu, riffle(cpu, second_eight))));
     }
 }
 
@@ -86,12 +100,12 @@ fn swap_bits<C: Cpu, const BY: i32>(cpu: C, a: C::Vector, b: C::Vector, mask: u8
     (a ^ cpu.shift_left::<BY>(differing), b ^ differing)
 }
 
-/// A perfect shuffle of the 256 bytes of each lane. Four of them transpose it.
+/// A perfect shuffle of the 128 bytes of each lane.
 #[inline(always)]
-fn riffle<C: Cpu>(cpu: C, rows: [C::Vector; 16]) -> [C::Vector; 16] {
+fn riffle<C: Cpu>(cpu: C, rows: [C::Vector; 8]) -> [C::Vector; 8] {
     let mut shuffled = rows;
-    for row in 0..8 {
-        (shuffled[2 * row], shuffled[2 * row + 1]) = cpu.interleave(rows[row], rows[row + 8]);
+    for row in 0..4 {
+        (shuffled[2 * row], shuffled[2 * row + 1]) = cpu.interleave(rows[row], rows[row + 4]);
     }
     shuffled
 }

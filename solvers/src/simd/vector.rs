@@ -5,6 +5,7 @@ use super::codes::{self, Nibble};
 
 /// An instruction set. Holding a value proves that the processor has it, and vectors come only from such a value.
 pub(super) trait Cpu: Copy {
+    /// A register and nothing else: [`Cpu::BYTES`] initialised bytes.
     type Vector: Bits;
 
     /// The width of a vector: 16, 32 or 64. It is made of lanes of 16 bytes.
@@ -29,6 +30,9 @@ pub(super) trait Cpu: Copy {
 
     /// As [`Cpu::shift_left`].
     fn shift_right<const BY: i32>(self, vector: Self::Vector) -> Self::Vector;
+
+    /// The top bit of each byte, with that of the first byte lowest.
+    fn top_bits(self, vector: Self::Vector) -> u64;
 
     /// Within each lane, takes bytes from `a` and `b` in turn: the first sixteen, then the second sixteen.
     fn interleave(self, a: Self::Vector, b: Self::Vector) -> (Self::Vector, Self::Vector);

@@ -1,5 +1,7 @@
 //! Lookup tables of the squares from which a king can be attacked, for each square that it may stand on.
 
+use std::hint::select_unpredictable;
+
 use super::classes::Bitboards;
 
 /// Bitboards of the squares around one square.
@@ -34,26 +36,36 @@ impl Surroundings {
     }
 
     /// The surroundings of the one square in a bitboard.
+    #[inline(always)]
     pub(super) fn around(man: u64) -> &'static Self {
         &SURROUNDINGS[man.trailing_zeros() as usize % 64]
     }
 
     /// One side's men, other than its king, that attack this square.
+    #[inline(always)]
     pub(super) fn attackers(&self, men: &Bitboards, by_white: bool) -> u64 {
         let [straight, diagonal] = self.slides(men.occupied);
         let leapers = (men.knights & self.knights) | (men.pawns & self.pawns[usize::from(by_white)]);
         let attackers = leapers | (men.straight & straight) | (men.diagonal & diagonal);
-        attackers & if by_white { men.white } else { !men.white }
+        attackers & men.side(by_white)
     }
 
     /// The squares that a rook and that a bishop attacks from here.
+    #[inline(always)]
     pub(super) fn slides(&self, occupied: u64) -> [u64; 2] {
         let along = |&[downward, upward]: &[u64; 2]| {
             // Subtracting the nearest man below from the men above flips every bit from the one to the nearest other.
             let (below, above) = (1 << ((occupied & downward) | 1).ilog2(), occupied & upward);
             (above ^ above.wrapping_sub(below)) & (downward | upward)
         };
-        self.lines.each_ref().map(|[first, second]| along(first) | along(second))
+        let [[rank, file], [falling, rising]] = &self.lines;
+        [along(rank) | along(file), along(falling) | along(rising)]
+    }
+
+    /// The whole ray from here that passes through `square`, or nothing.
+    pub(super) fn ray_through(&self, square: u64) -> u64 {
+        let rays = self.lines.as_flattened().as_flattened();
+        rays.iter().fold(0, |found, &ray| found | select_unpredictable(ray & square == 0, 0, ray))
     }
 }
 

@@ -1,20 +1,24 @@
 //! Turns a line into bitboards, by looking up each byte in a table.
 
-pub(super) const BACK_RANKS: u64 = 0xff00_0000_0000_00ff;
+use crate::Rules;
+
+pub(crate) const BACK_RANKS: u64 = 0xff00_0000_0000_00ff;
+pub(crate) const LIGHT_SQUARES: u64 = 0xaa55_aa55_aa55_aa55;
 
 /// The bitboards that a line is read into. Bit 0 is a8 and bit 63 is h1.
-pub(super) struct Bitboards {
-    pub(super) occupied: u64,
-    pub(super) white: u64,
-    pub(super) kings: u64,
+#[derive(Clone, Copy)]
+pub(crate) struct Bitboards {
+    pub(crate) occupied: u64,
+    pub(crate) white: u64,
+    pub(crate) kings: u64,
     /// Rooks and queens.
-    pub(super) straight: u64,
+    pub(crate) straight: u64,
     /// Bishops and queens.
-    pub(super) diagonal: u64,
-    pub(super) knights: u64,
-    pub(super) pawns: u64,
+    pub(crate) diagonal: u64,
+    pub(crate) knights: u64,
+    pub(crate) pawns: u64,
     /// Bytes that are no square.
-    pub(super) strays: u64,
+    pub(crate) strays: u64,
 }
 
 impl Bitboards {
@@ -26,6 +30,36 @@ impl Bitboards {
         let [occupied, white, kings, straight, diagonal, knights, pawns, strays] = transpose_bytes(rows);
         Self { occupied, white, kings, straight, diagonal, knights, pawns, strays }
     }
+
+    /// The squares of one side's men. For Black, the empty squares are among them.
+    #[inline(always)]
+    pub(super) fn side(&self, is_white: bool) -> u64 {
+        self.white ^ u64::from(is_white).wrapping_sub(1)
+    }
+
+    #[inline(always)]
+    pub(super) fn forbidden_pawns(&self, rules: Rules) -> u64 {
+        if rules.back_rank_pawn { self.pawns & BACK_RANKS } else { 0 }
+    }
+
+    /// The board with the man of one square put on another, which is empty.
+    pub(super) fn moved(&self, from: u64, to: u64) -> Self {
+        let Self { occupied, white, kings, straight, diagonal, knights, pawns, strays } = *self;
+        let [occupied, white, kings, straight, diagonal, knights, pawns] =
+            [occupied, white, kings, straight, diagonal, knights, pawns]
+                .map(|men| if men & from == 0 { men } else { men ^ from ^ to });
+        Self { occupied, white, kings, straight, diagonal, knights, pawns, strays }
+    }
+}
+
+/// Each bit of a set by itself, the lowest first.
+#[inline(always)]
+pub(crate) fn bits(mut set: u64) -> impl Iterator<Item = u64> {
+    std::iter::from_fn(move || {
+        let lowest = set & set.wrapping_neg();
+        set ^= lowest;
+        (lowest != 0).then_some(lowest)
+    })
 }
 
 /// For each file and byte, a word with a byte for each field of [`Bitboards`], which has the file's bit or is zero.

@@ -1,93 +1,169 @@
-//! A fast path for `impossible-check`: most checks are explained by a move of the checking piece itself.
+//! The `impossible-check` test on bitboards, for `table` and for every back end of `simd`.
+//!
+//! Every kind of move is taken back, and all the squares that one man can have come from are treated at once.
+
+use std::hint::select_unpredictable;
 
 use super::attacks::Surroundings;
-use super::classes::{BACK_RANKS, Bitboards};
-use crate::{Rules, Verdict, reference};
+use super::classes::{BACK_RANKS, Bitboards, bits};
+use super::material::Material;
+use crate::Rules;
 
-/// As [`reference::reject_impossible_checks`], which is asked only about the checks that are not plainly possible.
-pub(crate) fn reject_impossible_checks(rules: Rules, lines: &[&[u8]], verdicts: &mut [Verdict]) {
-    if !rules.impossible_check {
-        return;
-    }
-    for (line, verdict) in lines.iter().zip(verdicts).filter(|(_, verdict)| **verdict == Verdict::Check) {
-        if !<&[u8; 64]>::try_from(*line).is_ok_and(|board| is_plainly_possible(&Bitboards::read(board))) {
-            reference::reject_impossible_checks(rules, &[line], std::slice::from_mut(verdict));
-        }
-    }
+/// Whether a last move can have given the check. The answer means nothing unless the board has no other fault, and
+/// one king in check.
+#[inline(always)]
+pub(crate) fn is_possible(men: &Bitboards, by_white: bool, rules: Rules) -> bool {
+    let king = men.kings & !men.side(by_white);
+    let checkers = Surroundings::around(king).attackers(men, by_white);
+    Retraction { men, rules, by_white, king, checkers }.explains()
 }
 
-/// Whether this valid board has one checker, which can have just come from a square where it gave no check.
-fn is_plainly_possible(men: &Bitboards) -> bool {
-    let [white_king, black_king] = [men.kings & men.white, men.kings & !men.white].map(Surroundings::around);
-    let (checker, king, by_white) = match (white_king.attackers(men, false), black_king.attackers(men, true)) {
-        (checker, 0) => (checker, white_king, false),
-        (0, checker) => (checker, black_king, true),
-        _ => return false,
-    };
-    if !checker.is_power_of_two() {
-        return false;
-    }
-    let may_have_captured = lacks_a_piece(men, if by_white { !men.white } else { men.white });
-    let [quiet, capturing] = origins(men, checker, by_white);
-    let explains = |from: u64, captured: bool| {
-        let moved = |kind: u64| if kind & checker == 0 { kind } else { kind ^ checker ^ from };
-        let earlier = Bitboards {
-            // The captured man only blocks, so it needs no kind or side.
-            occupied: moved(men.occupied) | if captured { checker } else { 0 },
-            white: moved(men.white),
-            straight: moved(men.straight),
-            diagonal: moved(men.diagonal),
-            knights: moved(men.knights),
-            pawns: moved(men.pawns),
-            ..*men
+/// The squares one rank nearer to that side's home.
+#[inline(always)]
+fn behind(squares: u64, is_white: bool) -> u64 {
+    select_unpredictable(is_white, squares << 8, squares >> 8)
+}
+
+/// The search for a last move. It needs an earlier board that has no fault, and on which the king is not attacked.
+struct Retraction<'a> {
+    men: &'a Bitboards,
+    rules: Rules,
+    by_white: bool,
+    /// The king that is in check.
+    king: u64,
+    checkers: u64,
+}
+
+impl Retraction<'_> {
+    fn explains(&self) -> bool {
+        let first = self.checkers & self.checkers.wrapping_neg();
+        let second = self.checkers ^ first;
+        // A checker that did not move was uncovered, so the move began between it and the king.
+        let by_one_man = if second == 0 {
+            self.by_move_to(first, !0) || self.by_discovery(self.gap(first))
+        } else {
+            second.is_power_of_two()
+                && (self.by_move_to(first, self.gap(second)) || self.by_move_to(second, self.gap(first)))
         };
-        king.attackers(&earlier, by_white) == 0
-    };
-    (may_have_captured && bits(capturing).any(|from| explains(from, true)))
-        || bits(quiet).any(|from| explains(from, false))
-}
-
-/// Some of the empty squares from which the man can have moved, and from which it can have captured.
-fn origins(men: &Bitboards, man: u64, is_white: bool) -> [u64; 2] {
-    let (square, empty) = (Surroundings::around(man), !men.occupied);
-    if men.pawns & man != 0 {
-        let behind = if is_white { man << 8 } else { man >> 8 };
-        return [behind, square.pawns[usize::from(is_white)]].map(|from| from & empty & !BACK_RANKS);
+        by_one_man || self.by_en_passant() || self.by_castling()
     }
-    let when = |kind: u64, squares: u64| if kind & man == 0 { 0 } else { squares };
-    let [straight, diagonal] = square.slides(men.occupied);
-    [(when(men.knights, square.knights) | when(men.straight, straight) | when(men.diagonal, diagonal)) & empty; 2]
-}
 
-/// A side that lacks a queen, a rook, a knight or its bishops may have had one more, under any rules.
-fn lacks_a_piece(men: &Bitboards, side: u64) -> bool {
-    let (straight, diagonal) = (men.straight & side, men.diagonal & side);
-    let fewer_than_two = |kind: u64| kind & kind.wrapping_sub(1) == 0;
-    (straight & diagonal == 0)
-        | (diagonal & !straight == 0)
-        | fewer_than_two(straight & !diagonal)
-        | fewer_than_two(men.knights & side)
-}
+    fn by_discovery(&self, gap: u64) -> bool {
+        // A pawn came from its own file or the next, one or two ranks back.
+        let ahead = behind(gap, !self.by_white);
+        let pawn_targets = ahead | ahead << 1 | ahead >> 1 | behind(ahead, !self.by_white);
+        let movers = self.ours() & !self.checkers & (!self.men.pawns | pawn_targets);
+        gap != 0 && bits(movers).any(|to| self.by_move_to(to, gap))
+    }
 
-fn bits(mut set: u64) -> impl Iterator<Item = u64> {
-    std::iter::from_fn(move || {
-        let lowest = set & set.wrapping_neg();
-        set ^= lowest;
-        (lowest != 0).then_some(lowest)
-    })
-}
+    /// Whether the man on `to` can have come from one of the squares `allowed`.
+    fn by_move_to(&self, to: u64, allowed: u64) -> bool {
+        let (men, allowed) = (self.men, allowed & !self.men.occupied);
+        if allowed == 0 {
+            return false;
+        }
+        let on_last_rank = to & self.rank(8) != 0;
+        if men.pawns & to != 0 {
+            return !on_last_rank && self.by_pawn_move(to, allowed);
+        }
+        self.by_piece_move(to, allowed)
+            || (self.rules.promotion
+                && on_last_rank
+                && men.kings & to == 0
+                && self.by_pawn_move(to, allowed)
+                && Material::of(men, self.ours()).can_have_promoted(to))
+    }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::conformance;
+    fn by_piece_move(&self, to: u64, allowed: u64) -> bool {
+        let (men, king) = (self.men, Surroundings::around(self.king));
+        let when = |kind: u64, squares: u64| select_unpredictable(kind & to == 0, 0, squares);
+        // The squares that this kind of piece attacks from a square are also those from which it attacks that square.
+        let reach = |square: &Surroundings, occupied: u64| {
+            let [straight, diagonal] = square.slides(occupied);
+            (when(men.straight, straight) | when(men.diagonal, diagonal))
+                | (when(men.knights, square.knights) | when(men.kings, square.neighbours))
+        };
+        let origins = reach(Surroundings::around(to), men.occupied) & allowed;
+        // A captured man stood on `to`, so there the king's lines were as they are now.
+        origins != 0
+            && origins & !reach(king, men.occupied) != 0
+            && (self.can_have_captured(to)
+                || (origins & !reach(king, men.occupied ^ to) != 0 && self.hides_nothing(to)))
+    }
 
-    #[test]
-    fn settles_most_checks_of_legal_play() {
-        let boards = conformance::played_boards(5, 5_000);
-        let checks: Vec<_> =
-            boards.iter().filter(|line| reference::verdict(line, Rules::STRICT) == Verdict::Check).collect();
-        let settled = checks.iter().filter(|line| is_plainly_possible(&Bitboards::read(line[..].try_into().unwrap())));
-        assert!(10 * settled.count() > 9 * checks.len() && checks.len() > 100);
+    fn by_pawn_move(&self, to: u64, allowed: u64) -> bool {
+        let side = usize::from(self.by_white);
+        let forbidden = if self.rules.back_rank_pawn { BACK_RANKS } else { 0 };
+        let allowed = allowed & !forbidden & !Surroundings::around(self.king).pawns[side];
+        let one_back = behind(to, self.by_white) & !self.men.occupied;
+        let two_back = behind(one_back, self.by_white) & self.rank(2);
+        ((one_back | two_back) & allowed != 0 && self.hides_nothing(to))
+            || (Surroundings::around(to).pawns[side] & allowed != 0 && self.can_have_captured(to))
+    }
+
+    /// The captured pawn had just passed over `to`, so the squares that it left and reached are both empty now.
+    fn by_en_passant(&self) -> bool {
+        let (men, empty) = (self.men, !self.men.occupied);
+        let on_open_file = behind(empty, self.by_white) & behind(empty, !self.by_white);
+        bits(men.pawns & self.ours() & self.rank(6) & on_open_file).any(|to| {
+            let explains_from = |from| {
+                let mut earlier = men.moved(to, from);
+                // The captured pawn only blocks, so it needs no kind or side.
+                earlier.occupied |= behind(to, self.by_white);
+                self.is_not_in_check(&earlier)
+            };
+            bits(Surroundings::around(to).pawns[usize::from(self.by_white)] & empty).any(explains_from)
+                && Material::of(men, !self.ours()).has_room_for_a_pawn()
+        })
+    }
+
+    fn by_castling(&self) -> bool {
+        // Files of the home rank, with the a-file as the lowest bit: king, rook, the rook's corner, and empty squares.
+        const SHORT: [u8; 4] = [0b0100_0000, 0b0010_0000, 0b1000_0000, 0b1001_0000];
+        const LONG: [u8; 4] = [0b0000_0100, 0b0000_1000, 0b0000_0001, 0b0001_0011];
+        const KING_START: u8 = 0b0001_0000;
+        let (men, ours) = (self.men, self.ours());
+        let home = |files: u8| u64::from(files) << self.rank(1).trailing_zeros();
+        [SHORT, LONG].into_iter().any(|files| {
+            let [king, rook, corner, empty] = files.map(home);
+            let rooks = men.straight & !men.diagonal;
+            if (men.kings & king | rooks & rook) & ours != king | rook || men.occupied & empty != 0 {
+                return false;
+            }
+            let earlier = men.moved(king, home(KING_START)).moved(rook, corner);
+            let is_safe = |square: u64| {
+                let around = Surroundings::around(square);
+                around.attackers(&earlier, !self.by_white) | (around.neighbours & self.king) == 0
+            };
+            is_safe(home(KING_START)) && is_safe(rook) && self.is_not_in_check(&earlier)
+        })
+    }
+
+    fn can_have_captured(&self, on: u64) -> bool {
+        Material::of(self.men, !self.ours()).can_have_lost_a_man(on, self.rules)
+    }
+
+    /// Whether no further slider would attack the king if `square` were empty.
+    fn hides_nothing(&self, square: u64) -> bool {
+        let without = Bitboards { occupied: self.men.occupied ^ square, ..*self.men };
+        Surroundings::around(self.king).attackers(&without, self.by_white) == self.checkers
+    }
+
+    fn is_not_in_check(&self, earlier: &Bitboards) -> bool {
+        Surroundings::around(self.king).attackers(earlier, self.by_white) == 0
+    }
+
+    /// The squares between a checker and the king. A knight and a pawn have none.
+    fn gap(&self, checker: u64) -> u64 {
+        Surroundings::around(self.king).ray_through(checker) & Surroundings::around(checker).ray_through(self.king)
+    }
+
+    fn ours(&self) -> u64 {
+        self.men.side(self.by_white) & self.men.occupied
+    }
+
+    /// A rank, counted from 1 on the side that moved.
+    fn rank(&self, number: u32) -> u64 {
+        0xff << (8 * if self.by_white { 8 - number } else { number - 1 })
     }
 }

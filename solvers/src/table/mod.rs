@@ -1,16 +1,17 @@
 //! The `table` solver, which uses lookup tables instead of branching on each square.
 //!
 //! [`classes`] builds bitboards, [`counts`] checks the material, [`attacks`] finds checks, and [`last_move`] decides
-//! whether a check is possible.
+//! whether a check is possible, with the help of [`material`]. The solver `simd` shares those two, and hands its
+//! smallest calls to [`solve`].
 
 mod attacks;
 mod classes;
 mod counts;
-mod last_move;
+pub(crate) mod last_move;
+pub(crate) mod material;
 
 use attacks::Surroundings;
-use classes::{BACK_RANKS, Bitboards};
-pub(crate) use last_move::reject_impossible_checks;
+pub(crate) use classes::{BACK_RANKS, Bitboards, LIGHT_SQUARES, bits};
 
 use crate::solver::solve_one_by_one;
 use crate::{Rules, Solver, Verdict};
@@ -23,20 +24,27 @@ impl Solver for Table {
     }
 
     fn solve(&self, rules: Rules, lines: &[&[u8]], verdicts: &mut [Verdict]) {
-        solve_one_by_one(rules, lines, verdicts, |line| checks(line.try_into().ok()?, rules));
-        reject_impossible_checks(rules, lines, verdicts);
+        solve(rules, lines, verdicts);
     }
+}
+
+pub(crate) fn solve(rules: Rules, lines: &[&[u8]], verdicts: &mut [Verdict]) {
+    solve_one_by_one(rules, lines, verdicts, |line| checks(line.try_into().ok()?, rules));
 }
 
 fn checks(board: &[u8; 64], rules: Rules) -> Option<[bool; 2]> {
     let men = Bitboards::read(board);
     let (white_king, black_king) = (men.kings & men.white, men.kings & !men.white);
     let [around_white, around_black] = [white_king, black_king].map(Surroundings::around);
-    let forbidden_pawns = if rules.back_rank_pawn { men.pawns & BACK_RANKS } else { 0 };
-    let offenders = men.strays | forbidden_pawns | (around_white.neighbours & black_king);
+    let offenders = men.strays | men.forbidden_pawns(rules) | (around_white.neighbours & black_king);
     let valid = (offenders == 0)
         & white_king.is_power_of_two()
         & black_king.is_power_of_two()
         & counts::is_legal(board, men.occupied, rules);
-    valid.then(|| [around_white.attackers(&men, false) != 0, around_black.attackers(&men, true) != 0])
+    if !valid {
+        return None;
+    }
+    let [white, black] = [around_white.attackers(&men, false) != 0, around_black.attackers(&men, true) != 0];
+    let needs_last_move = rules.impossible_check && white | black;
+    (!needs_last_move || (white != black && last_move::is_possible(&men, black, rules))).then_some([white, black])
 }

@@ -2,4 +2,6 @@
 
 mod buggy;
 mod conformance;
+mod corpus;
+mod last_move;
 mod reference;
