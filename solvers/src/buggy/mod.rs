@@ -1,5 +1,6 @@
 //! Validators that each make one typical mistake, for testing datasets and for recognising what an entry got wrong.
 
+mod attacks;
 mod careless;
 mod mistake;
 mod reading;

@@ -4,20 +4,39 @@ use std::cell::OnceCell;
 
 use super::mistake::Mistake;
 
+const MEN: &[u8; 13] = b"KQRBNPkqrbnp.";
+const STRAY: u8 = u8::MAX;
+/// The place in [`MEN`] of each byte.
+const KINDS: [u8; 256] = {
+    let (mut kinds, mut kind) = ([STRAY; 256], 0);
+    while kind < MEN.len() {
+        kinds[MEN[kind] as usize] = kind as u8;
+        kind += 1;
+    }
+    kinds
+};
+
+const TOP_ROW: u64 = 0xFF;
+const BOTTOM_ROW: u64 = 0xFF << 56;
+const LIGHT: u64 = 0xAA55_AA55_AA55_AA55;
+const EVEN: u64 = 0x5555_5555_5555_5555;
+
 pub(super) struct Board {
     pub(super) squares: [u8; 64],
     /// White's men, then Black's.
     pub(super) armies: [Army; 2],
     /// How often each king is checked, for the validators that see checks rightly.
-    pub(super) checks: OnceCell<[usize; 2]>,
+    pub(super) checks: OnceCell<[u32; 2]>,
     pub(super) is_impossible_check: OnceCell<bool>,
 }
 
-#[derive(Clone, Copy, Default)]
 pub(super) struct Army {
     pub(super) kings: u8,
     pub(super) first_king: Option<usize>,
-    /// Queens, rooks, bishops, knights and pawns.
+    /// The squares of all its men, with a bit for each index.
+    pub(super) all: u64,
+    /// The squares of its queens, rooks, bishops, knights and pawns, and how many there are of each.
+    pub(super) men: [u64; 5],
     pub(super) counts: [u8; 5],
     pub(super) light_bishops: u8,
     /// The bishops whose square has an even index.
@@ -35,42 +54,38 @@ impl Board {
             _ => line,
         };
         let mut squares: [u8; 64] = line.try_into().ok()?;
-        for byte in squares.iter_mut().filter(|byte| !is_square(**byte)) {
+        for byte in squares.iter_mut().filter(|byte| KINDS[usize::from(**byte)] == STRAY) {
             *byte = match mistake {
                 Some(Mistake::StraysAreEmpty) => b'.',
                 Some(Mistake::LookAlikes) => b"KQRNP".iter().find(|&man| man % 16 == *byte % 16)? | (*byte & 0x20),
                 _ => return None,
             };
         }
-        let armies = [true, false].map(|white| Army::count(&squares, white));
+        let mut sets = [0; MEN.len()];
+        squares
+            .iter()
+            .enumerate()
+            .for_each(|(square, &byte)| sets[usize::from(KINDS[usize::from(byte)])] |= 1 << square);
+        let armies = [Army::of(&sets[..6], BOTTOM_ROW, TOP_ROW), Army::of(&sets[6..], TOP_ROW, BOTTOM_ROW)];
         Some(Self { squares, armies, checks: OnceCell::new(), is_impossible_check: OnceCell::new() })
     }
 }
 
-fn is_square(byte: u8) -> bool {
-    (byte == b'.') | matches!(byte | 0x20, b'k' | b'q' | b'r' | b'b' | b'n' | b'p')
-}
-
 impl Army {
-    fn count(squares: &[u8; 64], white: bool) -> Self {
-        let [king, bishop, pawn] = b"KBP".map(|man| letter(man, white));
-        let count = |man: u8| squares.iter().map(|&byte| u8::from(byte == man)).sum();
-        let mut army = Self {
-            kings: count(king),
-            first_king: squares.iter().position(|&byte| byte == king),
-            counts: b"QRBNP".map(|man| count(letter(man, white))),
-            pawn_at_home: squares[if white { 56..64 } else { 0..8 }].contains(&pawn),
-            pawn_on_far_rank: squares[if white { 0..8 } else { 56..64 }].contains(&pawn),
-            ..Self::default()
-        };
-        for (square, &byte) in squares.iter().enumerate() {
-            army.light_bishops += u8::from((byte == bishop) & (square / 8 + square).is_multiple_of(2));
-            army.even_bishops += u8::from((byte == bishop) & square.is_multiple_of(2));
+    /// `sets` starts with the squares of this side's men, in the order of [`MEN`].
+    fn of(sets: &[u64], home_rank: u64, far_rank: u64) -> Self {
+        let (kings, men @ [_, _, bishops, _, pawns]) = (sets[0], std::array::from_fn(|kind| sets[1 + kind]));
+        let count = |squares: u64| squares.count_ones() as u8;
+        Self {
+            kings: count(kings),
+            first_king: (kings != 0).then(|| kings.trailing_zeros() as usize),
+            all: men.into_iter().fold(kings, |all, men| all | men),
+            men,
+            counts: men.map(count),
+            light_bishops: count(bishops & LIGHT),
+            even_bishops: count(bishops & EVEN),
+            pawn_at_home: pawns & home_rank != 0,
+            pawn_on_far_rank: pawns & far_rank != 0,
         }
-        army
     }
-}
-
-pub(super) fn letter(man: u8, white: bool) -> u8 {
-    if white { man } else { man.to_ascii_lowercase() }
 }
