@@ -25,13 +25,10 @@ impl Position {
 pub(super) fn position(text: &[u8]) -> Result<(Position, &[u8]), FenError> {
     let text = after_word(text, b"position").unwrap_or(text);
     let (start, rest) = match after_word(text, b"startpos") {
-        Some(rest) => (Position::from_fen(START)?, rest),
+        Some(rest) => (start_position(rest)?, rest),
         None => Position::from_epd(after_word(text, b"fen").unwrap_or(text))?,
     };
-    // In EPD, an opcode of the same name can have a number or a string as its operand.
-    let Some(rest) = after_word(rest, b"moves").filter(|rest| rest.first().is_some_and(u8::is_ascii_alphabetic)) else {
-        return Ok((start, rest));
-    };
+    let Some(rest) = after_moves(rest) else { return Ok((start, rest)) };
     let (moves, operations) = rest.split_at(rest.iter().position(|byte| b";#".contains(byte)).unwrap_or(rest.len()));
     let mut game = game_from(&start).ok_or_else(|| FenError("moves follow an illegal position".to_owned()))?;
     for (count, word) in text::utf8_or_latin1(moves).split_whitespace().enumerate() {
@@ -44,6 +41,21 @@ pub(super) fn position(text: &[u8]) -> Result<(Position, &[u8]), FenError> {
     let mut end = game.position();
     end.read_counters(operations)?;
     Ok((end, operations))
+}
+
+/// Refuses other words after `startpos`, since moves among them would be lost.
+fn start_position(rest: &[u8]) -> Result<Position, FenError> {
+    if !matches!(rest, [] | b"moves" | [b';' | b'#', ..]) && after_moves(rest).is_none() {
+        return Err(FenError(format!("{} follows `startpos`, where `moves e2e4 ...` belongs", text::excerpt(rest))));
+    }
+    let mut start = Position::from_fen(START)?;
+    start.read_counters(rest)?;
+    Ok(start)
+}
+
+/// In EPD, an opcode of the same name can have a number or a string as its operand.
+fn after_moves(text: &[u8]) -> Option<&[u8]> {
+    after_word(text, b"moves").filter(|rest| rest.first().is_some_and(u8::is_ascii_alphabetic))
 }
 
 /// What follows `word`, if the text starts with it.

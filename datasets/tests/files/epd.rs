@@ -121,6 +121,12 @@ fn moves_are_played_as_in_uci() {
 }
 
 #[test]
+fn nothing_after_startpos_is_lost() {
+    refused(Epd, "position startpos move e2e4; hmvc 3;", &["line 1", "follows `startpos`"]);
+    assert_eq!(read(Epd, "startpos ; hmvc 3;").fens(), [START.replace(" 0 ", " 3 ")]);
+}
+
+#[test]
 fn typeset_spaces_and_dashes_are_plain_ones() {
     assert_eq!(read(Epd, ENDING.replace('-', "\u{2013}")).fens(), [ENDING]);
     assert_eq!(read_however_saved(Epd, &format!(" {ENDING} \n \n").replace(' ', "\u{A0}")).fens(), [ENDING]);
