@@ -1,7 +1,5 @@
 //! The portable back end: 128 boards at a time in ordinary integers, on any processor.
 
-use std::array;
-
 use super::bits::Bits;
 use super::codes::{self, Nibble};
 use super::vector::Cpu;
@@ -56,8 +54,16 @@ impl Cpu for Portable {
     }
 
     fn interleave(self, a: u128, b: u128) -> (u128, u128) {
-        let sources = [a.to_le_bytes(), b.to_le_bytes()];
-        let from = |start: usize| u128::from_le_bytes(array::from_fn(|byte| sources[byte % 2][start + byte / 2]));
-        (from(0), from(8))
+        let from = |start: u32| {
+            let eight = |start: u32| u128::from(spaced((a >> start) as u32) | spaced((b >> start) as u32) << 8);
+            eight(start) | eight(start + 32) << 64
+        };
+        (from(0), from(64))
     }
+}
+
+/// Four bytes, with a zero byte after each.
+fn spaced(bytes: u32) -> u64 {
+    let pairs = (u64::from(bytes) | u64::from(bytes) << 16) & 0x0000_ffff_0000_ffff;
+    (pairs | pairs << 8) & 0x00ff_00ff_00ff_00ff
 }

@@ -22,6 +22,8 @@ pub(crate) struct Bitboards {
 }
 
 impl Bitboards {
+    // Inlined, this would keep all 64 bytes on the stack for the counting, which is slower than reading them again.
+    #[inline(never)]
     pub(super) fn read(board: &[u8; 64]) -> Self {
         let mut rows = [0; 8];
         for (row, bytes) in rows.iter_mut().zip(board.as_chunks::<8>().0) {

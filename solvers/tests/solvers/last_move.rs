@@ -5,14 +5,18 @@ use boardjudge_solvers::{Rules, Solver, Verdict, available, conformance};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
 
-/// Where White's men stand after each rare move, from rank 8 down. A dot stays empty, and a `?` may be filled.
-const AFTERMATHS: [(usize, &[u8]); 8] = [
+/// The board after each rare move of White, from the square of this number on. A dot stays empty, and a `?` may be filled.
+const AFTERMATHS: [(usize, &[u8]); 11] = [
     (60, b".RK."),
     (56, b"..KR."),
     // En passant, a double step and a step from the first rank.
     (11, b".???????P???????."),
     (35, b"P???????.???????."),
     (51, b"P???????."),
+    // Checks that hardly any move but en passant, a double step and castling can give.
+    (11, b".???????Pk??????..?????B?R"),
+    (35, b"P?k?????..??????.??????B"),
+    (53, b"P????k..RK."),
     // Promotions.
     (3, b"Q"),
     (2, b"N"),
@@ -32,13 +36,12 @@ impl Boards {
         let (start, men) = AFTERMATHS[self.below(AFTERMATHS.len())];
         line[start..start + men.len()].copy_from_slice(men);
         let placed: Vec<_> = men.iter().copied().filter(u8::is_ascii_alphabetic).collect();
-        let black_king = loop {
+        while !line.contains(&b'k') {
             let square = (start + 46 + self.below(44)) % 64;
             if line[square] == b'?' {
-                break square;
+                line[square] = b'k';
             }
-        };
-        line[black_king] = b'k';
+        }
         for army in [&b"KQRRBBNN"[..], b"PPPPPPPP", b"qrrbbnn", b"pppppppp"] {
             let (fullness, mut replaced) = ([2, 3, 4, 4][self.below(4)], placed.clone());
             for &man in army {
