@@ -11,6 +11,38 @@ need() {
     command -v "$1" >/dev/null || compgen -G "$1" >/dev/null || missing+=("${@:2}")
 }
 
+stop() {
+    printf '%s\n' "$@" >&2
+    exit 2
+}
+
+# A snap has a /tmp of its own, so it cannot open the pages that the tests write.
+need_browser() {
+    local browser is_snap=false
+    if browser=$(command -v "${CHROMIUM:-chromium}"); then
+        [[ $browser == /snap/* || $(readlink -f "$browser") == */snap ]] && is_snap=true
+        grep -qsI /snap/bin/ "$browser" && is_snap=true
+    elif [[ -n ${CHROMIUM:-} ]]; then
+        stop "CHROMIUM is $CHROMIUM, and there is no such program. Install it, or unset CHROMIUM."
+    elif grep -qsx 'ID=ubuntu' /etc/os-release; then
+        is_snap=true
+    else
+        missing+=(chromium)
+    fi
+    ! $is_snap || stop "The tests need a Chromium that is not a snap, and Ubuntu's is one. Install Google Chrome's .deb, and run:" \
+        "    CHROMIUM=google-chrome make test"
+}
+
+# The tests use user namespaces outside bubblewrap too, so an AppArmor profile for bwrap alone is not enough.
+check_namespaces() {
+    unshare --map-root-user --mount true 2>/dev/null && return
+    if grep -qsx 1 /proc/sys/kernel/apparmor_restrict_unprivileged_userns; then
+        stop "The tests need user namespaces, which AppArmor restricts here. To allow them until the next boot, run:" \
+            "    sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0"
+    fi
+    stop "The tests need user namespaces. Allow them on this machine or in this container."
+}
+
 install_packages() {
     ((${#missing[@]})) || return 0
     echo "Installing system packages: ${missing[*]}"
@@ -93,7 +125,7 @@ for part; do
         need bzip2 bzip2
         need xz xz-utils
         need zstd zstd
-        need chromium chromium
+        need_browser
         need setpriv util-linux
         need strace strace
         need mount mount
@@ -129,6 +161,7 @@ for part; do
 done
 
 install_packages
+[[ " $* " != *" tests "* ]] || check_namespaces
 [[ " $* " != *" rust "* ]] || install_rust
 [[ " $* " != *" lint "* ]] || install_linters
 [[ " $* " != *" api "* ]] || install_semver_checks

@@ -47,8 +47,8 @@ StateSaveLocation=$scratch/state
 SlurmdSpoolDir=$scratch/spool-%n
 SlurmctldPidFile=$scratch/slurmctld.pid
 SlurmdPidFile=$scratch/slurmd-%n.pid
-NodeName=one NodeHostname=$(hostname -s) NodeAddr=127.0.0.1 Port=17001 CPUs=1
-NodeName=two NodeHostname=$(hostname -s) NodeAddr=127.0.0.1 Port=17002 CPUs=1
+NodeName=one NodeHostname=$(hostname -s) NodeAddr=127.0.0.1 Port=17001 CPUs=1 RealMemory=3000
+NodeName=two NodeHostname=$(hostname -s) NodeAddr=127.0.0.1 Port=17002 CPUs=1 RealMemory=3000
 PartitionName=all Nodes=one,two Default=YES State=UP
 END
     slurmctld -D >slurmctld.log 2>&1 &

@@ -165,12 +165,15 @@ impl Build<'_> {
         let folder = scratch_folder()?;
         sources.write(folder.path())?;
         let elf = format!("{OWN}/firmware.elf");
-        let deadline = Instant::now() + TIME_LIMIT;
+        let mut time_left = TIME_LIMIT;
         for args in self.commands(sources, &elf) {
-            let time_limit = deadline.saturating_duration_since(Instant::now()).max(Duration::from_millis(1));
+            let (start, time_limit) = (Instant::now(), time_left.max(Duration::from_millis(1)));
             let launch = Launch { program: &toolchain.compiler, args, folder: folder.path(), time_limit };
             let finished = launcher.launch(&launch)?;
+            // A command that took very long may have been suspended, which must not use up the time of the others.
+            time_left = time_left.saturating_sub(start.elapsed().min(TIME_LIMIT / 4));
             if !finished.success {
+                crate::room::check(crate::room::FOR_A_BUILD)?;
                 return Ok(Err(self.explain(&finished.log)));
             }
             if bytes_in(&folder.path().join(OWN))? > MOST_BYTES_BUILT {

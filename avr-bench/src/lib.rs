@@ -34,6 +34,7 @@ mod lines;
 mod options;
 mod profile;
 mod protocol;
+mod room;
 mod simulate;
 mod symbols;
 mod testbench;

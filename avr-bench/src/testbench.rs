@@ -118,11 +118,12 @@ impl Testbench {
         // It is the firmware's if it comes back straight after the same launcher has measured the calibration.
         attempt().or_else(|_| {
             calibrate(&self.toolchain, config.chip, config.launcher)?;
-            Ok(attempt().unwrap_or_else(|error| {
+            attempt().or_else(|error| {
+                crate::room::check(crate::room::FOR_ANY_FIRMWARE)?;
                 let log = std::error::Error::source(&error).unwrap_or(&error).to_string();
                 let message = "the compiler or the simulator fails on it, though both work on other firmware";
-                (Measurement::failed(None, Failure { log, ..FailureKind::ToolFailed.because(message) }), None)
-            }))
+                Ok((Measurement::failed(None, Failure { log, ..FailureKind::ToolFailed.because(message) }), None))
+            })
         })
     }
 

@@ -83,6 +83,7 @@ fn build_runner(compiler: &Path, folder: &Path) -> Result<PathBuf, Error> {
         .args(flags.split_whitespace())
         .output()?;
     if !output.status.success() {
+        crate::room::check(crate::room::FOR_A_BUILD)?;
         let log = String::from_utf8_lossy(&output.stderr);
         let complaint = log.lines().find(|line| line.contains("error") || line.contains("cannot"));
         return Err(missing(&format!("libsimavr and its headers ({})", complaint.unwrap_or("cc failed"))));

@@ -1,6 +1,7 @@
 //! One private folder for a command's temporary files. It is removed even if the command is killed.
 
 use std::fs::Permissions;
+use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
@@ -59,4 +60,10 @@ impl Drop for Cleaner {
 /// What to say when a temporary file cannot be written.
 pub(crate) fn no_room() -> String {
     format!("cannot write in {}; make room, or set TMPDIR", std::env::temp_dir().display())
+}
+
+/// Whether a full disk or a used-up quota caused this error.
+pub(crate) fn is_out_of_room(error: &anyhow::Error) -> bool {
+    let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
+    causes.any(|cause| matches!(cause.kind(), io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded))
 }

@@ -35,6 +35,9 @@ fn run(sandbox: &Sandbox, launch: &Launch) -> Result<Finished> {
     job.tools.extend(installation.iter().flat_map(|prefix| TOOLCHAIN_PARTS.map(|part| prefix.join(part))));
     job.env.insert("LC_ALL".to_owned(), "C".to_owned());
 
+    if launch.program.ends_with("runner") {
+        job.inherit_libraries();
+    }
     let finished = sandbox.run(&job)?;
     if let Ending::NotStarted(reason) = &finished.ending {
         bail!("{} could not be started in the sandbox: {reason}", program.display());

@@ -10,14 +10,17 @@ use crate::contest::shards::Share;
 use crate::contest::slurm::Cluster;
 use crate::contest::{Competition, ResultsFolder, Settings, kit, results_folder, secrets};
 use crate::input::DatasetOptions;
-use crate::options::{RunOptions, SandboxOption};
+use crate::options::{Count, RunOptions, SandboxOption};
 use crate::temporary::Temporary;
 use crate::{provenance, results, terminal};
+
+/// More than any one machine has cores.
+const MOST_JOBS: usize = 4096;
 
 /// Build, run, score and rank a contest's entries
 ///
 /// The results go to DIR/run unless --out says otherwise. Run the same command again to resume after an
-/// interruption, or to judge only the entries that have changed.
+/// interruption, or to judge only the entries that have changed. With --force, those that failed are tried again too.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  boardjudge judge spring-cup")]
 pub(super) struct Args {
@@ -40,7 +43,7 @@ pub(super) struct Args {
     sandbox: SandboxOption,
     /// How many entries to build and score at once; the speed round is always alone [default: one for each core]
     #[arg(long, short, value_name = "N")]
-    jobs: Option<NonZero<usize>>,
+    jobs: Option<Count<MOST_JOBS>>,
     /// Score only this share of the entries, into DIR/shards/K-of-N, for `merge` to join
     #[arg(long, value_name = "K/N")]
     shard: Option<Share>,
@@ -80,6 +83,9 @@ pub(super) fn run(args: Args) -> Result<()> {
     results_folder::claim(&out, args.run.force)?;
     let boards = competition.boards(&args.dataset)?;
     let output = ResultsFolder::open(&out, args.run.force, competition.settings.secret)?;
+    if args.run.force {
+        output.forget_failures();
+    }
 
     let no_sandbox = args.sandbox.no_sandbox;
     let mut run = if let Some(sandbox) = sandbox {
@@ -89,12 +95,12 @@ pub(super) fn run(args: Args) -> Result<()> {
         if shard.is_some() {
             competition.note_origin(&output.folder)?;
         }
-        let jobs = args.jobs.map_or_else(provenance::cores, NonZero::get);
-        competition.judge(&runner, &boards, &output.folder, jobs, shard)?
+        competition.judge(&runner, &boards, &output.folder, args.jobs_here(), shard)?
     } else {
         let (shards, judge_options) = (args.slurm.map_or(1, NonZero::get), args.for_shards()?);
         let (competition, boards, output, sbatch_options) = (&competition, &boards, &output, &args.sbatch[..]);
-        Cluster { competition, boards, output, shards, no_sandbox, judge_options, sbatch_options }.judge()?
+        let jobs = args.jobs.map(|jobs| jobs.0);
+        Cluster { competition, boards, output, shards, no_sandbox, jobs, judge_options, sbatch_options }.judge()?
     };
     output.publish(&mut run, &boards.dataset)?;
     warn_of_entries(&run);
@@ -115,6 +121,16 @@ fn warn_of_entries(run: &Record) {
 }
 
 impl Args {
+    /// Entries that had to share a core could pass the wall-clock limit through no fault of their own.
+    fn jobs_here(&self) -> usize {
+        let cores = provenance::cores();
+        let asked = self.jobs.map_or(cores, |jobs| jobs.0);
+        if asked > cores {
+            terminal::note(format!("--jobs is lowered to {cores}, so that each entry has a core to itself"));
+        }
+        asked.min(cores)
+    }
+
     /// The options that shape the contest, to be repeated on each node. Slurm starts a job in this same folder.
     fn for_shards(&self) -> Result<Vec<String>> {
         let (path, read) = (self.dataset.dataset.as_deref(), &self.dataset.read);
@@ -127,7 +143,6 @@ impl Args {
             self.rules.map(|rules| format!("--rules={rules}")),
             self.scoring.map(|scoring| format!("--scoring={scoring}")),
             self.seed.map(|seed| format!("--seed={seed}")),
-            self.jobs.map(|jobs| format!("--jobs={jobs}")),
             self.sandbox.no_sandbox.then(|| "--no-sandbox".to_owned()),
         ];
         Ok(options.into_iter().flatten().collect())

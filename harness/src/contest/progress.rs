@@ -8,8 +8,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use anyhow::Result;
-use serde::Serialize;
+use boardjudge_reports::record::{Entry, Status};
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use crate::output::RunFolder;
 use crate::provenance;
@@ -57,6 +58,16 @@ fn is_step(name: &str) -> bool {
 pub(super) fn steps_in(run: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let files = fs::read_dir(run.join(FOLDER)).into_iter().flatten().flatten().map(|file| file.path());
     files.filter(|path| path.extension().is_some_and(|extension| extension == "json"))
+}
+
+pub(super) fn forget_failures(run: &RunFolder) {
+    /// The part of a step that holds a scored entry.
+    #[derive(Deserialize)]
+    struct Step {
+        entry: Entry,
+    }
+    let read = |name: &str| serde_json::from_slice::<Step>(&fs::read(run.path().join(name)).ok()?).ok();
+    run.remove(|name| is_step(name) && read(name).is_some_and(|step| step.entry.status != Status::Ok));
 }
 
 pub(super) fn forget(run: &RunFolder) {

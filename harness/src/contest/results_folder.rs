@@ -38,6 +38,11 @@ impl ResultsFolder {
         Ok(Self { folder, _lock: lock })
     }
 
+    /// Has the entries that failed judged again, in case the machine was to blame.
+    pub(crate) fn forget_failures(&self) {
+        super::progress::forget_failures(&self.folder);
+    }
+
     /// Writes the run and its reports. A different run that stood here is kept, and an equal one keeps its date.
     pub(crate) fn publish(&self, run: &mut Record, dataset: &Dataset) -> Result<()> {
         if let Ok(Saved { run: old, .. }) = Saved::open(&self.folder.path().join(RECORD))

@@ -103,6 +103,11 @@ impl Shards {
         self.0.iter().any(|shard| shard.is_in(folder))
     }
 
+    /// The SHA-256 of each shard's record.
+    pub(super) fn digests(&self) -> Vec<&str> {
+        self.0.iter().map(|shard| shard.sha256.as_str()).collect()
+    }
+
     pub(crate) fn first(&self) -> &Saved {
         &self.0[0]
     }

@@ -71,7 +71,11 @@ impl Submission {
             match Config::read_as(&folder.path().join(MANIFEST), MANIFEST.to_owned()).and_then(|config| config.parse())
             {
                 Ok(parsed) => manifest = parsed,
-                Err(error) => refusal = Some(Failure::build(format!("{error:#}"))),
+                Err(error) => {
+                    // The reason is published, and the file may hold what its author did not mean to show.
+                    let reason = "Its entry.toml has a mistake, which the build log shows.";
+                    refusal = Some(Failure { log: format!("{error:#}"), ..Failure::build(reason) });
+                }
             }
         }
         let chosen = manifest.name.as_deref().map(str::trim).filter(|name| !name.is_empty());

@@ -81,6 +81,7 @@ impl Folder<'_> {
         // An empty lock and a note of the contest's folder are all that a judge leaves if it is stopped early.
         if fs::symlink_metadata(self.0.join("progress/lock")).is_ok_and(|lock| lock.is_file() && lock.len() == 0) {
             files.push("progress/lock".to_owned());
+            files.extend(self.text("shards/job").parse::<u64>().is_ok().then(|| "shards/job".to_owned()));
             let origin = self.text("progress/contest-folder");
             if origin.starts_with('/') && (is_judged || Path::new(&origin).join("contest.toml").exists()) {
                 files.push("progress/contest-folder".to_owned());

@@ -30,6 +30,16 @@ pub(crate) fn is_system(path: &Path) -> bool {
     SYSTEM.iter().any(|system| path.starts_with(system))
 }
 
+/// What to do where bubblewrap is installed and does not work.
+pub(super) fn remedy() -> &'static str {
+    let setting = fs::read_to_string("/proc/sys/kernel/apparmor_restrict_unprivileged_userns");
+    if setting.is_ok_and(|setting| setting.trim() == "1") {
+        return "AppArmor restricts user namespaces, as on Ubuntu 24.04; to allow them until the next boot, run \
+                `sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0`";
+    }
+    "allow user namespaces on this machine or in this container"
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct Bubblewrap {
     program: PathBuf,

@@ -17,6 +17,7 @@ const EXCERPT_BYTES: u64 = 4000;
 pub(crate) struct Finished {
     pub(crate) ending: Ending,
     pub(crate) time: ProcessTime,
+    pub(super) was_suspended: bool,
     pub(crate) peak_memory_bytes: u64,
     /// How many processes were still there when the first one exited, and were ended with it.
     pub(crate) left_running: usize,
@@ -32,7 +33,7 @@ impl Finished {
         archive.rewind()?;
         let mut line = String::new();
         let mut end = BufReader::new(&archive).read_line(&mut line)? as u64;
-        let Report { ending, time, peak_memory_bytes, left_running, called, outputs } =
+        let Report { ending, time, was_suspended, peak_memory_bytes, left_running, called, outputs } =
             serde_json::from_str(&line).context("the supervisor's report is unreadable")?;
         let place = |output: Output| {
             let start = end;
@@ -40,7 +41,7 @@ impl Finished {
             (output, start)
         };
         let outputs = outputs.into_iter().map(place).collect();
-        Ok(Self { ending, time, peak_memory_bytes, left_running, called, outputs, archive })
+        Ok(Self { ending, time, was_suspended, peak_memory_bytes, left_running, called, outputs, archive })
     }
 
     pub(crate) fn succeeded(&self) -> bool {

@@ -7,13 +7,14 @@
 mod bubblewrap;
 mod cores;
 mod finished;
+mod libraries;
 mod protocol;
 pub(crate) mod supervisor;
 #[allow(unsafe_code)]
 mod sys;
 
 use std::fs::File;
-use std::io::{Read, Write};
+use std::io::{self, Read, Write};
 use std::os::fd::{AsFd, AsRawFd};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
@@ -22,7 +23,7 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, bail};
 use boardjudge_reports::record::{Confinement, Limits};
 
-use crate::temporary::no_room;
+use crate::temporary::{is_out_of_room, no_room};
 pub(crate) use bubblewrap::is_system;
 use bubblewrap::{Bubblewrap, SYSTEM_PATH};
 pub(crate) use finished::Finished;
@@ -37,6 +38,9 @@ pub(crate) const DEFAULT_LIMITS: Limits =
 pub(crate) const BUILD_LIMITS: Limits =
     Limits { wall_seconds: 120.0, cpu_seconds: 60.0, memory_mb: 2048, output_mb: 256, processes: 256 };
 
+/// A scheduler that shares a node in time slices suspends every run of a long job. The last one stands, without the pauses.
+const MOST_TRIES: usize = 3;
+
 /// Where jobs run: in bubblewrap or, with the same limits and clock, in a temporary folder.
 #[derive(Clone, Debug)]
 pub(crate) struct Sandbox(Option<Bubblewrap>);
@@ -50,13 +54,11 @@ impl Sandbox {
             match sandbox.run(&Job::new(["true"], DEFAULT_LIMITS)).map(|finished| finished.ending) {
                 Ok(Ending::Exited(0)) => return Ok(sandbox),
                 Ok(ending) => failure = Some(format!("a trial command {}", ending.describe(&DEFAULT_LIMITS))),
+                Err(error) if is_out_of_room(&error) => return Err(error),
                 Err(error) => failure = Some(format!("{error:#}")),
             }
         }
-        bail!(
-            "bubblewrap cannot confine programs here ({}); allow user namespaces on this machine or in this container",
-            failure.unwrap_or_default()
-        )
+        bail!("bubblewrap cannot confine programs here ({}); {}", failure.unwrap_or_default(), bubblewrap::remedy())
     }
 
     pub(crate) fn unconfined() -> Self {
@@ -68,8 +70,9 @@ impl Sandbox {
         if no_sandbox {
             return Ok(Self::unconfined());
         }
-        Self::confined().map_err(|error| {
-            anyhow::anyhow!("{error:#}. If you trust every program that will run, add --no-sandbox instead")
+        Self::confined().map_err(|error| match is_out_of_room(&error) {
+            true => error,
+            false => anyhow::anyhow!("{error:#}. If you trust every program that will run, add --no-sandbox instead"),
         })
     }
 
@@ -104,7 +107,18 @@ impl Sandbox {
         self.supervise(&Job { cores: Some(1), ..job.clone() }, Some((calls, boards)))
     }
 
+    /// A suspension spoils a job's time, and can set off its own timers, so such a job is run again.
     fn supervise(&self, job: &Job, calls: Option<(Calls, &File)>) -> Result<Finished> {
+        for _ in 1..MOST_TRIES {
+            let finished = self.supervise_once(job, calls.clone())?;
+            if !finished.was_suspended {
+                return Ok(finished);
+            }
+        }
+        self.supervise_once(job, calls)
+    }
+
+    fn supervise_once(&self, job: &Job, calls: Option<(Calls, &File)>) -> Result<Finished> {
         let binary =
             File::open("/proc/self/exe").context("cannot open /proc/self/exe; running programs needs Linux")?;
         let folder;
@@ -129,6 +143,9 @@ impl Sandbox {
         let mut message = String::new();
         child.stderr.take().context("the supervisor has no stderr")?.take(4096).read_to_string(&mut message)?;
         let status = child.wait()?;
+        if status.code() == Some(supervisor::NO_ROOM) {
+            return Err(io::Error::from(io::ErrorKind::StorageFull)).with_context(no_room);
+        }
         if !status.success() {
             bail!("the supervisor failed ({status}): {}", message.trim().trim_start_matches("error: "));
         }

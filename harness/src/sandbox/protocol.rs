@@ -46,7 +46,7 @@ impl Job {
 }
 
 /// The calls to make of a function entry, in order.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Calls {
     pub(crate) batches: Vec<Batch>,
     /// How many of the first calls are neither timed nor checked.
@@ -54,7 +54,7 @@ pub(crate) struct Calls {
 }
 
 /// The boards of one call.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Batch {
     pub(crate) boards: usize,
     /// Where their lines are in the file of boards. Each ends with LF.
@@ -114,7 +114,9 @@ impl Request {
 #[derive(Serialize, Deserialize)]
 pub(super) struct Report {
     pub(super) ending: Ending,
+    /// Without the suspensions, if there were any.
     pub(super) time: ProcessTime,
+    pub(super) was_suspended: bool,
     pub(super) peak_memory_bytes: u64,
     pub(super) left_running: usize,
     /// Present if there were calls, and it answered them all.

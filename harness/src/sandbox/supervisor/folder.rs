@@ -14,6 +14,10 @@ use crate::tree;
 /// What a file costs against the output limit even when it is empty.
 const BYTES_PER_FILE: u64 = 1024;
 
+/// With less room than this left, a job that failed may have failed for lack of it. A compiler deletes what it could
+/// not finish, so the disk need not be full any more.
+const ROOM_TO_BLAME_MB: u64 = 32;
+
 pub(super) struct Folder<'a> {
     request: &'a Request,
     work: PathBuf,
@@ -56,6 +60,20 @@ impl<'a> Folder<'a> {
         }
         let [stdout, stderr] = &self.streams;
         Ok(tree::disk_bytes(&self.request.scratch)? + stdout.metadata()?.len() + stderr.metadata()?.len())
+    }
+
+    /// Fails if the job may have run out of room below its output limit. In a sandbox it has its own file system.
+    pub(super) fn check_room(&self, ending: &Ending) -> io::Result<()> {
+        let needed = match ending {
+            _ if self.request.confined => return Ok(()),
+            Ending::OutputLimit => return Ok(()),
+            Ending::Exited(0) => 1,
+            _ => self.request.limits.output_mb.min(ROOM_TO_BLAME_MB) * MEGABYTE,
+        };
+        let room = rustix::fs::statvfs(&self.request.scratch)?;
+        // A file system that has no size reports no blocks at all.
+        let is_short = room.f_blocks > 0 && room.f_bavail.saturating_mul(room.f_frsize) < needed;
+        if is_short { Err(io::ErrorKind::StorageFull.into()) } else { Ok(()) }
     }
 
     /// Writes the report and then the outputs, which are cut where together they pass the limit.

@@ -8,6 +8,7 @@ mod filter;
 mod folder;
 mod monitor;
 mod processes;
+mod stopwatch;
 
 use std::io::{self, BufRead, Write};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
@@ -21,9 +22,10 @@ use rustix::thread::{CpuSet, sched_setaffinity};
 
 use super::protocol::{Ending, MEGABYTE, Report, Request};
 use super::sys;
+use crate::temporary;
 use calls::Caller;
 use folder::Folder;
-use monitor::Monitor;
+use monitor::{Monitor, Watched};
 
 /// The hidden first argument that makes the binary a supervisor.
 pub(crate) const COMMAND: &str = "__supervise";
@@ -31,7 +33,18 @@ pub(crate) const COMMAND: &str = "__supervise";
 /// The supervisor's own threads, which count against the job's user when they share it.
 const OWN_THREADS: u64 = 2;
 
+/// The exit code with which the supervisor says that the temporary folder is full.
+pub(super) const NO_ROOM: i32 = 3;
+
 pub(crate) fn main() -> Result<()> {
+    let done = supervise();
+    if done.as_ref().is_err_and(temporary::is_out_of_room) {
+        std::process::exit(NO_ROOM);
+    }
+    done
+}
+
+fn supervise() -> Result<()> {
     let mut line = String::new();
     io::stdin().lock().read_line(&mut line)?;
     let request: Request = serde_json::from_str(&line).context("unreadable request")?;
@@ -48,7 +61,7 @@ pub(crate) fn main() -> Result<()> {
 
     let folder = Folder::fill(&request).context("cannot set up the working folder; make room, or set TMPDIR")?;
     let mut report = run(&request, &folder, caller)?;
-    let sent = folder.send(&mut report, &mut io::stdout().lock());
+    let sent = folder.check_room(&report.ending).and_then(|()| folder.send(&mut report, &mut io::stdout().lock()));
     folder.clear();
     sent.and_then(|()| io::stdout().flush()).context("cannot hand over the output; make room, or set TMPDIR")
 }
@@ -72,12 +85,14 @@ fn run(request: &Request, folder: &Folder, caller: Option<Caller>) -> Result<Rep
             Err(error) => (Ending::NotStarted(format!("{}: {error}", request.command[0])), 0),
         };
         let time = start.elapsed();
-        let (broken, peak_memory_bytes) = monitor.finish(thread, time);
+        let (Watched { broken, suspended }, peak_memory_bytes) = monitor.finish(thread, time);
         pinned.context("cannot keep the job to its cores")?;
         let called = called.context("cannot call the function")?;
         Ok(Report {
             ending: broken.unwrap_or(if called.is_some() { Ending::Exited(0) } else { ending }),
-            time: ProcessTime(u64::try_from(time.as_nanos())?),
+            // A suspension that began just after the job's end is no part of its time.
+            time: ProcessTime(u64::try_from(time.checked_sub(suspended).unwrap_or(time).as_nanos())?),
+            was_suspended: !suspended.is_zero(),
             peak_memory_bytes,
             left_running,
             called,

@@ -10,13 +10,23 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::folder::Folder;
 use super::processes::{self, Process};
+use super::stopwatch::Stopwatch;
 use crate::sandbox::protocol::{Ending, MEGABYTE};
 use crate::sandbox::sys::Reaped;
 
 /// Often enough to stop a program within a few per cent of a memory limit.
 const INTERVAL: Duration = Duration::from_millis(10);
 
+/// What the monitor saw of a whole job.
+pub(super) struct Watched {
+    /// The limit that it broke, if any.
+    pub(super) broken: Option<Ending>,
+    /// How long it was suspended together with the supervisor.
+    pub(super) suspended: Duration,
+}
+
 pub(super) struct Monitor<'a> {
+    start: Instant,
     limits: Limits,
     folder: &'a Folder<'a>,
     bytes_at_start: u64,
@@ -30,6 +40,7 @@ impl<'a> Monitor<'a> {
     pub(super) fn new(limits: Limits, folder: &'a Folder<'a>) -> io::Result<Self> {
         let bytes_at_start = folder.bytes_used()?;
         Ok(Self {
+            start: Instant::now(),
             limits,
             folder,
             bytes_at_start,
@@ -40,15 +51,16 @@ impl<'a> Monitor<'a> {
     }
 
     /// Runs until the job has finished. Kills it, and says why, if it breaks a limit or the judge has gone.
-    pub(super) fn run(&self) -> Option<Ending> {
-        let start = Instant::now();
+    pub(super) fn run(&self) -> Watched {
+        let mut stopwatch = Stopwatch::since(self.start);
         let mut broken = None;
         loop {
             std::thread::park_timeout(INTERVAL);
-            if self.finished.load(SeqCst) {
-                return broken;
+            let (is_finished, time) = (self.finished.load(SeqCst), stopwatch.look());
+            if is_finished {
+                return Watched { broken, suspended: stopwatch.suspended() };
             }
-            broken = broken.or_else(|| self.broken(start.elapsed(), processes::descendants));
+            broken = broken.or_else(|| self.broken(time, processes::descendants));
             if broken.is_some() || judge_has_gone() {
                 processes::kill_all();
             }
@@ -60,12 +72,13 @@ impl<'a> Monitor<'a> {
         self.peak_memory_bytes.fetch_max(reaped.largest_process_bytes, SeqCst);
     }
 
-    /// The limit that the job broke, if any, and its peak memory.
-    pub(super) fn finish(&self, thread: ScopedJoinHandle<Option<Ending>>, time: Duration) -> (Option<Ending>, u64) {
+    /// Also gives the job's peak memory.
+    pub(super) fn finish(&self, thread: ScopedJoinHandle<Watched>, time: Duration) -> (Watched, u64) {
         self.finished.store(true, SeqCst);
         thread.thread().unpark();
-        let broken = thread.join().expect("the monitor does not panic").or_else(|| self.broken(time, Vec::new));
-        (broken, self.peak_memory_bytes.load(SeqCst))
+        let Watched { broken, suspended } = thread.join().expect("the monitor does not panic");
+        let broken = broken.or_else(|| self.broken(time.saturating_sub(suspended), Vec::new));
+        (Watched { broken, suspended }, self.peak_memory_bytes.load(SeqCst))
     }
 
     fn broken(&self, time: Duration, running: impl FnOnce() -> Vec<Process>) -> Option<Ending> {

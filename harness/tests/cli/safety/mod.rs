@@ -3,8 +3,12 @@
 mod first_release;
 mod interrupted;
 mod look_alikes;
+mod other_systems;
 mod overlap;
+mod room;
 mod secrets;
+mod slurm;
+mod suspended;
 
 use std::collections::BTreeMap;
 use std::fs;

@@ -90,3 +90,14 @@ fn an_audit_goes_with_the_run_that_it_describes() {
     scratch.ok(&words("report cup/run --out site --force"));
     assert_eq!(audits(), [false; 3]);
 }
+
+#[test]
+fn a_bad_line_of_an_entry_toml_is_quoted_on_the_private_page_alone() {
+    let scratch = contest();
+    scratch.write("cup/entries/bob/entry.toml", "student_number = 'hush-4711'\n");
+    scratch.write("cup/entries/cy/entry.toml", "run = hush-4711\n");
+    scratch.ok(&words("judge cup"));
+    let public: String = snapshot(&scratch.path("cup/run/public")).into_values().collect();
+    assert!(public.contains("entry.toml") && !public.contains("hush") && !public.contains("student_number"));
+    assert!(scratch.read("cup/run/feedback/bob.html").contains("hush-4711"));
+}
