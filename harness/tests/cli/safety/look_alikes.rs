@@ -34,6 +34,9 @@ const WRITERS: &[&str] = &[
 /// These take seconds, so they meet only folders that they must refuse.
 const SLOW: [&str; 1] = ["demo"];
 
+/// These make a new folder, and refuse any that holds a file.
+const MAKERS: &[&str] = &["export cup --kattis OUT"];
+
 const READERS: &[&str] = &["completions", "doctor", "explain", "help", "summary"];
 
 /// Names that boardjudge uses or once used, beyond those that the commands above write.
@@ -121,6 +124,11 @@ fn no_command_changes_a_file_that_it_did_not_write() {
     let all: BTreeSet<PathBuf> = own.iter().flatten().cloned().chain(FURTHER.map(PathBuf::from)).collect();
 
     let mut folders = (0..).map(|number| format!("site-{number}"));
+    for line in MAKERS {
+        let out = folders.next().unwrap().replace('-', "");
+        plant(&scratch, &out, &Vec::from_iter(&all), &mut random);
+        assert!(!leaves_alone(&scratch, line, &out, false), "{line}");
+    }
     for (line, own) in WRITERS.iter().zip(&own) {
         // Any one file in the way stops the command, even with --force.
         let mut in_the_way: Vec<_> = own.iter().collect();
@@ -161,7 +169,7 @@ fn every_command_is_known_to_write_or_not() {
     let commands: Vec<_> = listed.filter(|name| name.starts_with(|c: char| c.is_ascii_lowercase())).collect();
     assert!(commands.contains(&"judge"), "{help}");
     for command in commands {
-        let writes = WRITERS.iter().any(|line| words(line)[0] == command);
+        let writes = WRITERS.iter().chain(MAKERS).any(|line| words(line)[0] == command);
         assert!(writes || READERS.contains(&command), "add `{command}` to the writers or the readers");
     }
 }
