@@ -49,7 +49,7 @@ fn corpus_of_proved_and_illegal_positions_is_judged_as_listed() {
 #[test]
 #[ignore = "needs the corpus"]
 fn corpus_pgn_shapes_are_read() {
-    for (name, boards) in [("bom", 61), ("null-moves", 6), ("missing-last-end-of-game", 9), ("chess960", 103)] {
+    for (name, boards) in [("bom", 61), ("null-moves", 6), ("missing-last-end-of-game", 9), ("chess960", 105)] {
         let outcome = open(&format!("pgn-shapes/{name}.pgn")).unwrap();
         assert_eq!(outcome.records.len(), boards, "{name}");
         assert!(!outcome.remarks.contains("skipped"), "{name}");
