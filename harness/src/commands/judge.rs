@@ -48,7 +48,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "K/N")]
     shard: Option<Share>,
     /// Judge as a Slurm array job of N shards, wait for it, and merge
-    #[arg(long, value_name = "N", conflicts_with = "shard")]
+    #[arg(long, value_name = "N", conflicts_with = "shard", value_parser = crate::count::parse::<NonZero<u32>>)]
     slurm: Option<NonZero<u32>>,
     /// An option for sbatch, as in --sbatch=--partition=short; may be repeated
     #[arg(long, value_name = "OPTION", requires = "slurm", allow_hyphen_values = true)]
