@@ -3,8 +3,9 @@
 /// A move in files to the right and rows down, as the line is written.
 pub(super) type Step = (i8, i8);
 
-pub(super) const STRAIGHT: [Step; 4] = [(0, -1), (0, 1), (-1, 0), (1, 0)];
-pub(super) const DIAGONAL: [Step; 4] = [(-1, -1), (1, -1), (-1, 1), (1, 1)];
+/// One direction of each line through a square, and the piece that moves along it.
+pub(super) const LINES: [(Kind, Step); 4] =
+    [(Kind::Rook, (0, 1)), (Kind::Rook, (1, 0)), (Kind::Bishop, (1, -1)), (Kind::Bishop, (1, 1))];
 pub(super) const KNIGHT: [Step; 8] = [(-1, -2), (1, -2), (-2, -1), (2, -1), (-2, 1), (2, 1), (-1, 2), (1, 2)];
 
 /// Every byte that a board may hold.
@@ -22,6 +23,11 @@ impl Square {
     pub(super) fn named(name: &str) -> Self {
         let &[file @ b'a'..=b'h', rank @ b'1'..=b'8'] = name.as_bytes() else { panic!("{name:?} is no square") };
         Self((b'8' - rank) * 8 + (file - b'a'))
+    }
+
+    /// From 0 on the a-file.
+    pub(super) fn file(self) -> u8 {
+        self.0 % 8
     }
 
     pub(super) fn rank(self) -> u8 {

@@ -7,29 +7,39 @@ use super::king::King;
 use super::odds::Odds;
 use super::registers::Army;
 use super::switch::{self, Case};
-use super::{roaming, shelter};
+use super::{alarms, roaming, shelter};
 
 /// A square gets a routine of its own, at about 250 bytes, if the king is there on this share of boards.
-const WORTH_A_ROUTINE: f64 = 0.003;
-/// No square beyond this rank of a king's own gets one, so two kings who both have one cannot touch.
-const LAST_SHELTERED_RANK: u8 = 3;
+const WORTH_A_ROUTINE: f64 = 0.0085;
+/// The same for a routine of about 60 bytes, which only makes a request of the general one.
+const WORTH_A_REQUEST: f64 = 0.001;
 /// A routine for fewer boards than this is kept out of the way of the busier ones.
 const SELDOM: f64 = 0.012;
 
 pub(super) fn examine(graph: &mut Graph, odds: &Odds, king: King) -> NodeId {
-    let anywhere = graph.remote(|graph| roaming::examine(graph, king));
+    let roaming = graph.remote(|graph| roaming::build(graph, king));
+    let (anywhere, chances) = (roaming.anywhere, alarms::chances(odds));
     let share = |square| odds.of(king.side.letter(Kind::King), square);
     let mut squares: Vec<Square> = Square::all().collect();
     // What is built last comes first in flash, nearest to the code that chooses it.
     squares.sort_by(|a, b| share(*a).total_cmp(&share(*b)));
     let case = |square: Square| {
         let weight = share(square);
-        let target = if weight < WORTH_A_ROUTINE || square.seen_by(king.side).rank() > LAST_SHELTERED_RANK {
+        let routine = |graph: &mut Graph| {
+            let attacks = if weight < WORTH_A_ROUTINE {
+                let pieces = roaming.request(graph, square);
+                shelter::pawns(graph, odds, king, square, pieces)
+            } else {
+                shelter::examine(graph, odds, &chances, king, square)
+            };
+            king.unless_touching(graph, square, attacks)
+        };
+        let target = if weight < WORTH_A_REQUEST {
             anywhere
         } else if weight < SELDOM {
-            graph.remote(|graph| shelter::examine(graph, odds, king, square))
+            graph.remote(routine)
         } else {
-            shelter::examine(graph, odds, king, square)
+            routine(graph)
         };
         Case { value: king_code(square), weight, target }
     };

@@ -6,7 +6,7 @@
 use super::graph::{Graph, NodeId};
 
 /// The mean cycles a board that a word of flash must save. Lower makes the program larger.
-const WORD_PRICE: f64 = 0.0018;
+const WORD_PRICE: f64 = 0.0028;
 const JUMP_CYCLES: f64 = 2.0;
 
 /// A copy's place in the list. The entry is first, and copies lead only to later ones.

@@ -40,6 +40,7 @@ impl Test {
     pub(super) const EQUAL: Self = Self::Status(Condition { flag: 1, set: true });
     pub(super) const NOT_EQUAL: Self = Self::Status(Condition { flag: 1, set: false });
     pub(super) const NEGATIVE: Self = Self::Status(Condition { flag: 2, set: true });
+    pub(super) const NOT_NEGATIVE: Self = Self::Status(Condition { flag: 2, set: false });
     pub(super) const NO_HALF_BORROW: Self = Self::Status(Condition { flag: 5, set: false });
 }
 
@@ -123,7 +124,7 @@ impl Graph {
     }
 
     /// Builds a part that is to lie at the end of the program, so that the others are in reach of each other.
-    pub(super) fn remote(&mut self, build: impl FnOnce(&mut Self) -> NodeId) -> NodeId {
+    pub(super) fn remote<T>(&mut self, build: impl FnOnce(&mut Self) -> T) -> T {
         let first = self.nodes.len();
         let start = build(self);
         self.remote.push(first..self.nodes.len());

@@ -1,8 +1,9 @@
 //! Describes the king that a check routine tests, and generates the test for an attacker on one square.
 
-use super::board::{Kind, Side};
+use super::board::{Kind, Side, Square};
+use super::counts::king_code;
 use super::graph::{Graph, NodeId, Test, code};
-use super::registers::BYTE;
+use super::registers::{Army, BYTE};
 
 /// One king to examine, and where to go afterwards.
 #[derive(Clone, Copy)]
@@ -15,6 +16,26 @@ pub(super) struct King {
 }
 
 impl King {
+    /// Goes to `next` unless the other king is beside `square`. Of two kings who touch, either White's is beyond his
+    /// fourth rank or Black's is beyond his third, so only such a king asks.
+    pub(super) fn unless_touching(self, graph: &mut Graph, square: Square, next: NodeId) -> NodeId {
+        if square.seen_by(self.side).rank() <= self.side.pick(4, 3) {
+            return next;
+        }
+        let other = Army::of(self.side.enemy()).king;
+        let (left, right) = (u8::from(square.file() > 0), u8::from(square.file() < 7));
+        let (first, width) = (king_code(square) - 8 - left, left + 1 + right);
+        let near = graph.branch(code!["andi {BYTE}, 7", "cpi {BYTE}, {width}"], Test::LOWER, 0.0, self.invalid, next);
+        // A missing king's code is 0. He may seem to touch, but then the board is invalid anyway.
+        graph.branch(
+            code!["mov {BYTE}, {other}", "subi {BYTE}, {first}", "cpi {BYTE}, 19"],
+            Test::LOWER,
+            0.15,
+            near,
+            next,
+        )
+    }
+
     /// Goes to `next` unless the byte just loaded is an enemy of this kind, or a queen where he is a rook or bishop.
     pub(super) fn unless_facing(self, graph: &mut Graph, kind: Kind, next: NodeId) -> NodeId {
         const RARELY: f64 = 0.04;

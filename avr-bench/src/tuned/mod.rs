@@ -6,7 +6,7 @@
 //!   Where it is and what it has just seen are held in the program counter, which costs nothing.
 //! - Each man that it finds is counted ([`counts`], [`pawns`]) and raises [`alarms`] for the lines that it stands on.
 //! - [`verdicts`] then tests each [`king`] for [`checks`]. On a usual square ([`shelter`]) only the lines whose alarm
-//!   is raised are read. On any other square ([`roaming`]) a general routine runs.
+//!   is raised are read. On any other square ([`roaming`]) a general routine reads them.
 //! - [`program`] joins all that into a [`graph`] of instructions and chances. [`copies`] and [`layout`] arrange its
 //!   nodes so that likely paths run straight on, and [`listing`] writes them out.
 //!

@@ -24,7 +24,7 @@ impl fmt::Display for Register {
 }
 
 /// One bit of a register, by its number.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Bit(pub(super) Register, pub(super) u8);
 
 impl Bit {
@@ -53,9 +53,9 @@ pub(super) struct Army {
     pub(super) king: Register,
     /// The queen in bit 7, and alarms in bits 0 to 6.
     pub(super) queen: Register,
-    /// The light-squared bishop in bit 7, alarms in bits 4 to 6, and the rooks in bits 0 to 3.
+    /// The rooks in bits 6 and 7, the light-squared bishop in bit 3, and alarms in the rest.
     pub(super) rooks: Register,
-    /// The dark-squared bishop in bit 7, alarms in bits 4 to 6, and the knights in bits 0 to 3.
+    /// The knights in bits 6 and 7, the dark-squared bishop in bit 3, and alarms in the rest.
     pub(super) knights: Register,
 }
 
@@ -65,15 +65,15 @@ impl Army {
         Self { pawns, king, queen, rooks, knights }
     }
 
-    /// The register whose bit 7 is the bishop on squares of this colour.
+    /// The register whose bit 3 is the bishop on squares of this colour.
     pub(super) fn bishop(self, light: bool) -> Register {
         if light { self.rooks } else { self.knights }
     }
 
     /// The bits that no count uses, those that share a register first.
     pub(super) fn alarm_bits(self) -> impl Iterator<Item = Bit> {
-        [(self.queen, 0..7), (self.rooks, 4..7), (self.knights, 4..7)]
-            .into_iter()
-            .flat_map(|(register, bits)| bits.map(move |bit| Bit(register, bit)))
+        let beside_two_counts =
+            [self.rooks, self.knights].map(|register| [0, 1, 2, 4, 5].map(|bit| Bit(register, bit)));
+        (0..7).map(move |bit| Bit(self.queen, bit)).chain(beside_two_counts.into_iter().flatten())
     }
 }

@@ -1,24 +1,74 @@
 //! Examines a king on any square, or finds that he is missing.
 //!
-//! Z is moved to 31 bytes before the king, so that `ldd` reaches three ranks either way, and the edges are found by
-//! comparing his rank and file with constants. No byte outside the board is read. A king who roams has few enemies
-//! left, so the counts usually rule out most kinds of attack. The chances here are rough guesses at an endgame's.
+//! A request in one register says which lines need a walk, and whether to look for knights. A short routine for the
+//! king's square makes it from the alarms, and most often finds it empty. On the rarest squares it is made from the
+//! counts of the enemy's pieces.
+//!
+//! To walk, Z is moved to 31 bytes before the king, so that `ldd` reaches three ranks either way, and the edges are
+//! found by comparing his rank and file with constants. No byte outside the board is read. The chances here are rough
+//! guesses at an endgame's.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use super::board::{DIAGONAL, KNIGHT, Kind, STRAIGHT, Side, Square, Step};
+use super::alarms;
+use super::board::{KNIGHT, Kind, LINES, Side, Square, Step};
 use super::counts::king_code;
 use super::graph::{Graph, NodeId, Test, code};
 use super::king::King;
-use super::registers::{Army, BYTE, EMPTY, Register, SPARE};
+use super::registers::{Army, BYTE, Bit, EMPTY, Register, SPARE};
 
 /// The king's offset from Z.
 const CENTRE: i8 = 31;
 /// How far Z moves again for the far end of a ray.
 const SHIFT: i8 = 32;
-const FILE: Register = SPARE;
+/// A bit for each of [`LINES`], one for knights, and above those the king's file.
+const REQUEST: Register = SPARE;
+const KNIGHTS: u8 = 4;
+const ONE_FILE: u8 = 32;
+/// Testing more alarms than this would cost more than looking for the knight.
+const MOST_KNIGHT_ALARMS: usize = 3;
 
-pub(super) fn examine(graph: &mut Graph, king: King) -> NodeId {
+/// The two ways into the general routine.
+pub(super) struct Roaming {
+    king: King,
+    /// For a king of whom nothing is known, not even that he exists.
+    pub(super) anywhere: NodeId,
+    /// For a request that has been made.
+    requested: NodeId,
+}
+
+impl Roaming {
+    /// Tests the pieces, but not the pawns, against a king who is known to be on `square`.
+    pub(super) fn request(&self, graph: &mut Graph, square: Square) -> NodeId {
+        let enemy = self.king.side.enemy();
+        let guards =
+            |kind, alarms: Option<Vec<Bit>>| alarms.unwrap_or_else(|| Army::of(enemy).has_attacker(kind, square));
+        let on_line =
+            |(kind, step @ (files, rows)): (Kind, Step)| match square.step(step).or(square.step((-files, -rows))) {
+                Some(_) => guards(kind, alarms::of((enemy, kind), square, step).map(|bit| vec![bit])),
+                None => vec![],
+            };
+        let leaps =
+            KNIGHT.into_iter().filter_map(|step| alarms::of((enemy, Kind::Knight), square.step(step)?, step).into());
+        let knights: Option<BTreeSet<Bit>> = leaps.collect();
+        let knights = knights.filter(|bits| bits.len() <= MOST_KNIGHT_ALARMS).map(Vec::from_iter);
+
+        let empty = square.file() * ONE_FILE;
+        let mut code = code!["ldi {REQUEST}, {empty}"];
+        for (nth, bits) in LINES.map(on_line).into_iter().chain([guards(Kind::Knight, knights)]).enumerate() {
+            code.extend(bits.into_iter().flat_map(|bit| ask_if(bit, 1 << nth)));
+        }
+        code.extend(code!["cpi {REQUEST}, {empty}"]);
+        graph.branch(code, Test::EQUAL, 0.55, self.king.safe, self.requested)
+    }
+}
+
+fn ask_if(Bit(register, bit): Bit, mask: u8) -> Vec<String> {
+    code!["sbrc {register}, {bit}", "ori {REQUEST}, {mask}"]
+}
+
+pub(super) fn build(graph: &mut Graph, king: King) -> Roaming {
     let (own, enemy) = (Army::of(king.side).king, Army::of(king.side.enemy()));
     let first = king_code(Square(0));
     // Z moves by the king's code less this.
@@ -32,19 +82,29 @@ pub(super) fn examine(graph: &mut Graph, king: King) -> NodeId {
     let [attacked, safe] = [king.attacked, king.safe].map(|exit| graph.run(restore.clone(), exit));
     let mut builder = Builder { graph, king: King { attacked, ..king }, own };
 
-    let pawns = builder.leaps(Kind::Pawn, &king.side.pawn_captures(), safe);
-    let look = builder.leaps(Kind::Knight, &KNIGHT, pawns);
-    let knights = builder.graph.any(&[enemy.has_knight()], 0.35, look, pawns);
-    let look = builder.rays(Kind::Bishop, DIAGONAL, knights);
-    let bishop = builder.if_bishop_of_his_colour(look, knights);
-    let diagonals = builder.graph.any(&[enemy.has_queen()], 0.15, look, bishop);
-    let look = builder.rays(Kind::Rook, STRAIGHT, diagonals);
-    let straights = builder.graph.any(&[enemy.has_rook(), enemy.has_queen()], 0.7, look, diagonals);
+    let look = builder.leaps(Kind::Knight, &KNIGHT, safe);
+    let mut walks = builder.graph.any(&[Bit(REQUEST, KNIGHTS)], 0.2, look, safe);
+    for (nth, (kind, (files, rows))) in (0..).zip(LINES) {
+        let look = [(files, rows), (-files, -rows)].into_iter().fold(walks, |next, step| builder.ray(kind, step, next));
+        walks = builder.graph.any(&[Bit(REQUEST, nth)], 0.3, look, walks);
+    }
+    let requested = builder.graph.run(move_z("add", "adc", unmoved), walks);
 
-    let centred = builder.graph.run(move_z("add", "adc", unmoved), straights);
+    let pawns = builder.leaps(Kind::Pawn, &king.side.pawn_captures(), walks);
+    let mut code = code!["mov {REQUEST}, {own}", "swap {REQUEST}", "add {REQUEST}, {REQUEST}", "andi {REQUEST}, 224"];
+    let (straight, diagonal) = (0b0011, 0b1100);
+    let pieces = [
+        (enemy.has_queen(), straight | diagonal),
+        (enemy.has_rook(), straight),
+        (enemy.has_bishop(true), diagonal),
+        (enemy.has_bishop(false), diagonal),
+        (enemy.has_knight(), 1 << KNIGHTS),
+    ];
+    code.extend(pieces.into_iter().flat_map(|(bit, mask)| ask_if(bit, mask)).chain(move_z("add", "adc", unmoved)));
+    let centred = builder.graph.run(code, pawns);
     let apart = builder.unless_kings_touch(centred);
-    let code = code!["mov {FILE}, {own}", "andi {FILE}, 7", "cpi {own}, {first}"];
-    graph.branch(code, Test::LOWER, 0.0, king.invalid, apart)
+    let anywhere = graph.branch(code!["cpi {own}, {first}"], Test::LOWER, 0.0, king.invalid, apart);
+    Roaming { king, anywhere, requested }
 }
 
 struct Builder<'a> {
@@ -59,18 +119,18 @@ impl Builder<'_> {
     /// board is invalid whichever way this goes.
     fn unless_kings_touch(&mut self, next: NodeId) -> NodeId {
         let (own, other) = (self.own, Army::of(self.king.side.enemy()).king);
-        let files = code!["mov {BYTE}, {other}", "andi {BYTE}, 7", "sub {BYTE}, {FILE}", "inc {BYTE}", "cpi {BYTE}, 3"];
+        let files = code![
+            "mov {BYTE}, {other}",
+            "andi {BYTE}, 7",
+            "mov {SPARE}, {own}",
+            "andi {SPARE}, 7",
+            "sub {BYTE}, {SPARE}",
+            "inc {BYTE}",
+            "cpi {BYTE}, 3"
+        ];
         let close = self.graph.branch(files, Test::LOWER, 0.0, self.king.invalid, next);
         let bytes = code!["mov {BYTE}, {other}", "sub {BYTE}, {own}", "subi {BYTE}, -9", "cpi {BYTE}, 19"];
         self.graph.branch(bytes, Test::LOWER, 0.1, close, next)
-    }
-
-    fn if_bishop_of_his_colour(&mut self, yes: NodeId, no: NodeId) -> NodeId {
-        let (own, enemy) = (self.own, Army::of(self.king.side.enemy()));
-        let [light, dark] = [true, false].map(|light| self.graph.any(&[enemy.has_bishop(light)], 0.25, yes, no));
-        // The square is dark when bits 0 and 3 differ. Adding 7 carries bit 0 into bit 3.
-        let code = code!["mov {BYTE}, {own}", "andi {BYTE}, 9", "subi {BYTE}, -7", "andi {BYTE}, 8"];
-        self.graph.branch(code, Test::EQUAL, 0.5, light, dark)
     }
 
     /// A leap over the side of the board lands on another square of it, so the file matters only once a man is found.
@@ -84,10 +144,6 @@ impl Builder<'_> {
             next = self.if_byte_exists(8 * rows + files, look, next);
         }
         next
-    }
-
-    fn rays(&mut self, kind: Kind, steps: [Step; 4], next: NodeId) -> NodeId {
-        steps.into_iter().fold(next, |next, step| self.ray(kind, step, next))
     }
 
     fn ray(&mut self, kind: Kind, (files, rows): Step, next: NodeId) -> NodeId {
@@ -118,12 +174,12 @@ impl Builder<'_> {
 
     /// Whether the board goes on for so many files to the king's right, or to his left if negative.
     fn if_file_exists(&mut self, files: i8, yes: NodeId, no: NodeId) -> NodeId {
-        self.if_room(FILE, 0..=7, files, yes, no)
+        self.if_room(REQUEST, 0..=u8::MAX, i16::from(files) * i16::from(ONE_FILE), yes, no)
     }
 
     /// Whether the line goes on for so many bytes after the king, or before him if negative.
     fn if_byte_exists(&mut self, bytes: i8, yes: NodeId, no: NodeId) -> NodeId {
-        self.if_room(self.own, king_code(Square(0))..=king_code(Square(63)), bytes, yes, no)
+        self.if_room(self.own, king_code(Square(0))..=king_code(Square(63)), bytes.into(), yes, no)
     }
 
     /// Whether the register, which is within `range`, would still be after a change.
@@ -131,14 +187,15 @@ impl Builder<'_> {
         &mut self,
         register: Register,
         range: RangeInclusive<u8>,
-        change: i8,
+        change: i16,
         yes: NodeId,
         no: NodeId,
     ) -> NodeId {
+        let size = change.unsigned_abs() as u8;
         let (limit, test) = match change {
             0 => return yes,
-            1.. => (range.end() - change.unsigned_abs() + 1, Test::LOWER),
-            _ => (range.start() + change.unsigned_abs(), Test::NO_BORROW),
+            1.. => (range.end() - size + 1, Test::LOWER),
+            _ => (range.start() + size, Test::NO_BORROW),
         };
         self.graph.branch(code!["cpi {register}, {limit}"], test, 0.8, yes, no)
     }

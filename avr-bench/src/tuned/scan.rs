@@ -16,7 +16,7 @@ use super::switch::{self, Case};
 use super::{alarms, counts, verdicts};
 
 /// A context has a guess of its own for each letter that it meets on at least this share of all boards.
-const WORTH_A_GUESS: f64 = 0.04;
+const WORTH_A_GUESS: f64 = 0.13;
 /// So many squares share an exit for invalid boards, which keeps it in reach of the shorter jump.
 const VISITS_TO_AN_EXIT: usize = 12;
 
@@ -56,7 +56,12 @@ impl Visitor<'_> {
         let search = self.search(contexts, credit);
         let starts = contexts.iter().enumerate().map(|(nth, context)| {
             let held = self.credit.at(self.index, nth);
-            let unguessed = self.graph.run(pawns::adjust(held, credit), search);
+            let adjustment = pawns::adjust(held, credit);
+            let failed: Vec<u8> =
+                guesses(context).into_iter().filter(|letter| *letter != '.').map(|letter| letter as u8).collect();
+            // `cpse` leaves the flags of the last `cpi` as they are, but an adjustment does not.
+            let rest = switch::without(self.graph, BYTE, search, &failed, adjustment.is_empty());
+            let unguessed = self.graph.run(adjustment, rest);
             self.guess(context, held, unguessed)
         });
         starts.collect()

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::alarms::Alarm;
-use super::board::{DIAGONAL, KNIGHT, Kind, STRAIGHT, Square};
+use super::alarms;
+use super::board::{KNIGHT, Kind, LINES, Square, Step};
 use super::graph::{Graph, NodeId, Test, code};
 use super::king::King;
 use super::odds::Odds;
@@ -16,6 +16,7 @@ const STILL_HAS_ONE: f64 = 0.55;
 struct Probe {
     kind: Kind,
     squares: Vec<Square>,
+    alarm: Option<Bit>,
 }
 
 /// The probes that are needed only when one alarm is raised.
@@ -25,8 +26,15 @@ struct GuardedProbes {
     probes: Vec<Probe>,
 }
 
-pub(super) fn examine(graph: &mut Graph, odds: &Odds, king: King, square: Square) -> NodeId {
-    let (by_register, unwatched) = assign(probes(king, square), king, odds);
+/// `chances` says how often each alarm is raised.
+pub(super) fn examine(
+    graph: &mut Graph,
+    odds: &Odds,
+    chances: &BTreeMap<Bit, f64>,
+    king: King,
+    square: Square,
+) -> NodeId {
+    let (by_register, unwatched) = assign(probes(king, square), chances);
     let mut builder = Builder { graph, odds, king };
     let guarded =
         by_register.iter().fold(king.safe, |next, (register, group)| builder.test_alarms(*register, group, next));
@@ -34,33 +42,40 @@ pub(super) fn examine(graph: &mut Graph, odds: &Odds, king: King, square: Square
     builder.unwatched(square, &unwatched, guarded)
 }
 
-/// Gives each probe to the rarest alarm that covers it. Returns the sets, likeliest first, and the probes left over.
-fn assign(probes: Vec<Probe>, king: King, odds: &Odds) -> (BTreeMap<Register, Vec<GuardedProbes>>, Vec<Probe>) {
-    let mut sets: Vec<(Alarm, GuardedProbes)> = Alarm::all(king.side.enemy())
-        .map(|alarm| (alarm, GuardedProbes { bit: alarm.bit, chance: alarm.chance(odds), probes: Vec::new() }))
-        .collect();
-    sets.sort_by(|a, b| a.1.chance.total_cmp(&b.1.chance));
+/// Looks for a checking pawn, and for nothing else.
+pub(super) fn pawns(graph: &mut Graph, odds: &Odds, king: King, square: Square, next: NodeId) -> NodeId {
+    Builder { graph, odds, king }.look(probes(king, square).iter().filter(|probe| probe.kind == Kind::Pawn), next)
+}
+
+/// Groups the probes by their alarms. Returns the sets, likeliest first, and the probes left over.
+fn assign(probes: Vec<Probe>, chances: &BTreeMap<Bit, f64>) -> (BTreeMap<Register, Vec<GuardedProbes>>, Vec<Probe>) {
+    let mut sets: Vec<_> =
+        chances.iter().map(|(&bit, &chance)| GuardedProbes { bit, chance, probes: Vec::new() }).collect();
+    sets.sort_by(|a, b| b.chance.total_cmp(&a.chance));
     let mut unwatched = Vec::new();
     for probe in probes {
-        match sets.iter_mut().find(|(alarm, _)| alarm.covers(probe.kind, &probe.squares)) {
-            Some((_, set)) => set.probes.push(probe),
+        match sets.iter_mut().find(|set| Some(set.bit) == probe.alarm) {
+            Some(set) => set.probes.push(probe),
             None => unwatched.push(probe),
         }
     }
     let mut by_register: BTreeMap<Register, Vec<GuardedProbes>> = BTreeMap::new();
-    for (_, set) in sets.into_iter().rev().filter(|(_, set)| !set.probes.is_empty()) {
+    for set in sets.into_iter().filter(|set| !set.probes.is_empty()) {
         by_register.entry(set.bit.0).or_default().push(set);
     }
     (by_register, unwatched)
 }
 
 fn probes(king: King, square: Square) -> Vec<Probe> {
-    let slides = [(Kind::Rook, STRAIGHT), (Kind::Bishop, DIAGONAL)];
-    let rays = slides.into_iter().flat_map(|(kind, steps)| steps.map(|step| Probe { kind, squares: square.ray(step) }));
+    let probe = |kind, step: Step, squares: Vec<Square>| {
+        Some(Probe { kind, alarm: alarms::of((king.side.enemy(), kind), *squares.first()?, step), squares })
+    };
+    let slides = LINES.into_iter().flat_map(|(kind, (files, rows))| [(kind, (files, rows)), (kind, (-files, -rows))]);
+    let rays = slides.filter_map(|(kind, step)| probe(kind, step, square.ray(step)));
     let knights = KNIGHT.map(|step| (Kind::Knight, step));
     let pawns = king.side.pawn_captures().map(|step| (Kind::Pawn, step));
-    let leap = |(kind, step)| Probe { kind, squares: square.step(step).into_iter().collect() };
-    rays.chain(knights.into_iter().chain(pawns).map(leap)).filter(|probe| !probe.squares.is_empty()).collect()
+    let leap = |(kind, step)| probe(kind, step, square.step(step).into_iter().collect());
+    rays.chain(knights.into_iter().chain(pawns).filter_map(leap)).collect()
 }
 
 struct Builder<'a> {
@@ -94,13 +109,8 @@ impl Builder<'_> {
     /// Makes the probes that no alarm covers, unless the enemy has no such piece at all.
     fn unwatched(&mut self, square: Square, probes: &[Probe], mut next: NodeId) -> NodeId {
         let enemy = Army::of(self.king.side.enemy());
-        let guards = [
-            (Kind::Pawn, vec![]),
-            (Kind::Knight, vec![enemy.has_knight()]),
-            (Kind::Bishop, vec![enemy.has_queen(), enemy.has_bishop(square.is_light())]),
-            (Kind::Rook, vec![enemy.has_rook(), enemy.has_queen()]),
-        ];
-        for (kind, bits) in guards {
+        for kind in [Kind::Pawn, Kind::Knight, Kind::Bishop, Kind::Rook] {
+            let bits = enemy.has_attacker(kind, square);
             let of_kind = || probes.iter().filter(|probe| probe.kind == kind);
             let look = self.look(of_kind(), next);
             let worth_asking = !bits.is_empty() && of_kind().count() > 1;

@@ -127,3 +127,9 @@ pub(crate) fn eight_or_nine_pawns() -> Vec<Line> {
     }
     lines
 }
+
+/// Both kings on every pair of squares, and each alone on every square.
+pub(crate) fn bare_kings() -> Vec<Line> {
+    let pairs = (0..64).flat_map(|white| (0..64).map(move |black| with(&[b'.'; 64], &[(white, b'K'), (black, b'k')])));
+    pairs.chain((0..64).map(|white| with(&[b'.'; 64], &[(white, b'K')]))).collect()
+}

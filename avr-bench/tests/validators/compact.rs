@@ -47,7 +47,10 @@ fn follows_all_sixteen_rule_sets() {
 
 #[test]
 fn sees_every_attacker_and_every_blocker() {
-    assert_right_under(Rules::LITERAL, &[conformance::attacker_and_king_pairs(), boards::blocked_checks()].concat());
+    assert_right_under(
+        Rules::LITERAL,
+        &[conformance::attacker_and_king_pairs(), boards::blocked_checks(), boards::bare_kings()].concat(),
+    );
 }
 
 #[test]

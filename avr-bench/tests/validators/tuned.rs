@@ -83,6 +83,11 @@ fn sees_every_attacker_of_every_king() {
 }
 
 #[test]
+fn finds_kings_that_touch_or_are_missing() {
+    assert_right(Chip::Atmega328p, Rules::CHALLENGE, &boards::bare_kings());
+}
+
+#[test]
 fn stops_at_every_blocker() {
     assert_right(Chip::Atmega328p, Rules::LITERAL, &boards::blocked_checks());
 }
@@ -127,13 +132,15 @@ fn refuses_other_switches_by_name() {
 
 #[test]
 #[ignore = "needs the corpus, in the folder named by BOARDJUDGE_CORPUS"]
-fn corpus_games_are_right_and_within_the_cycle_target() {
+fn corpus_games_are_right_and_no_slower_than_documented() {
     let folder = std::env::var("BOARDJUDGE_CORPUS").unwrap();
-    let text = std::fs::read_to_string(format!("{folder}/games.boards.txt")).unwrap();
-    let lines: Vec<Line> = text.lines().map(Line::from).collect();
-    let cycles: u64 = assert_right(Chip::Atmega328p, Rules::CHALLENGE, &lines).iter().map(|call| call.cycles).sum();
-    let mean = cycles as f64 / lines.len() as f64;
-    assert!(mean <= 700.0, "{mean} cycles a board");
+    for name in ["games", "endgames"] {
+        let text = std::fs::read_to_string(format!("{folder}/{name}.boards.txt")).unwrap();
+        let lines: Vec<Line> = text.lines().map(Line::from).collect();
+        let cycles: u64 = assert_right(Chip::Atmega328p, Rules::CHALLENGE, &lines).iter().map(|call| call.cycles).sum();
+        let mean = cycles as f64 / lines.len() as f64;
+        assert!(mean <= 480.0, "{mean} cycles a board on {name}");
+    }
 }
 
 #[test]
