@@ -62,7 +62,8 @@ impl Routine {
 
     fn check(self, simulation: &Simulation) -> Result<Calibrated, Error> {
         let (name, chip) = (self.name, simulation.program.chip);
-        let call = simulation.run(&self, &|_| {})?.and_then(|mut done| done.calls.remove(0)).map_err(broken)?;
+        let call =
+            simulation.run::<_, Vec<_>>(&self, &|_| {})?.and_then(|mut done| done.calls.remove(0)).map_err(broken)?;
         let (cycles, known) = (call.cycles, self.cycles_on(chip));
         if cycles != known {
             return Err(Error::Calibration(format!("{name} took {cycles} cycles on the {chip}, not {known}")));

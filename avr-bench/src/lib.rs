@@ -52,7 +52,7 @@ pub use failure::{Failure, FailureKind};
 pub use firmware::Firmware;
 pub use options::Options;
 pub use profile::{Profile, SourceCycles, Spent};
-pub use testbench::{Measurement, RunConfig, Testbench};
+pub use testbench::{Collected, Measurement, RunConfig, Testbench};
 // The names that these had in earlier releases.
 pub use launch::{Direct, Finished, Launch, Launcher};
 pub use simulate::Call;

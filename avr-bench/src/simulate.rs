@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
@@ -37,10 +38,13 @@ pub struct Call<A> {
 }
 
 /// The calls of some items, and where their cycles went.
-pub(crate) struct Calls<A> {
-    pub(crate) calls: Vec<Result<Call<A>, Failure>>,
+#[derive(Default)]
+pub(crate) struct Calls<C> {
+    pub(crate) calls: C,
     pub(crate) spent_at: BTreeMap<u32, Spent>,
 }
+
+type Batch<A> = Calls<Vec<Result<Call<A>, Failure>>>;
 
 pub(crate) struct Simulation<'a> {
     pub(crate) program: &'a Program,
@@ -51,11 +55,11 @@ pub(crate) struct Simulation<'a> {
 
 impl Simulation<'_> {
     /// The outer failure is one that comes before any call.
-    pub(crate) fn run<W: Workload>(
+    pub(crate) fn run<W: Workload, C: Default + Extend<Result<Call<W::Answer>, Failure>> + Send>(
         &self,
         workload: &W,
         progress: &(dyn Fn(usize) + Sync),
-    ) -> Result<Result<Calls<W::Answer>, Failure>, Error> {
+    ) -> Result<Result<Calls<C>, Failure>, Error> {
         let interface = workload.interface();
         let (flash, report) = self.flash_with_report(&interface);
         let job = match self.job(&interface, &flash, report) {
@@ -70,22 +74,22 @@ impl Simulation<'_> {
         let items = workload.items();
         let batch = items.div_ceil(rayon::current_num_threads()).clamp(1, interface.batch);
         let first_fault = AtomicUsize::new(usize::MAX);
-        let run_batch = |start: usize| {
+        let joiner = Mutex::new(Joiner { all: Calls::default(), joined: 0, early: BTreeMap::new(), has_fault: false });
+        let run_batch = |start: usize| -> Result<(), Error> {
             if interface.stops_at_fault && start > first_fault.load(Ordering::Relaxed) {
-                return Ok(None);
+                return Ok(());
             }
             let done = self.run_batch(workload, &job, start..items.min(start + batch))?;
             if done.calls.iter().any(Result::is_err) {
                 first_fault.fetch_min(start, Ordering::Relaxed);
             }
             progress(done.calls.len());
-            Ok(Some((start, done)))
+            joiner.lock().expect("no holder of the lock panics").add(start / batch, done, interface.stops_at_fault);
+            Ok(())
         };
         // The bridge hands out batches in order, so a slow one does not hold up those behind it.
-        let batches: Result<Vec<_>, Error> = (0..items).step_by(batch).par_bridge().map(run_batch).collect();
-        let batches: BTreeMap<usize, _> = batches?.into_iter().flatten().collect();
-        let last = if interface.stops_at_fault { first_fault.into_inner() } else { usize::MAX };
-        Ok(Ok(join(batches.into_iter().take_while(|(start, _)| *start <= last).map(|(_, batch)| batch))))
+        (0..items).step_by(batch).par_bridge().try_for_each(run_batch)?;
+        Ok(Ok(joiner.into_inner().expect("no holder of the lock panics").finish()))
     }
 
     /// `report` needs a word that a function pointer can reach: the next free one, or else half of the reset vector.
@@ -137,7 +141,7 @@ impl Simulation<'_> {
         workload: &W,
         job: &RunnerInput,
         items: Range<usize>,
-    ) -> Result<Calls<W::Answer>, Error> {
+    ) -> Result<Batch<W::Answer>, Error> {
         let program_digest = digest(0, job.flash);
         let entries: Vec<Entry> = items.clone().map(|item| entry(job, program_digest, workload, item)).collect();
         let replies = self.launch(job, &entries)?;
@@ -190,19 +194,36 @@ impl Simulation<'_> {
     }
 }
 
-/// The profile of a batch with a fault is left out with all the others, since it would depend on the batch's size.
-fn join<A>(batches: impl Iterator<Item = Calls<A>>) -> Calls<A> {
-    let mut all = Calls { calls: Vec::new(), spent_at: BTreeMap::new() };
-    for batch in batches {
-        all.calls.extend(batch.calls);
-        for (address, spent) in batch.spent_at {
-            *all.spent_at.entry(address).or_default() += spent;
+/// Joins batches in order as they are done, so that only the few that finish early are held whole.
+struct Joiner<A, C> {
+    all: Calls<C>,
+    joined: usize,
+    early: BTreeMap<usize, Batch<A>>,
+    has_fault: bool,
+}
+
+impl<A, C: Extend<Result<Call<A>, Failure>>> Joiner<A, C> {
+    fn add(&mut self, number: usize, batch: Batch<A>, stops_at_fault: bool) {
+        self.early.insert(number, batch);
+        while !(stops_at_fault && self.has_fault)
+            && let Some(batch) = self.early.remove(&self.joined)
+        {
+            self.joined += 1;
+            self.has_fault |= batch.calls.iter().any(Result::is_err);
+            self.all.calls.extend(batch.calls);
+            for (address, spent) in batch.spent_at {
+                *self.all.spent_at.entry(address).or_default() += spent;
+            }
         }
     }
-    if all.calls.iter().any(Result::is_err) {
-        all.spent_at.clear();
+
+    /// The profile of a batch with a fault is left out with all the others, since it would depend on the batch's size.
+    fn finish(mut self) -> Calls<C> {
+        if self.has_fault {
+            self.all.spent_at.clear();
+        }
+        self.all
     }
-    all
 }
 
 /// Whatever the calling convention leaves open is filled with noise. The noise repeats from run to run, but depends

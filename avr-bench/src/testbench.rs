@@ -68,7 +68,21 @@ impl<A> Measurement<A> {
     pub fn into_calls(self) -> Result<Vec<Call<A>>, Failure> {
         self.calls?.into_iter().collect()
     }
+}
 
+/// A [`Measurement`] whose calls went into a collection of the caller's choice.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Collected<C> {
+    /// As [`Measurement::size`].
+    pub size: Option<Size>,
+    /// The collection, or the failure that came before any call.
+    pub calls: Result<C, Failure>,
+    /// As [`Measurement::profile`].
+    pub profile: Vec<(String, u64)>,
+}
+
+impl<C> Collected<C> {
     fn failed(size: Option<Size>, failure: Failure) -> Self {
         Self { size, calls: Err(failure), profile: Vec::new() }
     }
@@ -109,6 +123,26 @@ impl Testbench {
         options: &Options,
         workload: &W,
     ) -> Result<Profiled<W::Answer>, Error> {
+        let (Collected { size, calls, profile }, detail) = self.collect(config, options, workload)?;
+        Ok((Measurement { size, calls, profile }, detail))
+    }
+
+    /// As [`Testbench::measure`], but adds the calls, in order, to a collection that keeps only what the caller needs.
+    /// A list of whole calls takes about 80 MB for a million.
+    pub fn measure_into<W: Workload, C: Default + Extend<Result<Call<W::Answer>, Failure>> + Send>(
+        &self,
+        config: &RunConfig,
+        workload: &W,
+    ) -> Result<Collected<C>, Error> {
+        Ok(self.collect(config, &Options::default(), workload)?.0)
+    }
+
+    fn collect<W: Workload, C: Default + Extend<Result<Call<W::Answer>, Failure>> + Send>(
+        &self,
+        config: &RunConfig,
+        options: &Options,
+        workload: &W,
+    ) -> Result<(Collected<C>, Option<Profile>), Error> {
         self.calibrate(config.chip)?;
         let attempt = || self.attempt(config, options, workload);
         if config.firmware.built_in().is_some() {
@@ -122,21 +156,21 @@ impl Testbench {
                 crate::room::check(crate::room::FOR_ANY_FIRMWARE)?;
                 let log = std::error::Error::source(&error).unwrap_or(&error).to_string();
                 let message = "the compiler or the simulator fails on it, though both work on other firmware";
-                Ok((Measurement::failed(None, Failure { log, ..FailureKind::ToolFailed.because(message) }), None))
+                Ok((Collected::failed(None, Failure { log, ..FailureKind::ToolFailed.because(message) }), None))
             })
         })
     }
 
-    fn attempt<W: Workload>(
+    fn attempt<W: Workload, C: Default + Extend<Result<Call<W::Answer>, Failure>> + Send>(
         &self,
         config: &RunConfig,
         options: &Options,
         workload: &W,
-    ) -> Result<Profiled<W::Answer>, Error> {
+    ) -> Result<(Collected<C>, Option<Profile>), Error> {
         let interface = workload.interface();
         let loaded = match self.load(config, options, interface.function)? {
             Ok(loaded) => loaded,
-            Err(failure) => return Ok((Measurement::failed(None, failure), None)),
+            Err(failure) => return Ok((Collected::failed(None, failure), None)),
         };
         let (program, toolchain, launcher) = (&loaded.program, &self.toolchain, config.launcher);
         let budget = config.budget.unwrap_or(interface.budget);
@@ -145,7 +179,7 @@ impl Testbench {
                 Ok(done) => (Ok(done.calls), done.spent_at),
                 Err(failure) => (Err(failure), BTreeMap::new()),
             };
-        let measurement = Measurement { size: Some(program.size), calls, profile: program.symbols.profile(&spent_at) };
+        let measurement = Collected { size: Some(program.size), calls, profile: program.symbols.profile(&spent_at) };
         Ok((measurement, options.profile.then(|| loaded.profile(spent_at, toolchain, launcher)).transpose()?))
     }
 

@@ -10,7 +10,7 @@ use boardjudge_reports::record::{Cycles, Status};
 use boardjudge_solvers::Rules;
 use once_cell::sync::OnceCell;
 
-use super::workloads::board_results;
+use super::workloads::BoardCalls;
 use crate::entry::Submission;
 use crate::sandbox::Sandbox;
 
@@ -60,11 +60,11 @@ impl Simulator {
         let outcome = Outcome { tools: testbench.versions().clone(), ..Outcome::default() };
 
         let config = RunConfig { budget: Some(budget), launcher: sandbox, ..RunConfig::new(&firmware, chip, rules) };
-        Ok(match testbench.measure(&config, &Boards(lines))?.calls.map(board_results) {
-            Ok((BoardResults { answers, cycles }, None)) => {
+        Ok(match testbench.measure_into::<_, BoardCalls>(&config, &Boards(lines))?.calls {
+            Ok(BoardCalls { boards: BoardResults { answers, cycles }, fault: None }) => {
                 Outcome { answers, cycles: Some(Cycles(cycles.iter().map(|cycles| cycles.0).sum())), ..outcome }
             }
-            Ok((BoardResults { answers, .. }, Some(fault))) => {
+            Ok(BoardCalls { boards: BoardResults { answers, .. }, fault: Some(fault) }) => {
                 let place = format!(" on line {}", answers.len() + 1);
                 failed(Outcome { answers, ..outcome }, fault, &place)
             }

@@ -12,7 +12,8 @@ mod workloads;
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use boardjudge_avr_bench::{Chip, Error, Measurement, RunConfig, Testbench};
+use boardjudge_avr_bench::{Call, Chip, Collected, Error, Failure, RunConfig, Testbench};
+use boardjudge_datasets::Dataset;
 use boardjudge_reports::avr::{Avr, Measured, Memory};
 use boardjudge_reports::record::{Cycles, Run};
 use boardjudge_solvers::Verdict;
@@ -58,7 +59,7 @@ impl Simulations<'_> {
             if let Some(sandbox) = self.sandbox.filter(|_| firmware.built_in().is_none()) {
                 config.launcher = sandbox;
             }
-            Ok(record(name, &config, workload, testbench.measure(&config, &workload.calls())?))
+            Ok(record(name, &config, workload, testbench.measure_into(&config, &workload.calls())?))
         };
         let measured = pairs.par_iter().map(measure).collect::<Result<_>>()?;
 
@@ -71,11 +72,36 @@ impl Simulations<'_> {
     }
 }
 
-fn record<W: Recorded>(name: &str, config: &RunConfig, workload: &W, measurement: Measurement<W::Answer>) -> Measured {
+/// What a workload keeps of its calls, and the most RAM that any of them took.
+#[derive(Default)]
+struct Peaks<K> {
+    kept: K,
+    heap_bytes: u32,
+    stack_bytes: Option<u32>,
+}
+
+impl<A, K: Extend<Result<Call<A>, Failure>>> Extend<Result<Call<A>, Failure>> for Peaks<K> {
+    fn extend<I: IntoIterator<Item = Result<Call<A>, Failure>>>(&mut self, calls: I) {
+        for call in calls {
+            if let Ok(call) = &call {
+                self.heap_bytes = self.heap_bytes.max(call.heap_bytes);
+                self.stack_bytes = self.stack_bytes.max(Some(call.stack_bytes));
+            }
+            self.kept.extend([call]);
+        }
+    }
+}
+
+fn record<W: Recorded>(
+    name: &str,
+    config: &RunConfig,
+    workload: &W,
+    measurement: Collected<Peaks<W::Kept>>,
+) -> Measured {
     let memory = memory(&measurement, config.chip);
     let (results, failure) = match measurement.calls {
-        Ok(calls) => workload.results(calls),
-        Err(failure) => (workload.results(Vec::new()).0, Some(workloads::record_failure(failure, None))),
+        Ok(calls) => workload.results(calls.kept),
+        Err(failure) => (workload.results(W::Kept::default()).0, Some(workloads::record_failure(failure, None))),
     };
     Measured {
         firmware: name.to_owned(),
@@ -89,27 +115,27 @@ fn record<W: Recorded>(name: &str, config: &RunConfig, workload: &W, measurement
     }
 }
 
-fn memory<A>(measurement: &Measurement<A>, chip: Chip) -> Option<Memory> {
+fn memory<K>(measurement: &Collected<Peaks<K>>, chip: Chip) -> Option<Memory> {
     let size = measurement.size?;
-    let calls = || measurement.calls.iter().flatten().flatten();
+    let peaks = measurement.calls.as_ref().ok();
     Some(Memory {
         flash_bytes: size.flash_bytes.into(),
         static_ram_bytes: size.static_ram_bytes.into(),
-        heap_bytes: calls().map(|call| call.heap_bytes.into()).max().unwrap_or(0),
-        stack_bytes: calls().map(|call| call.stack_bytes.into()).max(),
+        heap_bytes: peaks.map_or(0, |peaks| peaks.heap_bytes.into()),
+        stack_bytes: peaks.and_then(|peaks| peaks.stack_bytes).map(u64::from),
         chip_flash_bytes: chip.flash_bytes().into(),
         chip_ram_bytes: chip.ram_bytes().into(),
     })
 }
 
 /// Measures the built-in validators on the default chip. Gives a sentence on each thing that had to be left out.
-pub(crate) fn measure_built_in(run: &mut Run, lines: &[&[u8]], key: &[Verdict]) -> Result<Vec<String>> {
+pub(crate) fn measure_built_in(run: &mut Run, boards: &Dataset, key: &[Verdict]) -> Result<Vec<String>> {
     let testbench = match Testbench::open() {
         Err(missing @ Error::MissingTool(_)) => return Ok(vec![format!("the AVR firmware is left out: {missing}")]),
         other => other?,
     };
     let (candidates, left_out) = built_in_for("validate", run.rules);
     let benchmark = Simulations { candidates: &candidates, chips: &[Chip::default()], budget: None, sandbox: None };
-    benchmark.measure(&testbench, &Validation { lines, key }, run)?;
+    benchmark.measure(&testbench, &Validation { boards, key }, run)?;
     Ok(left_out)
 }

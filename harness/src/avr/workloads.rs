@@ -3,19 +3,20 @@
 use std::collections::BTreeMap;
 
 use boardjudge_avr_bench::chess::{self, Answer, Task};
-use boardjudge_avr_bench::workload::{Boards, Checked, Positions};
+use boardjudge_avr_bench::workload::{Boards, Checked, Interface, Positions, Reply, Request};
 use boardjudge_avr_bench::{Call, Failure, FailureKind, Workload};
+use boardjudge_datasets::Dataset;
 use boardjudge_reports::avr::{self as record, Avr, BoardResults, OK, PositionResult, Results};
 use boardjudge_reports::record::Cycles;
 use boardjudge_solvers::Verdict;
 
 use super::PositionSet;
 
-type Calls<A> = Vec<Result<Call<A>, Failure>>;
-
 /// A workload that has a place in the record.
 pub(crate) trait Recorded: Sync {
     type Answer;
+    /// What is kept of one firmware's calls.
+    type Kept: Default + Extend<Result<Call<Self::Answer>, Failure>> + Send;
 
     /// What the firmware is called with.
     fn calls(&self) -> impl Workload<Answer = Self::Answer>;
@@ -23,23 +24,46 @@ pub(crate) trait Recorded: Sync {
     fn record(&self) -> record::Workload;
 
     /// The results of one firmware's calls, and the fault that cut them short, if one did.
-    fn results(&self, calls: Calls<Self::Answer>) -> (Results, Option<record::Failure>);
+    fn results(&self, calls: Self::Kept) -> (Results, Option<record::Failure>);
 
     /// Whatever has to wait until every firmware is measured.
     fn complete(&self, avr: &mut Avr);
 }
 
 /// Boards with their true verdicts.
+#[derive(Clone, Copy)]
 pub(crate) struct Validation<'a> {
-    pub(crate) lines: &'a [&'a [u8]],
+    pub(crate) boards: &'a Dataset,
     pub(crate) key: &'a [Verdict],
+}
+
+/// The same as [`Boards`], without its list of 16 bytes for each line.
+impl Workload for Validation<'_> {
+    type Answer = Option<Verdict>;
+
+    fn interface(&self) -> Interface {
+        Boards(&[]).interface()
+    }
+
+    fn items(&self) -> usize {
+        self.boards.len()
+    }
+
+    fn request(&self, item: usize) -> Request {
+        Boards(self.boards.get(item).as_slice()).request(0)
+    }
+
+    fn answer(&self, item: usize, reply: Reply) -> Self::Answer {
+        Boards(self.boards.get(item).as_slice()).answer(0, reply)
+    }
 }
 
 impl Recorded for Validation<'_> {
     type Answer = Option<Verdict>;
+    type Kept = BoardCalls;
 
     fn calls(&self) -> impl Workload<Answer = Self::Answer> {
-        Boards(self.lines)
+        *self
     }
 
     fn record(&self) -> record::Workload {
@@ -47,34 +71,41 @@ impl Recorded for Validation<'_> {
         record::Workload::Validate { key, quoted: BTreeMap::new() }
     }
 
-    fn results(&self, calls: Calls<Self::Answer>) -> (Results, Option<record::Failure>) {
-        let (boards, fault) = board_results(calls);
+    fn results(&self, calls: Self::Kept) -> (Results, Option<record::Failure>) {
+        let BoardCalls { boards, fault } = calls;
         let line = boards.cycles.len() as u64 + 1;
         (Results::Boards(boards), fault.map(|fault| record_failure(fault, Some(line))))
     }
 
     fn complete(&self, avr: &mut Avr) {
-        avr.quote_boards(self.lines);
+        avr.quote_boards_with(|index| self.boards.get(index));
     }
 }
 
-/// The calls up to the first fault, and that fault.
-pub(super) fn board_results(calls: Calls<Option<Verdict>>) -> (BoardResults, Option<Failure>) {
-    let mut boards = BoardResults::default();
-    for call in calls {
-        match call {
-            Ok(call) => {
-                boards.answers.push(call.answer.map_or('?', |verdict| verdict.letter().into()));
-                boards.cycles.push(Cycles(call.cycles));
+/// A validator's calls, and the fault that ended them.
+#[derive(Default)]
+pub(crate) struct BoardCalls {
+    pub(super) boards: BoardResults,
+    pub(super) fault: Option<Failure>,
+}
+
+impl Extend<Result<Call<Option<Verdict>>, Failure>> for BoardCalls {
+    fn extend<I: IntoIterator<Item = Result<Call<Option<Verdict>>, Failure>>>(&mut self, calls: I) {
+        for call in calls {
+            match call {
+                Ok(call) => {
+                    self.boards.answers.push(call.answer.map_or('?', |verdict| verdict.letter().into()));
+                    self.boards.cycles.push(Cycles(call.cycles));
+                }
+                Err(fault) => self.fault = Some(fault),
             }
-            Err(fault) => return (boards, Some(fault)),
         }
     }
-    (boards, None)
 }
 
 impl Recorded for PositionSet {
     type Answer = Checked;
+    type Kept = Vec<Result<Call<Checked>, Failure>>;
 
     fn calls(&self) -> impl Workload<Answer = Checked> {
         Positions { task: self.task, positions: &self.positions }
@@ -93,7 +124,7 @@ impl Recorded for PositionSet {
         }
     }
 
-    fn results(&self, calls: Calls<Checked>) -> (Results, Option<record::Failure>) {
+    fn results(&self, calls: Self::Kept) -> (Results, Option<record::Failure>) {
         let results = calls.into_iter().zip(&self.positions).map(|(call, position)| match call {
             Ok(call) => position_result(call, position),
             Err(fault) => {

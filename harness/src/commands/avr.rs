@@ -95,8 +95,8 @@ pub(super) fn run(args: Args) -> Result<()> {
         args.measure(&candidates, &positions, positions.info())?
     } else {
         let boards = args.input.load_or_generate(rules, args.seed)?;
-        let (lines, key) = (boards.dataset.lines(), boards.dataset.key(rules));
-        args.measure(&candidates, &Validation { lines: &lines, key: &key }, boards.info)?
+        let key = boards.dataset.key(rules);
+        args.measure(&candidates, &Validation { boards: &boards.dataset, key: &key }, boards.info)?
     };
     results::print(&run, args.run.json)?;
     results::save(&run, &folder)

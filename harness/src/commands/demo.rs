@@ -55,7 +55,7 @@ pub(super) fn run(args: Args) -> Result<()> {
         let unavailable = contest.entries.extract_if(.., |entry| entry.status == Status::Unavailable);
         left_out.extend(unavailable.map(|entry| format!("{} is left out. {}", entry.name, entry.reason)));
     }
-    left_out.extend(avr::measure_built_in(&mut run, &boards.dataset.lines(), &boards.dataset.key(rules))?);
+    left_out.extend(avr::measure_built_in(&mut run, &boards.dataset, &boards.dataset.key(rules))?);
 
     results::print(&run, args.run.json)?;
     left_out.iter().for_each(terminal::note);

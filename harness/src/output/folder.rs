@@ -1,17 +1,18 @@
 //! An output folder, which may also hold the user's own files.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Display;
 use std::fs;
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard};
 
 use anyhow::{Context, Result, bail, ensure};
+use sha2::{Digest, Sha256};
 
 use super::inventory::{Found, Inventory, digest_of};
 use super::staging::Staging;
 use super::{cannot_write, inputs, parent};
-use crate::provenance::sha256;
 
 /// One of these is in every folder of results.
 const RESULTS: [&str; 7] =
@@ -41,6 +42,19 @@ struct State {
 struct Staged {
     path: PathBuf,
     digest: String,
+}
+
+/// A file, and the digest of what has been written to it.
+struct Hashed(fs::File, Sha256);
+
+impl Write for Hashed {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes).inspect(|&written| self.1.update(&bytes[..written]))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
 }
 
 struct Made(PathBuf);
@@ -137,7 +151,15 @@ impl RunFolder {
 
     /// Writes a file that gets its name only in [`RunFolder::publish`].
     pub(crate) fn hold(&self, name: &str, bytes: impl AsRef<[u8]>) -> Result<()> {
-        let staged = self.stage(name, bytes.as_ref())?;
+        self.hold_staged(name, self.stage(name, bytes.as_ref())?)
+    }
+
+    /// As [`RunFolder::hold`], for a text that is written as it is formatted.
+    pub(crate) fn hold_text(&self, name: &str, text: &dyn Display) -> Result<()> {
+        self.hold_staged(name, self.stage_with(name, |file| write!(file, "{text}"))?)
+    }
+
+    fn hold_staged(&self, name: &str, staged: Staged) -> Result<()> {
         self.check_for(name, &staged)?;
         self.state().held.insert(name.to_owned(), staged);
         Ok(())
@@ -205,11 +227,17 @@ impl RunFolder {
     }
 
     fn stage(&self, name: &str, bytes: &[u8]) -> Result<Staged> {
+        self.stage_with(name, |file| file.write_all(bytes))
+    }
+
+    fn stage_with(&self, name: &str, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<Staged> {
         let (target, secret) = (self.path.join(name), (self.state().is_secret)(name));
-        let staged = self.staging.file_for(&target, secret).and_then(|(mut file, path)| {
-            file.write_all(bytes)?;
+        let staged = self.staging.file_for(&target, secret).and_then(|(file, path)| {
+            let mut writer = BufWriter::new(Hashed(file, Sha256::new()));
+            fill(&mut writer)?;
+            let Hashed(file, digest) = writer.into_inner()?;
             file.sync_data()?;
-            Ok(Staged { path, digest: sha256(bytes) })
+            Ok(Staged { path, digest: format!("{:x}", digest.finalize()) })
         });
         staged.with_context(|| cannot_write(&target))
     }

@@ -126,7 +126,7 @@ fn line((name, digest): (&str, &str)) -> String {
     format!("\n{}", serde_json::json!([name, digest]))
 }
 
-pub(super) fn digest_of(path: &Path) -> Option<String> {
+pub(crate) fn digest_of(path: &Path) -> Option<String> {
     let mut digest = Sha256::new();
     path.is_file().then(|| io::copy(&mut File::open(path)?, &mut digest))?.ok()?;
     Some(format!("{:x}", digest.finalize()))

@@ -17,6 +17,7 @@ use std::path::Path;
 pub(crate) use file::OutputFile;
 pub(crate) use folder::RunFolder;
 pub(crate) use inputs::protect_input;
+pub(crate) use inventory::digest_of;
 
 fn parent(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))

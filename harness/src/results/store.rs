@@ -2,15 +2,17 @@
 
 use std::collections::BTreeSet;
 use std::fs;
+use std::io::BufReader;
+use std::path::Path;
 
 use anyhow::Result;
 use boardjudge_datasets::Dataset;
 use boardjudge_reports::analysis::Evidence;
 use boardjudge_reports::pages;
-use boardjudge_reports::record::{Record, StoredFile, file_stem};
+use boardjudge_reports::record::{FORMAT, Record, Run, StoredFile, file_stem};
 
 use super::{BOARDS, RECORD, Saved, earlier, layout};
-use crate::output::RunFolder;
+use crate::output::{RunFolder, digest_of};
 use crate::provenance::sha256;
 use crate::terminal;
 
@@ -33,13 +35,16 @@ pub(crate) fn store_answers(folder: &RunFolder, entry: &str, bytes: &[u8]) -> Re
 /// A contest's boards and answers must have been stored.
 pub(crate) fn save(run: &Record, folder: &RunFolder) -> Result<()> {
     let (path, json) = (folder.path().join(RECORD), serde_json::to_string_pretty(run)? + "\n");
-    let replaces_another = fs::read(&path).is_ok_and(|old| old != json.as_bytes());
-    let saved = Saved { run: run.clone(), folder: folder.path().to_owned(), sha256: sha256(&json) };
+    let digest = sha256(&json);
+    let replaces_another = digest_of(&path).is_some_and(|old| old != digest);
+    // A record can be tens of megabytes, so each copy of it goes as soon as it has served.
+    folder.hold(RECORD, json)?;
+    let saved = Saved { run: run.clone(), folder: folder.path().to_owned(), sha256: digest };
     let boards = run.contest.as_ref().map(|_| saved.boards_in(&folder.source_of(BOARDS))).transpose()?;
     let has_audit = !replaces_another && has_audit_of(run, folder);
     hold_pages(&saved, boards.as_ref(), has_audit, folder)?;
-    folder.hold(RECORD, json)?;
-    if replaces_another {
+    drop(saved);
+    if replaces_another && (run.command == "judge" || !is_without_contest(&path)) {
         let old = Saved::open(&path).ok().map(|saved| saved.run);
         if run.command == "judge" || old.as_ref().is_none_or(|old| old.command == "judge") {
             earlier::keep(folder, old.as_ref())?;
@@ -52,6 +57,12 @@ pub(crate) fn save(run: &Record, folder: &RunFolder) -> Result<()> {
     })?;
     terminal::note(format!("results are in {0}; open {0}/index.html", folder.path().display()));
     Ok(())
+}
+
+/// Whether the file is a sound record with no contest in it. Unlike [`Saved::open`], this never holds its text.
+fn is_without_contest(path: &Path) -> bool {
+    let run = fs::File::open(path).ok().and_then(|file| serde_json::from_reader::<_, Run>(BufReader::new(file)).ok());
+    run.is_some_and(|run| run.format <= FORMAT && run.contest.is_none() && run.command != "judge")
 }
 
 /// Writes the reports of a saved run, and removes the pages of any other.
@@ -70,7 +81,12 @@ fn hold_pages(
     folder: &RunFolder,
 ) -> Result<()> {
     let evidence = boards.map(|boards| Evidence::new(boards.lines(), run.rules));
-    pages::files(run, evidence.as_ref(), |entry| saved.answers(entry), |path, content| folder.hold(path, content))?;
+    pages::stream_files(
+        run,
+        evidence.as_ref(),
+        |entry| saved.answers(entry),
+        |path, content| folder.hold_text(path, content),
+    )?;
     if has_audit { folder.hold("index.html", pages::index_with_audit(run)) } else { Ok(()) }
 }
 

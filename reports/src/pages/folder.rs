@@ -1,11 +1,13 @@
 //! Puts the pages of one run together: the files of its run folder, their index, and what is printed.
 
 use std::cell::LazyCell;
+use std::fmt::Display;
 
 use boardjudge_solvers::Verdict;
 use itertools::Itertools;
 use serde_json::{Value, json};
 
+use super::avr::BoardsFile;
 use super::exports::exports;
 use super::feedback::Feedback;
 use super::leaderboard;
@@ -21,19 +23,23 @@ use crate::record::{Class, Entry, Record};
 const PUBLIC: &str = "public";
 
 /// The report of one part of a run.
-struct Part {
+struct Part<'a> {
     stem: &'static str,
     label: &'static str,
     about: &'static str,
     report: Report,
+    /// A further file, which is too long to keep in the report.
+    boards: Option<BoardsFile<'a>>,
 }
 
-fn parts(run: &Record, board: Option<&Leaderboard>) -> Vec<Part> {
-    let part = |stem, label, about, report: Option<Report>| Some(Part { stem, label, about, report: report? });
+fn parts<'a>(run: &'a Record, board: Option<&Leaderboard>) -> Vec<Part<'a>> {
+    let part =
+        |stem, label, about, report: Option<Report>| Some(Part { stem, label, about, report: report?, boards: None });
     let parts = [
         part("leaderboard", "Leaderboard", "Ranks, points and times", board.map(Leaderboard::report)),
         part("bench", "Benchmark", "The speed of each solver", run.bench.as_ref().map(|bench| bench.report(run))),
-        part("avr", "AVR", "Cycles, flash and RAM of firmware", run.avr.as_ref().map(|avr| avr.report(run))),
+        part("avr", "AVR", "Cycles, flash and RAM of firmware", run.avr.as_ref().map(|avr| avr.report(run)))
+            .map(|part| Part { boards: run.avr.as_ref().and_then(BoardsFile::of), ..part }),
     ];
     parts.into_iter().flatten().collect()
 }
@@ -62,6 +68,16 @@ pub fn files<E>(
     evidence: Option<&Evidence>,
     answers: impl Fn(&Entry) -> Result<Vec<Option<Verdict>>, E>,
     mut write: impl FnMut(&str, &str) -> Result<(), E>,
+) -> Result<(), E> {
+    stream_files(run, evidence, answers, |path, content| write(path, &content.to_string()))
+}
+
+/// As [`files`], but a long file is rendered as `write` formats it, and so is never whole in memory.
+pub fn stream_files<E>(
+    run: &Record,
+    evidence: Option<&Evidence>,
+    answers: impl Fn(&Entry) -> Result<Vec<Option<Verdict>>, E>,
+    mut write: impl FnMut(&str, &dyn Display) -> Result<(), E>,
 ) -> Result<(), E> {
     let board = Leaderboard::of(run);
     let parts = parts(run, board.as_ref());
@@ -98,9 +114,9 @@ fn write_parts<E>(
     board: Option<&Leaderboard>,
     parts: &[Part],
     public: bool,
-    write: &mut impl FnMut(&str, &str) -> Result<(), E>,
+    write: &mut impl FnMut(&str, &dyn Display) -> Result<(), E>,
 ) -> Result<(), E> {
-    for Part { stem, report, .. } in parts {
+    for Part { stem, report, boards, .. } in parts {
         let mut page = report.document.clone();
         for other in parts.iter().filter(|other| other.stem != *stem) {
             page.navigate_to(other.label, &format!("{}.html", other.stem));
@@ -108,6 +124,7 @@ fn write_parts<E>(
         write(&format!("{stem}.html"), &page.navigate_to("Index", "index.html").html())?;
         write(&format!("{stem}.md"), &report.document.markdown())?;
         report.files.iter().try_for_each(|(name, content)| write(name, content))?;
+        boards.iter().try_for_each(|boards| write(BoardsFile::NAME, boards))?;
     }
     write("index.html", &index(run, board, parts, public, None).html())
 }
@@ -146,7 +163,14 @@ fn index(
         }));
     }
     let names = |part: &Part| {
-        part.report.files.iter().map(|file| file.0.clone()).chain([format!("{}.md", part.stem)]).collect_vec()
+        let boards = part.boards.as_ref().map(|_| BoardsFile::NAME.to_owned());
+        part.report
+            .files
+            .iter()
+            .map(|file| file.0.clone())
+            .chain(boards)
+            .chain([format!("{}.md", part.stem)])
+            .collect_vec()
     };
     page.heading("Files").links(parts.iter().flat_map(names).map(|name| [name.clone(), name, String::new()]));
     page.heading("Method").facts(board.map_or_else(|| run.facts(), |board| contest_facts(run, board.contest)));

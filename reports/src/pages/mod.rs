@@ -21,5 +21,5 @@ mod rejudge;
 mod standing;
 
 pub use exports::exports;
-pub use folder::{files, index_with_audit, json, terminal};
+pub use folder::{files, index_with_audit, json, stream_files, terminal};
 pub use history::history;

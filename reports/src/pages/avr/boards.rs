@@ -51,13 +51,18 @@ pub(super) fn with_spread<T>(table: TableBuilder<T>, spread: fn(&T) -> Option<Sp
 impl Avr {
     /// Keeps the text of the boards that the reports quote: the slowest, the first wrong ones, and those with a fault.
     pub fn quote_boards(&mut self, lines: &[&[u8]]) {
+        self.quote_boards_with(|index| lines.get(index).copied());
+    }
+
+    /// As [`Avr::quote_boards`], where `board` gives a line by its index from 0.
+    pub fn quote_boards_with<'a>(&mut self, board: impl Fn(usize) -> Option<&'a [u8]>) {
         let mut wanted = BTreeSet::new();
         for summary in self.summaries() {
             wanted.extend(summary.worst_board().map(|(line, _)| line));
             wanted.extend(summary.wrong.iter().take(QUOTED_MISTAKES));
             wanted.extend(summary.measured.failure.as_ref().and_then(|failure| failure.line));
         }
-        let quote = |line: u64| Some((line.to_string(), spelt_out(lines.get((line as usize).checked_sub(1)?)?)));
+        let quote = |line: u64| Some((line.to_string(), spelt_out(board((line as usize).checked_sub(1)?)?)));
         if let Workload::Validate { quoted, .. } = &mut self.workload {
             *quoted = wanted.into_iter().filter_map(quote).collect();
         }

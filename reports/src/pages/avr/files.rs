@@ -1,6 +1,6 @@
 //! The CSV files of an AVR run.
 
-use std::fmt::Write;
+use std::fmt;
 
 use super::common::figure;
 use crate::analysis::avr::Summary;
@@ -11,7 +11,7 @@ use crate::record::avr::{Avr, Measured, Workload};
 pub(super) fn files(avr: &Avr, summaries: &[Summary]) -> Vec<(String, String)> {
     let mut files = vec![("avr.csv", overview(&avr.workload, summaries)), ("avr-profile.csv", profiles(avr))];
     match avr.workload {
-        Workload::Validate { .. } => files.push(("avr-boards.csv", boards(avr))),
+        Workload::Validate { .. } => {}
         Workload::Perft { .. } => files.extend([("avr-positions.csv", positions(avr)), ("avr-moves.csv", moves(avr))]),
         Workload::Mate { .. } => files.push(("avr-positions.csv", positions(avr))),
     }
@@ -67,19 +67,32 @@ fn profiles(avr: &Avr) -> String {
     table.csv()
 }
 
-/// There may be millions of rows, so only the part that can need quoting goes through a table.
-fn boards(avr: &Avr) -> String {
-    let letter = |byte: u8| if byte.is_ascii_uppercase() { char::from(byte) } else { '?' };
-    let mut csv = table("line verdict answer cycles").csv();
-    for measured in &avr.measured {
-        let start = table("").row(identity(measured, &avr.workload)).csv();
-        let start = start.lines().last().unwrap_or_default();
-        for ((line, answer, cycles), &verdict) in measured.boards().zip(avr.workload.key()) {
-            // Writing to a string cannot fail.
-            let _ = writeln!(csv, "{start},{line},{},{},{cycles}", letter(verdict), letter(answer));
-        }
+/// The file with a row for each call of a validator. There may be millions, so it is made only as it is written.
+pub(crate) struct BoardsFile<'a>(&'a Avr);
+
+impl<'a> BoardsFile<'a> {
+    pub(crate) const NAME: &'static str = "avr-boards.csv";
+
+    pub(crate) fn of(avr: &'a Avr) -> Option<Self> {
+        matches!(avr.workload, Workload::Validate { .. }).then_some(Self(avr))
     }
-    csv
+}
+
+/// Only the part of a row that can need quoting goes through a table.
+impl fmt::Display for BoardsFile<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self(avr) = self;
+        let letter = |byte: u8| if byte.is_ascii_uppercase() { char::from(byte) } else { '?' };
+        f.write_str(&table("line verdict answer cycles").csv())?;
+        for measured in &avr.measured {
+            let start = table("").row(identity(measured, &avr.workload)).csv();
+            let start = start.lines().last().unwrap_or_default();
+            for ((line, answer, cycles), &verdict) in measured.boards().zip(avr.workload.key()) {
+                writeln!(f, "{start},{line},{},{},{cycles}", letter(verdict), letter(answer))?;
+            }
+        }
+        Ok(())
+    }
 }
 
 fn positions(avr: &Avr) -> String {

@@ -9,6 +9,7 @@ mod files;
 mod positions;
 
 use common::{figure, status};
+pub(super) use files::BoardsFile;
 
 use super::cells::{count, share};
 use crate::analysis::avr::{Summary, by_chip};
