@@ -126,6 +126,7 @@ for part; do
         need xz xz-utils
         need zstd zstd
         need_browser
+        need valgrind valgrind
         need setpriv util-linux
         need strace strace
         need mount mount

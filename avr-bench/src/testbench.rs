@@ -123,21 +123,13 @@ impl Testbench {
         options: &Options,
         workload: &W,
     ) -> Result<Profiled<W::Answer>, Error> {
-        let (Collected { size, calls, profile }, detail) = self.collect(config, options, workload)?;
+        let (Collected { size, calls, profile }, detail) = self.measure_into(config, options, workload)?;
         Ok((Measurement { size, calls, profile }, detail))
     }
 
-    /// As [`Testbench::measure`], but adds the calls, in order, to a collection that keeps only what the caller needs.
+    /// As [`Testbench::measure_with`], but adds the calls, in order, to a collection that keeps only what the caller needs.
     /// A list of whole calls takes about 80 MB for a million.
     pub fn measure_into<W: Workload, C: Default + Extend<Result<Call<W::Answer>, Failure>> + Send>(
-        &self,
-        config: &RunConfig,
-        workload: &W,
-    ) -> Result<Collected<C>, Error> {
-        Ok(self.collect(config, &Options::default(), workload)?.0)
-    }
-
-    fn collect<W: Workload, C: Default + Extend<Result<Call<W::Answer>, Failure>> + Send>(
         &self,
         config: &RunConfig,
         options: &Options,

@@ -1,17 +1,22 @@
 //! Times an old and a new program by turns for `compare`, and makes a record of each side.
 
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
 use boardjudge_reports::analysis::GATE_RISK;
-use boardjudge_reports::record::{Bench, Record};
+use boardjudge_reports::record::{Bench, InstructionCount, Record, Role};
+use rayon::prelude::*;
 
 use crate::bench::Entries;
+use crate::instructions::{Counter, Valgrind};
 use crate::measure::targets::release::{Inputs, Release, ReleaseTarget};
 use crate::measure::{self, Budget, Clock, Monotonic, Pool, Question, Samples, Seconds, Targets};
 use crate::{provenance, terminal};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(30);
+/// Beside counts, a time does not decide the gate.
+const TIME_BESIDE_COUNTS: Duration = Duration::from_secs(2);
 /// Enough that a short spell of noise does not decide a row.
 const FEWEST_ROUNDS: usize = 16;
 
@@ -21,13 +26,26 @@ pub(crate) struct Terms {
     pub(crate) seed: u64,
     /// What both records start from.
     pub(crate) blank: Record,
+    /// Present if instructions are to be counted.
+    pub(crate) valgrind: Option<Valgrind>,
 }
 
 impl Terms {
     /// The first entry is the old side. Both rows take the second's name.
     pub(crate) fn entries(mut self, entries: Entries, pool: &Pool) -> Result<[Record; 2]> {
         let built = entries.under_one_name().build(pool, self.blank.rules, true, &mut self.blank.tools)?;
-        built.time(pool, self.seed, false, |sides| self.interleave(sides, &Monotonic::new()))
+        let mut records = built.time(pool, self.seed, false, |sides| self.interleave(sides, &Monotonic::new()))?;
+        if let Some(counter) = self.counter(&mut records, pool)? {
+            let counts = built.count_sides(&counter, &records)?;
+            records.iter_mut().zip(counts).for_each(|(record, count)| record.add_instructions([count]));
+        }
+        Ok(records)
+    }
+
+    fn counter(&self, records: &mut [Record; 2], pool: &Pool) -> Result<Option<Counter>> {
+        let Some(valgrind) = &self.valgrind else { return Ok(None) };
+        records.iter_mut().for_each(|record| _ = record.tools.insert("valgrind".to_owned(), valgrind.version.clone()));
+        Counter::new(valgrind.clone(), pool).map(Some)
     }
 
     /// Compares the solvers named or, if none is, all the solvers and `validate`.
@@ -44,9 +62,14 @@ impl Terms {
         }
         let debug_builds = [old.debug_build, new.debug_build];
         let mut records = self.interleave(vec![Box::new(old), Box::new(new)], &Monotonic::new())?;
+        let counter = self.counter(&mut records, pool)?;
         for ((record, release), debug_build) in records.iter_mut().zip(releases).zip(debug_builds) {
             record.tools.insert("boardjudge".to_owned(), release.version.clone());
             record.bench.iter_mut().for_each(|bench| bench.debug_build = debug_build);
+            if let Some(counter) = &counter {
+                let counts = count_solvers(counter, release, record)?;
+                record.add_instructions(counts);
+            }
             if debug_build {
                 terminal::warn(format!("{} is a debug build; compare builds made with --release", release.path));
             }
@@ -58,7 +81,8 @@ impl Terms {
     fn interleave(&self, mut sides: Targets, clock: &dyn Clock) -> Result<[Record; 2]> {
         let are_rivals = |old: &Samples, new: &Samples| old.name == new.name;
         let question = Question { are_rivals: &are_rivals, margin_percent: self.threshold_percent, risk: GATE_RISK };
-        let time = self.seconds.map_or(DEFAULT_TIME, |seconds| seconds.0);
+        let usual = if self.valgrind.is_some() { TIME_BESIDE_COUNTS } else { DEFAULT_TIME };
+        let time = self.seconds.map_or(usual, |seconds| seconds.0);
         let budget = Budget { fewest: FEWEST_ROUNDS, ..Budget::time(time) };
         measure::measure(&mut sides, budget, Some(&question), self.seed, clock)?;
 
@@ -70,6 +94,12 @@ impl Terms {
             record
         }))
     }
+}
+
+fn count_solvers(counter: &Counter, release: &Release, record: &Record) -> Result<Vec<InstructionCount>> {
+    let series = record.bench.iter().flat_map(|bench| &bench.series);
+    let solvers: Vec<_> = series.filter(|series| series.role == Role::Solver && series.failure.is_none()).collect();
+    solvers.par_iter().map(|series| counter.solver(&series.name, Path::new(&release.path), record.rules)).collect()
 }
 
 #[cfg(test)]
@@ -119,7 +149,7 @@ mod tests {
         let dataset =
             DatasetInfo { name: String::new(), boards: 1, sha256: String::new(), seed: None, generator: None };
         let blank = provenance::new_run("compare", dataset, Default::default());
-        let terms = Terms { threshold_percent: 2.0, seconds: None, seed, blank };
+        let terms = Terms { threshold_percent: 2.0, seconds: None, seed, blank, valgrind: None };
         let [old, new] = terms.interleave(sides.into(), &clock).unwrap();
         let comparison = Comparison::between([("old", &old), ("new", &new)], None, Threshold::default()).unwrap();
         (comparison.has_regression(), Duration::from_nanos(clock.now()))

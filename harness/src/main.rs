@@ -2,6 +2,7 @@
 
 mod avr;
 mod bench;
+mod check;
 mod commands;
 mod comparison;
 mod config;
@@ -9,6 +10,7 @@ mod contest;
 mod count;
 mod entry;
 mod input;
+mod instructions;
 mod measure;
 mod names;
 mod options;

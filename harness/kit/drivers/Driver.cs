@@ -88,10 +88,11 @@ namespace BoardJudge
                 text[start + length] = 0;
                 lines.Add(new Line(text + start, length));
             }
-            if (!int.TryParse(Environment.GetEnvironmentVariable("BOARDJUDGE_BATCH"), out int batch) || batch < 1) batch = Batch;
+            string[] sizes = (Environment.GetEnvironmentVariable("BOARDJUDGE_BATCH") ?? Batch.ToString()).Split(' ');
             var watch = new Stopwatch();
-            for (int first = 0; first < lines.Count; first += batch)
+            for (int first = 0, call = 0, batch; first < lines.Count; first += batch)
             {
+                batch = Math.Max(1, int.Parse(sizes[call++ % sizes.Length]));
                 Line[] boards = lines.GetRange(first, Math.Min(batch, lines.Count - first)).ToArray();
                 var answers = new byte[boards.Length];
                 watch.Start();

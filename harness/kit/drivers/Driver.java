@@ -70,9 +70,10 @@ public final class Driver {
             while (end < text.length && text[end] != '\n') end++;
             lines.add(memory.slice(start, end - start - (end > start && text[end - 1] == '\r' ? 1 : 0)));
         }
-        int batch = Math.max(1, Integer.parseInt(System.getenv().getOrDefault("BOARDJUDGE_BATCH", Integer.toString(BATCH))));
+        String[] sizes = System.getenv().getOrDefault("BOARDJUDGE_BATCH", Integer.toString(BATCH)).split(" ");
         long spent = 0;
-        for (int first = 0; first < lines.size(); first += batch) {
+        for (int first = 0, call = 0, batch; first < lines.size(); first += batch) {
+            batch = Math.max(1, Integer.parseInt(sizes[call++ % sizes.length]));
             ByteBuffer[] boards = lines.subList(first, Math.min(first + batch, lines.size())).toArray(new ByteBuffer[0]);
             byte[] answers = new byte[boards.length];
             long start = System.nanoTime();

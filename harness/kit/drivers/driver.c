@@ -48,17 +48,54 @@ static char *read_all(FILE *file, size_t *size) {
     return text;
 }
 
-static int answer_file(FILE *in, size_t batch) {
+/* valgrind counts the instructions inside the function of this name. Its pointer keeps it from being inlined. */
+#ifdef __cplusplus
+extern "C"
+#endif
+void boardjudge_call(const struct board *boards, size_t count, char *answers) {
+    validate_boards(boards, count, answers);
+    __asm__ volatile("");
+}
+static void (*volatile call)(const struct board *, size_t, char *) = boardjudge_call;
+
+#ifdef __SANITIZE_ADDRESS__
+/* Gives the function just the memory that it is promised, so that the sanitizer sees any step outside it. */
+static void call_on_copies(const struct board *boards, size_t count, char *answers) {
+    struct board *copies = (struct board *)checked(malloc(count * sizeof *copies), "malloc");
+    char *own_answers = (char *)checked(calloc(count, 1), "calloc");
+    for (size_t at = 0; at < count; at++) {
+        size_t length = boards[at].length;
+        char *line = (char *)checked(malloc(length < PADDING ? (size_t)PADDING : length + 1), "malloc");
+        copies[at].line = (char *)memcpy(line, boards[at].line, length + 1);
+        copies[at].length = length;
+    }
+    call(copies, count, own_answers);
+    memcpy(answers, own_answers, count);
+    for (size_t at = 0; at < count; at++) free((void *)copies[at].line);
+    free(own_answers);
+    free(copies);
+}
+#define call call_on_copies
+#endif
+
+/* `sizes` lists the sizes of the calls, and is gone through again and again. `rest` is where the next one starts. */
+static size_t next_size(const char *sizes, char **rest) {
+    size_t size = strtoul(*rest, rest, 10);
+    if (!size) size = strtoul(sizes, rest, 10);
+    return size && size < BATCH ? size : (size_t)BATCH;
+}
+
+static int answer_file(FILE *in, const char *sizes) {
     /* What the function prints goes to stderr, so that it is not taken for answers. */
     FILE *out = (FILE *)checked(fdopen(dup(STDOUT_FILENO), "w"), "stdout");
     dup2(STDERR_FILENO, STDOUT_FILENO);
     size_t size, written = 0;
-    char *text = read_all(in, &size), *line = text;
-    struct board *boards = (struct board *)checked(malloc(batch * sizeof *boards), "malloc");
-    char *answers = (char *)checked(malloc(batch), "malloc");
+    char *text = read_all(in, &size), *line = text, *rest = (char *)sizes;
+    struct board *boards = (struct board *)checked(malloc(BATCH * sizeof *boards), "malloc");
+    char *answers = (char *)checked(malloc(BATCH), "malloc");
     clock_t spent = 0;
     while (line < text + size) {
-        size_t count = 0;
+        size_t count = 0, batch = next_size(sizes, &rest);
         for (; count < batch && line < text + size; count++) {
             char *end = (char *)memchr(line, '\n', text + size - line);
             if (!end) end = text + size;
@@ -69,7 +106,7 @@ static int answer_file(FILE *in, size_t batch) {
         }
         memset(answers, 0, count);
         clock_t start = clock();
-        validate_boards(boards, count, answers);
+        call(boards, count, answers);
         spent += clock() - start;
         for (size_t at = 0; at < count; at++) {
             char answer = answers[at];
@@ -89,5 +126,5 @@ int main(int count, char **words) {
     const char *calls = getenv("BOARDJUDGE_CALLS"), *batch = getenv("BOARDJUDGE_BATCH");
     if (calls) return answer_calls(calls);
     FILE *in = count > 1 ? (FILE *)checked(fopen(words[1], "rb"), words[1]) : stdin;
-    return answer_file(in, batch && atol(batch) > 0 ? (size_t)atol(batch) : (size_t)BATCH);
+    return answer_file(in, batch ? batch : "");
 }

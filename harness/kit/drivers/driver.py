@@ -11,6 +11,7 @@ import sys
 import time
 from collections.abc import Callable
 from importlib.machinery import SourceFileLoader
+from itertools import cycle
 from types import ModuleType
 
 BATCH = 50_000
@@ -48,10 +49,10 @@ def answer_file(boards_path: str, path: str) -> None:
     function = load(path)
     with open(boards_path, "rb") as file:
         lines = [memoryview(line.removesuffix(b"\n").removesuffix(b"\r")) for line in file]
-    batch = max(1, int(os.environ.get("BOARDJUDGE_BATCH", BATCH)))
+    sizes = cycle(max(1, int(size)) for size in os.environ.get("BOARDJUDGE_BATCH", str(BATCH)).split())
     spent = 0.0
-    for first in range(0, len(lines), batch):
-        boards = lines[first : first + batch]
+    first = 0
+    while boards := lines[first : first + next(sizes)]:
         count = len(boards)
         answers = bytearray(count)
         start = time.perf_counter()
@@ -60,6 +61,7 @@ def answer_file(boards_path: str, path: str) -> None:
         for number, letter in enumerate(answers[:count].ljust(count).translate(LETTERS).decode(), first + 1):
             out.write(letter + "\n" if number % ROW == 0 or number == len(lines) else letter)
         out.flush()
+        first += count
     out.write(f"Time To Validate = {spent:.6f} seconds\n")
 
 

@@ -66,6 +66,14 @@ fn answer_calls(setting: &str, function: Function) -> io::Result<()> {
     Ok(())
 }
 
+/// valgrind counts the instructions inside the function of this name.
+#[unsafe(no_mangle)]
+#[inline(never)]
+fn boardjudge_call(function: Function, boards: &[&[u8]], answers: &mut [u8]) {
+    function(boards, answers);
+    std::hint::black_box(answers);
+}
+
 fn answer_file(mut text: Vec<u8>, function: Function) -> io::Result<()> {
     let mut out = BufWriter::new(File::from(io::stdout().as_fd().try_clone_to_owned()?));
     // SAFETY: both descriptors stay open. What the function prints goes to stderr, and is not taken for answers.
@@ -80,11 +88,19 @@ fn answer_file(mut text: Vec<u8>, function: Function) -> io::Result<()> {
     places.iter().for_each(|place| text[place.end] = 0);
     let boards: Vec<&[u8]> = places.into_iter().map(|place| &text[place]).collect();
 
-    let batch = env::var("BOARDJUDGE_BATCH").ok().and_then(|batch| batch.parse().ok()).filter(|&batch| batch > 0);
+    let sizes = env::var("BOARDJUDGE_BATCH").unwrap_or_default();
+    let mut sizes = sizes.split(' ').flat_map(str::parse::<usize>).filter(|&size| size > 0).cycle();
+    let mut rest = &boards[..];
     let (mut spent, mut written) = (Duration::ZERO, 0);
-    for boards in boards.chunks(batch.unwrap_or(BATCH)) {
+    while !rest.is_empty() {
+        let boards;
+        (boards, rest) = rest.split_at(sizes.next().unwrap_or(BATCH).min(rest.len()));
         let (mut answers, start) = (vec![0; boards.len()], Instant::now());
-        function(boards, &mut answers);
+        std::hint::black_box(boardjudge_call as fn(Function, &[&[u8]], &mut [u8]))(
+            &mut *function,
+            boards,
+            &mut answers,
+        );
         spent += start.elapsed();
         for answer in answers {
             written += 1;

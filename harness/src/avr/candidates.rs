@@ -17,11 +17,13 @@ pub(crate) struct Candidate {
     pub(crate) firmware: Firmware,
     /// Absent for assembly and ELFs.
     pub(crate) level: Option<Level>,
+    /// The compiler flags of its `entry.toml`.
+    pub(crate) flags: Vec<String>,
 }
 
 impl Candidate {
     fn new(name: impl Into<String>, firmware: Firmware) -> Self {
-        Self { name: name.into(), level: firmware.default_level(), firmware }
+        Self { name: name.into(), level: firmware.default_level(), firmware, flags: Vec::new() }
     }
 }
 
@@ -44,7 +46,9 @@ pub(crate) fn open_candidates(given: &[PathBuf], workload: &str, rules: Rules) -
         .iter()
         .unique()
         .zip(names)
-        .map(|(path, name)| Ok(Candidate::new(name, open(path, workload, rules)?)))
+        .map(|(path, name)| {
+            open(path, workload, rules).map(|(firmware, flags)| Candidate { flags, ..Candidate::new(name, firmware) })
+        })
         .collect()
 }
 
@@ -58,7 +62,7 @@ pub(crate) fn at_levels(candidates: Vec<Candidate>, levels: &[Level]) -> Result<
             [_, _, ..] if candidate.level.is_some() => all.extend(levels.iter().map(|&level| Candidate {
                 name: format!("{}{}", candidate.name, level.flag()),
                 level: Some(level),
-                firmware: candidate.firmware.clone(),
+                ..candidate.clone()
             })),
             _ => all.push(candidate),
         }
@@ -69,32 +73,34 @@ pub(crate) fn at_levels(candidates: Vec<Candidate>, levels: &[Level]) -> Result<
     Ok(all)
 }
 
-fn open(path: &Path, workload: &str, rules: Rules) -> Result<Firmware> {
+fn open(path: &Path, workload: &str, rules: Rules) -> Result<(Firmware, Vec<String>)> {
     let Some(built_in) = path.to_str().and_then(BuiltIn::by_name) else {
         if !path.exists() {
             let names = BuiltIn::LIST.iter().map(|built_in| built_in.name()).join(", ");
             bail!("{} is neither a file nor a folder, nor built-in firmware ({names})", path.display());
         }
         let is_zip = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"));
-        return if is_zip || path.is_dir() { open_as_entry(path) } else { Ok(Firmware::open(path)?) };
+        return if is_zip || path.is_dir() { open_as_entry(path) } else { Ok((Firmware::open(path)?, Vec::new())) };
     };
     if !built_in.workloads().contains(&workload) {
         let workloads = built_in.workloads().join(" or --workload ");
         bail!("{} has no `{workload}` function; measure it with --workload {workloads}", built_in.name());
     }
     built_in.check_rules(rules)?;
-    Ok(built_in.into())
+    Ok((built_in.into(), Vec::new()))
 }
 
 /// Unpacks a folder or a zip as `judge` does, so that both commands build the same files.
-fn open_as_entry(path: &Path) -> Result<Firmware> {
+fn open_as_entry(path: &Path) -> Result<(Firmware, Vec<String>)> {
     let submission = Submission::open(&path.canonicalize()?)?;
     submission.warnings.iter().for_each(|warning| terminal::warn(format!("{}: {warning}", path.display())));
     if let Some(refusal) = &submission.refusal {
         bail!("{}: {refusal}", path.display());
     }
-    Firmware::open(submission.folder()).map_err(|error| match error {
-        Error::NotFirmware { problem, .. } => anyhow!("{}: {problem}", path.display()),
-        other => other.into(),
+    Firmware::open(submission.folder()).map(|firmware| (firmware, submission.flags().to_vec())).map_err(|error| {
+        match error {
+            Error::NotFirmware { problem, .. } => anyhow!("{}: {problem}", path.display()),
+            other => other.into(),
+        }
     })
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use boardjudge_avr_bench::workload::Boards;
-use boardjudge_avr_bench::{Chip, Error, Failure, FailureKind, Firmware, RunConfig, Testbench};
+use boardjudge_avr_bench::{Chip, Error, Failure, FailureKind, Firmware, Options, RunConfig, Testbench};
 use boardjudge_reports::avr::BoardResults;
 use boardjudge_reports::record::{Cycles, Status};
 use boardjudge_solvers::Rules;
@@ -60,7 +60,8 @@ impl Simulator {
         let outcome = Outcome { tools: testbench.versions().clone(), ..Outcome::default() };
 
         let config = RunConfig { budget: Some(budget), launcher: sandbox, ..RunConfig::new(&firmware, chip, rules) };
-        Ok(match testbench.measure_into::<_, BoardCalls>(&config, &Boards(lines))?.calls {
+        let options = Options::default().flags(submission.flags());
+        Ok(match testbench.measure_into::<_, BoardCalls>(&config, &options, &Boards(lines))?.0.calls {
             Ok(BoardCalls { boards: BoardResults { answers, cycles }, fault: None }) => {
                 Outcome { answers, cycles: Some(Cycles(cycles.iter().map(|cycles| cycles.0).sum())), ..outcome }
             }

@@ -5,23 +5,26 @@
 
 mod candidates;
 mod entry;
+mod options;
 mod positions;
+pub(crate) mod profiles;
 mod sandboxed;
 mod workloads;
 
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use boardjudge_avr_bench::{Call, Chip, Collected, Error, Failure, RunConfig, Testbench};
+use boardjudge_avr_bench::{Call, Chip, Collected, Error, Failure, Options, RunConfig, Testbench};
 use boardjudge_datasets::Dataset;
 use boardjudge_reports::avr::{Avr, Measured, Memory};
-use boardjudge_reports::record::{Cycles, Run};
+use boardjudge_reports::record::{Cycles, Record};
 use boardjudge_solvers::Verdict;
 use itertools::Itertools;
 use rayon::prelude::*;
 
 pub(crate) use candidates::{Candidate, at_levels, built_in_for, open_candidates};
 pub(crate) use entry::Simulator;
+pub(crate) use options::BuildOptions;
 pub(crate) use positions::PositionSet;
 pub(crate) use workloads::{Recorded, Validation};
 
@@ -36,11 +39,17 @@ pub(crate) struct Simulations<'a> {
     pub(crate) budget: Option<u64>,
     /// Where firmware that is not built in is compiled and simulated.
     pub(crate) sandbox: Option<&'a Sandbox>,
+    pub(crate) options: Options,
 }
 
 impl Simulations<'_> {
-    /// Measures each candidate on each chip, and adds the results and the tools to the run.
-    pub(crate) fn measure(&self, testbench: &Testbench, workload: &impl Recorded, run: &mut Run) -> Result<()> {
+    /// Measures each candidate on each chip, and adds the results and the tools to the run. Gives the files of any profiles.
+    pub(crate) fn measure(
+        &self,
+        testbench: &Testbench,
+        workload: &impl Recorded,
+        run: &mut Record,
+    ) -> Result<Vec<profiles::Kept>> {
         let calibrate = |&chip: &Chip| {
             let routines =
                 testbench.calibrate(chip)?.into_iter().map(|done| (done.routine.to_owned(), Cycles(done.cycles)));
@@ -53,22 +62,32 @@ impl Simulations<'_> {
         bar.set_message("simulating");
         let progress = &|items| bar.inc(items as u64);
         let measure = |&(candidate, &chip): &(&Candidate, &Chip)| {
-            let Candidate { name, firmware, level } = candidate;
+            let Candidate { name, firmware, level, flags } = candidate;
             let mut config =
                 RunConfig { level: *level, budget: self.budget, progress, ..RunConfig::new(firmware, chip, run.rules) };
             if let Some(sandbox) = self.sandbox.filter(|_| firmware.built_in().is_none()) {
                 config.launcher = sandbox;
             }
-            Ok(record(name, &config, workload, testbench.measure_into(&config, &workload.calls())?))
+            let (measurement, profile) =
+                testbench.measure_into(&config, &self.options.clone().flags(flags), &workload.calls())?;
+            Ok((record(name, &config, workload, measurement), profile))
         };
-        let measured = pairs.par_iter().map(measure).collect::<Result<_>>()?;
+        let (measured, found): (Vec<_>, Vec<_>) = pairs.par_iter().map(measure).collect::<Result<_>>()?;
+
+        let (rules, mut kept) = (run.rules, Vec::new());
+        let kinds = std::cell::LazyCell::new(|| workload.kinds(rules));
+        for (found, measured) in found.into_iter().zip(&measured).filter_map(|(found, one)| Some((found?, one))) {
+            let (profile, files) = profiles::record(found, measured, &kinds);
+            run.add_profile(profile);
+            kept.extend(files);
+        }
 
         let mut avr = Avr { workload: workload.record(), calibration, measured };
         workload.complete(&mut avr);
         run.avr = Some(avr);
         run.tools.extend(testbench.versions().clone());
         run.tools.extend(self.sandbox.and_then(Sandbox::tool));
-        Ok(())
+        Ok(kept)
     }
 }
 
@@ -129,13 +148,19 @@ fn memory<K>(measurement: &Collected<Peaks<K>>, chip: Chip) -> Option<Memory> {
 }
 
 /// Measures the built-in validators on the default chip. Gives a sentence on each thing that had to be left out.
-pub(crate) fn measure_built_in(run: &mut Run, boards: &Dataset, key: &[Verdict]) -> Result<Vec<String>> {
+pub(crate) fn measure_built_in(run: &mut Record, boards: &Dataset, key: &[Verdict]) -> Result<Vec<String>> {
     let testbench = match Testbench::open() {
         Err(missing @ Error::MissingTool(_)) => return Ok(vec![format!("the AVR firmware is left out: {missing}")]),
         other => other?,
     };
     let (candidates, left_out) = built_in_for("validate", run.rules);
-    let benchmark = Simulations { candidates: &candidates, chips: &[Chip::default()], budget: None, sandbox: None };
+    let benchmark = Simulations {
+        candidates: &candidates,
+        chips: &[Chip::default()],
+        budget: None,
+        sandbox: None,
+        options: Options::default(),
+    };
     benchmark.measure(&testbench, &Validation { boards, key }, run)?;
     Ok(left_out)
 }

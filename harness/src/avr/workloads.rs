@@ -8,7 +8,7 @@ use boardjudge_avr_bench::{Call, Failure, FailureKind, Workload};
 use boardjudge_datasets::Dataset;
 use boardjudge_reports::avr::{self as record, Avr, BoardResults, OK, PositionResult, Results};
 use boardjudge_reports::record::Cycles;
-use boardjudge_solvers::Verdict;
+use boardjudge_solvers::{Rules, Verdict};
 
 use super::PositionSet;
 
@@ -28,6 +28,11 @@ pub(crate) trait Recorded: Sync {
 
     /// Whatever has to wait until every firmware is measured.
     fn complete(&self, avr: &mut Avr);
+
+    /// The kinds of its boards, each with their indices.
+    fn kinds(&self, _: Rules) -> Vec<(String, Vec<usize>)> {
+        Vec::new()
+    }
 }
 
 /// Boards with their true verdicts.
@@ -79,6 +84,10 @@ impl Recorded for Validation<'_> {
 
     fn complete(&self, avr: &mut Avr) {
         avr.quote_boards_with(|index| self.boards.get(index));
+    }
+
+    fn kinds(&self, rules: Rules) -> Vec<(String, Vec<usize>)> {
+        crate::instructions::kinds::of(self.boards.iter(), rules)
     }
 }
 

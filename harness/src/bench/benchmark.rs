@@ -10,6 +10,7 @@ use boardjudge_solvers::{Rules, Solver};
 use itertools::Itertools;
 
 use super::cases::{Kind, Size};
+use super::counting::Counting;
 use super::entries::Entries;
 use super::suite::Suite;
 use crate::input::{self, Boards, DatasetOptions};
@@ -67,17 +68,19 @@ impl Benchmark {
         Ok(Self { boards, rules, seed, solvers, entries, baseline, breakdown, budget })
     }
 
-    pub(crate) fn measure(self) -> Result<Record> {
+    pub(crate) fn measure(self, counting: Option<Counting>) -> Result<Record> {
         let mut record = provenance::new_run("bench", self.boards.info.clone(), self.rules);
         let pool = Pool::new(&self.boards.dataset, self.rules);
         let (controls, mut series) = self.time_in_process(&pool)?;
-        if let Some(entries) = self.entries {
-            let solvers = self.solvers.iter().map(|solver| solver.name()).collect_vec();
-            let built = entries.build(&pool, self.rules, false, &mut record.tools)?;
+        let solvers = self.solvers.iter().map(|solver| solver.name()).collect_vec();
+        let mut built =
+            self.entries.map(|entries| entries.build(&pool, self.rules, false, &mut record.tools)).transpose()?;
+        if let Some(built) = &mut built {
             series.extend(built.bench(&solvers, &pool, self.budget, self.seed)?);
         }
         let (order_seed, baseline, debug_build) = (self.seed, self.baseline, cfg!(debug_assertions));
         record.bench = Some(Bench { order_seed, baseline, debug_build, pairing: None, controls, series });
+        counting.map(|counting| counting.add_to(&mut record, built, &solvers, &pool)).transpose()?;
         Ok(record)
     }
 

@@ -27,7 +27,9 @@ pub(crate) struct Entries {
 
 /// Entries that are ready to time.
 pub(crate) struct Built {
-    runner: Runner,
+    pub(super) runner: Runner,
+    /// What each was built from, by its name.
+    pub(super) submissions: Vec<(String, Submission)>,
     rules: Rules,
     /// Those for the function clock, and those for the process clock.
     functions: Vec<Named>,
@@ -90,7 +92,7 @@ impl Entries {
         let terms = Terms { rules, limits: limits_for(pool.lines.len()), cores: None, clock };
         let runner = Runner::new(self.sandbox, languages, terms)?;
         let mut all = Vec::new();
-        for ((submission, name), is_function) in self.submissions.iter().zip(self.names).zip(are_functions) {
+        for ((submission, name), is_function) in self.submissions.iter().zip(self.names.clone()).zip(are_functions) {
             match runner.build(submission)? {
                 Err(failure) if failure.status == Status::Unavailable => {
                     bail!("cannot build {name}: {}", failure.reason)
@@ -108,11 +110,16 @@ impl Entries {
         for (is_function, named) in all {
             if is_function && !all_as_programs { &mut functions } else { &mut programs }.push(named);
         }
-        Ok(Built { runner, rules, functions, programs })
+        let submissions = self.names.into_iter().zip(self.submissions).collect();
+        Ok(Built { runner, submissions, rules, functions, programs })
     }
 }
 
 impl Built {
+    pub(super) fn all(&self) -> impl Iterator<Item = &Named> {
+        self.functions.iter().chain(&self.programs)
+    }
+
     /// Gives `measure` a target for each entry, on the whole dataset. With `start_up`, each program is also a target on
     /// the first board alone.
     pub(crate) fn time<T>(
@@ -139,7 +146,7 @@ impl Built {
     }
 
     /// Times each entry beside built-in solvers that take the same route: these for functions, and one for programs.
-    pub(super) fn bench(mut self, solvers: &[&str], pool: &Pool, budget: Budget, seed: u64) -> Result<Vec<Series>> {
+    pub(super) fn bench(&mut self, solvers: &[&str], pool: &Pool, budget: Budget, seed: u64) -> Result<Vec<Series>> {
         for &solver in solvers.iter().filter(|_| !self.functions.is_empty()).collect_vec() {
             self.functions.push((solver.to_owned(), Ok(self.runner.pace_setter(solver, Clock::Function)?)));
         }

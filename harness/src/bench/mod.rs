@@ -3,9 +3,11 @@
 
 mod benchmark;
 mod cases;
+mod counting;
 mod entries;
 mod suite;
 
 pub(crate) use benchmark::Benchmark;
+pub(crate) use counting::Counting;
 pub(crate) use entries::Entries;
 pub(crate) use suite::Suite;

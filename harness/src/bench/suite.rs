@@ -76,6 +76,10 @@ impl Suite {
         Ok(suite)
     }
 
+    pub(crate) fn has_entries(&self) -> bool {
+        !self.entries.is_empty()
+    }
+
     /// These settings, with those of `other` where these say nothing.
     pub(crate) fn or(self, other: Self) -> Self {
         fn either<T>(first: Vec<T>, second: Vec<T>) -> Vec<T> {

@@ -4,11 +4,12 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use boardjudge_avr_bench::chess::Task;
-use boardjudge_avr_bench::{Chip, Error, Level, Testbench};
+use boardjudge_avr_bench::{Chip, Error, Level, Options, Testbench};
 use boardjudge_reports::record::{DatasetInfo, Record};
 use itertools::Itertools;
 
-use crate::avr::{self, Candidate, PositionSet, Recorded, Simulations, Validation};
+use crate::avr::profiles::Kept;
+use crate::avr::{self, BuildOptions, Candidate, PositionSet, Recorded, Simulations, Validation};
 use crate::input::{DEFAULT_SEED, DatasetOptions};
 use crate::options::{RulesOption, RunOptions, SandboxOption};
 use crate::temporary::Temporary;
@@ -31,6 +32,8 @@ pub(super) struct Args {
     /// The optimisation levels for C and C++, with commas between: 0, 1, 2, 3 or s [default: s; 2 for engine]
     #[arg(short = 'O', long, value_name = "LEVELS", value_delimiter = ',')]
     opt: Vec<Level>,
+    #[command(flatten)]
+    build: BuildOptions,
     /// The function to measure
     #[arg(long, value_enum, default_value_t)]
     workload: Workload,
@@ -86,19 +89,20 @@ pub(super) fn run(args: Args) -> Result<()> {
     let task = args.workload.task();
     ensure!(task.is_some() || args.depth.is_none(), "--depth needs --workload perft or --workload mate");
     ensure!(task != Some(Task::Mate) || args.depth != Some(0), "a mate takes at least one move; raise --depth");
-    let candidates = args.candidates()?;
+    let (candidates, options) = (args.candidates()?, args.build.open()?.profiled());
     let folder = args.run.folder_or_next("avr")?;
 
     let rules = args.rules.rules;
-    let run = if let Some(task) = task {
+    let (run, files) = if let Some(task) = task {
         let positions = PositionSet::load(task, &args.input, args.depth)?;
-        args.measure(&candidates, &positions, positions.info())?
+        args.measure(&candidates, options, &positions, positions.info())?
     } else {
         let boards = args.input.load_or_generate(rules, args.seed)?;
         let key = boards.dataset.key(rules);
-        args.measure(&candidates, &Validation { boards: &boards.dataset, key: &key }, boards.info)?
+        args.measure(&candidates, options, &Validation { boards: &boards.dataset, key: &key }, boards.info)?
     };
     results::print(&run, args.run.json)?;
+    files.iter().try_for_each(|(path, content)| folder.hold(path, content))?;
     results::save(&run, &folder)
 }
 
@@ -115,13 +119,22 @@ impl Args {
         avr::at_levels(candidates, &self.opt)
     }
 
-    fn measure(&self, candidates: &[Candidate], workload: &impl Recorded, dataset: DatasetInfo) -> Result<Record> {
+    fn measure(
+        &self,
+        candidates: &[Candidate],
+        options: Options,
+        workload: &impl Recorded,
+        dataset: DatasetInfo,
+    ) -> Result<(Record, Vec<Kept>)> {
         let has_untrusted = candidates.iter().any(|candidate| candidate.firmware.built_in().is_none());
         let sandbox = has_untrusted.then(|| self.sandbox.open()).transpose()?;
         let chips = self.mcu.concat().into_iter().unique().collect_vec();
-        let benchmark = Simulations { candidates, chips: &chips, budget: self.max_cycles, sandbox: sandbox.as_ref() };
+        let benchmark =
+            Simulations { candidates, chips: &chips, budget: self.max_cycles, sandbox: sandbox.as_ref(), options };
         let mut run = provenance::new_run("avr", dataset, self.rules.rules);
-        benchmark.measure(&Testbench::open()?, workload, &mut run)?;
-        Ok(run)
+        let files = benchmark.measure(&Testbench::open()?, workload, &mut run)?;
+        let flags = self.build.flags().join(" ");
+        run.tools.extend((!flags.is_empty()).then(|| ("avr-gcc flags".to_owned(), flags)));
+        Ok((run, files))
     }
 }

@@ -1,9 +1,9 @@
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::Outcome;
-use crate::bench::{Benchmark, Suite};
+use crate::bench::{Benchmark, Counting, Suite};
 use crate::input::DatasetOptions;
 use crate::measure::summary;
 use crate::options::{RunOptions, SandboxOption};
@@ -15,7 +15,8 @@ use crate::{results, terminal};
 #[command(after_help = "Examples:
   boardjudge bench
   boardjudge bench --dataset games.pgn --solver table --solver simd --out runs/today
-  boardjudge bench first.c second.rs")]
+  boardjudge bench first.c second.rs
+  boardjudge bench mine.c --profile")]
 pub(super) struct Args {
     /// A TOML file that describes the benchmark; flags override it
     #[arg(long, value_name = "FILE")]
@@ -24,6 +25,12 @@ pub(super) struct Args {
     boards: DatasetOptions,
     #[command(flatten)]
     flags: Suite,
+    /// Count the instructions of the solvers too, with valgrind; those of function entries are counted anyway
+    #[arg(long)]
+    instructions: bool,
+    /// Show where each function entry's instructions go: by line, by function and by kind of board
+    #[arg(long)]
+    profile: bool,
     #[command(flatten)]
     sandbox: SandboxOption,
     /// Write no run folder
@@ -36,8 +43,15 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Result<Outcome> {
     let _temporary = Temporary::open()?;
     let file = args.suite.as_deref().map(Suite::open).transpose()?;
+    let suite = args.flags.or(file.unwrap_or_default());
+    ensure!(!args.profile || suite.has_entries(), "--profile needs an entry; name a source file or a folder");
+    let counting = Counting::new(args.instructions, args.profile, !args.no_save)?;
     let folder = (!args.no_save).then(|| args.output.folder_or_next("bench")).transpose()?;
-    let run = Benchmark::new(args.flags.or(file.unwrap_or_default()), args.boards, args.sandbox)?.measure()?;
+    let counts = args.instructions || counting.is_some() && suite.has_entries();
+    let pages = [counts.then_some("instructions"), args.profile.then_some("profile")].into_iter().flatten();
+    let files: Vec<_> = pages.flat_map(|stem| ["html", "md", "csv"].map(|kind| format!("{stem}.{kind}"))).collect();
+    folder.iter().try_for_each(|folder| folder.reserve(&files))?;
+    let run = Benchmark::new(suite, args.boards, args.sandbox)?.measure(counting)?;
     if let Some(folder) = &folder {
         results::save(&run, folder)?;
     }

@@ -10,6 +10,7 @@ use super::Outcome;
 use crate::bench::Entries;
 use crate::comparison::Terms;
 use crate::input::{self, DatasetOptions};
+use crate::instructions::Valgrind;
 use crate::measure::targets::release::Release;
 use crate::measure::{Pool, Seconds, mistakes};
 use crate::options::{RunOptions, SandboxOption};
@@ -22,15 +23,22 @@ use crate::{provenance, terminal};
 #[command(after_help = "Examples:
   boardjudge compare runs/bench-1 runs/bench-2
   boardjudge compare old.c new.c --dataset games.pgn --threshold 5
-  boardjudge compare main/boardjudge branch/boardjudge --out comparison")]
+  boardjudge compare main/boardjudge branch/boardjudge --out comparison
+  boardjudge compare old.c new.c --instructions --threshold 0.5 --fail-inconclusive")]
 pub(super) struct Args {
     /// A run folder, an entry (source, folder, zip or executable), or a boardjudge executable, which runs unconfined
     old: PathBuf,
     /// Another of the same kind
     new: PathBuf,
-    /// The change of time that is too small to matter
+    /// The change of time or instructions that is too small to matter
     #[arg(long, value_name = "PERCENT", default_value_t)]
     threshold: Threshold,
+    /// Let exact instruction counts from valgrind decide, and show the time beside them
+    #[arg(long)]
+    instructions: bool,
+    /// Exit 1 also if the comparison is inconclusive
+    #[arg(long)]
+    fail_inconclusive: bool,
     /// Print Markdown, for a pull request
     #[arg(long, conflicts_with = "json")]
     markdown: bool,
@@ -50,7 +58,7 @@ struct ProgramOptions {
     /// The seed of generated boards, and of the running order
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// The longest that it goes on while some row is inconclusive [default: 30]
+    /// The longest that it goes on while some row is inconclusive [default: 30, or 2 with --instructions]
     #[arg(long, value_name = "S")]
     seconds: Option<Seconds>,
     /// Of two boardjudge executables, compare only this solver, or `validate`; repeat it for several
@@ -74,7 +82,13 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
 
     let (runs, wrong) = if stored[0] { open(&paths, &args.programs)? } else { (measure(&args)?, None) };
     let labels = paths.map(|path| path.display().to_string());
-    let comparison = Comparison::between([(&labels[0], &runs[0]), (&labels[1], &runs[1])], wrong, args.threshold)?;
+    let mut comparison = Comparison::between([(&labels[0], &runs[0]), (&labels[1], &runs[1])], wrong, args.threshold)?;
+    if args.instructions {
+        comparison.gate_on_instructions();
+    }
+    if args.fail_inconclusive {
+        comparison.fail_if_inconclusive();
+    }
     let mut report = comparison.report();
 
     runs.iter().zip(&sides).try_for_each(|(run, side)| results::save(run, side))?;
@@ -91,7 +105,7 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
         (_, true) => terminal::print(report.document.markdown())?,
         _ => terminal::print(report.document.terminal())?,
     }
-    Ok(if comparison.has_regression() { Outcome::GateFailed } else { Outcome::Done })
+    Ok(if comparison.fails() { Outcome::GateFailed } else { Outcome::Done })
 }
 
 fn is_run(path: &Path) -> Result<bool> {
@@ -131,6 +145,7 @@ fn wrong_lines(saved: &Saved) -> Result<WrongLines> {
 fn measure(args: &Args) -> Result<[Record; 2]> {
     let (options, paths) = (&args.programs, [args.old.clone(), args.new.clone()]);
     let (rules, seed) = (options.rules.unwrap_or_default(), options.seed.unwrap_or(input::DEFAULT_SEED));
+    let valgrind = args.instructions.then(Valgrind::find).transpose()?;
     let (old, new) = (Release::at(&args.old)?, Release::at(&args.new)?);
     ensure!(old.is_some() == new.is_some(), unlike(&paths, [old.is_some(), new.is_some()], "a boardjudge executable"));
     ensure!(old.is_some() || options.solvers.is_empty(), "--solver is for two boardjudge executables; leave it out");
@@ -138,7 +153,7 @@ fn measure(args: &Args) -> Result<[Record; 2]> {
     let recipe = entries.as_ref().map(Entries::recipe).unwrap_or_default();
     let boards = options.boards.load_or_follow(&recipe, rules, seed)?;
     let blank = provenance::new_run("compare", boards.info, rules);
-    let terms = Terms { threshold_percent: args.threshold.percent(), seconds: options.seconds, seed, blank };
+    let terms = Terms { threshold_percent: args.threshold.percent(), seconds: options.seconds, seed, blank, valgrind };
     let pool = Pool::new(&boards.dataset, rules);
     let runs = match (old.zip(new), entries) {
         (Some((old, new)), _) => terms.releases([&old, &new], &options.solvers, &pool)?,

@@ -11,6 +11,7 @@ use serde::Serialize;
 
 use crate::contest::StarterContest;
 use crate::input::{Boards, DEFAULT_SEED};
+use crate::instructions::Valgrind;
 use crate::sandbox::Sandbox;
 use crate::temporary::Temporary;
 use crate::{terminal, tree};
@@ -58,6 +59,11 @@ pub(super) fn run(args: Args) -> Result<()> {
         findings.push(finding(&tool, found.map(|version| version + caveat)));
     }
     findings.push(finding("avr", avr().map_err(|error| format!("{error:#}"))));
+    let valgrind = Valgrind::find().and_then(|valgrind| valgrind.try_out(&sandbox).map(|()| valgrind.version));
+    findings.push(finding(
+        "valgrind",
+        valgrind.map_err(|error| format!("Only --instructions and --profile need it: {error:#}")),
+    ));
     let sbatch = tree::find_program("sbatch");
     let no_slurm = "Only `judge --slurm` needs sbatch; run that on a cluster's login node.";
     findings.push(finding("slurm", sbatch.map(|path| path.display().to_string()).ok_or_else(|| no_slurm.to_owned())));

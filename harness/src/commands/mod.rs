@@ -3,6 +3,7 @@
 mod audit;
 mod avr;
 mod bench;
+mod check;
 mod compare;
 mod completions;
 mod convert;
@@ -86,6 +87,7 @@ commands! {
     Rejudge rejudge,
     Export export,
     Audit audit,
+    Check check,
     Bench bench,
     Compare compare,
     Avr avr,

@@ -99,6 +99,7 @@ pub(crate) fn write(folder: &RunFolder, settings: &Settings, starters: Starters)
     for (name, source) in DRIVERS.into_iter().filter(|(name, _)| !name.contains('/')) {
         folder.write(kit.join(if name.ends_with(".h") { "" } else { "drivers" }).join(name), source)?;
     }
+    folder.write(kit.join(super::kit_terms::KIT_FILE), super::kit_terms::content(settings))?;
     folder.write(kit.join(STATEMENT), statement(settings, starters))
 }
 

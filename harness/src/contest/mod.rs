@@ -6,6 +6,7 @@
 mod judging;
 pub(crate) mod kattis;
 pub(crate) mod kit;
+pub(crate) mod kit_terms;
 mod presets;
 mod progress;
 pub(crate) mod results_folder;

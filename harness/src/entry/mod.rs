@@ -16,6 +16,7 @@ mod command;
 mod csproj;
 mod firmware;
 pub(crate) mod function;
+mod instrumented;
 mod java;
 mod kind;
 mod language;

@@ -2,16 +2,17 @@
 //! the format's number rises only if one that [`Read`] uses has to change.
 
 use anyhow::{Result, ensure};
-use boardjudge_reports::record::{Bench, Role, Run};
+use boardjudge_reports::record::{Bench, Record, Role, Run};
 use serde::Deserialize;
 
 const FORMAT: u32 = 1;
 
-pub(crate) fn of(run: &Run, bench: &Bench) -> serde_json::Value {
-    let Run { created, machine, dataset, rules, .. } = run;
+pub(crate) fn of(run: &Record, bench: &Bench) -> serde_json::Value {
+    let Run { created, machine, dataset, rules, .. } = &**run;
     serde_json::json!({
         "format": FORMAT, "created": created, "machine": machine, "dataset": dataset, "rules": rules.to_string(),
         "debug_build": bench.debug_build, "warnings": bench.cautions(), "rows": bench.speeds(run),
+        "instructions": run.instructions(), "profiles": run.profiles(),
     })
 }
 

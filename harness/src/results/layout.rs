@@ -30,6 +30,7 @@ fn files_of(command: &str) -> Vec<String> {
         "judge" | "score" => (true, &["leaderboard"]),
         "demo" | "rejudge" => (true, &["leaderboard", "bench", "avr"]),
         "match" => (false, &["match", "games"]),
+        "avr" => (false, &["avr", "profile"]),
         _ => (false, &[command]),
     };
     let mut pages = vec!["index.html".to_owned()];
@@ -57,7 +58,8 @@ fn files_of(command: &str) -> Vec<String> {
 /// Whether one of boardjudge's own files is a page of a run, as opposed to its data or a report that lies beside it.
 pub(super) fn is_page(name: &str) -> bool {
     let first_word = name.split(['/', '.', '-']).next().unwrap_or_default();
-    [PUBLIC, "feedback", "index", "leaderboard", "bench", "avr", "match", "games"].contains(&first_word)
+    [PUBLIC, "feedback", "index", "leaderboard", "bench", "avr", "match", "games", "profile", "instructions"]
+        .contains(&first_word)
 }
 
 /// In a run with secret boards, nearly every file but the public pages gives away the boards, their key or their seed.

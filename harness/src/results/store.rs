@@ -52,7 +52,8 @@ pub(crate) fn save(run: &Record, folder: &RunFolder) -> Result<()> {
     }
     let answers: BTreeSet<&str> = run.answer_files().map(|file| file.path.as_str()).collect();
     folder.publish(Some(RECORD), |name| {
-        let is_data = name == BOARDS || name.starts_with("answers/") && !answers.contains(name);
+        let is_data =
+            name == BOARDS || name.starts_with("firmware/") || name.starts_with("answers/") && !answers.contains(name);
         is_data || layout::EXPORTS.contains(&name) || layout::is_page(name) || is_audit(name) && !has_audit
     })?;
     terminal::note(format!("results are in {0}; open {0}/index.html", folder.path().display()));

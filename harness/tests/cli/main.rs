@@ -10,4 +10,5 @@ mod released;
 mod reports;
 mod safety;
 mod scratch;
+mod tuning;
 mod validate;

@@ -7,8 +7,11 @@ use itertools::Itertools;
 
 use super::Estimate;
 use super::comparison::{Change, Comparison, Row, Threshold};
-use super::subject::{Metric, Setting, subjects};
+use super::subject::{Metric, Setting, with_counts};
 use crate::record::{Record, Run};
+
+/// Counts have no noise, so a step in them can be far smaller than one in time.
+const COUNT_STEP_PERCENT: f64 = 0.1;
 
 /// One run of a history.
 pub(crate) struct HistoryRun<'a> {
@@ -43,7 +46,9 @@ pub(crate) fn in_order(records: &[(String, Record)]) -> Vec<HistoryRun<'_>> {
     for (label, run) in records.iter().sorted_by_key(|(_, run)| &run.created) {
         let compared = runs.iter().enumerate().rev().find_map(|(at, earlier)| {
             let sides = [(earlier.label, earlier.run), (label, run)];
-            Some((at, Comparison::between(sides, None, Threshold::default()).ok()?.rows))
+            let mut comparison = Comparison::between(sides, None, Threshold::default()).ok()?;
+            comparison.judge_counts(COUNT_STEP_PERCENT);
+            Some((at, comparison.rows))
         });
         let (follows, rows) = compared.unzip();
         let mut steps = rows.unwrap_or_default();
@@ -69,7 +74,7 @@ impl TimeSeries {
     pub(crate) fn all(runs: &[HistoryRun]) -> Vec<Self> {
         let (mut all, mut indices) = (Vec::new(), HashMap::new());
         for (at, one) in runs.iter().enumerate() {
-            for subject in subjects(one.run) {
+            for subject in with_counts(one.run) {
                 for (metric, value) in &subject.figures {
                     let key = (subject.name.clone(), subject.setting.clone(), *metric);
                     let index = *indices.entry(key).or_insert_with_key(|(name, setting, _)| {

@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::avr::Summary;
 use super::{Estimate, RISK};
 use crate::record::avr::{self, Avr};
-use crate::record::{Case, Clock, Contest, Entry, Role, Run, Series, Status, Wrong};
+use crate::record::{Case, Clock, Contest, Entry, InstructionCount, Record, Role, Run, Series, Status, Wrong};
 
 /// One thing measured in one setting. Its name and setting together find it in another run.
 pub(crate) struct Subject {
@@ -22,10 +22,22 @@ pub(crate) struct Subject {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Setting {
     Contest,
-    InProcess { case: String, threads: usize },
-    Function { case: String },
-    Program { case: String },
-    Firmware { mcu: String, workload: &'static str },
+    InProcess {
+        case: String,
+        threads: usize,
+    },
+    Function {
+        case: String,
+    },
+    Program {
+        case: String,
+    },
+    /// Under valgrind.
+    Counted,
+    Firmware {
+        mcu: String,
+        workload: &'static str,
+    },
 }
 
 /// What a figure measures, or what else a row of a comparison is about.
@@ -35,6 +47,7 @@ pub(crate) enum Metric {
     Time,
     Points,
     Cycles,
+    Instructions,
     /// How many positions an engine answered, if it refused some.
     Answered,
     Flash,
@@ -81,6 +94,7 @@ pub(crate) enum Unit {
     #[serde(rename = "ns/board")]
     NsPerBoard,
     Cycles,
+    Instructions,
     Bytes,
     Points,
     Boards,
@@ -92,6 +106,7 @@ impl Metric {
             Self::Time => Some(Unit::NsPerBoard),
             Self::Points => Some(Unit::Points),
             Self::Cycles => Some(Unit::Cycles),
+            Self::Instructions => Some(Unit::Instructions),
             Self::Answered | Self::WrongAnswers => Some(Unit::Boards),
             Self::Flash | Self::StaticRam | Self::Heap | Self::Stack => Some(Unit::Bytes),
             Self::Status | Self::Presence => None,
@@ -140,6 +155,21 @@ pub(crate) fn subjects(run: &Run) -> Vec<Subject> {
     let entries = run.contest.iter().flat_map(|contest| contest.entries.iter().map(|entry| of_entry(contest, entry)));
     let firmware = run.avr.iter().flat_map(|avr| avr.summaries().into_iter().map(|one| of_firmware(avr, &one)));
     series.map(of_series).chain(entries).chain(firmware).collect()
+}
+
+/// The subjects of a record's run, and one for each instruction count.
+pub(crate) fn with_counts(record: &Record) -> Vec<Subject> {
+    let counted = |count: &InstructionCount| {
+        let figures = vec![(Metric::Instructions, Value::Exact(count.instructions?))];
+        Some(Subject {
+            name: count.name.clone(),
+            setting: Setting::Counted,
+            failure: None,
+            wrong: Wrong::default(),
+            figures,
+        })
+    };
+    subjects(record).into_iter().chain(record.instructions().iter().filter_map(counted)).collect()
 }
 
 fn of_series(series: &Series) -> Subject {

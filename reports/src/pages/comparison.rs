@@ -23,14 +23,20 @@ impl Comparison<'_> {
 
         // Rows of no wrong answers or no heap, before and after, would bury the rest. The CSV has them.
         let shown = self.rows.iter().filter(|row| row.verdict != Change::Unchanged || row.figures != Some([0.0; 2]));
-        let shown = shown.sorted_by_key(|row| !row.verdict.is_regression()).collect_vec();
+        let shown = shown.sorted_by_key(|row| !row.is_regression()).collect_vec();
         let conclusion = self.conclusion(&shown);
-        if self.has_regression() {
+        if self.fails() {
             document.warning(conclusion)
         } else {
             document.paragraph(conclusion)
         };
         document.table(table(&shown));
+        document.warnings(self.disagreements().map(disagreement).collect());
+        if self.rows.iter().any(|row| row.metric == Metric::Instructions && row.figures.is_some()) {
+            let role = if self.by_counts { " The counts decide, and the times stand beside them." } else { "" };
+            document
+                .paragraph(format!("Instructions are counted by valgrind. The threshold is {}.{role}", self.threshold));
+        }
         if self.rows.iter().any(|row| row.metric == Metric::Time && row.figures.is_some()) {
             document.paragraph(self.basis());
         }
@@ -41,10 +47,11 @@ impl Comparison<'_> {
     }
 
     fn conclusion(&self, rows: &[&Row]) -> String {
-        let counts = rows.iter().map(|row| row.verdict).sorted().dedup_with_count();
+        let counts = rows.iter().filter(|row| row.gates).map(|row| row.verdict).sorted().dedup_with_count();
         let counts = text::listed(counts.map(|(count, verdict)| format!("{count} {}", name(verdict))));
         match self.outcome {
             Outcome::Regression => format!("Regression: {counts}."),
+            Outcome::Inconclusive if self.fails_inconclusive => format!("Inconclusive, so the gate fails: {counts}."),
             Outcome::Inconclusive => format!("Inconclusive, so the gate passes: {counts}."),
             Outcome::NoRegression => format!("No regression: {counts}."),
         }
@@ -73,7 +80,7 @@ impl Comparison<'_> {
     fn csv(&self) -> String {
         let row = |row: &Row| {
             let mut fields = json!(row);
-            fields["regression"] = if row.verdict.is_regression() { "yes" } else { "no" }.into();
+            fields["regression"] = if row.is_regression() { "yes" } else { "no" }.into();
             fields
         };
         cells::csv("name setting metric unit old new ratio low high verdict regression note", self.rows.iter().map(row))
@@ -83,20 +90,21 @@ impl Comparison<'_> {
 /// The content of `compare.json`.
 impl Serialize for Comparison<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut fields = serializer.serialize_struct("Comparison", 6)?;
+        let mut fields = serializer.serialize_struct("Comparison", 7)?;
         fields.serialize_field("old", self.labels[0])?;
         fields.serialize_field("new", self.labels[1])?;
         fields.serialize_field("outcome", &self.outcome)?;
         fields.serialize_field("threshold_percent", &self.threshold)?;
         fields.serialize_field("times", &self.times)?;
         fields.serialize_field("rows", &self.rows)?;
+        fields.serialize_field("disagreements", &self.disagreements().map(disagreement).collect_vec())?;
         fields.end()
     }
 }
 
 impl Serialize for Row {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut fields = serializer.serialize_struct("Row", 11)?;
+        let mut fields = serializer.serialize_struct("Row", 12)?;
         fields.serialize_field("name", &self.name)?;
         fields.serialize_field("setting", &self.setting.to_string())?;
         fields.serialize_field("metric", &self.metric)?;
@@ -108,8 +116,19 @@ impl Serialize for Row {
         fields.serialize_field("high", &self.ratio.map(|ratio| ratio.high))?;
         fields.serialize_field("verdict", &self.verdict)?;
         fields.serialize_field("note", &note_in_words(&self.note))?;
+        fields.serialize_field("gates", &self.gates)?;
         fields.end()
     }
+}
+
+fn disagreement((count, time): (&Row, &Row)) -> String {
+    let [instructions, nanoseconds] =
+        [count, time].map(|row| row.ratio.map(|ratio| units::change(ratio.value)).unwrap_or_default());
+    format!(
+        "The count and the time of {} disagree: instructions {instructions}, time {nanoseconds}. A count does not see \
+         cache misses, mispredicted branches or slow instructions.",
+        count.name
+    )
 }
 
 fn table(rows: &[&Row]) -> Table {

@@ -4,14 +4,14 @@ use serde_json::{Map, Value as Json, json};
 
 use super::labels::{name, title};
 use crate::analysis::Estimate;
-use crate::analysis::subject::{Metric, Setting, Subject, Value, subjects};
+use crate::analysis::subject::{Metric, Setting, Subject, Value, with_counts};
 use crate::document::units;
 use crate::record::{Record, Run};
 
 /// `github-benchmark.json`, for github-action-benchmark's `customSmallerIsBetter` tool, and `bencher.json`, in
 /// Bencher Metric Format, each as name and content. There are none for a run with no timing and no firmware.
 pub fn exports(run: &Record) -> Vec<(String, String)> {
-    let mut subjects = subjects(run);
+    let mut subjects = with_counts(run);
     subjects.retain(|subject| {
         subject.setting != Setting::Contest && subject.failure.is_none() && !subject.figures.is_empty()
     });

@@ -40,6 +40,8 @@ fn parts<'a>(run: &'a Record, board: Option<&Leaderboard>) -> Vec<Part<'a>> {
         part("bench", "Benchmark", "The speed of each solver", run.bench.as_ref().map(|bench| bench.report(run))),
         part("avr", "AVR", "Cycles, flash and RAM of firmware", run.avr.as_ref().map(|avr| avr.report(run)))
             .map(|part| Part { boards: run.avr.as_ref().and_then(BoardsFile::of), ..part }),
+        part("instructions", "Instructions", "Exact counts, for comparing runs", super::instructions::report(run)),
+        part("profile", "Profile", "Where the work goes, line by line", super::profile::report(run)),
     ];
     parts.into_iter().flatten().collect()
 }

@@ -22,6 +22,7 @@ impl Display for Setting {
             Self::InProcess { case, threads } => write!(f, "{case}, {threads} threads"),
             Self::Function { case } => write!(f, "{case}, as a function"),
             Self::Program { case } => write!(f, "{case}, as a program"),
+            Self::Counted => write!(f, "counted"),
             Self::Firmware { mcu, workload } => write!(f, "{mcu}, {workload}"),
         }
     }
@@ -51,6 +52,10 @@ pub(super) fn note_in_words(note: &Note) -> String {
     match note {
         Note::None => String::new(),
         Note::NoVerdict(cause) => name(cause),
+        Note::Uncounted(uncounted) => {
+            let reason = uncounted.reason.as_deref().unwrap_or("none was made; `bench --instructions` makes them");
+            format!("no count for {}: {reason}", uncounted.label)
+        }
         Note::NewlyWrong(line) => format!("line {line} is newly wrong"),
         Note::Statuses([old, new]) => {
             format!("was {}, is {}", old.as_deref().unwrap_or("ok"), new.as_deref().unwrap_or("ok"))
@@ -61,11 +66,13 @@ pub(super) fn note_in_words(note: &Note) -> String {
 }
 
 pub(super) fn verdict_cell(row: &Row) -> Cell {
+    let note = if row.gates { note_in_words(&row.note) } else { "does not gate".to_owned() };
     let tone = match row.verdict {
+        _ if !row.gates => Tone::Quiet,
         verdict if verdict.is_regression() => Tone::Bad,
         verdict if verdict.is_gain() => Tone::Good,
         Change::Inconclusive => Tone::Doubtful,
         _ => Tone::Quiet,
     };
-    Cell::text(name(row.verdict)).tone(tone).note(note_in_words(&row.note))
+    Cell::text(name(row.verdict)).tone(tone).note(note)
 }

@@ -14,9 +14,11 @@ mod feedback;
 mod findings;
 mod folder;
 mod history;
+mod instructions;
 mod labels;
 mod leaderboard;
 mod method;
+mod profile;
 mod rejudge;
 mod standing;
 

@@ -53,6 +53,10 @@ pub(crate) struct Extensions {
     pub(crate) cores: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) function_round: Option<FunctionRound>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) instructions: Vec<super::InstructionCount>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) profiles: Vec<super::Profile>,
 }
 
 impl Extensions {

@@ -17,6 +17,7 @@ const WRITERS: &[&str] = &[
     "audit run --out OUT",
     "avr plain --dataset boards.txt --out OUT",
     "bench --dataset boards.txt --solver table --quick --seconds 0.01 --out OUT",
+    "check plain --seconds 0 --junit OUT/named.txt",
     "compare run run --out OUT",
     "convert boards.txt OUT/named.txt",
     "demo --dataset boards.txt --out OUT",
@@ -32,7 +33,7 @@ const WRITERS: &[&str] = &[
 ];
 
 /// These take seconds, so they meet only folders that they must refuse.
-const SLOW: [&str; 1] = ["demo"];
+const SLOW: [&str; 2] = ["check", "demo"];
 
 /// These make a new folder, and refuse any that holds a file.
 const MAKERS: &[&str] = &["export cup --kattis OUT"];
@@ -108,6 +109,9 @@ fn no_command_changes_a_file_that_it_did_not_write() {
     let (scratch, mut random) = (inputs(), ChaCha8Rng::seed_from_u64(14));
     let is_slow = |line: &str| SLOW.contains(&words(line)[0]);
     let written = |line: &&str| -> BTreeSet<PathBuf> {
+        if line.starts_with("check") {
+            return [PathBuf::from("named.txt")].into();
+        }
         if is_slow(line) {
             return ["run.json", "public/index.html", "bench.md", "feedback/simd.html"].map(PathBuf::from).into();
         }

@@ -1,7 +1,8 @@
 //! The regression gate: compares two runs, and gives a verdict on each figure.
 //!
-//! `row` judges exact figures, and `times` judges wall times.
+//! `row` judges exact figures, `times` judges wall times, and `counts` judges instruction counts.
 
+mod counts;
 mod row;
 mod threshold;
 mod times;
@@ -16,7 +17,7 @@ pub(crate) use times::Basis;
 pub use times::GATE_RISK;
 
 use super::subject::{Metric, Setting, Subject, Value, subjects};
-use crate::record::{DatasetInfo, Record, Run, Wrong};
+use crate::record::{DatasetInfo, InstructionCount, Record, Run, Wrong};
 
 /// The lines that each contest entry got wrong, by its name.
 pub type WrongLines = BTreeMap<String, Wrong>;
@@ -69,6 +70,9 @@ pub struct Comparison<'a> {
     pub(crate) times: Basis,
     pub(crate) rows: Vec<Row>,
     pub(crate) runs: [&'a Run; 2],
+    counts: [&'a [InstructionCount]; 2],
+    pub(crate) by_counts: bool,
+    pub(crate) fails_inconclusive: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -107,7 +111,10 @@ impl<'a> Comparison<'a> {
     ) -> Result<Self, Incomparable> {
         let [old_wrong, new_wrong] = wrong.unwrap_or_default();
         let side = |(label, run): (&'a str, &'a Record), wrong| Side { label, run, wrong };
-        Self::new(&side(old, old_wrong), &side(new, new_wrong), threshold)
+        let mut comparison = Self::new(&side(old, old_wrong), &side(new, new_wrong), threshold)?;
+        comparison.counts = [old.1.instructions(), new.1.instructions()];
+        comparison.judge_counts(threshold.percent());
+        Ok(comparison)
     }
 
     /// As [`Comparison::between`], for two runs.
@@ -126,6 +133,9 @@ impl<'a> Comparison<'a> {
             times: Basis::between(old.run, new.run, timed),
             rows: Vec::new(),
             runs: [old.run, new.run],
+            counts: [&[], &[]],
+            by_counts: false,
+            fails_inconclusive: false,
         };
         for old in &before {
             match after.iter().find(|new| new.is(old)) {
@@ -136,22 +146,28 @@ impl<'a> Comparison<'a> {
         for new in after.iter().filter(|new| !before.iter().any(|old| old.is(new))) {
             comparison.rows.push(Row::of_newcomer(new));
         }
-        if comparison.rows.iter().any(|row| row.verdict.is_regression()) {
-            comparison.outcome = Outcome::Regression;
-        } else if comparison.undecided().next().is_some() {
-            comparison.outcome = Outcome::Inconclusive;
-        }
+        comparison.conclude();
         Ok(comparison)
     }
 
-    /// Whether the gate fails.
+    fn conclude(&mut self) {
+        self.outcome = if self.rows.iter().any(Row::is_regression) {
+            Outcome::Regression
+        } else if self.undecided().next().is_some() {
+            Outcome::Inconclusive
+        } else {
+            Outcome::NoRegression
+        };
+    }
+
+    /// Whether anything is slower, larger or worse.
     pub fn has_regression(&self) -> bool {
         self.outcome == Outcome::Regression
     }
 
     /// The names in the rows that are inconclusive.
     pub fn undecided(&self) -> impl Iterator<Item = &str> {
-        self.rows.iter().filter(|row| row.verdict == Change::Inconclusive).map(|row| row.name.as_str())
+        self.rows.iter().filter(|row| row.gates && row.verdict == Change::Inconclusive).map(|row| row.name.as_str())
     }
 
     /// The names in those inconclusive rows that lean towards a change, or could still hide a slowdown of twice the

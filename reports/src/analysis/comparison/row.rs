@@ -54,6 +54,7 @@ pub(crate) enum Obstacle {
 pub(crate) enum Note {
     None,
     NoVerdict(Obstacle),
+    Uncounted(super::counts::Uncounted),
     /// The first line that is wrong now and was right before.
     NewlyWrong(u64),
     /// The old and the new failure.
@@ -73,12 +74,21 @@ pub(crate) struct Row {
     pub(crate) ratio: Option<Estimate>,
     pub(crate) verdict: Change,
     pub(crate) note: Note,
+    /// Whether its verdict bears on the outcome. A time beside a count need not.
+    pub(crate) gates: bool,
 }
 
 impl Row {
     pub(crate) fn new(subject: &Subject, metric: Metric, verdict: Change) -> Self {
-        let (name, setting) = (subject.name.clone(), subject.setting.clone());
-        Self { name, setting, metric, figures: None, ratio: None, verdict, note: Note::None }
+        Self::named(subject.name.clone(), subject.setting.clone(), metric, verdict)
+    }
+
+    pub(crate) fn named(name: String, setting: Setting, metric: Metric, verdict: Change) -> Self {
+        Self { name, setting, metric, figures: None, ratio: None, verdict, note: Note::None, gates: true }
+    }
+
+    pub(crate) fn is_regression(&self) -> bool {
+        self.gates && self.verdict.is_regression()
     }
 
     /// Compares two figures that have no noise, so that any difference counts.

@@ -1,0 +1,79 @@
+//! An entry that runs on this machine, as it is or under the sanitizers.
+
+use std::io::Write;
+
+use anyhow::{Context, Result};
+use boardjudge_datasets::Dataset;
+use boardjudge_datasets::answers::Answers;
+use boardjudge_reports::record::{Limits, Status};
+use boardjudge_solvers::Verdict;
+use tempfile::NamedTempFile;
+
+use super::Line;
+use super::validator::{Reply, Shape, Validator};
+use crate::entry::{Failure, Program, Runner, Submission};
+use crate::measure::limits_for;
+use crate::temporary::no_room;
+
+/// Without `-no-pie`, gcc 12's runtime now and then fails to start on kernels that randomise many address bits.
+const SANITIZERS: [&str; 5] =
+    ["-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-fno-omit-frame-pointer", "-no-pie"];
+
+pub(super) struct Host<'a> {
+    pub(super) runner: &'a Runner,
+    pub(super) program: Program,
+    /// The boards of the contest, for which a whole program must have room.
+    pub(super) most_boards: usize,
+}
+
+impl Host<'_> {
+    /// The same entry under the sanitizers, or the reason why that cannot be.
+    pub(super) fn sanitized(&self, submission: &mut Submission) -> Result<Result<Self, String>> {
+        submission.add_flags(&SANITIZERS);
+        Ok(match self.runner.build(submission)? {
+            Err(failure) => {
+                Err(format!("it does not build with them: {}", failure.log.lines().next().unwrap_or_default()))
+            }
+            Ok(program) if !program.mentions("__asan_init") => {
+                Err("its own build takes no flags from the judge".to_owned())
+            }
+            // The leak checker needs ptrace, which the sandbox refuses, and a leak changes no answer.
+            Ok(program) => {
+                Ok(Self { program: program.with_env("ASAN_OPTIONS", "detect_leaks=0:print_legend=0"), ..*self })
+            }
+        })
+    }
+
+    /// One run of this program, which has its limits already.
+    pub(super) fn run(&self, program: &Program, lines: &[Line]) -> Result<Reply> {
+        let mut file = NamedTempFile::with_suffix(".txt").with_context(no_room)?;
+        file.write_all(Dataset::from_lines(lines).crlf()).with_context(no_room)?;
+        let attempt = self.runner.run(program, file.path(), lines.len())?;
+        let answers = match self.shape() {
+            Shape::Function => driver_answers(&attempt.answers),
+            _ => Answers::read(&attempt.answers, lines.len()).letters,
+        };
+        // An answer that is missing is told by its board, like any other wrong one.
+        let is_real = |failure: &Failure| failure.status != Status::NoAnswers || answers.is_empty();
+        Ok(Reply { failure: attempt.failure.filter(is_real), answers, seconds: attempt.time.0 as f64 / 1e9 })
+    }
+}
+
+impl Validator for Host<'_> {
+    fn shape(&self) -> Shape {
+        if self.program.warm_up.is_some() { Shape::Function } else { Shape::Program { most_boards: self.most_boards } }
+    }
+
+    fn ask(&self, lines: &[Line], calls: &[usize], seconds: f64) -> Result<Reply> {
+        let usual = limits_for(lines.len());
+        let limits =
+            Limits { cpu_seconds: seconds, wall_seconds: 2.0 + 4.0 * seconds, memory_mb: 2 * usual.memory_mb, ..usual };
+        self.run(&self.program.clone().unpinned(limits).in_calls_of(calls), lines)
+    }
+}
+
+/// A driver writes `?` for an answer that was not set. The lenient reader would take a row of those for a title.
+fn driver_answers(output: &[u8]) -> Vec<Option<Verdict>> {
+    let rows = output.split(|&byte| byte == b'\n').filter(|row| row.iter().all(|byte| b"IVC?".contains(byte)));
+    rows.flatten().map(|&letter| Verdict::from_letter(letter)).collect()
+}

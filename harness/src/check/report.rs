@@ -1,0 +1,184 @@
+//! The result of a check: a row for each test, and the problems that the tests found.
+
+use boardjudge_datasets::Dataset;
+use boardjudge_reports::document::{Cell, Column, Table};
+use boardjudge_reports::text::visible;
+use boardjudge_reports::units;
+use boardjudge_solvers::Rules;
+use itertools::Itertools;
+use serde::Serialize;
+
+use super::Line;
+use super::case::Symptom;
+use super::examine::{Finding, Tried};
+use super::validator::Reply;
+use super::words::Problem;
+use crate::entry::Failure;
+
+const SANITIZERS: &str = "address and undefined-behaviour sanitizers";
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum State {
+    Passed,
+    Failed,
+    Skipped,
+}
+
+#[derive(Serialize)]
+pub(super) struct Test {
+    pub(super) name: &'static str,
+    pub(super) status: State,
+    /// Whether it runs in full on any machine, and not only while there is time.
+    pub(super) required: bool,
+    pub(super) boards: usize,
+    wrong: usize,
+    /// Why it was skipped, or how far it got.
+    pub(super) note: String,
+    /// The indices of its problems.
+    pub(super) problems: Vec<usize>,
+}
+
+impl Test {
+    fn new(name: &'static str, status: State) -> Self {
+        Self { name, status, required: true, boards: 0, wrong: 0, note: String::new(), problems: Vec::new() }
+    }
+}
+
+#[derive(Serialize)]
+pub(crate) struct Report {
+    format: u32,
+    pub(super) entry: String,
+    rules: String,
+    seed: u64,
+    pub(crate) passed: bool,
+    pub(super) tests: Vec<Test>,
+    pub(super) problems: Vec<Problem>,
+    #[serde(skip)]
+    switches: Rules,
+}
+
+impl Report {
+    pub(super) fn new(entry: &str, rules: Rules, seed: u64) -> Self {
+        let (entry, tests, problems) = (visible(entry), Vec::new(), Vec::new());
+        Self { format: 1, entry, rules: rules.to_string(), seed, passed: true, tests, problems, switches: rules }
+    }
+
+    fn add(&mut self, test: Test) {
+        self.passed &= test.status != State::Failed;
+        self.tests.push(test);
+    }
+
+    fn add_problem(&mut self, problem: Problem) -> usize {
+        self.problems.push(problem);
+        self.problems.len() - 1
+    }
+
+    pub(super) fn not_built(mut self, failure: &Failure) -> Self {
+        let log = format!("{}\n{}", failure.reason, failure.log);
+        let problems = vec![self.add_problem(Problem::general("It does not build".to_owned(), &log))];
+        self.add(Test { problems, ..Test::new("build", State::Failed) });
+        self
+    }
+
+    pub(super) fn add_suites(&mut self, suites: Vec<Tried>, findings: Vec<Finding>) {
+        self.problems.extend(findings.iter().map(|finding| Problem::of(finding, self.switches)));
+        for Tried { name, is_required, size, tally } in suites {
+            let is_its = |finding: &Finding| finding.symptoms.iter().any(|symptom| tally.symptoms.contains(symptom));
+            let (status, note) = match size {
+                _ if !tally.symptoms.is_empty() => (State::Failed, String::new()),
+                Some(size) if is_required && tally.cases < size => {
+                    (State::Skipped, "not run after the hang".to_owned())
+                }
+                _ if tally.cases == 0 => (State::Skipped, "no time was left".to_owned()),
+                Some(size) if tally.cases < size => {
+                    (State::Passed, format!("{} of its cases", units::share(tally.cases as u64, size as u64)))
+                }
+                _ => (State::Passed, String::new()),
+            };
+            let problems = findings.iter().positions(is_its).collect();
+            self.add(Test {
+                name,
+                status,
+                required: is_required,
+                boards: tally.boards,
+                wrong: tally.wrong,
+                note,
+                problems,
+            });
+        }
+    }
+
+    /// Wrong answers that the usual build gave too do not count against this test.
+    pub(super) fn add_sanitized(&mut self, (suites, findings): (Vec<Tried>, Vec<Finding>)) {
+        let mut test = Test::new(SANITIZERS, if findings.is_empty() { State::Passed } else { State::Failed });
+        test.boards = suites.iter().map(|suite| suite.tally.boards).sum();
+        for finding in &findings {
+            let mut problem = Problem::of(finding, self.switches);
+            problem.title += " under the sanitizers";
+            test.problems.push(self.add_problem(problem));
+        }
+        self.add(test);
+    }
+
+    pub(super) fn skip_sanitizers(&mut self, reason: String) {
+        self.add(Test { note: visible(&reason), required: false, ..Test::new(SANITIZERS, State::Skipped) });
+    }
+
+    /// Adds a run as the judge will make it.
+    pub(super) fn add_trial(&mut self, lines: &[Line], reply: &Reply) {
+        let is_wrong = |(at, line): &(usize, &Line)| Symptom::of(line, reply.answer(*at), self.switches).is_some();
+        let wrong = lines.iter().enumerate().filter(is_wrong).count();
+        let mut test =
+            Test { boards: lines.len(), wrong, ..Test::new("a run under the contest's limits", State::Failed) };
+        let title = format!("It fails on {} under the contest's limits", units::counted(lines.len() as u64, "board"));
+        match &reply.failure {
+            Some(Failure { reason, log, .. }) => {
+                test.problems.push(self.add_problem(Problem::general(title, &format!("{reason}\n{log}"))));
+            }
+            None if wrong == 0 => (test.status, test.note) = (State::Passed, units::duration(reply.seconds * 1e9)),
+            None if self.problems.is_empty() => {
+                let text = format!("It gave {}.", units::counted(wrong as u64, "wrong answer"));
+                test.problems.push(self.add_problem(Problem::general(title, &text)));
+            }
+            None => test.problems.extend(0..self.problems.len()),
+        }
+        self.add(test);
+    }
+
+    /// The result in one sentence.
+    pub(super) fn conclusion(&self) -> String {
+        let boards = units::counted(self.tests.iter().map(|test| test.boards as u64).sum(), "board");
+        let Self { entry, rules, .. } = self;
+        match self.problems.len() as u64 {
+            _ if self.passed => format!("{entry} passes: every answer was right on {boards}, under the {rules} rules."),
+            count => format!("{entry} fails, with {} under the {rules} rules.", units::counted(count, "problem")),
+        }
+    }
+
+    /// These problems, each under its number.
+    pub(super) fn describe(&self, problems: impl IntoIterator<Item = usize>) -> String {
+        let describe = |at: usize| format!("{}. {}\n\n{}\n", at + 1, self.problems[at].title, self.problems[at].text);
+        problems.into_iter().map(describe).join("\n")
+    }
+
+    pub(crate) fn terminal(&self) -> String {
+        let mut table =
+            Table::new([Column::text("Test"), Column::number("Boards"), Column::number("Wrong"), "Result".into()]);
+        for test in &self.tests {
+            let result = match test.status {
+                State::Passed => Cell::text("passed").note(&test.note),
+                State::Skipped => Cell::text("skipped").note(&test.note),
+                State::Failed => Cell::text("FAILED").note(test.problems.iter().map(|at| at + 1).join(", ")),
+            };
+            table.row([Cell::text(test.name), Cell::count(test.boards as u64), Cell::count(test.wrong as u64), result]);
+        }
+        let parts = [self.conclusion() + "\n", table.terminal(), self.describe(0..self.problems.len())];
+        parts.iter().filter(|part| !part.is_empty()).join("\n")
+    }
+
+    /// The lines of every problem.
+    pub(crate) fn failing_boards(&self) -> Dataset {
+        Dataset::from_lines(self.problems.iter().flat_map(|problem| &problem.lines))
+    }
+}

@@ -1,0 +1,103 @@
+//! The `check` command: tests one entry thoroughly, and shows its smallest failing boards.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use boardjudge_avr_bench::Chip;
+use boardjudge_solvers::Rules;
+
+use super::Outcome;
+use crate::avr::BuildOptions;
+use crate::check::{Check, Terms};
+use crate::input::DEFAULT_SEED;
+use crate::options::SandboxOption;
+use crate::output::{self, OutputFile};
+use crate::temporary::Temporary;
+use crate::terminal;
+
+/// Test one entry thoroughly, and exit 1 with its smallest failing boards
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  boardjudge check mine.c
+  boardjudge check mine.py --kit kit
+  boardjudge check src --rules standard --seconds 60 --junit check.xml --save failing.txt")]
+pub(super) struct Args {
+    /// A source file, a folder, a zip, an executable, or AVR firmware
+    entry: PathBuf,
+    /// The rules: literal, challenge, strict or standard [default: challenge]
+    #[arg(long, value_name = "PRESET", conflicts_with = "kit")]
+    rules: Option<Rules>,
+    /// Take the rules, the limits and the languages from a contest's kit
+    #[arg(long, value_name = "DIR")]
+    kit: Option<PathBuf>,
+    /// How long to search. The required tests run to their end in any case
+    #[arg(long, value_name = "S", default_value = "7", value_parser = |text: &str| up_to(text, 86_400.0))]
+    seconds: f64,
+    /// The seed of the random boards
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
+    seed: u64,
+    /// Write the failing boards as a dataset
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Write the results as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Write the results as Gradescope's results.json
+    #[arg(long, value_name = "FILE")]
+    gradescope: Option<PathBuf>,
+    /// The full score in that file
+    #[arg(long, value_name = "N", default_value = "100", requires = "gradescope", value_parser = |text: &str| up_to(text, 1e6))]
+    points: f64,
+    /// Replace those files if they exist
+    #[arg(long)]
+    force: bool,
+    /// Print JSON instead of text
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    sandbox: SandboxOption,
+    /// The chip [default: atmega328p]
+    #[arg(long, value_name = "CHIP", conflicts_with = "kit", help_heading = "For firmware")]
+    mcu: Option<Chip>,
+    /// Run portable C or C++ on this machine instead: far more boards, and the sanitizers
+    #[arg(long, conflicts_with_all = ["mcu", "cflags", "include"], help_heading = "For firmware")]
+    host: bool,
+    #[command(flatten, next_help_heading = "For firmware")]
+    build: BuildOptions,
+}
+
+fn up_to(text: &str, most: f64) -> Result<f64, String> {
+    text.parse()
+        .ok()
+        .filter(|number| (0.0..=most).contains(number))
+        .ok_or_else(|| format!("give a number from 0 to {most}"))
+}
+
+pub(super) fn run(args: Args) -> Result<Outcome> {
+    let _temporary = Temporary::open()?;
+    let mut terms = args.kit.as_deref().map(Terms::of_kit).transpose()?.unwrap_or_default();
+    (terms.rules, terms.mcu) = (args.rules.unwrap_or(terms.rules), args.mcu.unwrap_or(terms.mcu));
+    let paths = [&args.save, &args.junit, &args.gradescope];
+    output::protect_input(&args.entry)?;
+    let [save, junit, gradescope] =
+        paths.map(|path| path.as_deref().map(|path| OutputFile::create(path, args.force)).transpose());
+    let mut files = [save?, junit?, gradescope?];
+
+    let time = std::time::Duration::from_secs_f64(args.seconds);
+    let (sandbox, firmware_options) = (args.sandbox.open()?, args.build.open()?);
+    let report =
+        Check { terms, sandbox, seed: args.seed, time, on_host: args.host, firmware_options }.run(&args.entry)?;
+
+    let results = format!("{:#}\n", report.gradescope(args.points));
+    let contents = [report.failing_boards().crlf().to_vec(), report.junit().into_bytes(), results.into_bytes()];
+    for (file, content) in files.iter_mut().zip(contents) {
+        file.iter_mut().try_for_each(|file| file.write_all(&content))?;
+    }
+    OutputFile::commit_all(files.into_iter().flatten())?;
+    // A file that went to standard output must stay whole.
+    if !paths.into_iter().flatten().any(|path| crate::input::is_stdio(path)) {
+        if args.json { terminal::print_json(&report) } else { terminal::print(report.terminal()) }?;
+    }
+    Ok(if report.passed { Outcome::Done } else { Outcome::GateFailed })
+}

@@ -1,0 +1,32 @@
+//! Writes `check.json`, from which `check --kit` takes a contest's terms.
+//!
+//! The file is public. It holds what the statement says, and never a seed, a recipe or the name of a dataset.
+
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+
+use super::Settings;
+use crate::entry::Languages;
+
+pub(crate) const KIT_FILE: &str = "check.json";
+pub(crate) const FORMAT: u64 = 1;
+
+/// The content of a contest's [`KIT_FILE`].
+pub(super) fn content(settings: &Settings) -> String {
+    let by_name =
+        |languages: &Languages| Vec::<(String, Value)>::deserialize(json!(languages)).expect("they are named");
+    let built_in = by_name(&Languages::built_in());
+    let own: Map<_, _> = by_name(&settings.languages).into_iter().filter(|one| !built_in.contains(one)).collect();
+    let file = json!({
+        "format": FORMAT,
+        "rules": settings.rules.to_string(),
+        "boards": settings.recipe.count,
+        "limits": settings.limits,
+        "cores": settings.cores,
+        "clock": settings.speed.clock,
+        "mcu": settings.mcu.name(),
+        "cycle_budget": settings.cycle_budget,
+        "languages": own,
+    });
+    format!("{file:#}\n")
+}

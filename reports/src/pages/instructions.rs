@@ -1,0 +1,30 @@
+//! The instruction counts of a benchmark, and `instructions.csv`.
+
+use serde_json::json;
+
+use super::cells::{self, count, number};
+use crate::document::{Cell, Document, Report, Table, units};
+use crate::record::{InstructionCount, Record};
+
+pub(super) fn report(run: &Record) -> Option<Report> {
+    let counts = Some(run.instructions()).filter(|counts| !counts.is_empty())?;
+    let per_board = |one: &InstructionCount| Some(one.instructions? as f64 / one.boards.max(1) as f64);
+    let table = Table::of(counts)
+        .column("Name", |one| Cell::text(&one.name))
+        .number("Instructions", |one| count(one.instructions))
+        .number("Per board", |one| number(per_board(one), units::figure))
+        .column("Not counted", |one| one.reason.as_ref().map(Cell::text).unwrap_or_default());
+    let mut document = Document::new("Instructions");
+    document.subtitle(format!(
+        "Exact counts on {}. They show a change in one program, and do not rank different ones.",
+        units::counted(counts[0].boards, "board")
+    ));
+    document.table(table.build()).end_summary().heading("Method").facts(run.facts());
+    let row = |one: &InstructionCount| {
+        let mut fields = json!(one);
+        fields["per_board"] = json!(per_board(one));
+        fields
+    };
+    let csv = cells::csv("name boards instructions per_board reason", counts.iter().map(row));
+    Some(Report { document, files: vec![("instructions.csv".to_owned(), csv)] })
+}
