@@ -4,6 +4,7 @@ mod audit;
 mod avr;
 mod bench;
 mod check;
+mod command_list;
 mod compare;
 mod completions;
 mod convert;
@@ -43,7 +44,8 @@ impl Cli {
     /// Reads the program's arguments, or exits with help. A name from a flag's list may be in any letter case.
     pub(crate) fn from_arguments() -> Self {
         let any_case = |flag: Arg| if flag.get_action().takes_values() { flag.ignore_case(true) } else { flag };
-        let matches = Self::command().mut_subcommands(|command| command.mut_args(any_case)).get_matches();
+        let matches =
+            command_list::grouped(Self::command()).mut_subcommands(|command| command.mut_args(any_case)).get_matches();
         Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
     }
 }
@@ -55,7 +57,7 @@ impl From<()> for Outcome {
     }
 }
 
-/// Declares each command, in the order of `--help`, with the module that has its `Args` and its `run`.
+/// Declares each command, with the module that has its `Args` and its `run`. `command_list` groups them in `--help`.
 macro_rules! commands {
     ($($name:ident $module:ident,)*) => {
         #[derive(Subcommand)]

@@ -19,9 +19,9 @@ fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
 
 fn commands(scratch: &Scratch) -> Vec<String> {
     let help = scratch.ok(&["--help"]).stdout;
-    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    let listed = help.lines().take_while(|line| *line != "Options:");
     let names = listed.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
-    names.filter(|name| !["", "help"].contains(name)).map(str::to_owned).collect()
+    names.filter(|name| !name.is_empty()).map(str::to_owned).collect()
 }
 
 /// A page's `sh` blocks run in order in an empty folder.
