@@ -17,8 +17,10 @@ const TICKS_PER_SAMPLE: u64 = 1000;
 /// spoilt by a disturbance than a long one.
 const SHARE_NS: u64 = 3_000_000;
 const MOST_TURNS: u64 = 8;
-/// Beside a sample this long, the costs of a first call do not count.
+/// A turn this long is not repeated to confirm a sample's size.
 const LONG_NS: u64 = 50_000_000;
+/// A sample grows by at most this factor before it is timed again.
+const MOST_GROWTH: f64 = 16.0;
 
 /// Runs rounds until the stopping rule has ended every series. The samples are left in the targets.
 pub(crate) fn measure(
@@ -65,13 +67,16 @@ fn calibrate(target: &mut dyn Target, clock: &dyn Clock) -> Result<usize> {
         };
         let first = turn()?;
         // One time that seems long enough may only have been interrupted.
-        let (took, cost) = if (wanted..LONG_NS).contains(&first.0) { first.min(turn()?) } else { first };
+        let (took, cost) = if first.0 >= wanted && first.1 < LONG_NS { first.min(turn()?) } else { first };
         let count = &mut target.series()[0].repeats;
         if took >= wanted || *count >= repeats.most {
             return Ok((SHARE_NS / cost.max(1)).clamp(1, MOST_TURNS) as usize);
         }
-        let growth = (1.1 * wanted as f64 / took.max(1) as f64).min(16.0);
-        *count = ((*count as f64 * growth).ceil() as usize).min(repeats.most);
+        let growth = 1.1 * wanted as f64 / took.max(1) as f64;
+        *count = ((*count as f64 * growth.min(MOST_GROWTH)).ceil() as usize).min(repeats.most);
+        if cost >= LONG_NS && growth <= MOST_GROWTH {
+            return Ok(1);
+        }
     }
 }
 

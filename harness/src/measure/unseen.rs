@@ -46,14 +46,17 @@ impl<'a> Unseen<'a> {
         rules: Rules,
         seed: u64,
     ) -> Result<Self> {
-        let longest = programs.filter_map(|program| program.warm_up).max().unwrap_or(0) as u64;
+        let longest = programs.filter_map(|program| program.warm_up).max();
+        // Nothing is prepared if there is no function to time.
+        let usable = if longest.is_some() { pool.lines.len() } else { 0 };
         let mut seen = HashSet::new();
-        let mut positions: Vec<usize> = (0..pool.lines.len()).filter(|&at| seen.insert(pool.lines[at])).collect();
+        let mut positions: Vec<usize> = (0..usable).filter(|&at| seen.insert(pool.lines[at])).collect();
         positions.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
         // A few more are made, since repeats are left out.
-        let warm_up =
-            Boards::generate(&Recipe { count: longest + longest / 8 + 1, ..recipe.clone() }, !seed, rules)?.dataset;
-        let lines = positions.iter().map(|&at| pool.lines[at]).chain(warm_up.iter().filter(|line| seen.insert(line)));
+        let generate = |count| Boards::generate(&Recipe { count: count as u64, ..recipe.clone() }, !seed, rules);
+        let warm_up = longest.map(|longest| generate(longest + longest / 8 + 1)).transpose()?;
+        let warm_up = warm_up.iter().flat_map(|boards| boards.dataset.iter());
+        let lines = positions.iter().map(|&at| pool.lines[at]).chain(warm_up.filter(|line| seen.insert(line)));
         let write = || -> std::io::Result<_> {
             let (mut file, mut starts) = (BufWriter::new(tempfile::tempfile()?), vec![0]);
             for line in lines {
