@@ -80,7 +80,12 @@ impl Terms {
     /// `sides` are the old and the new target. Series of one name are compared.
     fn interleave(&self, mut sides: Targets, clock: &dyn Clock) -> Result<[Record; 2]> {
         let are_rivals = |old: &Samples, new: &Samples| old.name == new.name;
-        let question = Question { are_rivals: &are_rivals, margin_percent: self.threshold_percent, risk: GATE_RISK };
+        let question = Question {
+            are_rivals: &are_rivals,
+            margin_percent: self.threshold_percent,
+            risk: GATE_RISK,
+            shows_equality: true,
+        };
         let usual = if self.valgrind.is_some() { TIME_BESIDE_COUNTS } else { DEFAULT_TIME };
         let time = self.seconds.map_or(usual, |seconds| seconds.0);
         let budget = Budget { fewest: FEWEST_ROUNDS, ..Budget::time(time) };

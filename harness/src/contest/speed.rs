@@ -119,8 +119,10 @@ pub(super) fn hold(
     let tie_of: BTreeMap<&str, usize> =
         ties.iter().enumerate().flat_map(|(at, tie)| tie.iter().map(move |entry| (&*entry.name, at))).collect();
     let are_rivals = |a: &Samples, b: &Samples| a.clock == b.clock && tie_of[&*a.name] == tie_of[&*b.name];
-    let question = Question { are_rivals: &are_rivals, margin_percent: contest.margin_percent, risk: RISK };
-    let seconds = settings.speed.budget_seconds.unwrap_or((entries.len() as f64 / 2.0).max(20.0));
+    let question =
+        Question { are_rivals: &are_rivals, margin_percent: contest.margin_percent, risk: RISK, shows_equality: false };
+    let seconds =
+        settings.speed.budget_seconds.unwrap_or((0.5 * entries.len() as f64 + 1.5 * functions.len() as f64).max(20.0));
     let budget = Budget { most: MOST_ROUNDS, ..Budget::time(Duration::from_secs_f64(seconds)) };
     measure::measure(&mut targets, budget, Some(&question), order_seed, &Monotonic::new())?;
 

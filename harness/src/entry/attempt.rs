@@ -1,6 +1,5 @@
 //! Runs a built entry once on a file of boards, finds its answers, and gives a failed run its status.
 
-use std::fs::File;
 use std::path::Path;
 
 use anyhow::Result;
@@ -9,7 +8,7 @@ use boardjudge_reports::record::{ProcessTime, Status};
 use itertools::Itertools;
 
 use super::{BOARDS, Failure};
-use crate::sandbox::{Called, Calls, Ending, Finished, Job, Sandbox};
+use crate::sandbox::{Called, Ending, Finished, Job, Running, Sandbox};
 
 /// An entry that is ready to run.
 #[derive(Clone, Debug)]
@@ -45,8 +44,9 @@ impl Program {
         Self { job, out_of_memory, warm_up, language, notes, left_out, has_exit_code: true }
     }
 
-    pub(super) fn call(&self, sandbox: &Sandbox, boards: &File, calls: Calls) -> Result<Result<Called, Failure>> {
-        let mut finished = sandbox.call(&self.job, boards, calls)?;
+    /// The time and the answers of a function entry that has had all its calls.
+    pub(crate) fn finish_calls(&self, running: Running) -> Result<Result<Called, Failure>> {
+        let mut finished = running.finish()?;
         let called = finished.called.take();
         Ok(match self.failure(&finished, called.is_some())? {
             Some(failure) if failure.status == Status::NoAnswers => {

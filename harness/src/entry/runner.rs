@@ -19,7 +19,7 @@ use super::sources::Sources;
 use super::toolchain::Toolchain;
 use super::trial::Samples;
 use super::{Attempt, BOARDS, Failure, Kind, Language, Languages, Program, Submission, split_failure};
-use crate::sandbox::{BUILD_LIMITS, Called, Calls, Ending, Job, Sandbox};
+use crate::sandbox::{BUILD_LIMITS, Calls, Ending, Job, Running, Sandbox};
 use crate::{provenance, tree};
 
 /// Marks a build that succeeded only without the entry's tests and other programs.
@@ -89,9 +89,9 @@ impl Runner {
         program.run(&self.sandbox, boards, count)
     }
 
-    /// Makes these calls of a function entry, on the function clock.
-    pub(crate) fn call(&self, program: &Program, boards: &File, calls: Calls) -> Result<Result<Called, Failure>> {
-        program.call(&self.sandbox, boards, calls)
+    /// Starts a function entry and warms it up, ready for these calls on the function clock.
+    pub(crate) fn start_calls(&self, program: &Program, boards: &File, calls: Calls) -> Result<Running> {
+        self.sandbox.start_calls(&program.job, boards, calls)
     }
 
     /// A built-in solver, to be run as an entry is on this clock.

@@ -33,6 +33,11 @@ pub(crate) trait Target {
     /// Its own failure goes into the series. An `Err` is the judge's.
     fn sample(&mut self, clock: &dyn Clock) -> Result<()>;
 
+    /// How many times [`Target::sample`] must be called to complete its next sample. Others run between those steps.
+    fn steps(&self) -> usize {
+        1
+    }
+
     /// Its series. Most targets have one.
     fn series(&mut self) -> &mut [Samples];
 

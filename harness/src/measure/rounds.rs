@@ -13,10 +13,12 @@ use crate::terminal;
 
 /// A sample lasts this many steps of the clock, so that rounding costs at most 0.1%.
 const TICKS_PER_SAMPLE: u64 = 1000;
-/// A quick target has several turns in a round, to fill about this long. Its samples are cheap, and each is more easily
+/// A quick target gives several samples in a round, to fill about this long. Its samples are cheap, and each is more easily
 /// spoilt by a disturbance than a long one.
 const SHARE_NS: u64 = 3_000_000;
-const MOST_TURNS: u64 = 8;
+const MOST_SAMPLES: u64 = 8;
+/// So many targets take their steps by turns. A function keeps a process for that long, and each process needs memory.
+const MOST_AT_ONCE: usize = 32;
 /// A turn this long is not repeated to confirm a sample's size.
 const LONG_NS: u64 = 50_000_000;
 /// A sample grows by at most this factor before it is timed again.
@@ -30,21 +32,30 @@ pub(crate) fn measure(
     seed: u64,
     clock: &dyn Clock,
 ) -> Result<()> {
-    let mut turns = Vec::new();
+    let mut order = Vec::new();
     for (at, target) in targets.iter_mut().enumerate() {
-        turns.extend(std::iter::repeat_n(at, calibrate(&mut **target, clock)?));
+        order.push((at, calibrate(&mut **target, clock)?));
     }
     let (mut rng, bar, start) =
         (ChaCha8Rng::seed_from_u64(seed), terminal::progress(budget.fewest as u64), clock.now());
     for round in 1.. {
-        turns.retain(|&at| targets[at].series().iter().any(|samples| samples.running));
-        if turns.is_empty() {
+        order.retain(|&(at, _)| is_running(&mut *targets[at]));
+        if order.is_empty() {
             break;
         }
-        turns.shuffle(&mut rng);
-        for &at in &turns {
-            bar.set_message(format!("rounds: {}", targets[at].series()[0].name.escape_debug()));
-            targets[at].sample(clock)?;
+        order.shuffle(&mut rng);
+        for group in order.chunks(MOST_AT_ONCE) {
+            // Each pass gives one step to every target of the group that has any left.
+            let mut left: Vec<_> = group.iter().map(|&(at, samples)| (at, samples * targets[at].steps())).collect();
+            while !left.is_empty() {
+                for (at, steps) in &mut left {
+                    bar.set_message(format!("rounds: {}", targets[*at].series()[0].name.escape_debug()));
+                    targets[*at].sample(clock)?;
+                    *steps -= 1;
+                }
+                left.retain(|&(at, steps)| steps > 0 && is_running(&mut *targets[at]));
+                left.shuffle(&mut rng);
+            }
         }
         let spent = Duration::from_nanos(clock.now() - start);
         budget.stop(&mut Vec::from_iter(targets.iter_mut().flat_map(|target| target.series())), question, round, spent);
@@ -54,14 +65,18 @@ pub(crate) fn measure(
     Ok(())
 }
 
-/// Finds how many repeats make a sample long enough, which also warms the target up. Returns its turns in a round.
+fn is_running(target: &mut dyn Target) -> bool {
+    target.series().iter().any(|samples| samples.running)
+}
+
+/// Finds how many repeats make a sample long enough, which also warms the target up. Returns its samples in a round.
 fn calibrate(target: &mut dyn Target, clock: &dyn Clock) -> Result<usize> {
     let Some(repeats) = target.repeats() else { return Ok(1) };
     let wanted = repeats.shortest_ns.max(TICKS_PER_SAMPLE * clock.resolution());
     loop {
         let mut turn = || -> Result<_> {
             let start = clock.now();
-            target.sample(clock)?;
+            (0..target.steps()).try_for_each(|_| target.sample(clock))?;
             // A target that has failed leaves no sample, and needs no size.
             Ok((target.series()[0].ns.pop().unwrap_or(u64::MAX), clock.now() - start))
         };
@@ -70,7 +85,7 @@ fn calibrate(target: &mut dyn Target, clock: &dyn Clock) -> Result<usize> {
         let (took, cost) = if first.0 >= wanted && first.1 < LONG_NS { first.min(turn()?) } else { first };
         let count = &mut target.series()[0].repeats;
         if took >= wanted || *count >= repeats.most {
-            return Ok((SHARE_NS / cost.max(1)).clamp(1, MOST_TURNS) as usize);
+            return Ok((SHARE_NS / cost.max(1)).clamp(1, MOST_SAMPLES) as usize);
         }
         let growth = 1.1 * wanted as f64 / took.max(1) as f64;
         *count = ((*count as f64 * growth.min(MOST_GROWTH)).ceil() as usize).min(repeats.most);

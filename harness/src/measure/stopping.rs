@@ -32,6 +32,8 @@ pub(crate) struct Question<'a> {
     pub(crate) margin_percent: f64,
     /// The chance that any of the answers is wrong. The pairs share it.
     pub(crate) risk: f64,
+    /// Whether "no difference" must be shown too. A gate needs that; a contest treats an undecided pair as a tie.
+    pub(crate) shows_equality: bool,
 }
 
 /// How much a series needs another round.
@@ -65,9 +67,10 @@ impl Budget {
             return;
         }
         let needs = question.map_or_else(|| vec![Need::Suspect; series.len()], |question| question.needs(series));
+        let shows_equality = question.is_some_and(|question| question.shows_equality);
         let least = if done >= self.expected(done, spent) {
             Need::NoInterval
-        } else if spent >= self.time.mul_f64(OPEN_SHARE) && needs.contains(&Need::Suspect) {
+        } else if spent >= self.time.mul_f64(OPEN_SHARE) && (needs.contains(&Need::Suspect) || !shows_equality) {
             Need::Suspect
         } else {
             Need::LeansToNoDifference
@@ -140,7 +143,7 @@ mod tests {
             Samples { ns: pair.iter().copied().cycle().take(rounds).collect(), ..Samples::new("", Role::Program, case) }
         };
         let mut series: Vec<Samples> = times.iter().map(samples).collect();
-        let question = Question { are_rivals: &|_, _| true, margin_percent: 2.0, risk: 0.05 };
+        let question = Question { are_rivals: &|_, _| true, margin_percent: 2.0, risk: 0.05, shows_equality: false };
         let budget = Budget::time(Duration::from_secs(20));
         budget.stop(&mut Vec::from_iter(&mut series), Some(&question), rounds, Duration::from_secs(1));
         series.iter().map(|samples| samples.running).collect()

@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 use std::fs::File;
 use std::io::{BufWriter, Write};
-use std::ops::Range;
 
 use anyhow::{Context, Result};
 use boardjudge_datasets::Recipe;
@@ -76,21 +75,22 @@ impl<'a> Unseen<'a> {
 
     /// The calls of one process, and the positions in the pool of the boards that are timed. In any one round, all
     /// functions start at about the same board.
-    pub(super) fn calls(&self, round: usize, timed: usize, warm_up: usize) -> (Calls, &[usize]) {
+    pub(super) fn calls(&self, round: usize, timed: usize, calls: usize, warm_up: usize) -> (Calls, &[usize]) {
         let place: f64 = ChaCha8Rng::seed_from_u64(self.seed.wrapping_add(round as u64)).random();
         let first = (place * (self.len() - timed) as f64) as usize;
-        let warm_up = self.len()..(self.len() + warm_up).min(self.starts.len() - 1);
-        let mut batches = self.batches(warm_up, WARM_UP_CALL_BOARDS);
+        let warm_up = warm_up.min(self.starts.len() - 1 - self.len());
+        let mut batches = self.batches(self.len(), warm_up, warm_up.div_ceil(WARM_UP_CALL_BOARDS));
         let warm_up = batches.len();
-        batches.extend(self.batches(first..first + timed, timed.div_ceil(timed.div_ceil(CALL_BOARDS))));
+        batches.extend(self.batches(first, timed, calls));
         (Calls { batches, warm_up }, &self.positions[first..first + timed])
     }
 
-    fn batches(&self, lines: Range<usize>, size: usize) -> Vec<Batch> {
-        let batch = |first: usize| {
-            let end = lines.end.min(first + size);
-            Batch { boards: end - first, text: self.starts[first]..self.starts[end] }
+    /// Shares so many lines, from `first` on, evenly among the calls.
+    fn batches(&self, first: usize, lines: usize, calls: usize) -> Vec<Batch> {
+        let batch = |call: usize| {
+            let [start, end] = [call, call + 1].map(|edge| first + lines * edge / calls);
+            Batch { boards: end - start, text: self.starts[start]..self.starts[end] }
         };
-        lines.clone().step_by(size).map(batch).collect()
+        (0..calls).map(batch).collect()
     }
 }

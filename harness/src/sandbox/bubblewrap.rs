@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::os::fd::{AsFd, AsRawFd};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use anyhow::{Context, Result};
 
@@ -87,11 +88,15 @@ impl Bubblewrap {
     }
 
     /// The command that starts the supervisor from `binary`, and its request in the sandbox's own paths.
-    pub(super) fn prepare(&self, job: &Job, binary: &File) -> Result<(Command, Request)> {
+    pub(super) fn prepare(&self, job: &Job, binary: &File, takes_turns: bool) -> Result<(Command, Request)> {
         let mut request = Request::new(job, Path::new("/tmp"), SYSTEM_PATH);
         request.confined = true;
         // The kernel counts processes by user, so each job needs a user of its own: one for each waiting thread.
-        request.user = self.users.map(|(first, count)| first + rustix::thread::gettid().as_raw_pid() as u32 % count);
+        // A thread has several jobs at once when they take turns, and those are set far apart.
+        static STARTED: AtomicU32 = AtomicU32::new(0);
+        let apart = if takes_turns { 61 * (1 + STARTED.fetch_add(1, Ordering::Relaxed) % 64) } else { 0 };
+        let number = rustix::thread::gettid().as_raw_pid() as u32 + apart;
+        request.user = self.users.map(|(first, count)| first + number % count);
 
         let mut command = Command::new(&self.program);
         command.args(["--unshare-pid", "--unshare-net", "--unshare-ipc", "--unshare-uts", "--unshare-cgroup-try"]);

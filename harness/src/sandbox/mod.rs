@@ -9,16 +9,15 @@ mod cores;
 mod finished;
 mod libraries;
 mod protocol;
+mod running;
 pub(crate) mod supervisor;
 #[allow(unsafe_code)]
 mod sys;
 
 use std::fs::File;
-use std::io::{self, Read, Write};
 use std::os::fd::{AsFd, AsRawFd};
-use std::os::unix::process::CommandExt;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use anyhow::{Context, Result, bail};
 use boardjudge_reports::record::{Confinement, Limits};
@@ -29,6 +28,7 @@ use bubblewrap::{Bubblewrap, SYSTEM_PATH};
 pub(crate) use finished::Finished;
 use protocol::Request;
 pub(crate) use protocol::{Batch, Called, Calls, Ending, Job};
+pub(crate) use running::Running;
 
 /// The limits of a contest that sets none.
 pub(crate) const DEFAULT_LIMITS: Limits =
@@ -98,57 +98,39 @@ impl Sandbox {
     }
 
     /// Runs the job to its end. Whatever the command does is in the result; an error is the judge's own.
-    pub(crate) fn run(&self, job: &Job) -> Result<Finished> {
-        self.supervise(job, None)
-    }
-
-    /// Runs a function entry's driver on one core, and makes these calls of it on the function clock.
-    pub(crate) fn call(&self, job: &Job, boards: &File, calls: Calls) -> Result<Finished> {
-        self.supervise(&Job { cores: Some(1), ..job.clone() }, Some((calls, boards)))
-    }
-
+    ///
     /// A suspension spoils a job's time, and can set off its own timers, so such a job is run again.
-    fn supervise(&self, job: &Job, calls: Option<(Calls, &File)>) -> Result<Finished> {
+    pub(crate) fn run(&self, job: &Job) -> Result<Finished> {
         for _ in 1..MOST_TRIES {
-            let finished = self.supervise_once(job, calls.clone())?;
+            let finished = self.start(job, None)?.finish()?;
             if !finished.was_suspended {
                 return Ok(finished);
             }
         }
-        self.supervise_once(job, calls)
+        self.start(job, None)?.finish()
     }
 
-    fn supervise_once(&self, job: &Job, calls: Option<(Calls, &File)>) -> Result<Finished> {
+    /// Starts a function entry's driver on one core, and warms it up. It then waits for [`Running::next_call`].
+    pub(crate) fn start_calls(&self, job: &Job, boards: &File, calls: Calls) -> Result<Running> {
+        let mut running = self.start(&Job { cores: Some(1), ..job.clone() }, Some((calls, boards)))?;
+        running.await_pause()?;
+        Ok(running)
+    }
+
+    fn start(&self, job: &Job, calls: Option<(Calls, &File)>) -> Result<Running> {
         let binary =
             File::open("/proc/self/exe").context("cannot open /proc/self/exe; running programs needs Linux")?;
-        let folder;
+        let mut folder = None;
         let (mut command, mut request) = if let Some(bubblewrap) = &self.0 {
-            bubblewrap.prepare(job, &binary)?
+            bubblewrap.prepare(job, &binary, calls.is_some())?
         } else {
-            folder = tempfile::tempdir().with_context(no_room)?;
-            (Command::new("/proc/self/exe"), Request::new(job, folder.path(), &self.search_path()))
+            let scratch = folder.insert(tempfile::tempdir().with_context(no_room)?).path();
+            (Command::new("/proc/self/exe"), Request::new(job, scratch, &self.search_path()))
         };
         if let Some((calls, boards)) = calls {
             sys::pass_on(&mut command, boards.as_fd());
             request.calls = Some((calls, boards.as_raw_fd()));
         }
-        let report = tempfile::tempfile().with_context(no_room)?;
-        // In a group of its own the supervisor outlives Ctrl-C, sees its standard input close, and cleans up.
-        command.arg(supervisor::COMMAND).env_clear().process_group(0);
-        command.stdin(Stdio::piped()).stdout(report.try_clone()?).stderr(Stdio::piped());
-        let mut child = command.spawn().context("cannot start the supervisor")?;
-        let mut stdin = child.stdin.take().context("the supervisor has no input")?;
-        // This pipe stays open until the job ends. If the supervisor has died, its message below says why.
-        let _ = stdin.write_all((serde_json::to_string(&request)? + "\n").as_bytes());
-        let mut message = String::new();
-        child.stderr.take().context("the supervisor has no stderr")?.take(4096).read_to_string(&mut message)?;
-        let status = child.wait()?;
-        if status.code() == Some(supervisor::NO_ROOM) {
-            return Err(io::Error::from(io::ErrorKind::StorageFull)).with_context(no_room);
-        }
-        if !status.success() {
-            bail!("the supervisor failed ({status}): {}", message.trim().trim_start_matches("error: "));
-        }
-        Finished::read(report)
+        Running::spawn(command, &request, folder)
     }
 }

@@ -11,6 +11,10 @@ use serde::{Deserialize, Serialize};
 
 pub(super) const MEGABYTE: u64 = 1 << 20;
 
+/// Before each timed call of a function entry, the supervisor writes this to its stderr and waits for a byte on its stdin.
+/// So the judge can let several functions take turns.
+pub(super) const PAUSED: u8 = 0;
+
 /// One command to run.
 #[derive(Clone, Debug)]
 pub(crate) struct Job {
@@ -46,7 +50,7 @@ impl Job {
 }
 
 /// The calls to make of a function entry, in order.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Calls {
     pub(crate) batches: Vec<Batch>,
     /// How many of the first calls are neither timed nor checked.
@@ -54,7 +58,7 @@ pub(crate) struct Calls {
 }
 
 /// The boards of one call.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Batch {
     pub(crate) boards: usize,
     /// Where their lines are in the file of boards. Each ends with LF.

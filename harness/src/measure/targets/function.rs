@@ -1,4 +1,6 @@
-//! A `validate_boards` function, timed on the function clock. Each sample is from a new process.
+//! A `validate_boards` function, timed on the function clock. Each sample is from a new process, and is made of
+//! several short calls, between which the other targets take their turns. The machine's speed changes within a fraction
+//! of a second, and so it changes for all of them alike.
 
 use std::time::Duration;
 
@@ -7,12 +9,15 @@ use boardjudge_reports::record::{self, Role};
 use boardjudge_solvers::Verdict;
 
 use crate::entry::{Failure, Program, Runner};
-use crate::measure::{Clock, Mistakes, Repeats, Samples, Target, Tolerance, Unseen};
+use crate::measure::{CALL_BOARDS, Clock, Mistakes, Repeats, Samples, Target, Tolerance, Unseen};
+use crate::sandbox::Running;
 
 /// A function gets as many boards as take about this long, or all if they take less.
-pub(crate) const SAMPLE_TIME: Duration = Duration::from_millis(5);
+pub(crate) const SAMPLE_TIME: Duration = Duration::from_millis(16);
 /// It gets a multiple of this many.
-const BOARD_STEP: usize = 250;
+const BOARD_STEP: usize = 100;
+const MOST_CALLS: usize = 8;
+const SHORTEST_CALL_NS: f64 = 1.5e6;
 
 pub(crate) struct FunctionTarget<'a> {
     runner: &'a Runner,
@@ -22,50 +27,98 @@ pub(crate) struct FunctionTarget<'a> {
     /// Of all its processes so far.
     mistakes: Mistakes,
     answered: usize,
+    best_ns_per_board: Option<f64>,
+    process: Option<Process<'a>>,
     series: [Samples; 1],
     /// Without one, wrong answers are only recorded.
     pub(crate) tolerance: Option<Tolerance<'a>>,
 }
 
+/// The process of the sample that is being taken.
+struct Process<'a> {
+    running: Running,
+    /// Where its timed boards are in the pool.
+    positions: &'a [usize],
+    calls_left: usize,
+}
+
 impl<'a> FunctionTarget<'a> {
     pub(crate) fn new(name: &str, runner: &'a Runner, built: &'a Result<Program, Failure>, boards: &'a Unseen) -> Self {
         // A small set is given whole.
-        let step = if boards.len() < 8 * BOARD_STEP { boards.len() } else { BOARD_STEP };
+        let step = if boards.len() < 20 * BOARD_STEP { boards.len() } else { BOARD_STEP };
         let samples = Samples::new(name, Role::Solver, boards.pool.whole());
         let series = [Samples { boards: step, clock: record::Clock::Function, ..samples }];
-        Self { runner, built, boards, mistakes: Mistakes::new(), answered: 0, series, tolerance: None }
+        Self {
+            runner,
+            built,
+            boards,
+            mistakes: Mistakes::new(),
+            answered: 0,
+            best_ns_per_board: None,
+            process: None,
+            series,
+            tolerance: None,
+        }
     }
 
-    fn call(&mut self) -> Result<Result<u64, Failure>> {
-        let program = match self.built {
-            Ok(program) => program,
-            Err(failure) => return Ok(Err(failure.clone())),
-        };
-        let [samples] = &mut self.series;
-        let (calls, positions) =
-            self.boards.calls(samples.ns.len(), samples.sample_boards(), program.warm_up.unwrap_or(0));
-        let called = match self.runner.call(program, &self.boards.file, calls)? {
+    /// How many calls share a sample's boards. A very short call would be mostly its own cost.
+    fn calls(&self) -> usize {
+        let boards = self.series[0].sample_boards();
+        let fitting = (self.best_ns_per_board.unwrap_or(0.0) * boards as f64 / SHORTEST_CALL_NS) as usize;
+        fitting.min(MOST_CALLS).min(boards).max(boards.div_ceil(CALL_BOARDS))
+    }
+
+    fn finish(&mut self, program: &Program, process: Process) -> Result<Result<u64, Failure>> {
+        let called = match program.finish_calls(process.running)? {
             Ok(called) => called,
             Err(failure) => return Ok(Err(failure)),
         };
-        let answers = positions.iter().copied().zip(called.answers.bytes().map(Verdict::from_letter));
+        let answers = process.positions.iter().copied().zip(called.answers.bytes().map(Verdict::from_letter));
         for (at, answer) in answers.filter(|&(at, answer)| answer != Some(self.boards.pool.key[at])) {
             self.mistakes.insert(at, answer);
-            samples.wrong.insert(at);
+            self.series[0].wrong.insert(at);
         }
-        self.answered = self.boards.len().min(self.answered + positions.len());
+        self.answered = self.boards.len().min(self.answered + process.positions.len());
+        let ns_per_board = called.ns as f64 / process.positions.len() as f64;
+        self.best_ns_per_board = Some(self.best_ns_per_board.map_or(ns_per_board, |best| best.min(ns_per_board)));
         let failure = self.tolerance.as_ref().and_then(|tolerance| tolerance(&self.mistakes, self.answered));
         Ok(failure.map_or(Ok(called.ns), Err))
     }
 }
 
 impl Target for FunctionTarget<'_> {
+    /// The first step starts a process and warms it up, and each further step is one timed call.
     fn sample(&mut self, _: &dyn Clock) -> Result<()> {
-        match self.call()? {
+        let program = match self.built {
+            Ok(program) => program,
+            Err(failure) => {
+                self.series[0].fail(failure.clone());
+                return Ok(());
+            }
+        };
+        let Some(mut process) = self.process.take() else {
+            let ([samples], warm_up) = (&self.series, program.warm_up.unwrap_or(0));
+            let (calls, positions) =
+                self.boards.calls(samples.ns.len(), samples.sample_boards(), self.calls(), warm_up);
+            let running = self.runner.start_calls(program, &self.boards.file, calls)?;
+            self.process = Some(Process { running, positions, calls_left: self.calls() });
+            return Ok(());
+        };
+        process.running.next_call()?;
+        process.calls_left -= 1;
+        if process.calls_left > 0 {
+            self.process = Some(process);
+            return Ok(());
+        }
+        match self.finish(program, process)? {
             Ok(ns) => self.series[0].ns.push(ns),
             Err(failure) => self.series[0].fail(failure),
         }
         Ok(())
+    }
+
+    fn steps(&self) -> usize {
+        1 + self.calls()
     }
 
     fn series(&mut self) -> &mut [Samples] {

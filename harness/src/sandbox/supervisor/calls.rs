@@ -17,7 +17,8 @@ use std::process::Command;
 use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process, waitid};
 
-use crate::sandbox::protocol::{Called, Calls};
+use super::monitor::Monitor;
+use crate::sandbox::protocol::{Called, Calls, PAUSED};
 use crate::sandbox::sys;
 
 const WORD: usize = size_of::<u64>();
@@ -66,7 +67,7 @@ impl<'a> Caller<'a> {
     }
 
     /// Makes every call, and leaves the driver stopped. `None` if it ended first.
-    pub(super) fn call_all(mut self, driver: u32) -> io::Result<Option<Called>> {
+    pub(super) fn call_all(mut self, driver: u32, monitor: &Monitor) -> io::Result<Option<Called>> {
         self.its_ends = None;
         let driver = Pid::from_raw(driver as i32).ok_or(io::ErrorKind::InvalidInput)?;
         let (mut called, mut buffers) = (Called::default(), Default::default());
@@ -74,6 +75,10 @@ impl<'a> Caller<'a> {
             return Ok(None);
         }
         for (at, batch) in self.calls.batches.iter().enumerate() {
+            if at >= self.calls.warm_up {
+                io::stderr().write_all(&[PAUSED])?;
+                monitor.excusing(|| io::stdin().read_exact(&mut [0]))?;
+            }
             let start = sys::cpu_time(driver);
             self.write_boards(at, &mut buffers)?;
             let is_going = self.go.write_all(&[0]).is_ok() && kill_process(driver, Signal::CONT).is_ok();

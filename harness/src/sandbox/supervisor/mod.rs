@@ -76,7 +76,7 @@ fn run(request: &Request, folder: &Folder, caller: Option<Caller>) -> Result<Rep
         let start = Instant::now();
         let (ending, left_running) = match command.spawn() {
             Ok(child) => {
-                called = caller.map_or(Ok(None), |caller| caller.call_all(child.id()));
+                called = caller.map_or(Ok(None), |caller| caller.call_all(child.id(), &monitor));
                 if !matches!(called, Ok(None)) {
                     processes::kill_all();
                 }

@@ -1,6 +1,7 @@
 //! Checks all the job's processes together against the limits, while they run and once more when they have ended.
 
 use std::io;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
 use std::thread::ScopedJoinHandle;
 use std::time::{Duration, Instant};
@@ -34,6 +35,8 @@ pub(super) struct Monitor<'a> {
     reaped_cpu_ns: AtomicU64,
     peak_memory_bytes: AtomicU64,
     finished: AtomicBool,
+    /// How long the job has waited for its turns. It is locked during a wait, so the checks rest too.
+    waited: Mutex<Duration>,
 }
 
 impl<'a> Monitor<'a> {
@@ -47,6 +50,7 @@ impl<'a> Monitor<'a> {
             reaped_cpu_ns: 0.into(),
             peak_memory_bytes: 0.into(),
             finished: false.into(),
+            waited: Mutex::default(),
         })
     }
 
@@ -67,6 +71,14 @@ impl<'a> Monitor<'a> {
         }
     }
 
+    /// Keeps a wait, during which the job is stopped, off its wall clock.
+    pub(super) fn excusing<T>(&self, wait: impl FnOnce() -> T) -> T {
+        let (mut waited, start) = (self.waited.lock().expect("no holder of the lock panics"), Instant::now());
+        let result = wait();
+        *waited += start.elapsed();
+        result
+    }
+
     pub(super) fn count(&self, reaped: &Reaped) {
         self.reaped_cpu_ns.fetch_add(reaped.cpu.as_nanos() as u64, SeqCst);
         self.peak_memory_bytes.fetch_max(reaped.largest_process_bytes, SeqCst);
@@ -82,7 +94,8 @@ impl<'a> Monitor<'a> {
     }
 
     fn broken(&self, time: Duration, running: impl FnOnce() -> Vec<Process>) -> Option<Ending> {
-        let limits = self.limits;
+        let (limits, time) =
+            (self.limits, time.saturating_sub(*self.waited.lock().expect("no holder of the lock panics")));
         // Read first, so that a process reaped meanwhile is missed for a moment rather than counted twice.
         let reaped = Duration::from_nanos(self.reaped_cpu_ns.load(SeqCst));
         let running = running();
@@ -109,7 +122,8 @@ impl<'a> Monitor<'a> {
     }
 }
 
-/// The judge holds the other end of standard input and writes nothing more, so any event there is its end.
+/// The judge holds the other end of standard input. With no flag set, only its closing is an event.
 fn judge_has_gone() -> bool {
-    poll(&mut [PollFd::new(&io::stdin(), PollFlags::IN)], Some(&Timespec::default())).is_ok_and(|events| events > 0)
+    poll(&mut [PollFd::new(&io::stdin(), PollFlags::empty())], Some(&Timespec::default()))
+        .is_ok_and(|events| events > 0)
 }
