@@ -8,6 +8,7 @@ mod comparison;
 mod config;
 mod contest;
 mod count;
+mod course;
 mod entry;
 mod input;
 mod instructions;

@@ -5,6 +5,7 @@ use boardjudge_reports::analysis::Audit;
 use boardjudge_reports::analysis::Evidence;
 use boardjudge_reports::document::Report;
 
+use crate::contest::write_sources;
 use crate::output::RunFolder;
 use crate::results::{self, ReportFolder, Saved};
 use crate::terminal;
@@ -12,7 +13,8 @@ use crate::terminal;
 /// Say how sound a contest was
 ///
 /// Shows what one letter for every board would score, where the strong entries outvote the key, whether the podium
-/// holds under other rules and scoring, and which typical mistakes the boards fail to punish.
+/// holds under other rules and scoring, which typical mistakes the boards fail to punish, and which entrants
+/// have identical files or the same unusual wrong answers.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  boardjudge audit results")]
 pub(super) struct Args {
@@ -21,6 +23,9 @@ pub(super) struct Args {
     /// Also write audit.html and audit.md to this folder; they show boards
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Also write the judged sources to this folder, one subfolder for each entrant, for JPlag or Dolos
+    #[arg(long, value_name = "DIR")]
+    sources: Option<PathBuf>,
     /// Replace an audit already in that folder
     #[arg(long)]
     force: bool,
@@ -34,6 +39,9 @@ pub(super) fn run(args: Args) -> Result<()> {
     let contest = saved.contest()?;
     let folder = args.out.as_deref().map(|out| ReportFolder::claim(out, "audit", args.force)).transpose()?;
     folder.iter().filter(|_| saved.is_secret()).for_each(ReportFolder::keep_secret);
+    if let Some(out) = &args.sources {
+        write_sources(&saved, out, args.force)?;
+    }
     let boards = saved.boards()?;
     let evidence = Evidence::new(boards.lines(), saved.run.rules);
     let audit = Audit::of(&saved.run, &evidence, |entry| saved.answers(entry))?;

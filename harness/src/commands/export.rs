@@ -41,7 +41,7 @@ pub(super) fn run(args: Args) -> Result<()> {
         ensure!(!is_inside, "the package holds the final boards; choose a folder outside {}", folder.display());
     }
 
-    let competition = Competition { settings, contestants: Vec::new() };
+    let competition = Competition::without_entries(settings);
     let boards = competition.boards(&DatasetOptions::default())?;
     let grading = if args.pass_fail { Grading::PassFail } else { Grading::Scoring };
     let files = kattis::package(&competition.settings, &boards.dataset, grading)?;

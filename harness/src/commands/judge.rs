@@ -8,7 +8,7 @@ use boardjudge_solvers::Rules;
 
 use crate::contest::shards::Share;
 use crate::contest::slurm::Cluster;
-use crate::contest::{Competition, ResultsFolder, Settings, kit, results_folder, secrets};
+use crate::contest::{Competition, ROUNDS, ResultsFolder, Settings, kit, results_folder, secrets};
 use crate::input::DatasetOptions;
 use crate::options::{Count, RunOptions, SandboxOption};
 use crate::temporary::Temporary;
@@ -37,6 +37,9 @@ pub(super) struct Args {
     /// Another seed than the contest's
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    /// Hold a practice round, on other boards than the final's, into DIR/rounds/NAME
+    #[arg(long, value_name = "NAME", value_parser = round_name)]
+    practice: Option<String>,
     #[command(flatten)]
     run: RunOptions,
     #[command(flatten)]
@@ -55,13 +58,18 @@ pub(super) struct Args {
     sbatch: Vec<String>,
 }
 
+fn round_name(name: &str) -> Result<String, &'static str> {
+    let is_plain = (1..=60).contains(&name.len()) && name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
+    is_plain.then(|| name.to_owned()).ok_or("use up to 60 letters, digits and hyphens, as in week-1")
+}
+
 pub(super) fn run(args: Args) -> Result<()> {
     let _temporary = Temporary::open()?;
     let mut settings = Settings::read(&args.dir)?;
     if kit::is_stale(&settings) {
         let dir = args.dir.display();
         terminal::warn(format!(
-            "the kit states other rules or points; write it again with `boardjudge init --kit {dir}`"
+            "the kit states other rules or points, or another deadline or grading; write it again with `boardjudge init --kit {dir}`"
         ));
     }
     settings.rules = args.rules.unwrap_or(settings.rules);
@@ -72,13 +80,17 @@ pub(super) fn run(args: Args) -> Result<()> {
         secrets::warn_of_weak_seed(&settings);
         secrets::warn_if_readable(&settings);
     }
+    if let Some(name) = &args.practice {
+        settings.practise(name);
+    }
 
     // A login node only submits, and need not be able to confine anything.
     let sandbox = args.slurm.is_none().then(|| args.sandbox.open()).transpose()?;
     let competition = Competition::gather(settings)?;
+    let home = args.practice.as_ref().map(|name| args.dir.join(ROUNDS).join(name));
     let out = args.run.out.clone().unwrap_or_else(|| match args.shard {
-        Some(Share { index, of }) => args.dir.join(format!("shards/{index}-of-{of}")),
-        None => args.dir.join("run"),
+        Some(Share { index, of }) => home.unwrap_or(args.dir.clone()).join(format!("shards/{index}-of-{of}")),
+        None => home.unwrap_or(args.dir.join("run")),
     });
     results_folder::claim(&out, args.run.force)?;
     let boards = competition.boards(&args.dataset)?;
@@ -143,6 +155,7 @@ impl Args {
             self.rules.map(|rules| format!("--rules={rules}")),
             self.scoring.map(|scoring| format!("--scoring={scoring}")),
             self.seed.map(|seed| format!("--seed={seed}")),
+            self.practice.as_ref().map(|name| format!("--practice={name}")),
             self.sandbox.no_sandbox.then(|| "--no-sandbox".to_owned()),
         ];
         Ok(options.into_iter().flatten().collect())

@@ -13,12 +13,15 @@ mod doctor;
 mod explain;
 mod export;
 mod generate;
+mod grades;
+mod import;
 mod init;
 mod judge;
 mod merge;
 mod rejudge;
 mod report;
 mod score;
+mod standings;
 mod summary;
 mod validate;
 
@@ -84,12 +87,15 @@ commands! {
     Explain explain,
     Score score,
     Init init,
+    Import import,
     Judge judge,
     Merge merge,
     Rejudge rejudge,
     Export export,
     Audit audit,
     Check check,
+    Standings standings,
+    Grades grades,
     Bench bench,
     Compare compare,
     Avr avr,

@@ -59,6 +59,7 @@ impl Competition {
         let mut run = provenance::new_run("judge", boards.info.clone(), rules);
         run.tools.extend(runner.sandbox().tool());
         run.note_terms(self.settings.speed.clock, self.settings.cores);
+        run.note_course(self.course.clone());
         let mut contest = Contest { confinement: runner.sandbox().confinement(), shard, ..self.settings.terms() };
         for Scored { entry, tools } in judge.score_all(&share, jobs)? {
             contest.entries.push(entry);

@@ -10,6 +10,7 @@ use boardjudge_reports::units;
 use boardjudge_solvers::{Fault, Rules};
 
 use super::Settings;
+use crate::course::statement as course;
 use crate::entry::SKELETONS;
 use crate::entry::function::DRIVERS;
 use crate::input::Boards;
@@ -103,10 +104,12 @@ pub(crate) fn write(folder: &RunFolder, settings: &Settings, starters: Starters)
     folder.write(kit.join(STATEMENT), statement(settings, starters))
 }
 
-/// Whether there is a kit that states other rules or points than the contest now has.
+/// Whether there is a kit that states other rules, points, deadline or grading than the contest now has.
 pub(crate) fn is_stale(settings: &Settings) -> bool {
     let written = std::fs::read_to_string(settings.folder.join(FOLDER).join(STATEMENT));
-    written.is_ok_and(|written| written.contains("rules and") && !written.contains(&terms(settings)))
+    let course = course::section(&settings.course, settings.speed.clock);
+    let parts = [("rules and", terms(settings)), (course::HEADING, course)];
+    written.is_ok_and(|written| parts.iter().any(|(sign, text)| written.contains(sign) && !written.contains(text)))
 }
 
 fn terms(settings: &Settings) -> String {
@@ -152,6 +155,7 @@ fn statement(settings: &Settings, starters: Starters) -> String {
             "starter",
             if starters == Starters::Skeletons { "a skeleton to fill in" } else { "a working entry" }.to_owned(),
         ),
+        ("course", course::section(&settings.course, settings.speed.clock)),
         ("title", settings.title.clone()),
     ];
     fill(include_str!("../../kit/STATEMENT.md"), &fields)

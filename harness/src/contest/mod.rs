@@ -15,15 +15,16 @@ pub(crate) mod secrets;
 mod settings;
 pub(crate) mod shards;
 pub(crate) mod slurm;
+mod sources;
 mod speed;
 mod speed_boards;
 mod starter_contest;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use boardjudge_datasets::Dataset;
-use boardjudge_reports::record::{Confinement, Record};
+use boardjudge_reports::record::{Confinement, Course, Record};
 use boardjudge_solvers::Rules;
 
 use crate::entry::{Runner, Terms};
@@ -33,11 +34,15 @@ use crate::sandbox::Sandbox;
 pub(crate) use results_folder::ResultsFolder;
 pub(crate) use roster::Contestant;
 pub(crate) use settings::{FILE, Settings};
+pub(crate) use sources::write_sources;
 use speed_boards::SpeedBoards;
 pub(crate) use starter_contest::StarterContest;
 
 /// The folder of a contest that holds its entries.
 pub(crate) const ENTRIES: &str = "entries";
+
+/// The folder of a contest that holds the runs of its practice rounds.
+pub(crate) const ROUNDS: &str = "rounds";
 
 /// What a record gives as the language of a pace-setter.
 const PACE_SETTER: &str = "built-in";
@@ -46,13 +51,24 @@ const PACE_SETTER: &str = "built-in";
 pub(crate) struct Competition {
     pub(crate) settings: Settings,
     pub(crate) contestants: Vec<Contestant>,
+    course: Course,
+}
+
+/// The folder of the contest in which this run lies, if it lies in one.
+pub(crate) fn folder_around(run: &Path) -> Option<PathBuf> {
+    run.canonicalize().ok()?.ancestors().find(|above| above.join(FILE).exists()).map(Path::to_owned)
 }
 
 impl Competition {
-    /// The entries in the contest's folder, and its pace-setters.
+    /// The hand-ins and entries in the contest's folder, and its pace-setters.
     pub(crate) fn gather(settings: Settings) -> Result<Self> {
-        let contestants = roster::gather(&settings.folder.join(ENTRIES), &settings.pace_setters)?;
-        Ok(Self { settings, contestants })
+        let (contestants, course) = roster::gather(&settings)?;
+        Ok(Self { settings, contestants, course })
+    }
+
+    /// The terms alone, for a command that judges nobody.
+    pub(crate) fn without_entries(settings: Settings) -> Self {
+        Self { settings, contestants: Vec::new(), course: Course::default() }
     }
 
     /// The boards named on the command line, or else the contest's own.
@@ -94,6 +110,9 @@ pub(crate) fn retime(
     settings.rules = judged_under;
     settings.limits = contest.limits.unwrap_or(settings.limits);
     (settings.speed.clock, settings.cores) = (run.clock(), run.cores());
+    if let Some(name) = run.course().and_then(|course| course.practice.as_ref()) {
+        settings.practise(name);
+    }
     settings.seed = run.dataset.seed.or(settings.seed);
     if speed::ties(contest).is_empty() {
         return Ok(());

@@ -1,13 +1,18 @@
-//! Lists the contestants: the entries in `entries/` and the built-in solvers that take part, each with a distinct name.
+//! Lists the entrants and what is judged for each: the imported hand-ins, the entries in `entries/`, and the built-in
+//! solvers that take part. Who owns an entry follows from where it lies, and never from what it holds.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use boardjudge_reports::record::{Course, Entrant, Participation, Person, Tiebreak};
 use itertools::Itertools;
 use rayon::prelude::*;
 use serde::Serialize;
 
+use super::{ENTRIES, Settings, kit};
+use crate::course::{checksums, entrants, terms};
 use crate::entry::{Submission, is_ignored};
 use crate::{names, provenance, terminal};
 
@@ -30,8 +35,56 @@ impl Contestant {
     }
 }
 
-/// Everyone, in the order of their names.
-pub(super) fn gather(entries: &Path, pace_setters: &[String]) -> Result<Vec<Contestant>> {
+/// An entrant on the way to the roster.
+struct Candidate {
+    entrant: Entrant,
+    /// What to judge, if anything.
+    path: Option<PathBuf>,
+    /// Whether only its file in `entries/` says who it is.
+    by_file: bool,
+}
+
+/// Everyone to judge, in the order of their names, and the entrants behind them.
+pub(super) fn gather(settings: &Settings) -> Result<(Vec<Contestant>, Course)> {
+    let (entries, terms) = (settings.folder.join(ENTRIES), &settings.course);
+    let imported = entrants::imported(&settings.folder, terms)?.into_iter();
+    let mut candidates = imported.map(|(entrant, path)| Candidate { entrant, path, by_file: false }).collect_vec();
+    let is_graded = settings.states_grading || !candidates.is_empty();
+    add_files(&mut candidates, files_in(&entries)?);
+    ensure!(
+        candidates.iter().any(|one| one.path.is_some() || one.entrant.version.is_some())
+            || !settings.pace_setters.is_empty(),
+        "{} is empty; put each entry in it as a file, a folder or a zip, or use `boardjudge import`",
+        entries.display()
+    );
+    let needs_pace_setter = is_graded && !terms.grading.tiers.is_empty() && settings.tiebreak == Tiebreak::Measured;
+    let for_grades = needs_pace_setter.then_some(&terms.grading.pace_setter);
+    let pace_setters = settings.pace_setters.iter().chain(for_grades).unique().cloned().collect_vec();
+    name_owners(&mut candidates, &pace_setters);
+
+    let kit = checksums::of_hand_in(&settings.folder.join(kit::FOLDER)).into_iter().map(|file| file.sha256).collect();
+    let digests: Vec<_> = candidates.par_iter_mut().map(|one| one.examine(&kit)).collect::<Result<_>>()?;
+    let (entry_names, mut contestants) = (entry_names(&candidates, &pace_setters), Vec::new());
+    for ((Candidate { entrant, path, .. }, sha256), name) in candidates.iter_mut().zip(digests).zip(entry_names) {
+        if let Some(reason) = terms::exception(&terms.disqualified, entrant) {
+            entrant.participation = Participation::Disqualified(reason.clone());
+        } else if let Some(sha256) = sha256 {
+            entrant.participation = Participation::Judged(name.clone());
+            contestants.push(Contestant { name, sha256, path: path.take() });
+        }
+    }
+    let sha256 = provenance::sha256(env!("CARGO_PKG_VERSION"));
+    contestants.extend(pace_setters.into_iter().map(|name| Contestant { name, sha256: sha256.clone(), path: None }));
+    contestants.sort_by(|a, b| a.name.cmp(&b.name));
+
+    let mut course = Course::default();
+    (course.practice, course.terms) = (settings.practice.clone(), terms.clone());
+    course.entrants = candidates.into_iter().map(|candidate| candidate.entrant).collect();
+    terms::warn_of_strangers(terms, &course.entrants);
+    Ok((contestants, course))
+}
+
+fn files_in(entries: &Path) -> Result<Vec<PathBuf>> {
     let cannot_list = || format!("cannot list {}; make that folder and put the entries in it", entries.display());
     let mut paths = Vec::new();
     for entry in fs::read_dir(entries).with_context(cannot_list)? {
@@ -44,40 +97,77 @@ pub(super) fn gather(entries: &Path, pace_setters: &[String]) -> Result<Vec<Cont
         }
     }
     paths.sort();
-    let enrol = |path: PathBuf| {
-        let Submission { name, sha256, .. } = Submission::open(&path)?;
-        Ok(Contestant { name, sha256, path: Some(path) })
-    };
-    let mut contestants = paths.into_par_iter().map(enrol).collect::<Result<Vec<_>>>()?;
-    let sha256 = provenance::sha256(env!("CARGO_PKG_VERSION"));
-    let built_in = |name: &String| Contestant { name: name.clone(), sha256: sha256.clone(), path: None };
-    contestants.extend(pace_setters.iter().unique().map(built_in));
-    ensure!(
-        !contestants.is_empty(),
-        "{} is empty; put each entry in it as a file, a folder or a zip",
-        entries.display()
-    );
-
-    tell_apart(&mut contestants);
-    contestants.sort_by(|a, b| a.name.cmp(&b.name));
-    Ok(contestants)
+    Ok(paths)
 }
 
-/// Entries that want one name get their files' names instead. One that only chose the name in its `entry.toml`
-/// gives way first, so that nobody can take or spoil another's name.
-fn tell_apart(contestants: &mut [Contestant]) {
-    let choices = contestants.iter().map(|Contestant { name, path, .. }| match path {
-        Some(path) => {
-            vec![name.clone(), names::of_path(path), path.file_name().unwrap_or_default().display().to_string()]
+/// A file that is named after an imported entrant takes the place of that entrant's hand-ins, and is on time.
+fn add_files(candidates: &mut Vec<Candidate>, paths: Vec<PathBuf>) {
+    let choices =
+        paths.iter().map(|path| [names::of_path(path), path.file_name().unwrap_or_default().display().to_string()]);
+    for (id, path) in names::distinct(choices).into_iter().zip(paths) {
+        if id != names::of_path(&path) {
+            terminal::warn(format!("several entries are called {}; one is listed as {id}", names::of_path(&path)));
         }
-        None => vec![name.clone()],
-    });
-    for (name, contestant) in names::distinct(choices).into_iter().zip(contestants) {
-        if name != contestant.name {
-            terminal::warn(format!("several entries are called {}; one is listed as {name}", contestant.name));
-            contestant.name = name;
+        let Some(Candidate { entrant, path: judged, .. }) = candidates.iter_mut().find(|one| one.entrant.id == id)
+        else {
+            let entrant = Entrant::new(&id, &id, vec![Person::new(&id, &id)]);
+            candidates.push(Candidate { entrant, path: Some(path), by_file: true });
+            continue;
+        };
+        if entrant.version.take().is_some() {
+            terminal::warn(format!("{} is judged in place of what was imported for {id}", path.display()));
         }
+        (entrant.handed_in, entrant.days_late, entrant.lateness_known, *judged) = (None, 0, true, Some(path));
     }
+}
+
+/// Namesakes get the end of their IDs, which tells them apart without publishing a student number.
+fn name_owners(candidates: &mut [Candidate], pace_setters: &[String]) {
+    let choices = candidates.iter().map(|Candidate { entrant: Entrant { id, owner, .. }, path, by_file }| {
+        let end: String = id.chars().skip(id.chars().count().saturating_sub(4)).collect();
+        match path.as_ref().and_then(|path| path.file_name()).filter(|_| *by_file) {
+            Some(file) => vec![owner.clone(), file.display().to_string()],
+            None => vec![owner.clone(), format!("{owner} ({end})")],
+        }
+    });
+    let owners = names::distinct(choices.chain(pace_setters.iter().map(|name| vec![name.clone()])));
+    candidates.iter_mut().zip(owners).for_each(|(candidate, owner)| candidate.entrant.owner = owner);
+}
+
+impl Candidate {
+    /// Notes the checksums and the display name, and returns the digest of the submission, if there is one.
+    fn examine(&mut self, kit: &BTreeSet<String>) -> Result<Option<String>> {
+        let Some(path) = &self.path else { return Ok(None) };
+        let (submission, entrant) = (Submission::open(path)?, &mut self.entrant);
+        (entrant.files, entrant.sources) =
+            (checksums::of_hand_in(path), checksums::of_sources(submission.folder(), kit));
+        let is_chosen = |name: &String| *name != names::of_path(path) && *name != entrant.owner;
+        entrant.display_name = Some(submission.name.clone()).filter(is_chosen);
+        Ok(Some(submission.sha256.clone()))
+    }
+}
+
+/// The name of each entry in the record and in the `entry` column, which is its owner's.
+///
+/// An entry in `entries/` is listed under its display name instead, as scripts for the first release expect, unless
+/// that name is anyone else's.
+fn entry_names(candidates: &[Candidate], pace_setters: &[String]) -> Vec<String> {
+    let folded = |name: &String| name.to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect::<String>();
+    let names_of = |entrant: &Entrant| -> BTreeSet<String> {
+        let members = entrant.members.iter().map(|member| &member.name);
+        [&entrant.id, &entrant.owner].into_iter().chain(&entrant.display_name).chain(members).map(folded).collect()
+    };
+    let users =
+        candidates.iter().flat_map(|one| names_of(&one.entrant)).chain(pace_setters.iter().map(folded)).counts();
+    let name = |Candidate { entrant, by_file, .. }: &Candidate| match &entrant.display_name {
+        Some(chosen) if users[&folded(chosen)] > 1 => {
+            terminal::warn(format!("{} calls itself {chosen}, which is also another entrant's name", entrant.owner));
+            entrant.owner.clone()
+        }
+        Some(chosen) if *by_file => chosen.clone(),
+        _ => entrant.owner.clone(),
+    };
+    candidates.iter().map(name).collect()
 }
 
 #[cfg(test)]
@@ -86,20 +176,10 @@ mod tests {
 
     #[test]
     fn a_name_goes_to_the_entry_whose_file_has_it() {
-        let entries = [
-            ("ada", Some("ada.c")),
-            ("ada", Some("mallory")),
-            ("bob", Some("bob.c")),
-            ("bob", Some("bob.py")),
-            ("simd", Some("simd")),
-            ("simd", None),
-        ];
-        let mut contestants = entries.map(|(name, path)| Contestant {
-            name: name.into(),
-            sha256: String::new(),
-            path: path.map(Into::into),
-        });
-        tell_apart(&mut contestants);
-        assert_eq!(contestants.map(|one| one.name), ["ada", "mallory", "bob.c", "bob.py", "simd (5)", "simd"]);
+        let (mut candidates, pace_setters) = (Vec::new(), ["simd".to_owned()]);
+        add_files(&mut candidates, ["ada.c", "mallory", "bob.c", "bob.py", "simd"].map(PathBuf::from).into());
+        candidates[1].entrant.display_name = Some("ada".to_owned());
+        name_owners(&mut candidates, &pace_setters);
+        assert_eq!(entry_names(&candidates, &pace_setters), ["ada", "mallory", "bob.c", "bob.py", "simd (5)"]);
     }
 }

@@ -7,13 +7,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use boardjudge_avr_bench::Chip;
 use boardjudge_datasets::Recipe;
-use boardjudge_reports::record::{Clock, Contest, Limits, Scoring, Tiebreak};
+use boardjudge_reports::record::{Clock, Contest, CourseTerms, Limits, Scoring, Tiebreak};
 use boardjudge_solvers::Rules;
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
 use super::presets;
 use crate::config::{Config, Named};
+use crate::course::terms::{self, GradingTable, LateTable};
 use crate::entry::{Language, Languages};
 use crate::sandbox::DEFAULT_LIMITS;
 
@@ -43,6 +44,11 @@ pub(crate) struct Settings {
     /// The cycles that firmware may spend on one board.
     pub(crate) cycle_budget: u64,
     pub(crate) languages: Languages,
+    pub(crate) course: CourseTerms,
+    /// Whether the file has a `[grading]` table.
+    pub(super) states_grading: bool,
+    /// The name of the practice round that is being held, if one is.
+    pub(super) practice: Option<String>,
 }
 
 #[derive(Clone, Serialize)]
@@ -85,6 +91,17 @@ impl Settings {
     pub(super) fn seed_for(&self, purpose: &str) -> u64 {
         let digest = crate::provenance::sha256(format!("{purpose} {:?}", self.seed));
         u64::from_str_radix(&digest[..13], 16).expect("a digest is hexadecimal")
+    }
+
+    /// Makes these the terms of a practice round. It has a seed of its own, and draws on none of the final's files.
+    pub(crate) fn practise(&mut self, name: &str) {
+        self.seed = Some(self.seed_for(&format!("practice round {name}")));
+        if self.recipe.file.is_some() {
+            self.recipe = Recipe { count: self.recipe.count, any_bytes: self.recipe.any_bytes, ..Recipe::default() };
+        }
+        (self.dataset, self.speed.dataset) = (None, None);
+        self.title += &format!(", practice round {name}");
+        self.practice = Some(name.to_owned());
     }
 
     /// All that bears on how an entry is scored, apart from the boards and its language.
@@ -132,6 +149,11 @@ struct File {
     speed: SpeedTable,
     avr: AvrTable,
     languages: BTreeMap<String, Language>,
+    deadline: Option<Spanned<toml::Value>>,
+    late: LateTable,
+    extensions: BTreeMap<String, Spanned<toml::Value>>,
+    disqualified: BTreeMap<String, Spanned<String>>,
+    grading: Option<GradingTable>,
 }
 
 #[derive(Default, Deserialize)]
@@ -189,6 +211,9 @@ impl File {
             pace_setters.push(name.into_inner());
         }
         self.recipe.file = self.recipe.file.map(|path| folder.join(path));
+        let Self { deadline, late, extensions, disqualified, grading, .. } = self;
+        let states_grading = grading.is_some();
+        let course = terms::Written { deadline, late, extensions, disqualified, grading }.check(config)?;
         Ok(Settings {
             folder: folder.to_owned(),
             title: self.title.unwrap_or_else(|| "Validate Chess Positions".to_owned()),
@@ -206,6 +231,9 @@ impl File {
             mcu: self.avr.mcu.0,
             cycle_budget: within(config, self.avr.cycle_budget, 1..=1_000_000_000)?.unwrap_or(2_000_000),
             languages: Languages::with(self.languages),
+            course,
+            states_grading,
+            practice: None,
         })
     }
 }

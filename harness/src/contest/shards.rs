@@ -42,7 +42,7 @@ impl Competition {
     pub(crate) fn shard(&self, share: Share, boards: &Boards, no_sandbox: bool) -> Result<Shard> {
         let settings = &self.settings;
         let terms = (settings.terms(), settings.conditions(), &settings.languages, no_sandbox);
-        let contest_sha256 = provenance::digest(&(terms, &boards.info.sha256, &self.contestants))?;
+        let contest_sha256 = provenance::digest(&(terms, &boards.info.sha256, &self.contestants, &self.course))?;
         Ok(Shard { index: share.index, of: share.of, contest_sha256 })
     }
 

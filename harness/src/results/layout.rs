@@ -14,7 +14,7 @@ const PUBLIC: &str = "public";
 pub(crate) const EXPORTS: [&str; 2] = ["github-benchmark.json", "bencher.json"];
 
 /// The folders of a contest that hold its hand-out, its entries and their builds.
-const OF_A_CONTEST: [&str; 3] = ["kit", "entries", ".builds"];
+const OF_A_CONTEST: [&str; 4] = ["kit", "entries", "handins", ".builds"];
 
 /// Takes a folder for a run of `command`, if nothing is in the way of the files that such a run has.
 pub(crate) fn claim(path: &Path, command: &str, replace: bool) -> Result<RunFolder> {
@@ -48,6 +48,9 @@ fn files_of(command: &str) -> Vec<String> {
         // Answers are named by their digest, so only their folder can be in the way.
         pages.extend([BOARDS.to_owned(), "answers/".to_owned()]);
     }
+    if ["judge", "rejudge", "demo"].contains(&command) {
+        pages.extend(["private/*.html", "private.csv"].map(str::to_owned));
+    }
     if stems != ["leaderboard"] {
         pages.extend(EXPORTS.map(str::to_owned));
     }
@@ -58,7 +61,7 @@ fn files_of(command: &str) -> Vec<String> {
 /// Whether one of boardjudge's own files is a page of a run, as opposed to its data or a report that lies beside it.
 pub(super) fn is_page(name: &str) -> bool {
     let first_word = name.split(['/', '.', '-']).next().unwrap_or_default();
-    [PUBLIC, "feedback", "index", "leaderboard", "bench", "avr", "match", "games", "profile", "instructions"]
+    [PUBLIC, "private", "feedback", "index", "leaderboard", "bench", "avr", "match", "games", "profile", "instructions"]
         .contains(&first_word)
 }
 

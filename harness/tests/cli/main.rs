@@ -3,6 +3,7 @@
 mod avr;
 mod bench;
 mod contest;
+mod course;
 mod datasets;
 mod demo;
 mod manual;

@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::cells;
 use super::explain::diagram;
+use super::leads::add_leads;
 use super::method::{contest_facts, flags};
 use crate::analysis::Evidence;
 use crate::analysis::audit::{Audit, BuggyScore, Coverage, Disputes, Place, Podium};
@@ -24,6 +25,7 @@ impl Audit {
         add_disputes(&mut document, &self.disputes, evidence);
         add_podiums(&mut document, &self.podiums);
         add_coverage(&mut document, &self.coverage);
+        add_leads(&mut document, &self.leads);
         document.end_summary().heading("Method").facts(contest_facts(run, contest));
         document
     }

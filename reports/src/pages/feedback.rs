@@ -2,6 +2,7 @@
 
 use boardjudge_solvers::{Fault, Verdict};
 
+use super::entrant::{add_hand_in, owner_and_name};
 use super::explain::diagram;
 use super::findings::{offence, sentence};
 use super::method::flags;
@@ -15,6 +16,15 @@ use crate::record::{Entry, Status, Tally};
 
 const BOARDS_DRAWN: usize = 12;
 
+/// Who will read a feedback page.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reader {
+    Organiser,
+    /// The entry's owner, who is sent this page alone.
+    Entrant,
+    Anyone,
+}
+
 /// What there is to tell one entrant.
 pub(super) struct Feedback<'a> {
     pub(super) board: &'a Leaderboard<'a>,
@@ -25,13 +35,18 @@ pub(super) struct Feedback<'a> {
 }
 
 impl Feedback<'_> {
-    /// A `discreet` page has no board, and none of the entry's own words, which could quote one.
-    pub(super) fn page(&self, discreet: bool) -> Document {
-        let entry = self.standing.entry;
+    /// While the boards are secret, only the organiser sees any, or what the entry printed, which could quote one.
+    /// A build sees no secret board, so its log is for the entrant too.
+    pub(super) fn page(&self, reader: Reader) -> Document {
+        let (entry, discreet) = (self.standing.entry, self.board.contest.secret && reader != Reader::Organiser);
         let has_log = !entry.log.trim().is_empty();
+        let shows_log = has_log && (!discreet || (reader == Reader::Entrant && entry.status == Status::BuildFailed));
         let misses = self.misses.as_ref().filter(|misses| !misses.wrong.is_empty());
         let mut page = self.head();
-        if has_log && !discreet && entry.status != Status::Ok {
+        if reader != Reader::Entrant {
+            page.navigate_to("Leaderboard", "../leaderboard.html").navigate_to("Index", "../index.html");
+        }
+        if shows_log && entry.status != Status::Ok {
             add_log(&mut page, entry);
         }
         let notes = entry.warnings.iter().map(|warning| format!("Note: {}.", warning.trim_end_matches('.')));
@@ -47,23 +62,25 @@ impl Feedback<'_> {
         if let Some(misses) = misses.filter(|_| !discreet) {
             add_boards(&mut page, misses);
         }
-        if has_log && !discreet && entry.status == Status::Ok {
+        if shows_log && entry.status == Status::Ok {
             add_log(&mut page, entry);
         }
-        if discreet && (has_log || misses.is_some()) {
+        if discreet && (has_log != shows_log || misses.is_some()) {
             page.heading("Withheld").paragraph(
                 "The boards are secret, so this page leaves out the wrong boards and whatever the entry or its \
                  compiler printed. The organiser has the full page.",
             );
         }
         page.heading("The entry").facts(particulars(self.board, self.standing));
+        if let Some(entrant) = self.board.run.entrant_of(entry) {
+            add_hand_in(&mut page, entrant);
+        }
         page
     }
 
     fn head(&self) -> Document {
         let (Leaderboard { run, contest, .. }, entry) = (self.board, self.standing.entry);
-        let mut page = Document::new(&entry.name);
-        page.navigate_to("Leaderboard", "../leaderboard.html").navigate_to("Index", "../index.html");
+        let mut page = Document::new(owner_and_name(run, entry));
         page.subtitle(format!("{}: feedback under {} rules and {} scoring", contest.title, run.rules, contest.scoring));
         page.warnings(flags(contest));
         if entry.status != Status::Ok {

@@ -8,8 +8,9 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::avr::BoardsFile;
+use super::entrant::{absent_page, owner_and_name, private_path, recipients};
 use super::exports::exports;
-use super::feedback::Feedback;
+use super::feedback::{Feedback, Reader};
 use super::leaderboard;
 use super::method::{contest_facts, flags};
 use super::standing::feedback_path;
@@ -86,9 +87,14 @@ pub fn stream_files<E>(
     write_parts(run, board.as_ref(), &parts, false, &mut write)?;
     exports(run).iter().try_for_each(|(name, content)| write(name, content))?;
     let Some(board) = board else { return Ok(()) };
+    let public_run = run.without_personal_data();
+    let public_board = Leaderboard { run: &public_run, standings: board.standings.clone(), ..board };
+    let mut parts = parts;
+    parts[0].report = public_board.report();
     // The other parts can quote boards, such as the one that cost a firmware most.
     let safe = if board.contest.secret { &parts[..1] } else { &parts };
-    write_parts(run, Some(&board), safe, true, &mut |path, content| write(&format!("{PUBLIC}/{path}"), content))?;
+    let mut write_public = |path: &str, content: &dyn Display| write(&format!("{PUBLIC}/{path}"), content);
+    write_parts(&public_run, Some(&public_board), safe, true, &mut write_public)?;
 
     // Each pattern costs a pass over the boards, so they are made only if some entry has a wrong answer.
     let patterns = LazyCell::new(|| evidence.map(ErrorPattern::all).unwrap_or_default());
@@ -98,8 +104,18 @@ pub fn stream_files<E>(
         let misses = evidence.map(|evidence| Misses::new(evidence, board.contest, &letters));
         let findings = misses.as_ref().map(|misses| misses.findings(|| &patterns)).unwrap_or_default();
         let feedback = Feedback { board: &board, standing, misses, findings };
-        write(&path, &feedback.page(false).html())?;
-        write(&format!("{PUBLIC}/{path}"), &feedback.page(board.contest.secret).html())?;
+        write(&path, &feedback.page(Reader::Organiser).html())?;
+        if let Some(entrant) = run.entrant_of(entry) {
+            write(&private_path(entrant), &feedback.page(Reader::Entrant).html())?;
+        }
+        write(&format!("{PUBLIC}/{path}"), &Feedback { board: &public_board, ..feedback }.page(Reader::Anyone).html())?;
+    }
+    if let Some(course) = run.course() {
+        for entrant in &course.entrants {
+            let page = absent_page(&board.contest.title, entrant);
+            page.map_or(Ok(()), |page| write(&private_path(entrant), &page.html()))?;
+        }
+        write("private.csv", &recipients(&course.entrants))?;
     }
     Ok(())
 }
@@ -161,7 +177,7 @@ fn index(
             let note = standing.rank.map_or("unranked".to_owned(), |rank| {
                 format!("{class}rank {rank}, {}", units::counted(standing.points, "point"))
             });
-            [standing.entry.name.clone(), feedback_path(standing.entry), note]
+            [owner_and_name(run, standing.entry), feedback_path(standing.entry), note]
         }));
     }
     let names = |part: &Part| {

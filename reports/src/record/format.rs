@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::{Clock, Contest, FORMAT, FunctionRound, RecordError, Run};
+use super::{Clock, Contest, Course, FORMAT, FunctionRound, RecordError, Run};
 
 /// All that `run.json` holds. It dereferences to its [`Run`].
 ///
@@ -57,6 +57,8 @@ pub(crate) struct Extensions {
     pub(crate) instructions: Vec<super::InstructionCount>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) profiles: Vec<super::Profile>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) course: Option<Course>,
 }
 
 impl Extensions {

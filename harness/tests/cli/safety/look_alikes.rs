@@ -22,6 +22,7 @@ const WRITERS: &[&str] = &[
     "convert boards.txt OUT/named.txt",
     "demo --dataset boards.txt --out OUT",
     "generate --count 5 --out OUT/named.txt",
+    "grades run --out OUT/named.txt",
     "init OUT",
     "judge cup --out OUT",
     "merge shard --out OUT",
@@ -29,6 +30,7 @@ const WRITERS: &[&str] = &[
     "report run --out OUT",
     "report run run --out OUT",
     "score --dataset boards.txt answers.txt --out OUT",
+    "standings run --out OUT",
     "validate boards.txt --out OUT/named.txt",
 ];
 
@@ -37,6 +39,9 @@ const SLOW: [&str; 2] = ["check", "demo"];
 
 /// These make a new folder, and refuse any that holds a file.
 const MAKERS: &[&str] = &["export cup --kattis OUT"];
+
+/// It writes only in a contest's `handins/`, and its own tests put a file in its way there.
+const IMPORT: &str = "import";
 
 const READERS: &[&str] = &["completions", "doctor", "explain", "help", "summary"];
 
@@ -173,7 +178,7 @@ fn every_command_is_known_to_write_or_not() {
     let commands: Vec<_> = listed.filter(|name| name.starts_with(|c: char| c.is_ascii_lowercase())).collect();
     assert!(commands.contains(&"judge"), "{help}");
     for command in commands {
-        let writes = WRITERS.iter().chain(MAKERS).any(|line| words(line)[0] == command);
+        let writes = command == IMPORT || WRITERS.iter().chain(MAKERS).any(|line| words(line)[0] == command);
         assert!(writes || READERS.contains(&command), "add `{command}` to the writers or the readers");
     }
 }

@@ -1,13 +1,15 @@
 //! Checks how sound a contest was: what guessing would earn, where strong entries disagree with the key, whether
-//! the podium depends on the rules, and whether the boards catch the typical mistakes.
+//! the podium depends on the rules, whether the boards catch the typical mistakes, and whose work is alike.
 
 mod coverage;
 mod disputes;
+mod leads;
 mod podium;
 
 use boardjudge_solvers::Verdict;
 pub(crate) use coverage::{BuggyScore, Coverage};
 pub(crate) use disputes::Disputes;
+pub(crate) use leads::{Leads, Owner};
 pub(crate) use podium::{Place, Podium};
 use serde::Serialize;
 
@@ -24,6 +26,8 @@ pub struct Audit {
     pub(crate) podiums: Vec<Podium>,
     #[serde(flatten)]
     pub(crate) coverage: Coverage,
+    #[serde(flatten)]
+    pub(crate) leads: Leads,
 }
 
 /// What one letter for every board would earn.
@@ -42,7 +46,8 @@ impl Audit {
         evidence: &Evidence,
         answers: impl Fn(&Entry) -> Result<Vec<Option<Verdict>>, E>,
     ) -> Result<Self, E> {
-        Self::of_contest(record.contest_or_empty(), &record.extensions, evidence, answers)
+        let audit = Self::of_contest(record.contest_or_empty(), &record.extensions, evidence, &answers)?;
+        Ok(Self { leads: Leads::of(record, evidence, answers)?, ..audit })
     }
 
     /// As [`Audit::of`], for a contest of format 1.
@@ -72,6 +77,7 @@ impl Audit {
             disputes: Disputes::new(contest, evidence, &standings, &answers)?,
             podiums: podium::podiums(contest, extensions, evidence, &answers)?,
             coverage: Coverage::new(contest, evidence),
+            leads: Leads::default(),
         })
     }
 }

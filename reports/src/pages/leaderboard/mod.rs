@@ -6,6 +6,7 @@ mod terms;
 
 use boardjudge_solvers::Verdict;
 
+use super::entrant::{not_judged, owner_and_name};
 use super::method::{contest_facts, flags};
 use crate::analysis::leaderboard::Leaderboard;
 use crate::document::text::{listed, shortened};
@@ -34,7 +35,7 @@ impl Leaderboard<'_> {
         if self.standings.iter().any(|standing| standing.unranked_time().is_some()) {
             document.paragraph("A time after ~ is of the scoring run alone. It is shown, and never ranked.");
         }
-        document.list(self.failures()).end_summary();
+        document.list(self.failures().chain(not_judged(self.run))).end_summary();
         document.heading("How places are decided").list(terms::ranking(self));
         document
             .heading("Method")
@@ -71,7 +72,7 @@ impl Leaderboard<'_> {
         let first: Vec<_> = self.class(class).into_iter().filter(|standing| standing.rank == Some(1)).collect();
         let points = first.first().map(|standing| standing.points).filter(|&points| points > 0)?;
         let names = match first.len() {
-            ..=2 => listed(first.iter().map(|standing| shortened(&standing.entry.name, 40))),
+            ..=2 => listed(first.iter().map(|standing| shortened(&owner_and_name(self.run, standing.entry), 40))),
             many => format!("shared by {many}"),
         };
         Some([label.to_owned(), names, format!("{} of {} points", units::count(points), units::count(self.max_points))])
@@ -80,6 +81,8 @@ impl Leaderboard<'_> {
     fn failures(&self) -> impl Iterator<Item = String> {
         let entries = self.standings.iter().map(|standing| standing.entry);
         let failed = entries.filter(|entry| entry.status != Status::Ok && !entry.reason.is_empty());
-        failed.map(|entry| format!("{} ({}): {}", entry.name, entry.status, entry.reason.replace('\n', " ")))
+        failed.map(|entry| {
+            format!("{} ({}): {}", owner_and_name(self.run, entry), entry.status, entry.reason.replace('\n', " "))
+        })
     }
 }

@@ -9,7 +9,7 @@ use crate::pages::cells;
 
 const COLUMNS: &str = "rank entry language status points max_points correct checks_found false_checks time_ns \
                        claimed_ns time_low_ns time_high_ns time_from startup_ns peak_memory_bytes class cycles \
-                       decided_by sandbox shard clock ns_per_board";
+                       decided_by sandbox shard clock ns_per_board entrant_id";
 
 pub(super) fn csv(board: &Leaderboard) -> String {
     cells::csv(COLUMNS, json(board))
@@ -49,5 +49,6 @@ fn row(board: &Leaderboard, standing: &Standing) -> Value {
         "shard": board.contest.shard.as_ref().map(|shard| format!("{} of {}", shard.index, shard.of)),
         "clock": time.map(|_| standing.clock),
         "ns_per_board": time.map(|time| time / board.timed_boards(standing)),
+        "entrant_id": board.run.entrant_of(entry).map_or(&entry.name, |entrant| &entrant.id),
     })
 }

@@ -5,6 +5,7 @@ use crate::analysis::leaderboard::Leaderboard;
 use crate::analysis::ranking::Standing;
 use crate::document::{Cell, Column, Table, TableBuilder, Tone, units};
 use crate::pages::cells::{self, number};
+use crate::pages::entrant::owner_and_name;
 use crate::pages::standing::{feedback_path, ratio_in_words};
 use crate::record::{Clock, Entry, Status};
 
@@ -57,7 +58,7 @@ pub(super) fn avr(board: &Leaderboard, standings: &[&Standing]) -> Table {
 fn scores<'a>(board: &Leaderboard, standings: &'a [&'a Standing<'a>]) -> TableBuilder<'a, &'a Standing<'a>> {
     let name = |entry: &Entry| {
         let failure = if entry.status == Status::Ok { "" } else { entry.status.name() };
-        Cell::text(&entry.name).tone(Tone::Strong).link(feedback_path(entry)).phone_detail(failure)
+        Cell::text(owner_and_name(board.run, entry)).tone(Tone::Strong).link(feedback_path(entry)).phone_detail(failure)
     };
     let if_ranked = |one: &Standing, cell: Cell| if one.rank.is_some() { cell } else { Cell::default() };
     let points = |points: u64| Cell::count(points).bar(points as f64, board.max_points as f64);

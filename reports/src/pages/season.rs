@@ -1,0 +1,44 @@
+//! The standings of a season, and `standings.csv`. They name owners as public pages do, so they can be published.
+
+use itertools::Itertools;
+use serde_json::{Value, json};
+
+use super::cells;
+use crate::analysis::season::{RoundResult, SeasonRow};
+use crate::document::text::listed;
+use crate::document::{Cell, Document, Report, Table, units};
+use crate::record::Record;
+
+/// Each entrant's results across named rounds, which are given in order: a report, and the rows of its CSV file.
+pub fn standings(rounds: &[(String, Record)]) -> (Report, Vec<Value>) {
+    let rows = SeasonRow::all(&rounds.iter().map(|(_, record)| record).collect_vec());
+    let is_first = |row: &&SeasonRow| matches!(row.results.last(), Some(Some(RoundResult { rank: 1, .. })));
+    let mut document = Document::new("Standings");
+    let played = units::counted(rounds.len() as u64, "round");
+    document.subtitle(match &rows.iter().filter(is_first).map(|row| &row.owner).collect_vec()[..] {
+        [] => format!("No entrant holds first place after {played}."),
+        [only] => format!("{only} leads after {played}."),
+        few @ [_, _] => format!("{} lead after {played}.", listed(few)),
+        many => format!("{} entrants share the lead after {played}.", many.len()),
+    });
+    let cell = |one: RoundResult| {
+        Cell::count(one.rank as u64).note(format!("{} right", units::share(one.correct, one.boards)))
+    };
+    let mut table = Table::of(&rows).column("Entrant", |row| Cell::text(&row.owner));
+    for (round, (name, _)) in rounds.iter().enumerate() {
+        table = table.number(format!("Rank in {name}"), |row| row.results[round].map(cell).unwrap_or_default());
+    }
+    let gained = |row: &SeasonRow| cells::number(row.places_gained().map(|by| by as f64), |by| format!("{by:+}"));
+    document.table(table.number("Places gained", gained).build());
+
+    let mut values = Vec::new();
+    for row in &rows {
+        for (result, (round, _)) in row.results.iter().zip(rounds) {
+            values.extend(result.map(|RoundResult { rank, points, correct, boards }| {
+                json!({ "entrant": row.owner, "round": round, "rank": rank, "points": points, "correct": correct, "boards": boards })
+            }));
+        }
+    }
+    let csv = cells::csv("entrant round rank points correct boards", values.clone());
+    (Report { document, files: vec![("standings.csv".to_owned(), csv)] }, values)
+}

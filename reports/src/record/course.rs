@@ -1,0 +1,237 @@
+//! What a record holds about a course: who owns each entry, what was handed in and when, and the terms of grading.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Entry, Grading, Record};
+
+/// The people behind a contest's entries, and the terms that apply to them.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Course {
+    /// The name of the practice round, unless this is the final.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub practice: Option<String>,
+    /// The terms, as they were at judging.
+    pub terms: CourseTerms,
+    /// Everyone who was expected, whether judged or not. Pace-setters are not among them.
+    pub entrants: Vec<Entrant>,
+}
+
+/// The deadline, the exceptions to it, and the grading scheme. Times are in RFC 3339.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct CourseTerms {
+    /// When work is due.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub deadline: Option<String>,
+    /// What becomes of late work.
+    pub late: LateRule,
+    /// How long after a deadline work is still on time.
+    pub grace_minutes: u32,
+    /// Other deadlines, by the ID of an entrant or of a member of a team.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub extensions: BTreeMap<String, String>,
+    /// The reason for each disqualification, by ID.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub disqualified: BTreeMap<String, String>,
+    /// How results become grades.
+    pub grading: Grading,
+}
+
+/// What becomes of late work.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum LateRule {
+    /// It is marked as late, and loses nothing.
+    #[default]
+    Accept,
+    /// It loses this percentage of its grade for each day or part of a day.
+    Penalty(f64),
+    /// It is not judged. The last version that was on time is.
+    Refuse,
+}
+
+/// The owner of an entry: one person, or a team.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Entrant {
+    /// From the course system or the entry's file name, and never from the entry's content.
+    pub id: String,
+    /// What pages call the entrant: an alias, a team or a name.
+    pub owner: String,
+    /// Whether `owner` is an alias, so that public pages must show no file name.
+    pub aliased: bool,
+    /// The name in its `entry.toml`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub display_name: Option<String>,
+    /// Those who get its grade.
+    pub members: Vec<Person>,
+    /// Whether it was judged.
+    pub participation: Participation,
+    /// Which of how many imported versions counts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub version: Option<(usize, usize)>,
+    /// When that version was handed in, if this is known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub handed_in: Option<String>,
+    /// Its own deadline.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub extension: Option<String>,
+    /// Days or parts of a day after its deadline.
+    pub days_late: u32,
+    /// Whether a time, or the course system's mark, tells if it was late.
+    pub lateness_known: bool,
+    /// The files as they were handed in, archives unopened.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<Checksum>,
+    /// The source files, out of any archives.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub sources: Vec<Checksum>,
+}
+
+/// Whether an entrant was judged, or why not.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Participation {
+    /// As the entry with this name.
+    Judged(String),
+    /// Nothing was handed in.
+    #[default]
+    Missing,
+    /// Every version was late, and late work is refused.
+    TooLate,
+    /// For this reason.
+    Disqualified(String),
+}
+
+/// A student.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Person {
+    /// The course system's ID.
+    pub id: String,
+    /// The full name.
+    pub name: String,
+    /// The address, or nothing.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub email: String,
+    /// Logins and student numbers.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub other_ids: Vec<String>,
+}
+
+/// A file's SHA-256, as `sha256sum` prints it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Checksum {
+    /// Its path inside the hand-in.
+    pub name: String,
+    /// The digest of its bytes.
+    pub sha256: String,
+    /// Whether the kit has the same file.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub in_kit: bool,
+}
+
+impl Checksum {
+    /// Of a file that is not in the kit.
+    pub fn new(name: String, sha256: String) -> Self {
+        Self { name, sha256, in_kit: false }
+    }
+}
+
+impl Person {
+    /// Someone with no address and no other ID.
+    pub fn new(id: impl Into<String>, name: impl Into<String>) -> Self {
+        Self { id: id.into(), name: name.into(), ..Self::default() }
+    }
+
+    /// All that identifies this person. Names do not.
+    pub fn ids(&self) -> impl Iterator<Item = &str> {
+        [&self.id, &self.email].into_iter().chain(&self.other_ids).map(String::as_str).filter(|id| !id.is_empty())
+    }
+
+    /// Whether this is one of the person's IDs, in any case.
+    pub fn has_id(&self, id: &str) -> bool {
+        self.ids().any(|own| own.eq_ignore_ascii_case(id))
+    }
+}
+
+impl Entrant {
+    /// One who has not been judged.
+    pub fn new(id: impl Into<String>, owner: impl Into<String>, members: Vec<Person>) -> Self {
+        Self { id: id.into(), owner: owner.into(), members, ..Self::default() }
+    }
+
+    /// The name of its entry, if it was judged.
+    pub fn entry(&self) -> Option<&str> {
+        if let Participation::Judged(name) = &self.participation { Some(name) } else { None }
+    }
+
+    /// Only what everyone may know.
+    fn public(&self) -> Self {
+        let unnamed = |file: &Checksum| Checksum::new("a file".to_owned(), file.sha256.clone());
+        Self {
+            display_name: self.display_name.clone(),
+            participation: match &self.participation {
+                Participation::Disqualified(_) => Participation::Disqualified(String::new()),
+                other => other.clone(),
+            },
+            files: if self.aliased { self.files.iter().map(unnamed).collect() } else { self.files.clone() },
+            ..Self::new(&self.owner, &self.owner, Vec::new())
+        }
+    }
+}
+
+impl Record {
+    /// Its entrants and their terms. Only `judge` records them.
+    pub fn course(&self) -> Option<&Course> {
+        self.extensions.course.as_ref()
+    }
+
+    /// Notes its entrants and their terms.
+    pub fn note_course(&mut self, course: Course) {
+        self.extensions.course = Some(course);
+    }
+
+    pub(crate) fn entrant_of(&self, entry: &Entry) -> Option<&Entrant> {
+        self.course()?.entrants.iter().find(|entrant| entrant.entry() == Some(&entry.name))
+    }
+
+    /// The recorded entrants. In a record that has none, each entry is its own owner.
+    pub(crate) fn entrants(&self) -> Vec<Entrant> {
+        let own_owner = |Entry { name, .. }: &Entry| Entrant {
+            participation: Participation::Judged(name.clone()),
+            ..Entrant::new(name, name, vec![Person::new(name, name)])
+        };
+        match self.course() {
+            Some(course) => course.entrants.clone(),
+            None => self.contest_or_empty().entries.iter().filter(|one| !one.is_pace_setter()).map(own_owner).collect(),
+        }
+    }
+
+    /// A copy for public pages, with no IDs, members, lateness or reasons.
+    pub(crate) fn without_personal_data(&self) -> Self {
+        let mut record = self.clone();
+        if let Some(course) = &mut record.extensions.course {
+            course.entrants = course.entrants.iter().map(Entrant::public).collect();
+            course.terms.extensions.clear();
+            course.terms.disqualified.clear();
+        }
+        record
+    }
+}
+
+impl Entry {
+    pub(crate) fn is_pace_setter(&self) -> bool {
+        self.language == "built-in"
+    }
+}
