@@ -14,7 +14,7 @@ test:
 	cargo test --locked --workspace
 
 lint:
-	@scripts/setup.sh rust judge lint
+	@scripts/setup.sh rust judge avr lint
 	scripts/lint.sh
 
 check-api:

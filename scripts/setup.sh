@@ -127,6 +127,10 @@ for part; do
         need zstd zstd
         need_browser
         need valgrind valgrind
+        need arduino-builder arduino-builder
+        need /usr/share/arduino/hardware/arduino/avr/platform.txt arduino-core-avr
+        need /usr/games/stockfish stockfish
+        need /usr/games/polyglot polyglot
         need setpriv util-linux
         need strace strace
         need mount mount

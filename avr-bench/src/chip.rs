@@ -14,11 +14,20 @@ pub enum Chip {
     Atmega1280,
     /// The Arduino Mega 2560's: 256 KB of flash and 8 KB of RAM.
     Atmega2560,
+    /// The Arduino Diecimila's: 16 KB of flash and 1 KB of RAM.
+    Atmega168,
+    /// The Arduino Leonardo's: 32 KB of flash and 2.5 KB of RAM.
+    Atmega32u4,
+    /// 128 KB of flash and 16 KB of RAM.
+    Atmega1284p,
 }
 
 impl Chip {
-    /// Every chip.
+    /// The chips of the Uno and the two Megas, which `--mcu all` stands for.
     pub const ALL: [Self; 3] = [Self::Atmega328p, Self::Atmega1280, Self::Atmega2560];
+
+    /// The other chips, which are used only when they are named.
+    pub const FURTHER: &[Self] = &[Self::Atmega168, Self::Atmega32u4, Self::Atmega1284p];
 
     /// The name that avr-gcc and simavr use.
     pub const fn name(self) -> &'static str {
@@ -26,14 +35,18 @@ impl Chip {
             Self::Atmega328p => "atmega328p",
             Self::Atmega1280 => "atmega1280",
             Self::Atmega2560 => "atmega2560",
+            Self::Atmega168 => "atmega168",
+            Self::Atmega32u4 => "atmega32u4",
+            Self::Atmega1284p => "atmega1284p",
         }
     }
 
     /// The size of its program memory.
     pub const fn flash_bytes(self) -> u32 {
         match self {
-            Self::Atmega328p => 32 << 10,
-            Self::Atmega1280 => 128 << 10,
+            Self::Atmega168 => 16 << 10,
+            Self::Atmega328p | Self::Atmega32u4 => 32 << 10,
+            Self::Atmega1280 | Self::Atmega1284p => 128 << 10,
             Self::Atmega2560 => 256 << 10,
         }
     }
@@ -41,15 +54,18 @@ impl Chip {
     /// The size of its SRAM.
     pub const fn ram_bytes(self) -> u32 {
         match self {
+            Self::Atmega168 => 1 << 10,
             Self::Atmega328p => 2 << 10,
+            Self::Atmega32u4 => 2560,
             Self::Atmega1280 | Self::Atmega2560 => 8 << 10,
+            Self::Atmega1284p => 16 << 10,
         }
     }
 
     /// The first address after the registers and the I/O space.
     pub(crate) const fn ram_start(self) -> u32 {
         match self {
-            Self::Atmega328p => 0x100,
+            Self::Atmega168 | Self::Atmega328p | Self::Atmega32u4 | Self::Atmega1284p => 0x100,
             Self::Atmega1280 | Self::Atmega2560 => 0x200,
         }
     }
@@ -61,9 +77,21 @@ impl Chip {
     /// The number in an ELF's flags: 5 for `avr5`, and so on.
     pub(crate) const fn architecture(self) -> u32 {
         match self {
-            Self::Atmega328p => 5,
-            Self::Atmega1280 => 51,
+            Self::Atmega168 | Self::Atmega328p | Self::Atmega32u4 => 5,
+            Self::Atmega1280 | Self::Atmega1284p => 51,
             Self::Atmega2560 => 6,
+        }
+    }
+
+    /// The board that sketches are built for, as the Arduino core names it.
+    pub(crate) const fn arduino_board(self) -> Option<&'static str> {
+        match self {
+            Self::Atmega328p => Some("uno"),
+            Self::Atmega1280 => Some("mega:cpu=atmega1280"),
+            Self::Atmega2560 => Some("mega:cpu=atmega2560"),
+            Self::Atmega168 => Some("diecimila:cpu=atmega168"),
+            Self::Atmega32u4 => Some("leonardo"),
+            Self::Atmega1284p => None,
         }
     }
 
@@ -85,7 +113,8 @@ impl FromStr for Chip {
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let name = text.trim().to_ascii_lowercase();
         let model = name.strip_prefix("atmega").unwrap_or(&name);
-        let found = Self::ALL.into_iter().find(|chip| chip.name().strip_prefix("atmega") == Some(model));
+        let mut chips = Self::ALL.iter().chain(Self::FURTHER).copied();
+        let found = chips.find(|chip| chip.name().strip_prefix("atmega") == Some(model));
         found.ok_or_else(|| crate::Error::UnknownChip(text.to_owned()))
     }
 }

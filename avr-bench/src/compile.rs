@@ -211,9 +211,7 @@ impl Build<'_> {
         let fixed = ["-I.", "-Iinclude", "-ffunction-sections", "-fdata-sections", "-DF_CPU=16000000UL"];
         flags.extend(fixed.iter().chain(&[self.level.flag()]).map(|&flag| flag.to_owned()));
         flags.extend_from_slice(&sources.flags);
-        for (switch, on) in self.rules.switches() {
-            flags.push(format!("-DRULE_{}={}", switch.to_uppercase().replace('-', "_"), u8::from(on)));
-        }
+        flags.extend(rule_macros(self.rules));
         flags.into_iter().map(OsString::from).collect()
     }
 
@@ -230,6 +228,13 @@ impl Build<'_> {
         };
         Failure { log: log[..log.floor_char_boundary(LONGEST_LOG)].trim_end().to_owned(), ..failure }
     }
+}
+
+/// The flags that define a macro for each switch of the rules.
+pub(crate) fn rule_macros(rules: Rules) -> Vec<String> {
+    let define =
+        |(switch, on): (&str, bool)| format!("-DRULE_{}={}", switch.to_uppercase().replace('-', "_"), u8::from(on));
+    rules.switches().into_iter().map(define).collect()
 }
 
 fn bytes_in(folder: &Path) -> io::Result<u64> {

@@ -13,8 +13,16 @@ pub enum Error {
          `sudo apt-get install gcc gcc-avr avr-libc binutils-avr libsimavr-dev libelf-dev pkg-config`"
     )]
     MissingTool(String),
+    /// The tools that build sketches are not installed.
+    #[error(
+        "building a sketch needs arduino-builder and the Arduino core; on Debian or Ubuntu, run \
+         `sudo apt-get install arduino-builder arduino-core-avr`, or else give a .hex file from the Arduino IDE"
+    )]
+    MissingArduino,
     /// A name that is not one of the chips.
-    #[error("unknown chip {0:?}; choose atmega328p, atmega1280 or atmega2560")]
+    #[error(
+        "unknown chip {0:?}; choose atmega328p, atmega1280 or atmega2560, or else atmega168, atmega32u4 or atmega1284p"
+    )]
     UnknownChip(String),
     /// A name that is not one of the optimisation levels.
     #[error("unknown optimisation level {0:?}; choose 0, 1, 2, 3 or s")]

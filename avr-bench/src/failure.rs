@@ -40,6 +40,10 @@ pub enum FailureKind {
     BadReport,
     /// The compiler or the simulator broke down on it twice, and worked on other firmware in between.
     ToolFailed,
+    /// The file is not whole Intel HEX.
+    DamagedHex,
+    /// Whole firmware stopped for good, or its watchdog reset it.
+    Halted,
 }
 
 impl FailureKind {
@@ -72,6 +76,8 @@ impl FailureKind {
             Self::SelfProgramming => ("self-programming", "It tried to write to flash."),
             Self::BadReport => ("bad-report", "It misused the `report` function."),
             Self::ToolFailed => ("tool-failed", "The tools fail on it, though they work on other firmware."),
+            Self::DamagedHex => ("damaged-hex", "Its .hex file is cut short or damaged."),
+            Self::Halted => ("halted", "It stopped for good, or was reset."),
         }
     }
 

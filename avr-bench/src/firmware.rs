@@ -8,6 +8,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::compile::{Language, Sources};
+use crate::sketch::Sketch;
 use crate::{BuiltIn, Error, Level};
 
 const MOST_BYTES: u64 = 32 << 20;
@@ -16,7 +17,7 @@ const HEADERS: [&str; 5] = ["h", "hh", "hpp", "hxx", "inc"];
 /// What archivers, build tools and boardjudge itself leave beside sources.
 const IGNORED_FOLDERS: [&str; 4] = ["__MACOSX", "CMakeFiles", "target", "runs"];
 
-/// Built-in firmware, sources, or a ready ELF.
+/// Built-in firmware, sources, an Arduino sketch, or a ready ELF or `.hex` file.
 #[derive(Clone, Debug)]
 pub struct Firmware(pub(crate) Origin);
 
@@ -25,6 +26,8 @@ pub(crate) enum Origin {
     BuiltIn(BuiltIn),
     Sources(Sources),
     Elf(Vec<u8>),
+    Sketch(Sketch),
+    Hex(String),
 }
 
 impl From<BuiltIn> for Firmware {
@@ -34,7 +37,7 @@ impl From<BuiltIn> for Firmware {
 }
 
 impl Firmware {
-    /// Reads an ELF, a source file with the headers beside it, or a folder of sources.
+    /// Reads an ELF, a `.hex` file, a source file with the headers beside it, a sketch, or a folder of either.
     pub fn open(path: &Path) -> Result<Self, Error> {
         let origin = if path.is_dir() { read_folder(path) } else { read_file(path) };
         origin.map(Self).map_err(|problem| Error::NotFirmware { path: path.to_owned(), problem: problem.to_string() })
@@ -53,12 +56,16 @@ impl Firmware {
         }
     }
 
-    /// `c`, `c++`, `assembly` or `elf`. Mixed sources go by the highest language among them.
+    /// `c`, `c++`, `assembly`, `sketch`, `hex` or `elf`. Mixed sources go by the highest language among them.
     pub fn language(&self) -> &'static str {
-        self.highest_language().map_or("elf", Language::name)
+        match self.0 {
+            Origin::Sketch(_) => "sketch",
+            Origin::Hex(_) => "hex",
+            _ => self.highest_language().map_or("elf", Language::name),
+        }
     }
 
-    /// The level at which it is built unless another is asked for. Assembly and ELFs have none.
+    /// The level at which it is built unless another is asked for. Only C and C++ sources have one.
     pub fn default_level(&self) -> Option<Level> {
         let level = self.built_in().map_or_else(Level::default, BuiltIn::level);
         self.highest_language().filter(|&language| language > Language::Assembly).map(|_| level)
@@ -68,7 +75,7 @@ impl Firmware {
         match &self.0 {
             Origin::BuiltIn(built_in) => Some(built_in.language()),
             Origin::Sources(sources) => sources.units().map(|(_, language)| language).max(),
-            Origin::Elf(_) => None,
+            Origin::Elf(_) | Origin::Sketch(_) | Origin::Hex(_) => None,
         }
     }
 }
@@ -79,9 +86,15 @@ fn read_file(path: &Path) -> io::Result<Origin> {
     if is_elf(path, &bytes) {
         return Ok(Origin::Elf(bytes));
     }
-    let (Some(name), Some(_)) = (path.file_name(), Language::of(path)) else {
+    if has_extension(path, &["hex"]) {
+        return Ok(Origin::Hex(String::from_utf8_lossy(&as_utf8(bytes)).into_owned()));
+    }
+    if is_tab(path) && is_sketch_folder(path.canonicalize()?.parent().unwrap_or(path)) {
+        return read_folder(&path.canonicalize()?.with_file_name(""));
+    }
+    let (Some(name), true) = (path.file_name(), Language::of(path).is_some() || is_tab(path)) else {
         return Err(io::Error::other(
-            "this is not firmware; give a .c, .cpp or .S file, a folder of them, or a linked ELF",
+            "this is not firmware; give a .c, .cpp or .S file, a folder of them, a sketch, or a linked ELF",
         ));
     };
     let mut files = vec![(PathBuf::from(name), as_utf8(bytes))];
@@ -95,7 +108,26 @@ fn read_file(path: &Path) -> io::Result<Origin> {
             files.push((entry.file_name().into(), as_utf8(header)));
         }
     }
-    Ok(Origin::Sources(Sources { files, flags: Vec::new() }))
+    Ok(if is_tab(path) {
+        Origin::Sketch(Sketch { files, main: name.into() })
+    } else {
+        Origin::Sources(Sources { files, flags: Vec::new() })
+    })
+}
+
+fn is_tab(path: &Path) -> bool {
+    has_extension(path, &["ino"])
+}
+
+/// As in the Arduino IDE, a sketch is a whole folder if a tab bears the folder's name.
+fn is_sketch_folder(folder: &Path) -> bool {
+    folder.file_name().is_some_and(|name| folder.join(name).with_added_extension("ino").is_file())
+}
+
+/// The tab that bears the folder's name, or else the first, since a downloaded folder is often renamed.
+fn first_tab(files: &[(PathBuf, Vec<u8>)], folder: &Path) -> Option<PathBuf> {
+    let tabs = files.iter().map(|(name, _)| name).filter(|name| is_tab(name) && name.components().count() == 1);
+    tabs.min_by_key(|name| name.file_stem() != folder.file_name()).cloned()
 }
 
 fn read_folder(folder: &Path) -> io::Result<Origin> {
@@ -103,16 +135,19 @@ fn read_folder(folder: &Path) -> io::Result<Origin> {
     files.sort();
     let is_program = |(name, bytes): &(PathBuf, Vec<u8>)| is_elf(name, bytes) && !has_extension(name, &["o"]);
     let (mut elfs, others): (Vec<_>, Vec<_>) = files.into_iter().partition(is_program);
-    let is_text = |name: &Path| Language::of(name).is_some() || has_extension(name, &HEADERS);
+    let is_text = |name: &Path| Language::of(name).is_some() || has_extension(name, &HEADERS) || is_tab(name);
     let files = others.into_iter().map(|(name, bytes)| {
         let bytes = if is_text(&name) { as_utf8(bytes) } else { bytes };
         (name, bytes)
     });
     let sources = Sources { files: files.collect(), flags: Vec::new() };
+    if let Some(main) = first_tab(&sources.files, &folder.canonicalize()?) {
+        return Ok(Origin::Sketch(Sketch { files: sources.files, main }));
+    }
     match elfs.len() {
         _ if sources.units().next().is_some() => Ok(Origin::Sources(sources)),
         1 => Ok(Origin::Elf(elfs.remove(0).1)),
-        0 => Err(io::Error::other("this folder has no .c, .cpp, .S or .elf file; add one, or name another")),
+        0 => Err(io::Error::other("this folder has no .ino, .c, .cpp, .S or .elf file; add one, or name another")),
         _ => Err(io::Error::other("this folder has several ELFs and no sources; name one of the files")),
     }
 }

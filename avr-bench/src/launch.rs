@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
@@ -35,6 +35,11 @@ pub struct Finished {
 pub trait Launcher: Sync {
     /// Runs a program to its end. An error means that it could not be started.
     fn launch(&self, launch: &Launch) -> io::Result<Finished>;
+
+    /// The same, for a program that must be able to open these named pipes by their full paths.
+    fn launch_with_pipes(&self, launch: &Launch, _pipes: &[PathBuf]) -> io::Result<Finished> {
+        self.launch(launch)
+    }
 }
 
 /// Runs programs as they are, with no confinement and no limits: for trusted firmware.

@@ -4,6 +4,8 @@
 //! [`Failure`] is the firmware's fault, and is part of the [`Measurement`]. An [`Error`] means that nothing could be
 //! measured. The AVR tools are needed only from [`Testbench::open`] on.
 //!
+//! [`whole`] runs whole firmware, such as an Arduino sketch, and [`game`] referees chess between such programs.
+//!
 //! ```
 //! use boardjudge_avr_bench::workload::Boards;
 //! use boardjudge_avr_bench::{Chip, Firmware, RunConfig, Testbench};
@@ -29,6 +31,7 @@ mod elf;
 mod error;
 mod failure;
 mod firmware;
+pub mod game;
 mod launch;
 mod lines;
 mod options;
@@ -36,10 +39,12 @@ mod profile;
 mod protocol;
 mod room;
 mod simulate;
+mod sketch;
 mod symbols;
 mod testbench;
 mod toolchain;
 mod tuned;
+pub mod whole;
 pub mod workload;
 
 pub use built_in::{BuiltIn, STARTER};
@@ -52,6 +57,7 @@ pub use failure::{Failure, FailureKind};
 pub use firmware::Firmware;
 pub use options::Options;
 pub use profile::{Profile, SourceCycles, Spent};
+pub use sketch::arduino_core_version;
 pub use testbench::{Collected, Measurement, RunConfig, Testbench};
 // The names that these had in earlier releases.
 pub use launch::{Direct, Finished, Launch, Launcher};

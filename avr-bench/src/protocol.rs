@@ -145,7 +145,7 @@ impl<'a> Reader<'a> {
 }
 
 /// The numbers are those of `enum fault` in `runner/decode.h`.
-fn describe(fault: u64, detail: u32, budget: u64) -> Option<(FailureKind, String)> {
+pub(crate) fn describe(fault: u64, detail: u32, budget: u64) -> Option<(FailureKind, String)> {
     use FailureKind::*;
     Some(match fault {
         1 => (CycleBudget, format!("it did not finish within its budget of {budget} cycles")),

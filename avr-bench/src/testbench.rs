@@ -188,6 +188,12 @@ impl Testbench {
         match &config.firmware.0 {
             Origin::BuiltIn(built_in) => compile(built_in.sources(config.rules)?),
             Origin::Sources(sources) => compile(sources.clone()),
+            Origin::Sketch(sketch) => {
+                Ok(sketch.build_function(config, function)?.and_then(|elf| parse(elf, Vec::new())))
+            }
+            Origin::Hex(_) => Ok(Err(FailureKind::MissingFunction.because(format!(
+                "a .hex file has no symbols, so `{function}` cannot be found; give the sketch or its ELF"
+            )))),
             Origin::Elf(elf) => Ok(parse(elf.clone(), Vec::new())),
         }
     }

@@ -11,13 +11,14 @@ use tempfile::TempDir;
 
 use crate::{Chip, Error};
 
-const RUNNER: [(&str, &str); 5] = [
+/// What both runners are built on.
+const MACHINE: [(&str, &str); 4] = [
     ("decode.h", include_str!("../runner/decode.h")),
     ("decode.c", include_str!("../runner/decode.c")),
     ("machine.h", include_str!("../runner/machine.h")),
     ("machine.c", include_str!("../runner/machine.c")),
-    ("main.c", include_str!("../runner/main.c")),
 ];
+const FUNCTION_RUNNER: (&str, &str) = ("main.c", include_str!("../runner/main.c"));
 
 /// Where distributions put simavr, for a machine without pkg-config.
 const USUAL_SIMAVR_FLAGS: &str = "-I/usr/include/simavr -I/usr/local/include/simavr -lsimavr";
@@ -32,18 +33,16 @@ pub(crate) struct Toolchain {
 impl Toolchain {
     pub(crate) fn find() -> Result<Self, Error> {
         let compiler = on_path("avr-gcc").ok_or_else(|| missing("avr-gcc"))?;
-        let host_compiler = ["cc", "gcc", "clang"].into_iter().find_map(on_path);
-        let host_compiler = host_compiler.ok_or_else(|| missing("a C compiler for this machine (cc)"))?;
         let versions = [
             ("avr-gcc", output_of(Command::new(&compiler).arg("-dumpversion")).ok_or_else(|| missing("avr-gcc"))?),
             ("avr-libc", libc_version(&compiler).ok_or_else(|| missing("avr-libc"))?),
             ("avr-binutils", linker_version(&compiler).ok_or_else(|| missing("the AVR binutils"))?),
-            ("simavr", ask_pkg_config(&["--modversion"]).unwrap_or_else(|| "unknown".to_owned())),
+            ("simavr", simavr_version()),
         ];
         let folder = scratch_folder()?;
         Ok(Self {
             compiler,
-            runner: build_runner(&host_compiler, folder.path())?,
+            runner: build_runner(&[FUNCTION_RUNNER], folder.path())?,
             versions: versions.into_iter().map(|(tool, version)| (tool.to_owned(), version)).collect(),
             _runner_folder: folder,
         })
@@ -71,15 +70,25 @@ pub(crate) fn scratch_folder() -> io::Result<TempDir> {
     tempfile::Builder::new().prefix("boardjudge-avr-").permissions(Permissions::from_mode(0o700)).tempdir()
 }
 
-fn build_runner(compiler: &Path, folder: &Path) -> Result<PathBuf, Error> {
-    for (name, text) in RUNNER {
-        fs::write(folder.join(name), text)?;
+pub(crate) fn simavr_version() -> String {
+    ask_pkg_config(&["--modversion"]).unwrap_or_else(|| "unknown".to_owned())
+}
+
+/// Compiles a runner from the names and texts of its own files.
+pub(crate) fn build_runner(own: &[(&str, &str)], folder: &Path) -> Result<PathBuf, Error> {
+    let compiler = ["cc", "gcc", "clang"].into_iter().find_map(on_path);
+    let compiler = compiler.ok_or_else(|| missing("a C compiler for this machine (cc)"))?;
+    let files = [&MACHINE, own].concat();
+    for (name, text) in &files {
+        let path = folder.join(name);
+        fs::create_dir_all(path.parent().unwrap_or(folder))?;
+        fs::write(path, text)?;
     }
     let flags = ask_pkg_config(&["--cflags", "--libs"]).unwrap_or_else(|| USUAL_SIMAVR_FLAGS.to_owned());
     let output = Command::new(compiler)
         .current_dir(folder)
         .args(["-std=gnu11", "-O2", "-o", "runner"])
-        .args(RUNNER.iter().map(|(name, _)| name).filter(|name| name.ends_with(".c")))
+        .args(files.iter().map(|(name, _)| name).filter(|name| name.ends_with(".c")))
         .args(flags.split_whitespace())
         .output()?;
     if !output.status.success() {
@@ -95,7 +104,7 @@ fn missing(tool: &str) -> Error {
     Error::MissingTool(tool.to_owned())
 }
 
-fn on_path(program: &str) -> Option<PathBuf> {
+pub(crate) fn on_path(program: &str) -> Option<PathBuf> {
     which::which_all(program).ok()?.find(|found| found.is_absolute())
 }
 
@@ -132,6 +141,7 @@ mod tests {
         let output = Command::new("cc")
             .current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/runner"))
             .args(["-std=gnu11", "-fsyntax-only", "-Wall", "-Wextra", "-Werror", "decode.c", "machine.c", "main.c"])
+            .args(["whole/direct.c", "whole/guard.c", "whole/main.c"])
             .args(flags.split_whitespace())
             .output()
             .unwrap();

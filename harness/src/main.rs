@@ -10,6 +10,7 @@ mod contest;
 mod count;
 mod course;
 mod entry;
+mod games;
 mod input;
 mod instructions;
 mod measure;

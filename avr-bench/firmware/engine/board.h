@@ -5,6 +5,11 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* A sketch cannot give its compiler flags, so it sets MAX_PLIES and MOVE_STACK_SIZE in this file. */
+#if __has_include("capacity.h")
+#include "capacity.h"
+#endif
+
 /* For routines whose call would cost as much as their work. Unoptimised copies of them would not fit in flash. */
 #ifdef __OPTIMIZE__
 #define INLINE static inline __attribute__((always_inline))

@@ -6,9 +6,11 @@
 #include <avr/pgmspace.h>
 #define IN_FLASH PROGMEM
 #define FLASH_BYTE(entry) pgm_read_byte(&(entry))
+#define FLASH_LONG(entry) pgm_read_dword(&(entry))
 #else
 #define IN_FLASH
 #define FLASH_BYTE(entry) (entry)
+#define FLASH_LONG(entry) (entry)
 #endif
 
 #endif

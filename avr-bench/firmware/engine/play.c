@@ -2,13 +2,6 @@
 
 #include "flash.h"
 
-typedef struct {
-    move played;
-    uint8_t victim;
-    uint8_t castling_rights;
-    square passed_square;
-} record;
-
 /* One more than the deepest line, because en passant is tried out to see whether it is legal. */
 static record history[MAX_PLIES + 1];
 static record *next_record;
@@ -139,4 +132,15 @@ void take_back(void)
     shift(us, TARGET(m), ORIGIN(m));
     if (victim)
         drop(them, victim, TARGET(m));
+}
+
+record commit_move(void)
+{
+    return *--next_record;
+}
+
+void take_back_committed(const record *entry)
+{
+    *next_record++ = *entry;
+    take_back();
 }

@@ -20,7 +20,17 @@ enum { TO_QUEEN = 0x00, TO_KNIGHT = 0x08, TO_ROOK = 0x80, TO_BISHOP = 0x88 };
 #define TARGET(m) ((square)((m).to & H8))
 
 /* The longest path that can be counted, and the plies of a mate in 8. */
-enum { MAX_PLIES = 15 };
+#ifndef MAX_PLIES
+#define MAX_PLIES 15
+#endif
+
+/* What it takes to undo a move. */
+typedef struct {
+    move played;
+    uint8_t victim;
+    uint8_t castling_rights;
+    square passed_square;
+} record;
 
 INLINE bool is_back_rank(square at)
 {
@@ -32,5 +42,9 @@ uint8_t promoted_kind(move promotion);
 void forget_moves(void);
 void play(move m);
 void take_back(void);
+
+/* Makes the last move part of the game, so that it no longer counts towards MAX_PLIES, and gives its record. */
+record commit_move(void);
+void take_back_committed(const record *entry);
 
 #endif

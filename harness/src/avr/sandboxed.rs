@@ -1,7 +1,7 @@
 //! Lets avr-bench run the AVR compiler and the simulator inside the sandbox.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use boardjudge_avr_bench::{Finished, Launch, Launcher};
@@ -14,11 +14,15 @@ const TOOLCHAIN_PARTS: [&str; 4] = ["bin", "avr", "lib", "libexec"];
 
 impl Launcher for Sandbox {
     fn launch(&self, launch: &Launch) -> io::Result<Finished> {
-        run(self, launch).map_err(|error| io::Error::other(format!("{error:#}")))
+        self.launch_with_pipes(launch, &[])
+    }
+
+    fn launch_with_pipes(&self, launch: &Launch, pipes: &[PathBuf]) -> io::Result<Finished> {
+        run(self, launch, pipes).map_err(|error| io::Error::other(format!("{error:#}")))
     }
 }
 
-fn run(sandbox: &Sandbox, launch: &Launch) -> Result<Finished> {
+fn run(sandbox: &Sandbox, launch: &Launch, pipes: &[PathBuf]) -> Result<Finished> {
     let seconds = launch.time_limit.as_secs_f64();
     let limits = Limits { wall_seconds: seconds, cpu_seconds: seconds, ..BUILD_LIMITS };
     let (program, installation) = match launch.program.strip_prefix(launch.folder) {
@@ -33,6 +37,8 @@ fn run(sandbox: &Sandbox, launch: &Launch) -> Result<Finished> {
     let mut job = Job::new(words.map(|word| word.to_string_lossy()), limits);
     job.files.push((launch.folder.to_owned(), ".".to_owned()));
     job.tools.extend(installation.iter().flat_map(|prefix| TOOLCHAIN_PARTS.map(|part| prefix.join(part))));
+    // A read-only mount stops writes to files, but not to a pipe.
+    job.tools.extend_from_slice(pipes);
     job.env.insert("LC_ALL".to_owned(), "C".to_owned());
 
     if launch.program.ends_with("runner") {

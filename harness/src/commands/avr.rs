@@ -22,11 +22,11 @@ use crate::{provenance, results, terminal};
   boardjudge avr mine.c --opt s,2,3 --dataset games.pgn --out runs/mine
   boardjudge avr engine --workload perft --depth 3")]
 pub(super) struct Args {
-    /// plain, compact, tuned, engine, a C, C++ or assembly file, a folder or zip of them, or an ELF [default: what is
-    /// built in]
+    /// plain, compact, tuned, engine, a C, C++ or assembly file, a folder or zip of them, a sketch, or an ELF
+    /// [default: what is built in]
     #[arg(value_name = "FIRMWARE")]
     firmware: Vec<PathBuf>,
-    /// The chips, with commas between: atmega328p, atmega1280, atmega2560, or all
+    /// The chips, with commas between: atmega328p, atmega1280, atmega2560 or all three; atmega168, atmega32u4, atmega1284p
     #[arg(long, value_name = "CHIPS", value_delimiter = ',', default_value = "atmega328p", value_parser = chips)]
     mcu: Vec<Chips>,
     /// The optimisation levels for C and C++, with commas between: 0, 1, 2, 3 or s [default: s; 2 for engine]

@@ -1,7 +1,10 @@
 //! The `doctor` command: tries each toolchain, the sandbox and the simulator on this machine.
 
-use anyhow::Result;
-use boardjudge_avr_bench::{Chip, Testbench};
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow, ensure};
+use boardjudge_avr_bench::whole::{HERTZ, Image, Simulator};
+use boardjudge_avr_bench::{Chip, Direct, Firmware, Testbench, arduino_core_version};
 use boardjudge_datasets::Recipe;
 use boardjudge_reports::document::{Cell, Table};
 use boardjudge_reports::record::{Entry, Record, Run, Scoring, Status, Tiebreak};
@@ -20,7 +23,7 @@ const BOARDS: u64 = 500;
 
 /// Say what works on this machine, and the remedy for the rest
 ///
-/// Each starter is built and run in the sandbox, and the AVR simulator is calibrated.
+/// Each starter is built and run in the sandbox, the AVR simulator is calibrated, and a sketch is built and run.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  boardjudge doctor")]
 pub(super) struct Args {
@@ -64,6 +67,7 @@ pub(super) fn run(args: Args) -> Result<()> {
         "valgrind",
         valgrind.map_err(|error| format!("Only --instructions and --profile need it: {error:#}")),
     ));
+    findings.push(finding("arduino", arduino().map_err(|error| format!("{error:#}"))));
     let sbatch = tree::find_program("sbatch");
     let no_slurm = "Only `judge --slurm` needs sbatch; run that on a cluster's login node.";
     findings.push(finding("slurm", sbatch.map(|path| path.display().to_string()).ok_or_else(|| no_slurm.to_owned())));
@@ -108,4 +112,16 @@ fn avr() -> Result<String> {
         testbench.calibrate(chip)?;
     }
     Ok(testbench.versions().iter().map(|(tool, version)| format!("{tool} {version}")).join(", "))
+}
+
+fn arduino() -> Result<String> {
+    let (version, folder) = (arduino_core_version()?, tempfile::tempdir()?);
+    let sketch = folder.path().join("hello.ino");
+    std::fs::write(&sketch, "void setup() { Serial.begin(9600); Serial.println(42); }\nvoid loop() {}\n")?;
+    let image = Image::build(&Firmware::open(&sketch)?, Chip::default(), &Direct)?;
+    let image =
+        image.map_err(|failure| anyhow!("a small sketch fails ({}); reinstall arduino-core-avr", failure.log))?;
+    let said = Simulator::open()?.power_on(&image, Arc::new(Direct), false)?.run(HERTZ)?.output;
+    ensure!(said == b"42\r\n", "a sketch's serial port does not work in this simavr; version 1.6 is known to work");
+    Ok(format!("arduino-core-avr {version}"))
 }

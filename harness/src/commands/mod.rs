@@ -17,10 +17,13 @@ mod grades;
 mod import;
 mod init;
 mod judge;
+mod r#match;
 mod merge;
+mod play;
 mod rejudge;
 mod report;
 mod score;
+mod sketch;
 mod standings;
 mod summary;
 mod validate;
@@ -99,6 +102,9 @@ commands! {
     Bench bench,
     Compare compare,
     Avr avr,
+    Play play,
+    Match r#match,
+    Sketch sketch,
     Report report,
     Doctor doctor,
     Completions completions,

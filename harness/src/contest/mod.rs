@@ -31,6 +31,7 @@ use crate::entry::{Runner, Terms};
 use crate::input::{Boards, DatasetOptions};
 use crate::measure::Pool;
 use crate::sandbox::Sandbox;
+pub(crate) use progress::Progress;
 pub(crate) use results_folder::ResultsFolder;
 pub(crate) use roster::Contestant;
 pub(crate) use settings::{FILE, Settings};

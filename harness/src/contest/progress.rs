@@ -17,18 +17,18 @@ use crate::provenance;
 
 pub(super) const FOLDER: &str = "progress";
 
-pub(super) struct Progress<'a> {
+pub(crate) struct Progress<'a> {
     folder: &'a RunFolder,
     wanted: Mutex<BTreeSet<PathBuf>>,
 }
 
 impl<'a> Progress<'a> {
-    pub(super) fn new(folder: &'a RunFolder) -> Self {
+    pub(crate) fn new(folder: &'a RunFolder) -> Self {
         Self { folder, wanted: Mutex::default() }
     }
 
     /// The file of the step that has these inputs.
-    pub(super) fn step(&self, inputs: &impl Serialize) -> Result<PathBuf> {
+    pub(crate) fn step(&self, inputs: &impl Serialize) -> Result<PathBuf> {
         let name =
             Path::new(FOLDER).join(format!("{:.32}.json", provenance::digest(&(env!("CARGO_PKG_VERSION"), inputs))?));
         self.wanted.lock().expect("no holder of the lock panics").insert(name.clone());
@@ -36,11 +36,11 @@ impl<'a> Progress<'a> {
     }
 
     /// A step that is missing or unreadable is done again.
-    pub(super) fn recall<T: DeserializeOwned>(&self, step: &Path) -> Option<T> {
+    pub(crate) fn recall<T: DeserializeOwned>(&self, step: &Path) -> Option<T> {
         serde_json::from_slice(&fs::read(self.folder.path().join(step)).ok()?).ok()
     }
 
-    pub(super) fn keep(&self, step: &Path, result: &impl Serialize) -> Result<()> {
+    pub(crate) fn keep(&self, step: &Path, result: &impl Serialize) -> Result<()> {
         self.folder.write_by_digest(step, serde_json::to_vec(result)?)
     }
 

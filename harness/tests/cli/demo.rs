@@ -62,11 +62,11 @@ fn the_doctor_finds_each_tool_or_names_its_remedy() {
     let scratch = Scratch::new();
     let lacking = |ran: Ran| {
         let findings: Vec<serde_json::Value> = serde_json::from_str(&ran.stdout).unwrap();
-        assert_eq!(findings.len(), 16);
+        assert_eq!(findings.len(), 17);
         let lacking = findings.into_iter().filter(|finding| finding["works"] == false && finding["part"] != "slurm");
         lacking.map(|finding| finding["detail"].to_string()).collect::<Vec<_>>()
     };
     assert_eq!(lacking(scratch.ok(&["doctor", "--json"])), [""; 0]);
     let remedies = lacking(Ran::of(scratch.command(&["doctor", "--json"]).env("PATH", scratch.path("nothing"))));
-    assert!(remedies.len() == 14 && remedies.iter().all(|remedy| remedy.contains("install")), "{remedies:?}");
+    assert!(remedies.len() == 15 && remedies.iter().all(|remedy| remedy.contains("install")), "{remedies:?}");
 }

@@ -6,6 +6,7 @@ mod contest;
 mod course;
 mod datasets;
 mod demo;
+mod games;
 mod manual;
 mod released;
 mod reports;

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::Estimate;
 use super::comparison::{Change, Comparison, Row, Threshold};
-use super::subject::{Metric, Setting, with_counts};
+use super::subject::{Metric, Setting, of_match, with_counts};
 use crate::record::{Record, Run};
 
 /// Counts have no noise, so a step in them can be far smaller than one in time.
@@ -74,7 +74,7 @@ impl TimeSeries {
     pub(crate) fn all(runs: &[HistoryRun]) -> Vec<Self> {
         let (mut all, mut indices) = (Vec::new(), HashMap::new());
         for (at, one) in runs.iter().enumerate() {
-            for subject in with_counts(one.run) {
+            for subject in with_counts(one.run).into_iter().chain(one.run.games().map(of_match)) {
                 for (metric, value) in &subject.figures {
                     let key = (subject.name.clone(), subject.setting.clone(), *metric);
                     let index = *indices.entry(key).or_insert_with_key(|(name, setting, _)| {

@@ -20,6 +20,7 @@ pub(crate) mod rejudge;
 pub(crate) mod season;
 mod shift;
 mod speed;
+pub(crate) mod strength;
 pub(crate) mod subject;
 
 pub use audit::Audit;

@@ -6,6 +6,7 @@ use serde::Serialize;
 use super::avr::Summary;
 use super::{Estimate, RISK};
 use crate::record::avr::{self, Avr};
+use crate::record::games::Match;
 use crate::record::{Case, Clock, Contest, Entry, InstructionCount, Record, Role, Run, Series, Status, Wrong};
 
 /// One thing measured in one setting. Its name and setting together find it in another run.
@@ -38,6 +39,11 @@ pub(crate) enum Setting {
         mcu: String,
         workload: &'static str,
     },
+    Match {
+        mcu: Option<String>,
+        opponent: String,
+        move_time_ms: u64,
+    },
 }
 
 /// What a figure measures, or what else a row of a comparison is about.
@@ -46,6 +52,9 @@ pub(crate) enum Setting {
 pub(crate) enum Metric {
     Time,
     Points,
+    /// The share of a match's points.
+    Score,
+    Forfeits,
     Cycles,
     Instructions,
     /// How many positions an engine answered, if it refused some.
@@ -67,6 +76,8 @@ pub(crate) enum Value {
     /// The same on every machine.
     Exact(u64),
     Timed(Timing),
+    /// A percentage of the points of some games.
+    Scored(Estimate),
 }
 
 pub(crate) struct Timing {
@@ -98,6 +109,8 @@ pub(crate) enum Unit {
     Bytes,
     Points,
     Boards,
+    Percent,
+    Games,
 }
 
 impl Metric {
@@ -105,6 +118,8 @@ impl Metric {
         match self {
             Self::Time => Some(Unit::NsPerBoard),
             Self::Points => Some(Unit::Points),
+            Self::Score => Some(Unit::Percent),
+            Self::Forfeits => Some(Unit::Games),
             Self::Cycles => Some(Unit::Cycles),
             Self::Instructions => Some(Unit::Instructions),
             Self::Answered | Self::WrongAnswers => Some(Unit::Boards),
@@ -139,6 +154,7 @@ impl Value {
     pub(crate) fn estimate(&self) -> Estimate {
         match self {
             &Self::Exact(amount) => Estimate::exactly(amount as f64),
+            &Self::Scored(score) => score,
             Self::Timed(timing) => Estimate::median(&timing.samples, RISK).expect("a timing has a sample"),
         }
     }
@@ -170,6 +186,28 @@ pub(crate) fn with_counts(record: &Record) -> Vec<Subject> {
         })
     };
     subjects(record).into_iter().chain(record.instructions().iter().filter_map(counted)).collect()
+}
+
+/// Only A is followed, since its gain is B's loss. It goes by that letter, so that two files can be compared.
+pub(crate) fn of_match(games: &Match) -> Subject {
+    let (own, other) = (games.performance(0), &games.players[1]);
+    let options = other.options.iter().map(|(option, value)| format!("{option}={value}"));
+    let name = if other.id.is_empty() { &other.name } else { &other.id };
+    let opponent = [name.clone()].into_iter().chain(other.mcu.clone()).chain(options).collect::<Vec<_>>().join(" ");
+    let exact = [
+        (Metric::Forfeits, Some(own.forfeits)),
+        (Metric::Flash, own.player.flash_bytes),
+        (Metric::StaticRam, own.static_ram_bytes),
+    ];
+    let mut figures = vec![(Metric::Score, Value::Scored(own.score.map(|share| 100.0 * share)))];
+    figures.extend(exact.into_iter().filter_map(|(metric, amount)| Some((metric, Value::Exact(amount?)))));
+    Subject {
+        name: "A".to_owned(),
+        setting: Setting::Match { mcu: own.player.mcu.clone(), opponent, move_time_ms: games.move_time_ms },
+        failure: None,
+        wrong: Wrong::default(),
+        figures,
+    }
 }
 
 fn of_series(series: &Series) -> Subject {

@@ -28,7 +28,9 @@ fn block(block: &Block) -> String {
             format!("{fence}text\n{text}\n{fence}")
         }
         Block::Table(found) => table(found),
-        Block::Highlights(_) | Block::Links(_) | Block::Chart(_) | Block::Chessboards(_) => String::new(),
+        Block::Highlights(_) | Block::Links(_) | Block::Chart(_) | Block::Chessboards(_) | Block::Replays(_) => {
+            String::new()
+        }
     }
 }
 

@@ -7,6 +7,7 @@ mod chessboard;
 mod csv;
 mod html;
 mod markdown;
+mod replay;
 mod table;
 mod terminal;
 pub mod text;
@@ -14,6 +15,7 @@ pub mod units;
 
 pub(crate) use chart::{Axis, Chart};
 pub(crate) use chessboard::Chessboard;
+pub(crate) use replay::Replay;
 pub use table::{Cell, Column, Table};
 pub(crate) use table::{TableBuilder, Tone};
 
@@ -50,6 +52,7 @@ enum Block {
     Links(Vec<Link>),
     Chart(Figure),
     Chessboards(Vec<Figure>),
+    Replays(Vec<Replay>),
 }
 
 #[derive(Clone, Debug)]

@@ -166,6 +166,7 @@ impl fmt::Display for Incomparable {
             Mismatch::Rules([old, new]) => {
                 write!(f, "their rules differ ({old}; {new}); make both with the same --rules")
             }
+            Mismatch::Openings => write!(f, "their openings differ; make both with the same --games and --openings"),
             Mismatch::Scoring => write!(f, "their scoring differs; use `rejudge --scoring` on one of them"),
         }
     }

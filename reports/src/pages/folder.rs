@@ -43,6 +43,7 @@ fn parts<'a>(run: &'a Record, board: Option<&Leaderboard>) -> Vec<Part<'a>> {
             .map(|part| Part { boards: run.avr.as_ref().and_then(BoardsFile::of), ..part }),
         part("instructions", "Instructions", "Exact counts, for comparing runs", super::instructions::report(run)),
         part("profile", "Profile", "Where the work goes, line by line", super::profile::report(run)),
+        part("match", "Match", "The score, and each game", run.games().map(|games| games.report(run))),
     ];
     parts.into_iter().flatten().collect()
 }

@@ -24,6 +24,9 @@ impl Display for Setting {
             Self::Program { case } => write!(f, "{case}, as a program"),
             Self::Counted => write!(f, "counted"),
             Self::Firmware { mcu, workload } => write!(f, "{mcu}, {workload}"),
+            Self::Match { mcu, opponent, move_time_ms } => {
+                write!(f, "{}, {move_time_ms} ms a move, against {opponent}", mcu.as_deref().unwrap_or("host"))
+            }
         }
     }
 }
@@ -37,6 +40,7 @@ pub(super) fn title(subject: &str, setting: &Setting, metric: Metric) -> String 
 pub(super) fn amount(metric: Metric, value: f64) -> String {
     match metric.unit() {
         Some(Unit::NsPerBoard) => units::duration(value),
+        Some(Unit::Percent) => format!("{value:.1}%"),
         Some(Unit::Bytes) => units::count(value as u64) + " B",
         _ => units::count(value as u64),
     }
@@ -60,6 +64,7 @@ pub(super) fn note_in_words(note: &Note) -> String {
         Note::Statuses([old, new]) => {
             format!("was {}, is {}", old.as_deref().unwrap_or("ok"), new.as_deref().unwrap_or("ok"))
         }
+        Note::ScoreChange(change) => format!("{:+.1} to {:+.1} percentage points", change.low, change.high),
         Note::NewAndFailed(status) => format!("new, and {status}"),
         Note::NewAndWrong(wrong) => format!("new, and {}", wrong_in_words(wrong)),
     }

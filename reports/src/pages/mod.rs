@@ -14,6 +14,7 @@ mod exports;
 mod feedback;
 mod findings;
 mod folder;
+mod games;
 mod grades;
 mod history;
 mod instructions;

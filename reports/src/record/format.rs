@@ -8,6 +8,7 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize, Serializer};
 
+use super::games::Match;
 use super::{Clock, Contest, Course, FORMAT, FunctionRound, RecordError, Run};
 
 /// All that `run.json` holds. It dereferences to its [`Run`].
@@ -59,6 +60,8 @@ pub(crate) struct Extensions {
     pub(crate) profiles: Vec<super::Profile>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) course: Option<Course>,
+    #[serde(rename = "match", skip_serializing_if = "Option::is_none")]
+    pub(crate) games: Option<Match>,
 }
 
 impl Extensions {
@@ -78,6 +81,16 @@ impl Record {
     /// How its speed round is ranked.
     pub fn method(&self) -> Method {
         self.extensions.method
+    }
+
+    /// The match that it records, if any.
+    pub fn games(&self) -> Option<&Match> {
+        self.extensions.games.as_ref()
+    }
+
+    /// Makes it the record of a match.
+    pub fn set_match(&mut self, games: Match) {
+        self.extensions.games = Some(games);
     }
 
     /// The same method and further data, with another run.

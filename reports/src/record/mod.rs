@@ -10,6 +10,7 @@ mod course;
 mod entry;
 mod format;
 mod function;
+pub mod games;
 mod grading;
 pub(crate) mod profile;
 mod run;

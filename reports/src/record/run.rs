@@ -57,9 +57,10 @@ impl Run {
         Ok(run)
     }
 
-    /// Whether it is of perft or mate. Those are asked of chess positions, to which the rules do not apply.
+    /// Whether it is of perft, mate or a match. Those start from chess positions, to which the rules do not apply.
     pub(crate) fn is_on_positions(&self) -> bool {
-        self.avr.as_ref().is_some_and(|avr| !matches!(avr.workload, Workload::Validate { .. }))
+        self.command == "match"
+            || self.avr.as_ref().is_some_and(|avr| !matches!(avr.workload, Workload::Validate { .. }))
     }
 
     /// The entries' answer files.

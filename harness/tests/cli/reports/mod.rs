@@ -5,6 +5,7 @@ mod browser;
 mod explain;
 mod pages;
 mod rejudge;
+mod replay;
 mod report;
 mod score;
 

@@ -25,17 +25,24 @@ const WRITERS: &[&str] = &[
     "grades run --out OUT/named.txt",
     "init OUT",
     "judge cup --out OUT",
+    "match player player --out OUT",
     "merge shard --out OUT",
     "rejudge run --rules literal --out OUT",
     "report run --out OUT",
     "report run run --out OUT",
     "score --dataset boards.txt answers.txt --out OUT",
+    "sketch OUT",
     "standings run --out OUT",
     "validate boards.txt --out OUT/named.txt",
 ];
 
-/// These take seconds, so they meet only folders that they must refuse.
-const SLOW: [&str; 2] = ["check", "demo"];
+/// These take seconds, so they meet only folders that they must refuse. Each has some of the files that it writes.
+const SLOW: [(&str, &[&str]); 4] = [
+    ("check", &["named.txt"]),
+    ("demo", &["run.json", "public/index.html", "bench.md", "feedback/simd.html"]),
+    ("match", &["run.json", "match.html", "match.csv", "games.csv", "games.pgn"]),
+    ("sketch", &["leds.h", "src/search.c"]),
+];
 
 /// These make a new folder, and refuse any that holds a file.
 const MAKERS: &[&str] = &["export cup --kattis OUT"];
@@ -43,7 +50,7 @@ const MAKERS: &[&str] = &["export cup --kattis OUT"];
 /// It writes only in a contest's `handins/`, and its own tests put a file in its way there.
 const IMPORT: &str = "import";
 
-const READERS: &[&str] = &["completions", "doctor", "explain", "help", "summary"];
+const READERS: &[&str] = &["completions", "doctor", "explain", "help", "play", "summary"];
 
 /// Names that boardjudge uses or once used, beyond those that the commands above write.
 const FURTHER: [&str; 12] = [
@@ -112,13 +119,10 @@ fn leaves_alone(scratch: &Scratch, line: &str, out: &str, force: bool) -> bool {
 #[test]
 fn no_command_changes_a_file_that_it_did_not_write() {
     let (scratch, mut random) = (inputs(), ChaCha8Rng::seed_from_u64(14));
-    let is_slow = |line: &str| SLOW.contains(&words(line)[0]);
+    let slow = |line: &str| SLOW.into_iter().find(|(command, _)| *command == words(line)[0]);
     let written = |line: &&str| -> BTreeSet<PathBuf> {
-        if line.starts_with("check") {
-            return [PathBuf::from("named.txt")].into();
-        }
-        if is_slow(line) {
-            return ["run.json", "public/index.html", "bench.md", "feedback/simd.html"].map(PathBuf::from).into();
+        if let Some((_, files)) = slow(line) {
+            return files.iter().map(PathBuf::from).collect();
         }
         let _ = fs::remove_dir_all(scratch.path("clean"));
         fs::create_dir(scratch.path("clean")).unwrap();
@@ -148,7 +152,7 @@ fn no_command_changes_a_file_that_it_did_not_write() {
             let force = !name.ends_with("named.txt") && random.random();
             assert!(!leaves_alone(&scratch, line, &out, force), "`{line}` went on beside {}", name.display());
         }
-        if is_slow(line) {
+        if slow(line).is_some() {
             continue;
         }
         // Among every other name it may do its work or refuse. Among those that no command writes, it must do it twice.

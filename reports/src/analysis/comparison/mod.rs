@@ -16,7 +16,8 @@ pub use threshold::Threshold;
 pub(crate) use times::Basis;
 pub use times::GATE_RISK;
 
-use super::subject::{Metric, Setting, Subject, Value, subjects};
+use super::subject::{Metric, Setting, Subject, Value, of_match, subjects};
+use crate::record::games::Match;
 use crate::record::{DatasetInfo, InstructionCount, Record, Run, Wrong};
 
 /// The lines that each contest entry got wrong, by its name.
@@ -50,6 +51,7 @@ pub(crate) enum Mismatch {
     },
     Rules([Rules; 2]),
     Scoring,
+    Openings,
 }
 
 /// A verdict on each figure of two runs.
@@ -89,8 +91,9 @@ impl<'a> Side<'a> {
         Self { label, run, wrong: BTreeMap::new() }
     }
 
-    fn subjects(&self) -> Vec<Subject> {
+    fn subjects(&self, games: Option<&Match>) -> Vec<Subject> {
         let mut subjects = subjects(self.run);
+        subjects.extend(games.map(of_match));
         for subject in subjects.iter_mut().filter(|subject| subject.setting == Setting::Contest) {
             if let Some(wrong) = self.wrong.get(&subject.name) {
                 subject.wrong = wrong.clone();
@@ -111,7 +114,12 @@ impl<'a> Comparison<'a> {
     ) -> Result<Self, Incomparable> {
         let [old_wrong, new_wrong] = wrong.unwrap_or_default();
         let side = |(label, run): (&'a str, &'a Record), wrong| Side { label, run, wrong };
-        let mut comparison = Self::new(&side(old, old_wrong), &side(new, new_wrong), threshold)?;
+        let mut comparison = Self::with_matches(
+            &side(old, old_wrong),
+            &side(new, new_wrong),
+            [old.1.games(), new.1.games()],
+            threshold,
+        )?;
         comparison.counts = [old.1.instructions(), new.1.instructions()];
         comparison.judge_counts(threshold.percent());
         Ok(comparison)
@@ -119,10 +127,19 @@ impl<'a> Comparison<'a> {
 
     /// As [`Comparison::between`], for two runs.
     pub fn new(old: &Side<'a>, new: &Side<'a>, threshold: Threshold) -> Result<Self, Incomparable> {
-        if let Some(cause) = mismatch(old.run, new.run) {
+        Self::with_matches(old, new, [None; 2], threshold)
+    }
+
+    fn with_matches(
+        old: &Side<'a>,
+        new: &Side<'a>,
+        matches: [Option<&Match>; 2],
+        threshold: Threshold,
+    ) -> Result<Self, Incomparable> {
+        if let Some(cause) = mismatch(old.run, new.run, matches.iter().all(Option::is_some)) {
             return Err(Incomparable { labels: [old.label, new.label].map(str::to_owned), cause: cause.into() });
         }
-        let (before, after) = (old.subjects(), new.subjects());
+        let (before, after) = (old.subjects(matches[0]), new.subjects(matches[1]));
         let is_timed = |subject: &&Subject| subject.figure(Metric::Time).is_some();
         let timed =
             before.iter().filter(is_timed).filter(|old| after.iter().filter(is_timed).any(|new| new.is(old))).count();
@@ -193,6 +210,7 @@ impl<'a> Comparison<'a> {
                 (Value::Timed(before), Some(Value::Timed(after))) => {
                     self.times.judge(Row::new(old, metric, Change::Inconclusive), before, after, self.threshold)
                 }
+                (&Value::Scored(before), Some(&Value::Scored(after))) => Row::of_scores(old, before, after),
                 // A contest times only the entries that tie.
                 (Value::Timed(_), _) if old.setting == Setting::Contest => continue,
                 _ if old.failure != new.failure => continue,
@@ -202,9 +220,11 @@ impl<'a> Comparison<'a> {
     }
 }
 
-fn mismatch(old: &Run, new: &Run) -> Option<Mismatch> {
+fn mismatch(old: &Run, new: &Run, are_matches: bool) -> Option<Mismatch> {
     let parts = |run: &Run| [run.bench.is_some(), run.contest.is_some(), run.avr.is_some()];
-    if !parts(old).into_iter().zip(parts(new)).any(|(old, new)| old && new) {
+    if are_matches {
+        (old.dataset.sha256 != new.dataset.sha256).then_some(Mismatch::Openings)
+    } else if !parts(old).into_iter().zip(parts(new)).any(|(old, new)| old && new) {
         Some(Mismatch::Commands([old.command.clone(), new.command.clone()]))
     } else if old.dataset.sha256 != new.dataset.sha256 {
         let datasets = [old, new].map(|run| (run.dataset.clone(), run.is_on_positions()));

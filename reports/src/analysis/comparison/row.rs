@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use serde::Serialize;
 
 use crate::analysis::Estimate;
+use crate::analysis::strength::score_change;
 use crate::analysis::subject::{Metric, Setting, Subject};
 use crate::record::Wrong;
 
@@ -61,6 +62,8 @@ pub(crate) enum Note {
     Statuses([Option<String>; 2]),
     NewAndFailed(String),
     NewAndWrong(Wrong),
+    /// In percentage points.
+    ScoreChange(Estimate),
 }
 
 #[derive(Clone, Debug)]
@@ -94,7 +97,7 @@ impl Row {
     /// Compares two figures that have no noise, so that any difference counts.
     pub(crate) fn exact(subject: &Subject, metric: Metric, old: u64, new: u64) -> Self {
         let [less, more] = match metric {
-            Metric::WrongAnswers => [Change::Better, Change::Worse],
+            Metric::WrongAnswers | Metric::Forfeits => [Change::Better, Change::Worse],
             Metric::Points | Metric::Answered => [Change::Worse, Change::Better],
             Metric::Cycles => [Change::Faster, Change::Slower],
             _ => [Change::Smaller, Change::Larger],
@@ -106,6 +109,19 @@ impl Row {
         };
         let ratio = (old > 0).then(|| Estimate::exactly(new as f64 / old as f64));
         Self { figures: Some([old as f64, new as f64]), ratio, ..Self::new(subject, metric, verdict) }
+    }
+
+    /// The scores of two matches differ only if the interval of the change leaves out 0.
+    pub(crate) fn of_scores(subject: &Subject, old: Estimate, new: Estimate) -> Self {
+        let change = score_change(old, new);
+        let verdict = match change {
+            _ if old == new => Change::Unchanged,
+            Estimate { high, .. } if high < 0.0 => Change::Worse,
+            Estimate { low, .. } if low > 0.0 => Change::Better,
+            _ => Change::Inconclusive,
+        };
+        let (figures, note) = (Some([old.value, new.value]), Note::ScoreChange(change));
+        Self { figures, note, ..Self::new(subject, Metric::Score, verdict) }
     }
 
     /// Mending ten boards does not excuse breaking one.

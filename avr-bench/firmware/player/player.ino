@@ -1,0 +1,42 @@
+// A chess opponent for an Arduino Uno, Nano or Mega.
+//
+// Open the Serial Monitor at 57600 baud, choose "Newline", and type "help". A chess program can use it as a UCI
+// engine. This file is all that touches the hardware; the chess is in the src folder.
+#include <avr/sleep.h>
+
+#include "leds.h"
+#include "src/player.h"
+
+// At this speed the player keeps up with a list of moves that arrives without a pause.
+const long BAUD = 57600;
+
+// Change this to true once the LEDs are wired as leds.h describes.
+const bool HAS_LEDS = false;
+
+int player_read(bool wait) {
+  // The timer behind millis() ends each sleep within a millisecond, so a byte is never left waiting.
+  while (wait && !Serial.available()) sleep_mode();
+  return Serial.read();
+}
+
+void player_write(char byte) {
+  Serial.write(byte);
+}
+
+uint32_t player_millis() {
+  return millis();
+}
+
+void player_moved(const struct played_move *move) {
+  if (HAS_LEDS && move->is_own) show_move(move->from, move->to);
+}
+
+void setup() {
+  Serial.begin(BAUD);
+  set_sleep_mode(SLEEP_MODE_IDLE);
+  player_begin();
+}
+
+void loop() {
+  player_serve();
+}

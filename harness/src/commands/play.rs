@@ -1,0 +1,42 @@
+//! The `play` command: joins the terminal, or a UCI client, to a simulated chip.
+
+use anyhow::{Context, Result};
+use boardjudge_avr_bench::Chip;
+use boardjudge_avr_bench::whole::Simulator;
+
+use crate::games::{Console, Loaded, Named};
+use crate::options::SandboxOption;
+use crate::temporary::Temporary;
+
+/// Play chess against a simulated Arduino, or talk to any sketch over its serial port
+///
+/// End with `quit` or Ctrl-D.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  boardjudge play
+  boardjudge play --uci --mcu atmega2560
+  boardjudge play Blink/Blink.ino --pins")]
+pub(super) struct Args {
+    /// The built-in `player`, a sketch or its folder, an ELF, or a .hex file
+    #[arg(default_value = "player")]
+    player: Named,
+    /// Be an engine for a chess GUI
+    #[arg(long)]
+    uci: bool,
+    /// The chip: atmega328p is an Uno's, and atmega2560 a Mega's
+    #[arg(long, value_name = "CHIP", default_value_t)]
+    mcu: Chip,
+    /// Report each change of an output pin, with its time
+    #[arg(long)]
+    pins: bool,
+    #[command(flatten)]
+    sandbox: SandboxOption,
+}
+
+pub(super) fn run(args: Args) -> Result<()> {
+    let _temporary = Temporary::open()?;
+    let loaded = args.player.load(args.mcu, args.sandbox)?;
+    let Loaded { image, launcher } =
+        loaded.context("an engine on the host needs no simulator; run its command itself")?;
+    Console::run(Simulator::open()?.power_on(&image, launcher, args.pins)?, args.uci)
+}

@@ -1,0 +1,131 @@
+//! Joins standard input and output to a simulated chip's serial port.
+//!
+//! For a person or a UCI client, lines go in as they come, and the chip is held to real time. A file of commands would
+//! overrun the chip's buffer like that, so there each line waits until the chip is idle, and nothing holds it back.
+
+use std::collections::BTreeMap;
+use std::io::{self, BufRead, IsTerminal, Write};
+use std::sync::mpsc::{self, TryRecvError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, bail};
+use boardjudge_avr_bench::whole::{Device, Edge, HERTZ};
+use boardjudge_reports::text::visible;
+use itertools::Itertools;
+
+use crate::terminal;
+
+const SLICE: u64 = HERTZ / 100;
+/// How long a line of a file may keep a chip busy: one that sleeps when it is idle, and one that has never slept.
+const LONGEST_TASK: u64 = 600 * HERTZ;
+const UNSLEEPING_TASK: u64 = 2 * HERTZ;
+
+pub(crate) struct Console {
+    device: Device,
+    is_uci: bool,
+    /// A UCI client must not see the greeting that is meant for a person.
+    is_muted: bool,
+    has_slept: bool,
+    line: Vec<u8>,
+    /// The pins of each port that are high.
+    ports: BTreeMap<char, u8>,
+}
+
+impl Console {
+    pub(crate) fn run(device: Device, is_uci: bool) -> Result<()> {
+        let mut console =
+            Self { device, is_uci, is_muted: is_uci, has_slept: false, line: Vec::new(), ports: BTreeMap::new() };
+        if is_uci || io::stdin().is_terminal() { console.run_live() } else { console.run_script() }?;
+        console.print_line()
+    }
+
+    fn run_script(&mut self) -> Result<()> {
+        self.settle(UNSLEEPING_TASK)?;
+        for line in io::stdin().lock().split(b'\n') {
+            if !self.send(&line?) {
+                break;
+            }
+            self.settle(UNSLEEPING_TASK)?;
+        }
+        Ok(())
+    }
+
+    fn run_live(&mut self) -> Result<()> {
+        let (sender, lines) = mpsc::sync_channel(1);
+        thread::spawn(move || {
+            io::stdin().lock().split(b'\n').map_while(io::Result::ok).try_for_each(|line| sender.send(line))
+        });
+        self.settle(10 * SLICE)?;
+        self.line.retain(|_| !self.is_muted);
+        self.is_muted = false;
+        loop {
+            let (start, first_cycle) = (Instant::now(), self.device.cycle());
+            if !self.device.is_receiving() {
+                match lines.try_recv() {
+                    Ok(line) if !self.send(&line) => return Ok(()),
+                    Ok(_) | Err(TryRecvError::Empty) => {}
+                    Err(TryRecvError::Disconnected) => return self.settle(UNSLEEPING_TASK),
+                }
+            }
+            self.advance()?;
+            let passed = Duration::from_secs_f64((self.device.cycle() - first_cycle) as f64 / HERTZ as f64);
+            thread::sleep(passed.saturating_sub(start.elapsed()));
+        }
+    }
+
+    /// Returns false for `quit`, which a chip cannot do for itself.
+    fn send(&mut self, line: &[u8]) -> bool {
+        self.device.send(line.trim_ascii_end());
+        self.device.send(b"\n");
+        line.trim_ascii() != b"quit"
+    }
+
+    /// Runs until the chip is idle. One that has never slept gives no sign of that, and gets `unsleeping` cycles.
+    fn settle(&mut self, unsleeping: u64) -> Result<()> {
+        let start = self.device.cycle();
+        while self.device.cycle() - start < if self.has_slept { LONGEST_TASK } else { unsleeping } {
+            let was_receiving = self.device.is_receiving();
+            if self.advance()? && !was_receiving {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs one slice, and says whether the chip was silent and mostly asleep in it.
+    fn advance(&mut self) -> Result<bool> {
+        let slice = self.device.run(SLICE)?;
+        slice.edges.iter().for_each(|edge| self.report(edge));
+        self.has_slept |= slice.slept > 0;
+        self.line.extend(&slice.output);
+        // A pause shows a prompt that ends no line.
+        if self.line.ends_with(b"\n") || (!self.is_uci && slice.output.is_empty()) || self.line.len() > 4096 {
+            self.print_line()?;
+        }
+        if let Some(fault) = slice.fault {
+            self.print_line()?;
+            bail!("the firmware stopped after {:.3} s: {fault}", self.device.cycle() as f64 / HERTZ as f64);
+        }
+        Ok(slice.output.is_empty() && slice.slept > SLICE / 10 * 9)
+    }
+
+    /// The firmware may be a stranger's, so its control characters are spelt out.
+    fn print_line(&mut self) -> Result<()> {
+        let text = String::from_utf8_lossy(&std::mem::take(&mut self.line)).replace('\r', "");
+        if !self.is_muted && !text.is_empty() {
+            let mut stdout = io::stdout().lock();
+            stdout.write_all(text.replace('\t', " ").split('\n').map(visible).join("\n").as_bytes())?;
+            stdout.flush()?;
+        }
+        Ok(())
+    }
+
+    fn report(&mut self, &Edge { cycle, port, high, .. }: &Edge) {
+        let changed = self.ports.insert(port, high).unwrap_or(0) ^ high;
+        for bit in (0..8).filter(|bit| changed >> bit & 1 == 1) {
+            let level = if high >> bit & 1 == 1 { "high" } else { "low" };
+            terminal::note(format!("{:.6} s: P{port}{bit} is {level}", cycle as f64 / HERTZ as f64));
+        }
+    }
+}

@@ -1,0 +1,12 @@
+//! Chess against whole firmware: `players` opens what the user named, `console` joins it to the terminal, and
+//! `schedule` plays the games of a match from its `openings`.
+
+mod console;
+mod openings;
+mod players;
+mod schedule;
+
+pub(crate) use console::Console;
+pub(crate) use openings::Openings;
+pub(crate) use players::{Contender, Loaded, Named};
+pub(crate) use schedule::Schedule;

@@ -1,0 +1,109 @@
+//! From a word on the command line to a player that can be started.
+
+use std::convert::Infallible;
+use std::path::PathBuf;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use boardjudge_avr_bench::game::Player;
+use boardjudge_avr_bench::whole::{self, Image, Simulator};
+use boardjudge_avr_bench::{Chip, Direct, Firmware, Launcher};
+use boardjudge_reports::record::games;
+
+use crate::options::SandboxOption;
+use crate::{names, provenance};
+
+const BUILT_IN: &str = "player";
+
+/// A player as the user named it.
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) enum Named {
+    BuiltIn,
+    Path(PathBuf),
+    Host(String),
+}
+
+/// Firmware that is built, with what may run it.
+#[derive(Clone)]
+pub(crate) struct Loaded {
+    pub(crate) image: Image,
+    pub(crate) launcher: Arc<dyn Launcher + Send>,
+}
+
+/// One side of a match.
+pub(crate) struct Contender {
+    pub(crate) player: Player,
+    pub(crate) record: games::Player,
+}
+
+impl FromStr for Named {
+    type Err = Infallible;
+
+    fn from_str(word: &str) -> Result<Self, Infallible> {
+        Ok(match word.strip_prefix("uci:") {
+            Some(command) => Self::Host(command.to_owned()),
+            None if word == BUILT_IN => Self::BuiltIn,
+            None => Self::Path(word.into()),
+        })
+    }
+}
+
+impl Named {
+    /// The names that it could have in reports, best first.
+    pub(crate) fn names(&self) -> [String; 2] {
+        match self {
+            Self::BuiltIn => [BUILT_IN; 2].map(str::to_owned),
+            Self::Path(path) => [names::of_path(path), path.display().to_string()],
+            Self::Host(command) => {
+                let program = command.split_whitespace().next().and_then(|program| program.rsplit('/').next());
+                [program.unwrap_or("uci").to_owned(), command.clone()]
+            }
+        }
+    }
+
+    /// Builds its firmware. An engine on the host has none.
+    pub(crate) fn load(&self, chip: Chip, sandbox: SandboxOption) -> Result<Option<Loaded>> {
+        let (firmware, launcher): (_, Arc<dyn Launcher + Send>) = match self {
+            Self::Host(_) => return Ok(None),
+            Self::BuiltIn => (whole::player(), Arc::new(Direct)),
+            Self::Path(path) => {
+                let choices = "give `player`, a sketch or its folder, an ELF, a .hex file, or uci:COMMAND";
+                ensure!(path.exists(), "{} is neither a file nor a folder; {choices}", path.display());
+                (Firmware::open(path)?, Arc::new(sandbox.open()?))
+            }
+        };
+        let image = Image::build(&firmware, chip, &*launcher)?;
+        let image = image.map_err(|failure| anyhow!("{}: {failure}\n{}", self.names()[1], failure.log))?;
+        Ok(Some(Loaded { image, launcher }))
+    }
+}
+
+impl Contender {
+    /// Tries the player once, so that a mistyped command or option is an error and not a hundred forfeits.
+    pub(crate) fn new(
+        name: String,
+        named: &Named,
+        loaded: Option<Loaded>,
+        options: &[(String, String)],
+        simulator: &Arc<Simulator>,
+    ) -> Result<Self> {
+        let mut record = games::Player::default();
+        let player = if let Some(Loaded { image, launcher }) = loaded {
+            record.mcu = Some(image.chip().to_string());
+            record.flash_bytes = Some(image.flash().len() as u64);
+            record.sha256 = Some(provenance::sha256(image.flash()));
+            Player::firmware(image, simulator.clone(), launcher)
+        } else {
+            let [_, command] = named.names();
+            Player::host(record.command.insert(command))
+        };
+        let player = player.with_options(options.to_vec());
+        let remedy =
+            if record.mcu.is_some() { "and was built for this --mcu" } else { "and that the command is right" };
+        let id = player.introduce().with_context(|| name.clone())?;
+        record.id = id.map_err(|reason| anyhow!("{name} cannot play: {reason}; check that it speaks UCI, {remedy}"))?;
+        (record.name, record.options) = (name, options.to_vec());
+        Ok(Self { player, record })
+    }
+}

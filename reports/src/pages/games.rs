@@ -1,0 +1,182 @@
+//! The page of a match, with `match.csv`, `games.csv` and `games.pgn`.
+
+use itertools::Itertools;
+use serde_json::json;
+
+use super::cells;
+use super::labels::name;
+use crate::analysis::strength::Performance;
+use crate::document::text::visible;
+use crate::document::{Cell, Column, Document, Replay, Report, Table, units};
+use crate::record::Run;
+use crate::record::games::{Game, Match, Player};
+
+const USUAL_START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
+const PGN_WIDTH: usize = 79;
+/// The terminal lists no more forfeits than this. The page has them all.
+const MOST_FORFEITS: usize = 5;
+
+impl Match {
+    pub(super) fn report(&self, run: &Run) -> Report {
+        let both = [self.performance(0), self.performance(1)];
+        let mut document = Document::new(format!("{} against {}", self.players[0].name, self.players[1].name));
+        document.paragraph(self.answer(&both[0])).table(standings(&both));
+        let forfeits = self.numbered().filter_map(|(number, game)| {
+            let loser = &self.players[usize::from(game.points(1) == 0.0)].name;
+            Some(format!("{loser} forfeited game {number} ({}): {}", game.termination, game.forfeit.as_ref()?))
+        });
+        document.warnings(forfeits.take(MOST_FORFEITS).collect()).end_summary();
+        document.heading("Games").replays(self.numbered().map(|(number, game)| self.replay(number, game)));
+        document.table(self.games_table()).heading("Method");
+        document.paragraph(
+            "Each opening is played twice, with the colours swapped. Firmware is timed by its simulated cycles, and an \
+             engine on the host by the wall clock. The intervals are 95%, over pairs of games.",
+        );
+        document.facts(self.players.iter().map(|player| (&player.name, description(player)))).facts(run.facts());
+        let pgn = self.numbered().map(|(number, game)| self.pgn(number, game, run)).collect();
+        let files = [("match.csv", match_csv(&both)), ("games.csv", self.games_csv()), ("games.pgn", pgn)];
+        Report { document, files: files.map(|(name, content)| (name.to_owned(), content)).into() }
+    }
+
+    fn numbered(&self) -> impl Iterator<Item = (u64, &Game)> {
+        (1..).zip(&self.games)
+    }
+
+    fn answer(&self, first: &Performance) -> String {
+        let (score, elo) = (first.score, first.elo());
+        let verdict = match (score.low > 0.5, score.high < 0.5) {
+            (true, _) => "it is the stronger",
+            (_, true) => "it is the weaker",
+            _ => "that does not tell the two apart",
+        };
+        format!(
+            "{} scored {} in {} at {} s a move ({} Elo, 95% interval {} to {}): {verdict}.",
+            first.player.name,
+            percent(score.value),
+            units::counted(self.games.len() as u64, "game"),
+            self.move_time_ms as f64 / 1000.0,
+            signed(elo.value),
+            signed(elo.low),
+            signed(elo.high),
+        )
+    }
+
+    fn replay(&self, number: u64, game: &Game) -> Replay {
+        let [white, black] = self.names(game);
+        let title = format!("{number}. {white} – {black}, {} ({})", name(game.result), game.termination);
+        Replay::new(&title, game.fen.as_deref().unwrap_or(USUAL_START), &game.moves, &game.san)
+    }
+
+    fn games_table(&self) -> Table {
+        Table::of(&self.numbered().collect_vec())
+            .number("Game", |&(number, _)| Cell::count(number))
+            .column("White", |(_, game)| Cell::text(self.names(game)[0]))
+            .column(Column::text("Black").minor(), |(_, game)| Cell::text(self.names(game)[1]))
+            .column("Result", |(_, game)| Cell::text(name(game.result)))
+            .minor_number("Plies", |(_, game)| Cell::count(game.plies() as u64))
+            .column("Ending", |(_, game)| {
+                Cell::text(&game.termination).note(game.forfeit.as_deref().unwrap_or_default())
+            })
+            .build()
+    }
+
+    fn games_csv(&self) -> String {
+        let row = |(number, game): (u64, &Game)| {
+            let [white, black] = self.names(game);
+            json!({
+                "game": number, "white": white, "black": black, "result": game.result,
+                "termination": game.termination, "plies": game.plies(), "reason": game.forfeit,
+            })
+        };
+        cells::csv("game white black result termination plies reason", self.numbered().map(row))
+    }
+
+    fn pgn(&self, number: u64, game: &Game, run: &Run) -> String {
+        let ([white, black], result) = (self.names(game), name(game.result));
+        let (date, round) = (run.created.get(..10).unwrap_or("????-??-??").replace('-', "."), number.to_string());
+        let mut tags = vec![("Event", "boardjudge match"), ("Site", "?"), ("Date", &date), ("Round", &round)];
+        tags.extend([("White", white), ("Black", black), ("Result", &result)]);
+        tags.extend(game.fen.iter().flat_map(|fen| [("SetUp", "1"), ("FEN", fen)]));
+        tags.push(("Termination", if game.forfeit.is_some() { "rules infraction" } else { "normal" }));
+        let quoted = |value: &str| visible(value).replace('\\', r"\\").replace('"', "\\\"");
+        let head: String = tags.iter().map(|(tag, value)| format!("[{tag} \"{}\"]\n", quoted(value))).collect();
+        format!("{head}\n{}\n\n", wrapped(&format!("{} {result}", move_text(game))))
+    }
+}
+
+fn move_text(game: &Game) -> String {
+    let fields = game.fen.as_deref().unwrap_or(USUAL_START).split(' ').collect_vec();
+    let first_move = fields.get(5).and_then(|number| number.parse::<u32>().ok()).unwrap_or(1);
+    let first_ply = 2 * u64::from(first_move) + u64::from(fields.get(1) == Some(&"b"));
+    let moves = (first_ply..).zip(game.san.split_whitespace()).map(|(ply, san)| match ply % 2 {
+        0 => format!("{}. {san} ", ply / 2),
+        _ if ply == first_ply => format!("{}... {san} ", ply / 2),
+        _ => format!("{san} "),
+    });
+    let ending = game.forfeit.iter().fold(game.termination.clone(), |ending, reason| format!("{ending}: {reason}"));
+    // A brace would end the comment, and a reader skips a line that begins with a percent sign.
+    format!("{}{{{}}}", moves.collect::<String>(), visible(&ending).replace(['{', '}', '%'], "?"))
+}
+
+fn wrapped(text: &str) -> String {
+    let words = text.split_whitespace().map(str::to_owned);
+    let fit = |line: String, word: String| {
+        if line.len() + word.len() < PGN_WIDTH { Ok(format!("{line} {word}")) } else { Err((line, word)) }
+    };
+    words.coalesce(fit).join("\n")
+}
+
+fn percent(share: f64) -> String {
+    format!("{:.1}%", share * 100.0)
+}
+
+fn signed(elo: f64) -> String {
+    match elo {
+        f64::INFINITY => "+∞".to_owned(),
+        f64::NEG_INFINITY => "-∞".to_owned(),
+        _ => format!("{elo:+.0}"),
+    }
+}
+
+fn description(player: &Player) -> String {
+    let place = player.mcu.as_ref().map_or("on the host".to_owned(), |mcu| format!("on the {mcu}"));
+    let options = player.options.iter().map(|(option, value)| format!("{option}={value}"));
+    let digest = player.sha256.iter().map(|sha256| format!("SHA-256 {sha256:.12}"));
+    let parts = [format!("{} {place}", player.id).trim().to_owned()].into_iter();
+    parts.chain(player.command.clone()).chain(options).chain(digest).join(", ")
+}
+
+fn standings(both: &[Performance]) -> Table {
+    let interval = |one: &Performance| format!("{} to {}", percent(one.score.low), percent(one.score.high));
+    Table::of(both)
+        .column("Player", |one| Cell::text(&one.player.name))
+        .number("Won", |one| Cell::count(one.wins))
+        .number("Drawn", |one| Cell::count(one.draws))
+        .number("Lost", |one| Cell::count(one.losses))
+        .minor_number("Forfeits", |one| Cell::count(one.forfeits))
+        .number("Score", |one| cells::number(Some(one.score.value), percent))
+        .minor_number("Interval", |one| Cell::number(one.score.low, interval(one)))
+        .minor_number("Nodes/s", |one| cells::count(one.nodes_per_second.map(|speed| speed.round() as u64)))
+        .minor_number("Flash", |one| cells::count(one.player.flash_bytes))
+        .minor_number("Variables", |one| cells::count(one.static_ram_bytes))
+        .minor_number("Stack", |one| cells::count(one.stack_bytes))
+        .build()
+}
+
+/// JSON has no infinity, so an unbounded Elo is an empty cell.
+fn match_csv(both: &[Performance]) -> String {
+    let row = |one: &Performance| {
+        let elo = one.elo();
+        json!({
+            "player": one.player.name, "games": one.wins + one.draws + one.losses,
+            "wins": one.wins, "draws": one.draws, "losses": one.losses, "forfeits": one.forfeits,
+            "score": one.score.value, "score_low": one.score.low, "score_high": one.score.high,
+            "elo": elo.value, "elo_low": elo.low, "elo_high": elo.high,
+            "flash_bytes": one.player.flash_bytes, "static_ram_bytes": one.static_ram_bytes,
+            "stack_bytes": one.stack_bytes, "nodes_per_second": one.nodes_per_second,
+        })
+    };
+    let columns = "player games wins draws losses score elo elo_low elo_high flash_bytes static_ram_bytes stack_bytes \
+                   score_low score_high forfeits nodes_per_second";
+    cells::csv(columns, both.iter().map(row))
+}
