@@ -108,7 +108,7 @@ mod tests {
             ("5b1k/8/8/8/8/8/r7/KB6 w - - 0 1", "b1a2", None),
             // Nothing can take the pawn en passant, so the position after its leap counts.
             ("7k/8/8/8/8/8/P7/K7 w - - 0 1", "a2a4 h8g8 a1b1 g8h8 b1a1 h8g8 a1b1 g8h8 b1a1", Some(Repetition)),
-            ("7k/8/8/8/8/8/8/4K2R w K - 0 1", "h1g1 h8h7 g1g2 h7h8 g2g1 h8h7 g1g2 h7h8", None),
+            ("k7/8/8/8/8/8/8/4K2R w K - 0 1", "h1g1 a8a7 g1h1 a7a8 h1g1 a8a7 g1h1 a7a8", None),
         ] {
             assert_eq!(ending(fen, moves), expected, "{fen}");
         }
