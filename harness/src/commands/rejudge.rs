@@ -91,6 +91,7 @@ pub(super) fn run(args: Args) -> Result<()> {
         previous_rules: saved.run.rules,
     });
     let (document, moves) = (rejudging.document(after), rejudging.json(after));
+    rejudging.note_moves(&mut run);
     if let Some(folder) = &folder {
         saved.copy_answers(folder)?;
         results::store_boards(folder, &boards)?;

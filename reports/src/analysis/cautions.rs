@@ -6,7 +6,7 @@ use super::estimate::quantile;
 use crate::record::{Bench, Case, Clock, Role, Series};
 
 /// On a quiet machine the middle half of a fixed loop's times lies within about 1%.
-const NOISY_SPREAD: f64 = 0.05;
+pub(super) const NOISY_SPREAD: f64 = 0.05;
 /// Below this, a branch predictor recognises single boards in whatever order they come.
 const FEW_BOARDS: u64 = 1000;
 /// Stopping and waking a process costs 10 to 20 µs, which is over 5% of a call this short.
@@ -40,9 +40,14 @@ impl Caution {
 }
 
 impl Bench {
-    /// The range of the middle half of a control's times as a share of their median, for the least steady control.
-    fn noise(&self) -> Option<f64> {
+    /// The spread of the least steady control's times.
+    pub(super) fn noise(&self) -> Option<f64> {
         let times = self.controls.iter().map(|control| control.ns()).filter(|times| !times.is_empty());
-        times.map(|ns| (quantile(&ns, 0.75) - quantile(&ns, 0.25)) / quantile(&ns, 0.5)).reduce(f64::max)
+        times.map(|ns| spread(&ns)).reduce(f64::max)
     }
+}
+
+/// The range of the middle half of some times, as a share of their median.
+pub(super) fn spread(times: &[f64]) -> f64 {
+    (quantile(times, 0.75) - quantile(times, 0.25)) / quantile(times, 0.5)
 }

@@ -19,8 +19,14 @@ pub(crate) struct HistoryRun<'a> {
     pub(crate) run: &'a Record,
     /// The index of the run that it was compared with.
     pub(crate) follows: Option<usize>,
-    pub(crate) steps: Vec<Row>,
+    pub(crate) steps: Vec<Step>,
     pub(crate) change: Option<SetupChange>,
+}
+
+/// A change in one figure since the run before.
+pub(crate) struct Step {
+    pub(crate) row: Row,
+    pub(crate) may_be_noise: bool,
 }
 
 /// Why a run's figures do not continue those of the run just before it.
@@ -54,6 +60,8 @@ pub(crate) fn in_order(records: &[(String, Record)]) -> Vec<HistoryRun<'_>> {
         let mut steps = rows.unwrap_or_default();
         // Runs that only measured different things would otherwise be all steps.
         steps.retain(|row| row.verdict != Change::Vanished && (row.verdict.is_regression() || row.verdict.is_gain()));
+        let is_noise = |row: &Row| follows.is_some_and(|at| super::noise::may_be_noise(row, [runs[at].run, run]));
+        let steps = steps.into_iter().map(|row| Step { may_be_noise: is_noise(&row), row }).collect();
         let change = runs.last().and_then(|last| change(last.run, run));
         runs.push(HistoryRun { label, run, follows, steps, change });
     }
@@ -94,7 +102,9 @@ impl TimeSeries {
     }
 
     /// The step that this figure took in a run, if it took one.
-    pub(crate) fn step<'a>(&self, run: &'a HistoryRun) -> Option<&'a Row> {
-        run.steps.iter().find(|row| row.name == self.name && row.setting == self.setting && row.metric == self.metric)
+    pub(crate) fn step<'a>(&self, run: &'a HistoryRun) -> Option<&'a Step> {
+        run.steps
+            .iter()
+            .find(|Step { row, .. }| row.name == self.name && row.setting == self.setting && row.metric == self.metric)
     }
 }

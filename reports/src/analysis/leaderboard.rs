@@ -1,7 +1,7 @@
 //! A contest with its ranking, which is worked out once for all of its pages.
 
-use super::ranking::Standing;
-use crate::record::{Class, Clock, Contest, Record};
+use super::ranking::{Decider, Standing};
+use crate::record::{Class, Clock, Contest, FormerPlace, Record, Tiebreak};
 
 pub(crate) struct Leaderboard<'a> {
     pub(crate) run: &'a Record,
@@ -10,6 +10,24 @@ pub(crate) struct Leaderboard<'a> {
     pub(crate) standings: Vec<Standing<'a>>,
     /// The most that an entry could have earned.
     pub(crate) max_points: u64,
+}
+
+/// What puts an entry below the row above it. Each number is the difference between the two.
+#[derive(Clone, Copy)]
+pub(crate) enum Gap {
+    /// They share a rank.
+    None,
+    Points(u64),
+    FalseChecks(u64),
+    /// It is a whole program, and the other is a function.
+    Clock,
+    NoTime,
+    ClaimedTime(u64),
+    Cycles(u64),
+    /// It is surely slower than an entry of the rank above.
+    Speed,
+    /// It is surely slower than an entry further up, and that costs it more places than the row above lost.
+    SpeedOfOthers,
 }
 
 impl<'a> Leaderboard<'a> {
@@ -22,6 +40,37 @@ impl<'a> Leaderboard<'a> {
 
     pub(crate) fn class(&self, class: Class) -> Vec<&Standing<'a>> {
         self.standings.iter().filter(|standing| standing.entry.class == class).collect()
+    }
+
+    /// The row above a ranked entry in its class, and what separates the two.
+    pub(crate) fn gap_above(&self, own: &Standing) -> Option<(&Standing<'a>, Gap)> {
+        let position = |entry| self.standings.iter().position(|one| std::ptr::eq(one.entry, entry));
+        let above = &self.standings[position(own.entry)?.checked_sub(1)?];
+        if own.rank.is_none() || above.entry.class != own.entry.class {
+            return None;
+        }
+        let more =
+            |figure: fn(&Standing) -> Option<u64>| figure(own).unwrap_or(0).saturating_sub(figure(above).unwrap_or(0));
+        let false_checks = more(|one| Some(one.entry.tally.false_checks()));
+        let false_checks_count = own.entry.class == Class::Host && self.contest.tiebreak != Tiebreak::Claimed;
+        let faster = own.against.and_then(|(entry, _)| self.standings[position(entry)?].rank);
+        let gap = match own.decider {
+            _ if own.rank == above.rank => Gap::None,
+            _ if own.points < above.points => Gap::Points(above.points - own.points),
+            _ if false_checks_count && false_checks > 0 => Gap::FalseChecks(false_checks),
+            _ if own.clock != above.clock => Gap::Clock,
+            Decider::NoTime => Gap::NoTime,
+            Decider::ClaimedTime => Gap::ClaimedTime(more(|one| one.entry.claimed_ns.map(|time| time.0))),
+            Decider::Cycles => Gap::Cycles(more(|one| one.entry.cycles.map(|cycles| cycles.0))),
+            _ if faster == above.rank => Gap::Speed,
+            _ => Gap::SpeedOfOthers,
+        };
+        Some((above, gap))
+    }
+
+    /// Where an entry stood before the run was rejudged.
+    pub(crate) fn former_place(&self, standing: &Standing) -> Option<&'a FormerPlace> {
+        self.run.former_places().iter().find(|former| former.entry == standing.entry.name)
     }
 
     /// How many boards an entry's measured time is for: those of the speed round, or else those of its scoring run.

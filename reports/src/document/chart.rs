@@ -1,16 +1,10 @@
 //! Draws charts as inline SVG, in the page's colours.
-
-use itertools::Itertools;
+//!
+//! Places are percentages of the plot, so that a chart fits any width while its words keep their size.
 
 use crate::document::text::{markup, shortened};
 use crate::document::units;
 
-const WIDTH: f64 = 720.0;
-const HEIGHT: f64 = 340.0;
-const LEFT: f64 = 84.0;
-const RIGHT: f64 = WIDTH - 36.0;
-const TOP: f64 = 40.0;
-const BOTTOM: f64 = HEIGHT - 56.0;
 const COLOURS: usize = 6;
 
 /// A titled scale with its ticks.
@@ -42,9 +36,10 @@ impl Axis {
         Self { title: title.into(), low: -0.5, high, ticks: ticks.collect() }
     }
 
-    fn place(&self, value: f64, from: f64, to: f64) -> f64 {
+    /// How far along the scale a value lies, from 0 to 100.
+    fn place(&self, value: f64) -> f64 {
         let share = (value - self.low) / (self.high - self.low);
-        from + (to - from) * if share.is_nan() { 0.0 } else { share.clamp(0.0, 1.0) }
+        if share.is_nan() { 0.0 } else { 100.0 * share.clamp(0.0, 1.0) }
     }
 }
 
@@ -66,12 +61,13 @@ pub(crate) struct Chart {
     y: Axis,
     shapes: String,
     legend: String,
+    marks: usize,
 }
 
 impl Chart {
     /// Empty axes.
     pub(crate) fn new(x: Axis, y: Axis) -> Self {
-        Self { x, y, shapes: String::new(), legend: String::new() }
+        Self { x, y, shapes: String::new(), legend: String::new(), marks: 0 }
     }
 
     /// Names a series under the chart.
@@ -83,8 +79,8 @@ impl Chart {
     /// A rectangle over two ranges, with a tooltip.
     pub(crate) fn bar(&mut self, series: usize, x: (f64, f64), y: (f64, f64), tip: &str) -> &mut Self {
         let ((left, bottom), (right, top)) = (self.at(x.0, y.0), self.at(x.1, y.1));
-        let (width, height) = ((right - left - 1.0).max(1.0), (bottom - top).max(0.0));
-        let place = format!(r#"x="{left:.1}" y="{top:.1}" width="{width:.1}" height="{height:.1}""#);
+        let (width, height) = ((right - left).max(0.2), (bottom - top).max(0.0));
+        let place = format!(r#"x="{left:.2}%" y="{top:.2}%" width="{width:.2}%" height="{height:.2}%""#);
         self.draw(series, &format!(r#"<rect class="shape" {place}><title>{}</title></rect>"#, markup(tip)))
     }
 
@@ -93,53 +89,57 @@ impl Chart {
         let ((x, y), tip) = (self.at(x, y), markup(tip));
         self.draw(
             series,
-            &format!(r#"<circle class="shape" cx="{x:.1}" cy="{y:.1}" r="4.5"><title>{tip}</title></circle>"#),
+            &format!(r#"<circle class="shape" cx="{x:.2}%" cy="{y:.2}%" r="4.5"><title>{tip}</title></circle>"#),
         )
     }
 
-    /// Words beside a place, on the side that has room.
+    /// Words beside a place, on the side that has room. A phone has none, so the legend must say the same.
     pub(crate) fn label(&mut self, x: f64, y: f64, text: &str) -> &mut Self {
         let (x, y) = self.at(x, y);
-        let (x, anchor) = if x > WIDTH * 0.7 { (x - 8.0, "end") } else { (x + 8.0, "start") };
-        self.shapes += &words(x, y - 6.0, anchor, &shortened(text, 28));
+        let (right, anchor) = if x > 60.0 { (-8, "end") } else { (8, "start") };
+        self.shapes += &optional(&words((x, y), (right, -6), anchor, &shortened(text, 28)));
         self
     }
 
     /// A line through points. Two points with one `x` draw an interval.
     pub(crate) fn line(&mut self, series: usize, points: &[(f64, f64)]) -> &mut Self {
-        let points = points.iter().map(|&(x, y)| self.at(x, y)).map(|(x, y)| format!("{x:.1},{y:.1}")).join(" ");
-        self.draw(series, &format!(r#"<polyline class="stroke" points="{points}"/>"#))
+        let places: Vec<_> = points.iter().map(|&(x, y)| self.at(x, y)).collect();
+        self.draw(series, &places.windows(2).map(|ends| segment("stroke", ends[0], ends[1])).collect::<String>())
     }
 
-    /// A dashed upright line with words on top, such as a step in a history.
+    /// A dashed upright line with words on top, such as a step in a history. Neighbours' words are at two heights.
     pub(crate) fn mark(&mut self, x: f64, text: &str) -> &mut Self {
-        let x = self.x.place(x, LEFT, RIGHT);
-        self.shapes += &format!(r#"<path class="mark" d="M{x:.1} {TOP}V{BOTTOM}"/>"#);
-        self.shapes += &words(x, TOP - 4.0, "middle", text);
+        let (x, down) = (self.x.place(x), if self.marks % 2 == 0 { -5 } else { -20 });
+        self.shapes += &segment("mark", (x, 0.0), (x, 100.0));
+        self.shapes += &words((x, 0.0), (0, down), if x > 85.0 { "end" } else { "middle" }, text);
+        self.marks += 1;
         self
     }
 
     pub(super) fn markup(&self, description: &str) -> String {
-        let description = markup(description);
-        let mut svg =
-            format!(r#"<svg class="chart" viewBox="0 0 {WIDTH} {HEIGHT}" role="img" aria-label="{description}">"#);
+        let mut axes = String::new();
         for (value, label) in &self.y.ticks {
-            let y = self.y.place(*value, BOTTOM, TOP);
-            svg += &format!(r#"<path class="grid" d="M{LEFT} {y:.1}H{RIGHT}"/>"#);
-            svg += &words(LEFT - 8.0, y + 4.0, "end", label);
+            let y = 100.0 - self.y.place(*value);
+            axes += &segment("grid", (0.0, y), (100.0, y));
+            axes += &words((0.0, y), (-6, 4), "end", label);
         }
-        for (value, label) in &self.x.ticks {
-            let x = self.x.place(*value, LEFT, RIGHT);
-            svg += &format!(r#"<path class="grid" d="M{x:.1} {BOTTOM}v6"/>"#);
-            svg += &words(x, BOTTOM + 24.0, "middle", label);
+        for (number, (value, label)) in self.x.ticks.iter().enumerate() {
+            let x = self.x.place(*value);
+            let label = words((x, 100.0), (0, 20), "middle", label);
+            let is_crowded = self.x.ticks.iter().map(|(_, label)| label.len() + 1).sum::<usize>() > 20;
+            axes += &segment("grid", (x, 100.0), (x, 102.0));
+            axes += &if is_crowded && number % 2 == 1 { optional(&label) } else { label };
         }
-        svg += &words(0.0, 16.0, "start", &self.y.title);
-        svg += &words(LEFT.midpoint(RIGHT), HEIGHT - 6.0, "middle", &self.x.title);
-        format!(r#"{svg}{}</svg><div class="legend">{}</div>"#, self.shapes, self.legend)
+        let [description, x, y] = [description, &self.x.title, &self.y.title].map(markup);
+        let svg = format!(r#"<svg class="chart" role="img" aria-label="{description}">{axes}{}</svg>"#, self.shapes);
+        format!(
+            r#"<div class="plot"><span>{y}</span>{svg}<span>{x}</span></div><div class="legend">{}</div>"#,
+            self.legend
+        )
     }
 
     fn at(&self, x: f64, y: f64) -> (f64, f64) {
-        (self.x.place(x, LEFT, RIGHT), self.y.place(y, BOTTOM, TOP))
+        (self.x.place(x), 100.0 - self.y.place(y))
     }
 
     fn draw(&mut self, series: usize, shape: &str) -> &mut Self {
@@ -148,6 +148,16 @@ impl Chart {
     }
 }
 
-fn words(x: f64, y: f64, anchor: &str, text: &str) -> String {
-    format!(r#"<text x="{x:.1}" y="{y:.1}" text-anchor="{anchor}">{}</text>"#, markup(text))
+fn segment(class: &str, (x1, y1): (f64, f64), (x2, y2): (f64, f64)) -> String {
+    format!(r#"<line class="{class}" x1="{x1:.2}%" y1="{y1:.2}%" x2="{x2:.2}%" y2="{y2:.2}%"/>"#)
+}
+
+/// Words that are so many pixels to the right of a place, and below it.
+fn words((x, y): (f64, f64), (right, down): (i32, i32), anchor: &str, text: &str) -> String {
+    format!(r#"<text x="{x:.2}%" y="{y:.2}%" dx="{right}" dy="{down}" text-anchor="{anchor}">{}</text>"#, markup(text))
+}
+
+/// Markup that a phone leaves out.
+fn optional(markup: &str) -> String {
+    format!(r#"<g class="optional">{markup}</g>"#)
 }

@@ -3,6 +3,7 @@
 use askama::Template;
 
 use super::table::Gauge;
+use super::text::markup;
 use super::{Block, Cell, Column, Document, Tone};
 
 #[derive(Template)]
@@ -16,6 +17,24 @@ impl Document {
     pub fn html(&self) -> String {
         format!("{}\n", Page { document: self })
     }
+}
+
+/// A sentence as markup, with words between backticks set as code. Other backticks stay as they are.
+fn prose(text: &str) -> String {
+    let (mut html, mut rest) = (String::new(), text);
+    while let Some((before, after)) = rest.split_once('`') {
+        let starts_word = !before.ends_with(char::is_alphanumeric) && !after.starts_with([' ', '`']);
+        let ends_word = |(code, next): &(&str, &str)| !code.ends_with(' ') && !next.starts_with(char::is_alphanumeric);
+        html += &markup(before);
+        if let Some((code, next)) = after.split_once('`').filter(ends_word).filter(|_| starts_word) {
+            html += &format!("<code>{}</code>", markup(code));
+            rest = next;
+        } else {
+            html.push('`');
+            rest = after;
+        }
+    }
+    html + &markup(rest)
 }
 
 impl Column {

@@ -7,6 +7,7 @@ mod chessboard;
 mod csv;
 mod html;
 mod markdown;
+mod opening;
 mod replay;
 mod table;
 mod terminal;
@@ -33,7 +34,10 @@ pub struct Document {
     title: String,
     subtitle: String,
     navigation: Vec<Link>,
+    opening: opening::Opening,
     blocks: Vec<Block>,
+    /// The positions of the blocks that only the terminal and Markdown show.
+    off_page: Vec<usize>,
     /// How many of the blocks the terminal and Markdown show, if not all.
     summary: Option<usize>,
 }

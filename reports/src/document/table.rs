@@ -105,7 +105,7 @@ impl Column {
         Self { page_only: true, ..self }
     }
 
-    /// Hides it on a phone.
+    /// Hides it where the table would not fit, until the reader asks for all columns.
     pub(crate) fn minor(self) -> Self {
         Self { minor: true, ..self }
     }
@@ -141,6 +141,7 @@ pub struct Cell {
     /// The bare number, for CSV and for sorting.
     pub(super) number: Option<String>,
     pub(super) note: String,
+    pub(super) reason: String,
     pub(super) detail: String,
     pub(super) phone_detail: String,
     pub(super) link: Option<String>,
@@ -176,12 +177,17 @@ impl Cell {
         Self { note: visible(note.as_ref()), ..self }
     }
 
-    /// Adds a small second line on the page alone, where the screen is wider than a phone's.
+    /// Adds a small second line on the page alone, at every width.
+    pub(crate) fn reason(self, reason: impl AsRef<str>) -> Self {
+        Self { reason: visible(reason.as_ref()), ..self }
+    }
+
+    /// Adds a small second line on the page alone. It is hidden with the minor columns.
     pub(crate) fn detail(self, detail: impl AsRef<str>) -> Self {
         Self { detail: visible(detail.as_ref()), ..self }
     }
 
-    /// Adds a small second line on a phone alone, in place of a column that is hidden there.
+    /// Adds a small second line that stands in for a minor column while that is hidden.
     pub(crate) fn phone_detail(self, detail: &str) -> Self {
         Self { phone_detail: visible(detail), ..self }
     }

@@ -13,6 +13,7 @@ fn hostile() -> Document {
     chart.legend(0, HOSTILE).point(0, 0.0, f64::NAN, HOSTILE).label(0.0, 0.0, HOSTILE).mark(0.0, HOSTILE);
     let mut document = Document::new(HOSTILE);
     document.subtitle(HOSTILE).heading(HOSTILE).paragraph(HOSTILE).warning(HOSTILE).list([HOSTILE]);
+    document.answer(HOSTILE).cautions([HOSTILE]).heading(HOSTILE).heading(HOSTILE);
     document.facts([(HOSTILE, HOSTILE)]).table(table(HOSTILE)).chart(&chart, HOSTILE);
     document
 }
@@ -54,4 +55,18 @@ fn only_the_page_goes_past_the_summary() {
     document.paragraph("short").end_summary().paragraph("at length");
     assert_eq!(document.terminal(), "title\n\nshort\n");
     assert!(document.html().contains("<p>at length</p>"));
+}
+
+#[test]
+fn words_between_backticks_are_code_and_stay_text() {
+    let page = Document::new("").paragraph("Run `a <b>`, not `c' or `d'.").html();
+    assert!(page.contains("<p>Run <code>a &#60;b&#62;</code>, not `c&#39; or `d&#39;.</p>"), "{page}");
+}
+
+#[test]
+fn a_page_opens_with_its_answer_and_says_it_once() {
+    let mut document = Document::new("title");
+    document.paragraph("Ann wins.").not_on_page().answer("Ann wins.").cautions(["It was noisy."]);
+    assert_eq!(document.terminal(), "title\n\nAnn wins.\n");
+    assert_eq!(["Ann wins.", "It was noisy."].map(|words| document.html().matches(words).count()), [1, 1]);
 }

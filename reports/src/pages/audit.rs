@@ -20,7 +20,7 @@ impl Audit {
     pub fn document(&self, run: &Run, contest: &Contest, evidence: &Evidence) -> Document {
         let mut document = Document::new(format!("Audit of {}", contest.title));
         document.subtitle(format!("{}, {} rules, {} scoring", run.extent(), run.rules, contest.scoring));
-        document.warnings(flags(contest)).highlights(self.highlights());
+        document.answer(self.answer()).warnings(flags(contest)).highlights(self.highlights());
         document.heading("Answers that ignore the board").table(self.constant_table());
         add_disputes(&mut document, &self.disputes, evidence);
         add_podiums(&mut document, &self.podiums);
@@ -28,6 +28,20 @@ impl Audit {
         add_leads(&mut document, &self.leads);
         document.end_summary().heading("Method").facts(contest_facts(run, contest));
         document
+    }
+
+    fn answer(&self) -> String {
+        let key = match self.disputes.outvoted.len() {
+            _ if self.disputes.strong_entries.len() < 2 => "Too few entries are strong to vote on the key".to_owned(),
+            0 => "The strong entries outvote the key on no board".to_owned(),
+            boards => format!("The strong entries outvote the key on {}", units::counted(boards as u64, "board")),
+        };
+        let ((changed, others), bugs) = (podium_changes(&self.podiums), self.coverage.buggy_validators.len());
+        format!(
+            "{key}, the podium changes under {changed} of {others} other readings, and the boards expose {} of {bugs} \
+             typical mistakes.",
+            bugs - self.coverage.unpunished.len()
+        )
     }
 
     fn highlights(&self) -> [[String; 3]; 4] {

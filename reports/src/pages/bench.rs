@@ -4,8 +4,10 @@ use itertools::Itertools;
 use serde_json::json;
 
 use super::cells::{self, number};
+use super::fastest::{add_opening, times};
 use super::labels::wrong_in_words;
 use crate::analysis::cautions::Caution;
+use crate::analysis::fastest::in_order;
 use crate::analysis::subject::Setting;
 use crate::analysis::{Estimate, Speed};
 use crate::document::{Cell, Column, Document, Report, Table, TableBuilder, Tone, units};
@@ -30,7 +32,10 @@ impl Bench {
 
         let functions = speeds.iter().filter(|speed| speed.series.clock() == Clock::Function).collect_vec();
 
-        highlights(&mut document, if functions.is_empty() { &whole } else { &functions });
+        let mut whole_programs = of_role(Role::Program);
+        whole_programs.retain(|speed| speed.series.case.name == Case::WHOLE);
+        add_opening(&mut document, if functions.is_empty() { &whole } else { &functions }, &whole_programs);
+        document.cautions(self.cautions().iter().map(|caution| format!("Take care: {caution}.")));
         failures(&mut document, &speeds);
         if !functions.is_empty() {
             document.heading("Functions and solvers, on the function clock").table(full_table("Function", &functions));
@@ -66,12 +71,10 @@ impl Bench {
 
     fn method(&self, document: &mut Document, run: &Run) {
         document.heading("Method");
-        for caution in self.cautions() {
-            document.warning(format!("Take care: {caution}."));
-        }
         document.paragraph(
             "Everything ran in each round, in a new order, and every answer was checked. A time is the median \
-             of its samples, with its 95% interval. The floor is a loop that only reads the bytes.",
+             of its samples, with its 95% interval, drawn on a logarithmic scale. The floor is a loop that \
+             only reads the bytes.",
         );
         document.facts(run.facts().into_iter().chain([("Order seed", self.order_seed.to_string())]));
     }
@@ -107,20 +110,6 @@ fn csv(speeds: &[Speed]) -> String {
         row
     };
     cells::csv(columns, speeds.iter().map(row))
-}
-
-fn highlights(document: &mut Document, whole: &[&Speed]) {
-    let sound = whole.iter().filter(|speed| speed.series.role == Role::Solver && speed.series.is_sound());
-    let timed = sound.filter_map(|speed| Some((speed, speed.time?.value)));
-    let Some((fastest, ns)) = timed.min_by(|a, b| a.1.total_cmp(&b.1)) else { return };
-    let mut figures = vec![["Fastest".to_owned(), fastest.series.name.clone(), units::duration(ns) + " a board"]];
-    if let Some((baseline, ratio)) = fastest.baseline.zip(fastest.speed_vs_baseline) {
-        figures.push([format!("Against {baseline}"), times(ratio), "the speed".to_owned()]);
-    }
-    if let Some(ratio) = fastest.time_vs_floor {
-        figures.push(["Against the floor".to_owned(), times(ratio), "the time of only reading".to_owned()]);
-    }
-    document.highlights(figures);
 }
 
 /// Names each solver or program that went wrong, once.
@@ -173,7 +162,8 @@ fn breakdowns(document: &mut Document, parts: &[&Speed]) {
 fn grid(speeds: &[&Speed], column: impl Fn(&Speed) -> String, ratio: impl Fn(&Speed) -> Option<f64>) -> Table {
     let columns = speeds.iter().map(|speed| column(speed)).unique().collect_vec();
     let mut table = Table::new([Column::text("Solver")].into_iter().chain(columns.iter().map(Column::number)));
-    for name in speeds.iter().map(|speed| &speed.series.name).unique() {
+    let first = speeds.iter().copied().filter(|speed| column(speed) == columns[0]).collect_vec();
+    for name in in_order(&first).iter().chain(speeds).map(|speed| &speed.series.name).unique() {
         let cell = |title: &String| {
             let speed = speeds.iter().find(|speed| speed.series.name == *name && column(speed) == *title)?;
             let cell = number(Some(speed.time?.value), units::figure);
@@ -188,6 +178,7 @@ fn grid(speeds: &[&Speed], column: impl Fn(&Speed) -> String, ratio: impl Fn(&Sp
 }
 
 fn full_table(what: &str, speeds: &[&Speed]) -> Table {
+    let speeds = &in_order(speeds);
     let table = Table::of(speeds).column(what, |speed| Cell::text(&speed.series.name));
     let table = table.number("ns/board", |speed| gauged(speed, speeds, units::figure, 1.0));
     with_rates(table, speeds, Column::number("GB/s").minor())
@@ -201,7 +192,7 @@ fn with_rates<'a>(table: TableBuilder<'a, &'a Speed<'a>>, speeds: &[&Speed], gb:
         .minor_number("Boards/s", |speed| number(speed.boards_per_second, |rate| units::figure(rate / 1e6) + " M"))
         .column(gb, |speed| number(speed.gb_per_second, units::figure))
         .number(format!("Speed vs {baseline}"), |speed| number(speed.speed_vs_baseline, times))
-        .number("Time vs floor", |speed| number(speed.time_vs_floor, times))
+        .minor_number("Time vs floor", |speed| number(speed.time_vs_floor, times))
         .column("Answers", |speed| answers(speed))
         .build()
 }
@@ -212,6 +203,7 @@ fn programs(document: &mut Document, speeds: &[&Speed]) {
     if runs.is_empty() {
         return;
     }
+    let runs = in_order(&runs);
     let start_up = |name: &String| Some(start_ups.iter().find(|speed| speed.series.name == *name)?.time?.value);
     let table = Table::of(&runs)
         .column("Program", |speed| Cell::text(&speed.series.name))
@@ -223,10 +215,10 @@ fn programs(document: &mut Document, speeds: &[&Speed]) {
     document.paragraph("These times include starting, reading and writing, so they do not compare with a solver's.");
 }
 
-/// The time for so many boards, with its interval drawn on a scale that ends at the slowest of `all`.
+/// The time for so many boards, with its interval drawn on a scale that covers `all`.
 fn gauged(speed: &Speed, all: &[&Speed], show: fn(f64) -> String, boards: f64) -> Cell {
-    let slowest = all.iter().filter_map(|speed| speed.time?.bounded()).map(|time| time.high).fold(0.0, f64::max);
-    number(speed.time.map(|time| time.value * boards), show).interval(speed.time.and_then(cells::gauge), slowest)
+    let scale = cells::TimeScale::of(all.iter().filter_map(|speed| speed.time));
+    scale.draw(number(speed.time.map(|time| time.value * boards), show), speed.time)
 }
 
 fn interval(speed: &Speed) -> Cell {
@@ -242,8 +234,4 @@ fn answers(speed: &Speed) -> Cell {
         None if series.role == Role::Floor => Cell::default(),
         None => Cell::text("right").tone(Tone::Good),
     }
-}
-
-fn times(ratio: f64) -> String {
-    units::figure(ratio) + "×"
 }

@@ -25,13 +25,12 @@ impl Comparison<'_> {
         let shown = self.rows.iter().filter(|row| row.verdict != Change::Unchanged || row.figures != Some([0.0; 2]));
         let shown = shown.sorted_by_key(|row| !row.is_regression()).collect_vec();
         let conclusion = self.conclusion(&shown);
-        if self.fails() {
-            document.warning(conclusion)
-        } else {
-            document.paragraph(conclusion)
-        };
+        document.answer(&conclusion);
+        if self.fails() { document.warning(conclusion) } else { document.paragraph(conclusion) }.not_on_page();
         document.table(table(&shown));
-        document.warnings(self.disagreements().map(disagreement).collect());
+        for caution in self.disagreements().map(disagreement) {
+            document.warning(&caution).not_on_page().cautions([caution]);
+        }
         if self.rows.iter().any(|row| row.metric == Metric::Instructions && row.figures.is_some()) {
             let role = if self.by_counts { " The counts decide, and the times stand beside them." } else { "" };
             document
@@ -39,6 +38,9 @@ impl Comparison<'_> {
         }
         if self.rows.iter().any(|row| row.metric == Metric::Time && row.figures.is_some()) {
             document.paragraph(self.basis());
+            if !matches!(self.times, Basis::Interleaved { .. }) {
+                document.not_on_page().cautions([self.basis()]);
+            }
         }
         document.end_summary();
         document.heading(format!("Old: {old_label}")).facts(old.facts());
@@ -139,7 +141,7 @@ fn table(rows: &[&Row]) -> Table {
         (Some(_), _) => Cell::text("exact"),
     };
     Table::of(rows)
-        .column("Name", |row| Cell::text(&row.name))
+        .column("Name", |row| Cell::text(&row.name).phone_detail(&row.setting.to_string()))
         .column(Column::text("Setting").minor(), |row| Cell::text(row.setting.to_string()))
         .column("Metric", |row| Cell::text(name(row.metric)))
         .minor_number("Old", |row| figure(row, 0))

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::cells;
-use crate::document::text::listed;
+use crate::document::text::{listed, sentence};
 use crate::document::{Document, units};
 use crate::record::{Entrant, Entry, Participation, Record, file_stem};
 
@@ -58,7 +58,7 @@ pub(super) fn private_path(entrant: &Entrant) -> String {
 /// The private page of an entrant who was not judged.
 pub(super) fn absent_page(title: &str, entrant: &Entrant) -> Option<Document> {
     let mut page = Document::new(&entrant.owner);
-    page.subtitle(format!("{title}: {}", absence(entrant)?));
+    page.subtitle(title).answer(sentence(&absence(entrant)?));
     add_hand_in(&mut page, entrant);
     Some(page)
 }

@@ -1,7 +1,7 @@
 //! Shows why a board line has its verdict: for `explain`, and as the diagrams on other pages.
 
 use boardjudge_solvers::reference::{self, Examination};
-use boardjudge_solvers::{Fault, Verdict};
+use boardjudge_solvers::{Fault, Rules, Verdict};
 use itertools::Itertools;
 use serde_json::{Value, json};
 
@@ -96,6 +96,11 @@ pub(super) fn diagram<'a>(
     index: usize,
     title: String,
 ) -> (Chessboard<'a>, String, Vec<String>) {
-    let examination = reference::examine(evidence.lines[index], evidence.rules);
-    (Chessboard::new(evidence.lines[index], &examination), title, reasons(&examination))
+    diagram_of(evidence.lines[index], evidence.rules, title)
+}
+
+/// Any line, for [`Document::chessboards`].
+pub(super) fn diagram_of(line: &[u8], rules: Rules, title: String) -> (Chessboard<'_>, String, Vec<String>) {
+    let examination = reference::examine(line, rules);
+    (Chessboard::new(line, &examination), title, reasons(&examination))
 }

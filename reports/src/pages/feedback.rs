@@ -86,11 +86,22 @@ impl Feedback<'_> {
         if entry.status != Status::Ok {
             page.warning(format!("{}: {}", entry.status, entry.reason.replace('\n', " ")));
         }
+        page.answer(answer(self.standing)).cautions(self.board.move_in_words(self.standing));
         if self.standing.rank.is_some() {
             page.highlights(highlights(self.board, self.standing));
         }
         page
     }
+}
+
+fn answer(standing: &Standing) -> String {
+    let Some(rank) = standing.rank else { return "This entry could not be judged, so it has no rank.".to_owned() };
+    let (tally, holds) = (&standing.entry.tally, if standing.shared { "shares" } else { "has" });
+    let answers = match tally.wrong() {
+        0 => "every answer right".to_owned(),
+        wrong => format!("{} of {} wrong or missing", units::count(wrong), units::counted(tally.boards(), "answer")),
+    };
+    format!("This entry {holds} rank {rank}, with {answers}.")
 }
 
 fn add_log(page: &mut Document, entry: &Entry) {

@@ -161,6 +161,9 @@ fn index(
     let mut pages: Vec<_> =
         parts.iter().map(|part| [part.label, &format!("{}.html", part.stem), part.about].map(str::to_owned)).collect();
     pages.extend(further);
+    if let Some(first) = parts.first() {
+        page.open_like(&first.report.document);
+    }
     if let Some(board) = board {
         page.warnings(flags(board.contest));
         if !public && board.contest.secret {
@@ -169,7 +172,7 @@ fn index(
         if !public {
             pages.push(["Public pages", &format!("{PUBLIC}/index.html"), "What is safe to publish"].map(str::to_owned));
         }
-        page.highlights(board.highlights());
+        board.add_moves(page.highlights(board.highlights()));
     }
     page.heading("Pages").links(pages);
     if let Some(board) = board.filter(|board| !board.standings.is_empty()) {

@@ -20,12 +20,16 @@ impl Match {
     pub(super) fn report(&self, run: &Run) -> Report {
         let both = [self.performance(0), self.performance(1)];
         let mut document = Document::new(format!("{} against {}", self.players[0].name, self.players[1].name));
-        document.paragraph(self.answer(&both[0])).table(standings(&both));
+        let answer = self.answer(&both[0]);
+        document.paragraph(&answer).not_on_page().answer(answer).table(standings(&both));
         let forfeits = self.numbered().filter_map(|(number, game)| {
             let loser = &self.players[usize::from(game.points(1) == 0.0)].name;
             Some(format!("{loser} forfeited game {number} ({}): {}", game.termination, game.forfeit.as_ref()?))
         });
-        document.warnings(forfeits.take(MOST_FORFEITS).collect()).end_summary();
+        for forfeit in forfeits.take(MOST_FORFEITS) {
+            document.warning(&forfeit).not_on_page().cautions([forfeit]);
+        }
+        document.end_summary();
         document.heading("Games").replays(self.numbered().map(|(number, game)| self.replay(number, game)));
         document.table(self.games_table()).heading("Method");
         document.paragraph(

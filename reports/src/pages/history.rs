@@ -5,12 +5,14 @@ use serde_json::json;
 use super::cells;
 use super::labels::{amount, name, title, verdict_cell};
 use crate::analysis::Estimate;
-use crate::analysis::history::{HistoryRun, SetupChange, TimeSeries, in_order};
-use crate::document::{Axis, Cell, Chart, Column, Document, Report, Table, units};
+use crate::analysis::history::{HistoryRun, SetupChange, Step, TimeSeries, in_order};
+use crate::analysis::subject::Metric;
+use crate::document::{Axis, Cell, Chart, Column, Document, Report, Table, Tone, units};
 use crate::record::Record;
 
 /// More charts would make a page that nobody scrolls. Those with steps come first, and the CSV has every figure.
 const MOST_CHARTS: usize = 40;
+const NOISE: &str = "may be noise";
 
 /// The history of labelled runs, given in any order: a document, and `history.csv`.
 pub fn history(records: &[(String, Record)]) -> Report {
@@ -20,6 +22,7 @@ pub fn history(records: &[(String, Record)]) -> Report {
 
     let mut document = Document::new("History");
     document.subtitle(units::counted(runs.len() as u64, "run") + ", oldest first");
+    add_opening(&mut document, &runs);
     document.heading("Runs").table(runs_table(&runs)).heading("Steps");
     match steps_table(&runs) {
         steps if steps.is_empty() => document.paragraph("No figure took a step that stands out from the noise."),
@@ -28,6 +31,7 @@ pub fn history(records: &[(String, Record)]) -> Report {
     document.end_summary();
 
     all_series.sort_by_cached_key(|series| !series.points.iter().any(|&(at, _)| series.step(&runs[at]).is_some()));
+    document.heading("Charts");
     for series in all_series.iter().take(MOST_CHARTS) {
         document.chart(&chart(series, &runs), title(&series.name, &series.setting, series.metric));
     }
@@ -35,6 +39,30 @@ pub fn history(records: &[(String, Record)]) -> Report {
         document.paragraph(format!("The other {} figures are in history.csv.", all_series.len() - MOST_CHARTS));
     }
     Report { document, files: vec![("history.csv".to_owned(), csv)] }
+}
+
+fn add_opening(document: &mut Document, runs: &[HistoryRun]) {
+    let steps = runs.iter().flat_map(|run| run.steps.iter().map(|step| (run.label, step)));
+    let (doubtful, sure): (Vec<_>, Vec<_>) = steps.partition(|(_, step)| step.may_be_noise);
+    let (all, worse) =
+        (units::counted(runs.len() as u64, "run"), sure.iter().filter(|(_, step)| step.row.verdict.is_regression()));
+    document.answer(match sure.last() {
+        None => format!("No step stands out from the noise in {all}."),
+        Some((label, _)) => format!(
+            "{} in {all}, {} for the worse; the latest is in {label}.",
+            units::counted(sure.len() as u64, "step"),
+            worse.count()
+        ),
+    });
+    if !doubtful.is_empty() {
+        document.warning(format!(
+            "{} in time {NOISE}, since the machine's speed was not steady. To be sure, give `compare` the two programs.",
+            units::counted(doubtful.len() as u64, "change")
+        ));
+    }
+    if runs.iter().any(|run| run.change.is_some()) {
+        document.cautions(["The boards, the rules or the machine changed between runs. The table of runs says where."]);
+    }
 }
 
 fn in_words(change: SetupChange) -> String {
@@ -58,7 +86,7 @@ fn chart(series: &TimeSeries, runs: &[HistoryRun]) -> Chart {
         if let Some((before, earlier)) = series.points.iter().find(|(before, _)| Some(*before) == run.follows) {
             chart.line(0, &[(*before as f64, earlier.value), (x, figure.value)]);
         }
-        let step = series.step(run);
+        let step = series.step(run).filter(|step| !step.may_be_noise).map(|step| &step.row);
         let ratio = step.and_then(|step| Some(units::change(step.ratio?.value)));
         if let Some(text) = ratio.or(step.map(|step| name(step.verdict))).or(run.change.map(in_words)) {
             chart.mark(x - 0.5, &text);
@@ -80,20 +108,29 @@ fn runs_table(runs: &[HistoryRun]) -> Table {
         .column(Column::text("Recorded").minor(), |one| Cell::text(&one.run.created))
         .column(Column::text("Dataset").minor(), |one| Cell::text(&one.run.dataset.name))
         .column(Column::text("Rules").minor(), |one| Cell::text(one.run.rules.to_string()))
-        .number("Steps", |one| Cell::count(one.steps.len() as u64))
+        .number("Steps", |one| Cell::count(one.steps.iter().filter(|step| !step.may_be_noise).count() as u64))
         .column("Note", |one| Cell::text(one.change.map(in_words).unwrap_or_default()))
         .build()
 }
 
 fn steps_table(runs: &[HistoryRun]) -> Table {
     let steps: Vec<_> = runs.iter().flat_map(|run| run.steps.iter().map(|step| (run.label, step))).collect();
+    let interval = |Step { row, .. }: &Step| match row.ratio.filter(|_| row.metric == Metric::Time) {
+        Some(ratio) => format!("{} to {}", units::change(ratio.low), units::change(ratio.high)),
+        None => String::new(),
+    };
     Table::of(&steps)
         .column("Run", |(label, _)| Cell::text(label))
-        .column("Name", |(_, step)| Cell::text(&step.name))
-        .column(Column::text("Setting").minor(), |(_, step)| Cell::text(step.setting.to_string()))
-        .column(Column::text("Metric").minor(), |(_, step)| Cell::text(name(step.metric)))
-        .number("Change", |(_, step)| cells::number(step.ratio.map(|ratio| ratio.value), units::change))
-        .column("Step", |(_, step)| verdict_cell(step))
+        .column("Name", |(_, Step { row, .. })| Cell::text(&row.name).phone_detail(&row.setting.to_string()))
+        .column(Column::text("Setting").minor(), |(_, step)| Cell::text(step.row.setting.to_string()))
+        .column("Metric", |(_, step)| Cell::text(name(step.row.metric)))
+        .number("Change", |(_, step)| {
+            cells::number(step.row.ratio.map(|ratio| ratio.value), units::change).note(interval(step))
+        })
+        .column("Step", |(_, step)| match step.may_be_noise {
+            true => Cell::text(NOISE).tone(Tone::Doubtful),
+            false => verdict_cell(&step.row),
+        })
         .build()
 }
 
@@ -109,9 +146,10 @@ fn csv(all_series: &[TimeSeries], runs: &[HistoryRun]) -> String {
             "value": figure.value,
             "low": figure.bounded().map(|figure| figure.low),
             "high": figure.bounded().map(|figure| figure.high),
-            "step": series.step(&runs[at]).map(|step| step.verdict),
+            "step": series.step(&runs[at]).map(|step| step.row.verdict),
+            "note": series.step(&runs[at]).filter(|step| step.may_be_noise).map(|_| NOISE),
         })
     };
     let points = all_series.iter().flat_map(|series| std::iter::repeat(series).zip(&series.points));
-    cells::csv("run created name setting metric unit value low high step", points.map(row))
+    cells::csv("run created name setting metric unit value low high step note", points.map(row))
 }

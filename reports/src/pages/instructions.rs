@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::cells::{self, count, number};
-use crate::document::{Cell, Document, Report, Table, units};
+use crate::document::{Cell, Document, Report, Table, text, units};
 use crate::record::{InstructionCount, Record};
 
 pub(super) fn report(run: &Record) -> Option<Report> {
@@ -19,6 +19,11 @@ pub(super) fn report(run: &Record) -> Option<Report> {
         "Exact counts on {}. They show a change in one program, and do not rank different ones.",
         units::counted(counts[0].boards, "board")
     ));
+    let figures = counts.iter().filter_map(|one| Some(format!("{} for {}", units::figure(per_board(one)?), one.name)));
+    document.answer(match text::listed(figures) {
+        figures if figures.is_empty() => "Nothing could be counted.".to_owned(),
+        figures => format!("Instructions a board: {figures}."),
+    });
     document.table(table.build()).end_summary().heading("Method").facts(run.facts());
     let row = |one: &InstructionCount| {
         let mut fields = json!(one);

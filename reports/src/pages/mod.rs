@@ -11,6 +11,7 @@ mod comparison;
 mod entrant;
 mod explain;
 mod exports;
+mod fastest;
 mod feedback;
 mod findings;
 mod folder;

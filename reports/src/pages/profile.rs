@@ -24,6 +24,10 @@ pub(super) fn report(run: &Record) -> Option<Report> {
     let profiles = Some(run.profiles()).filter(|profiles| !profiles.is_empty())?;
     let mut document = Document::new("Profile");
     document.list(profiles.iter().map(Profile::conclusion));
+    match profiles {
+        [only] => document.not_on_page().answer(only.conclusion()),
+        _ => document.answer(format!("These are the costliest parts of {} validators.", profiles.len())),
+    };
     // The AVR page has each firmware's functions and kinds already.
     for profile in profiles.iter().filter(|profile| profiles.len() <= MOST_PRINTED && profile.mcu.is_none()) {
         profile.add_tables(&mut document, FEW);

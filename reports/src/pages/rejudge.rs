@@ -1,4 +1,5 @@
-//! Shows a rejudging: the terms that changed, and each entry's old and new place.
+//! Shows a rejudging: the terms that changed, and each entry's old and new place. The new run's pages show
+//! the same moves, from the former places that its record keeps.
 
 use boardjudge_solvers::Verdict;
 use itertools::Itertools;
@@ -6,11 +7,12 @@ use serde_json::{Value, json};
 
 use super::cells;
 use super::method::{flags, lines};
+use crate::analysis::leaderboard::Leaderboard;
 use crate::analysis::ranking::{Decision, Standing};
 use crate::analysis::rejudge::{Cause, Move, Reason, Rejudging};
 use crate::document::text::{listed, sentence};
-use crate::document::{Cell, Document, Table, units};
-use crate::record::{Class, Contest};
+use crate::document::{Cell, Column, Document, Table, units};
+use crate::record::{Class, Contest, FormerPlace, Record};
 
 impl Rejudging<'_> {
     /// Each term that differs in `after`, such as `rules from challenge to literal`.
@@ -50,13 +52,8 @@ impl Rejudging<'_> {
             format!("{} from {old} to {new} ({})", units::counted(boards, "board"), listed(faults))
         }));
         let moves = self.moves(after);
-        let (host, avr): (Vec<_>, Vec<_>) = moves.iter().partition(|one| one.new.entry.class == Class::Host);
-        if !host.is_empty() {
-            document.table(table(&host));
-        }
-        if !avr.is_empty() {
-            document.heading("AVR class").table(table(&avr));
-        }
+        let former: Vec<_> = moves.iter().map(former_place).collect();
+        add_tables(&mut document, moves.iter().map(|one| &one.new).zip(&former).collect(), "AVR class");
         document.paragraph(match moves.iter().filter(|one| one.old.rank != one.new.rank).count() {
             0 => "Nobody moves.".to_owned(),
             1 => "1 entry moves.".to_owned(),
@@ -66,6 +63,11 @@ impl Rejudging<'_> {
             document.paragraph("Some newly tied entries have no saved time. Add --contest DIR for a new speed round.");
         }
         document
+    }
+
+    /// Keeps each entry's old place and the reasons for its new one in the new record, whose pages then show them.
+    pub fn note_moves(&self, after: &mut Record) {
+        after.extensions.former_places = self.moves(after.contest_or_empty()).iter().map(former_place).collect();
     }
 
     /// Each entry's old and new place, for machines.
@@ -80,21 +82,72 @@ impl Rejudging<'_> {
     }
 }
 
-fn table(moves: &[&Move]) -> Table {
-    let rank = |standing: &Standing| standing.rank.map_or(Cell::text("-"), |rank| Cell::count(rank as u64));
-    let points = |standing: &Standing| cells::count(standing.rank.map(|_| standing.points));
-    Table::of(moves)
-        .number("Rank", |one| rank(&one.new))
-        .number("Was", |one| rank(&one.old))
-        .column("Move", |one| match one.old.rank.zip(one.new.rank) {
+/// An entry's new standing, and its place before.
+type Change<'a> = (&'a Standing<'a>, &'a FormerPlace);
+
+impl Leaderboard<'_> {
+    /// The entries whose rank or points the latest rejudging changed.
+    fn changes(&self) -> Vec<Change<'_>> {
+        let all = self.standings.iter().filter_map(|new| Some((new, self.former_place(new)?)));
+        all.filter(|(new, old)| (new.rank, new.points) != (old.rank, old.points)).collect()
+    }
+
+    /// How many entries the latest rejudging moved, if the record knows.
+    pub(super) fn moves_in_words(&self) -> Option<String> {
+        self.run.former_places().first()?;
+        Some(match self.changes().iter().filter(|(new, old)| new.rank != old.rank).count() {
+            0 => "The latest rejudging changed no rank.".to_owned(),
+            moved => format!("The latest rejudging moved {}: see Who moved.", units::counted(moved as u64, "entry")),
+        })
+    }
+
+    pub(super) fn add_moves(&self, page: &mut Document) {
+        let changes = self.changes();
+        if !changes.is_empty() {
+            add_tables(page.heading("Who moved"), changes, "Who moved in the AVR class");
+        }
+    }
+
+    /// What the latest rejudging did to one entry.
+    pub(super) fn move_in_words(&self, standing: &Standing) -> Option<String> {
+        let former = self.former_place(standing)?;
+        let what = match former.rank.zip(standing.rank)? {
+            (old, new) if old == new => format!("left this entry at rank {new}"),
+            (old, new) => format!("moved this entry from rank {old} to rank {new}"),
+        };
+        let why = if former.why.is_empty() { String::new() } else { format!(": {}", former.why) };
+        Some(format!("The latest rejudging {what}{why}."))
+    }
+}
+
+fn former_place(Move { old, why, .. }: &Move) -> FormerPlace {
+    FormerPlace { entry: old.entry.name.clone(), rank: old.rank, points: old.points, why: in_words(why) }
+}
+
+fn add_tables(document: &mut Document, changes: Vec<Change>, avr_heading: &str) {
+    let (host, avr): (Vec<_>, Vec<_>) = changes.into_iter().partition(|(new, _)| new.entry.class == Class::Host);
+    if !host.is_empty() {
+        document.table(table(&host));
+    }
+    if !avr.is_empty() {
+        document.heading(avr_heading).table(table(&avr));
+    }
+}
+
+fn table(changes: &[Change]) -> Table {
+    let rank = |rank: Option<usize>| rank.map_or(Cell::text("-"), |rank| Cell::count(rank as u64));
+    Table::of(changes)
+        .number("Rank", |(new, _)| rank(new.rank))
+        .number("Was", |(_, old)| rank(old.rank))
+        .column(Column::text("Move").minor(), |(new, old)| match old.rank.zip(new.rank) {
             Some((old, new)) if new < old => Cell::text(format!("up {}", old - new)),
             Some((old, new)) if new > old => Cell::text(format!("down {}", new - old)),
             _ => Cell::default(),
         })
-        .column("Entry", |one| Cell::text(&one.new.entry.name))
-        .number("Points", |one| points(&one.new))
-        .number("Were", |one| points(&one.old))
-        .column("Why", |one| Cell::text(in_words(&one.why)))
+        .column("Entry", |(new, _)| Cell::text(&new.entry.name))
+        .minor_number("Points", |(new, _)| cells::count(new.rank.map(|_| new.points)))
+        .minor_number("Were", |(_, old)| cells::count(old.rank.map(|_| old.points)))
+        .column("Why", |(_, old)| Cell::text(&old.why))
         .build()
 }
 

@@ -15,12 +15,13 @@ pub fn standings(rounds: &[(String, Record)]) -> (Report, Vec<Value>) {
     let is_first = |row: &&SeasonRow| matches!(row.results.last(), Some(Some(RoundResult { rank: 1, .. })));
     let mut document = Document::new("Standings");
     let played = units::counted(rounds.len() as u64, "round");
-    document.subtitle(match &rows.iter().filter(is_first).map(|row| &row.owner).collect_vec()[..] {
+    let lead = match &rows.iter().filter(is_first).map(|row| &row.owner).collect_vec()[..] {
         [] => format!("No entrant holds first place after {played}."),
         [only] => format!("{only} leads after {played}."),
         few @ [_, _] => format!("{} lead after {played}.", listed(few)),
         many => format!("{} entrants share the lead after {played}.", many.len()),
-    });
+    };
+    document.paragraph(&lead).not_on_page().answer(lead);
     let cell = |one: RoundResult| {
         Cell::count(one.rank as u64).note(format!("{} right", units::share(one.correct, one.boards)))
     };

@@ -43,6 +43,9 @@ pub enum Method {
 #[serde(default)]
 pub(crate) struct Extensions {
     pub(crate) method: Method,
+    /// Where each entry stood before the latest rejudging.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) former_places: Vec<super::FormerPlace>,
     /// How many pairs of entries shared the risk in the speed round.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) speed_round_pairs: Option<usize>,

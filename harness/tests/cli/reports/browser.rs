@@ -6,8 +6,9 @@ use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 
 use serde_json::{Value, json};
 
-const FLAGS: [&str; 8] = [
+const FLAGS: [&str; 9] = [
     "--headless",
+    "--hide-scrollbars",
     "--remote-debugging-pipe",
     "--disable-gpu",
     "--disable-quic",
@@ -85,9 +86,26 @@ impl Browser {
     }
 
     pub(super) fn evaluate(&mut self, script: &str) -> Value {
-        let mut outcome = self.call("Runtime.evaluate", json!({ "expression": script, "returnByValue": true }));
+        let mut outcome =
+            self.call("Runtime.evaluate", json!({ "expression": script, "returnByValue": true, "awaitPromise": true }));
         assert!(outcome["exceptionDetails"].is_null(), "{script}: {outcome}");
         outcome["result"]["value"].take()
+    }
+
+    /// Sets the window's width, the medium (`screen` or `print`) and the colour scheme, and lets the page react.
+    pub(super) fn show(&mut self, width: u32, media: &str, scheme: &str) {
+        let features = json!([{ "name": "prefers-color-scheme", "value": scheme }]);
+        self.call("Emulation.setEmulatedMedia", json!({ "media": media, "features": features }));
+        let screen = json!({ "width": width, "height": 700, "deviceScaleFactor": 1, "mobile": false });
+        self.call("Emulation.setDeviceMetricsOverride", screen);
+        self.evaluate("new Promise(requestAnimationFrame)");
+    }
+
+    /// The text that a reader sees in each visible element that the selector matches.
+    pub(super) fn texts(&mut self, selector: &str) -> Vec<String> {
+        let visible = format!("[...document.querySelectorAll({selector:?})].filter(one => one.checkVisibility())");
+        serde_json::from_value(self.evaluate(&format!("{visible}.map(one => one.innerText ?? one.textContent)")))
+            .unwrap()
     }
 
     /// Every console message, exception, and request for anything but the open page itself.

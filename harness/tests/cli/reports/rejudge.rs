@@ -130,3 +130,20 @@ fn the_contest_folder_gives_new_ties_a_speed_round() {
     assert_eq!(ranks(&scratch, "timed"), ["1 literal", "2 slow"]);
     assert_has(&scratch.read("timed/leaderboard.md"), &["a new speed round"]);
 }
+
+#[test]
+fn a_rejudged_record_of_format_1_has_no_former_places_and_still_opens() {
+    let contest = Contest::of_two_readings();
+    contest.score();
+    let scratch = &contest.scratch;
+    scratch.ok(&["rejudge", "run", "--rules", "literal", "--out", "appeal"]);
+    let mut record = scratch.json("appeal/run.json");
+    let former = record.as_object_mut().unwrap().remove("former_places").unwrap();
+    assert!(former[0]["entry"] == "literal" && former[0]["rank"] == 2, "{former}");
+    record["format"] = 1.into();
+    scratch.write("appeal/run.json", record.to_string());
+    scratch.ok(&["report", "appeal", "--out", "site"]);
+    assert_eq!(ranks(scratch, "site"), ["1 literal", "2 right"]);
+    let page = scratch.read("site/leaderboard.html");
+    assert!(page.contains("Rejudged on") && !page.contains("latest rejudging"));
+}

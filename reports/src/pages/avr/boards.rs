@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use boardjudge_solvers::Verdict;
+use boardjudge_solvers::{Rules, Verdict};
 
 use super::charts;
 use super::common::{QUOTED_MISTAKES, figure};
@@ -10,6 +10,7 @@ use crate::analysis::avr::{Spread, Summary};
 use crate::document::text::meaning;
 use crate::document::{Cell, Document, Table, TableBuilder, units};
 use crate::pages::cells::count;
+use crate::pages::explain::diagram_of;
 use crate::record::avr::{Avr, Workload};
 
 /// The first few wrong answers.
@@ -22,7 +23,7 @@ pub(super) fn mistakes(workload: &Workload, summary: &Summary) -> Vec<String> {
     wrong.take(QUOTED_MISTAKES).map(describe).collect()
 }
 
-pub(super) fn add_details(document: &mut Document, workload: &Workload, summary: &Summary) {
+pub(super) fn add_details(document: &mut Document, workload: &Workload, summary: &Summary, rules: Rules) {
     let by_verdict = Verdict::ALL.map(|verdict| {
         let boards = summary.measured.boards().zip(workload.key()).filter(|(_, key)| **key == verdict.letter());
         boards.map(|((.., cycles), _)| cycles).collect::<Vec<_>>()
@@ -36,7 +37,12 @@ pub(super) fn add_details(document: &mut Document, workload: &Workload, summary:
     charts::add_histogram(document, &by_verdict, &summary.measured.firmware);
     if let Some((line, cycles)) = summary.worst_board() {
         document.paragraph(format!("The worst board is line {line}, at {}:", units::counted(cycles, "cycle")));
-        document.preformatted(workload.quote(line));
+        let quote = workload.quote(line);
+        document.preformatted(quote);
+        // Any other quote is of a broken line, or spells out some of its bytes.
+        if quote.len() == 64 && !quote.contains('\\') {
+            document.not_on_page().chessboards([diagram_of(quote.as_bytes(), rules, format!("Line {line}"))]);
+        }
     }
 }
 

@@ -8,6 +8,7 @@ mod common;
 mod files;
 mod positions;
 
+use boardjudge_solvers::Rules;
 use common::{figure, status};
 pub(super) use files::BoardsFile;
 
@@ -27,6 +28,11 @@ impl Avr {
         let mut document = Document::new("AVR cycles");
         document.subtitle(self.subtitle(run));
         let chips = by_chip(&summaries);
+        document.answer(self.answer(&chips));
+        if let unranked @ 1.. = summaries.iter().filter(|summary| summary.rank.is_none()).count() {
+            let all = units::counted(summaries.len() as u64, "measurement");
+            document.cautions([format!("Not ranked, for a failure or a wrong answer: {unranked} of {all}.")]);
+        }
         document.highlights(chips.iter().filter_map(|ranked| self.highlight(ranked[0])));
         for ranked in &chips {
             document.heading(chip_title(&ranked[0].measured.mcu)).table(self.ranking(ranked));
@@ -37,7 +43,7 @@ impl Avr {
             document.end_summary();
         }
         for summary in chips.iter().flatten() {
-            self.add_details(&mut document, summary);
+            self.add_details(&mut document, summary, run.rules);
         }
         document.end_summary();
         document.heading("Method").paragraph(self.method()).facts(run.facts());
@@ -56,6 +62,24 @@ impl Avr {
             (_, None) => "each at its own depth".to_owned(),
         };
         format!("{name} on {items} ({}), {terms}; times are at 16 MHz", run.dataset.name)
+    }
+
+    fn answer(&self, chips: &[Vec<&Summary>]) -> String {
+        let clause = |ranked: &Vec<&Summary>| {
+            let first: Vec<_> = ranked.iter().filter(|summary| summary.rank == Some(1)).collect();
+            let (cycles, chip) = (units::figure(first.first()?.cycles?.mean()), chip_title(&first[0].measured.mcu));
+            let names = text::listed(first.iter().map(|summary| &summary.measured.firmware));
+            let verb = match first.len() {
+                _ if ranked.len() == 1 => "takes",
+                1 => "is first, with",
+                _ => "share first place, with",
+            };
+            Some(format!("{names} {verb} {cycles} cycles a {} on the {chip}", self.noun()))
+        };
+        match &chips.iter().filter_map(clause).collect::<Vec<_>>()[..] {
+            [] => "No firmware got every answer right.".to_owned(),
+            clauses => clauses.join("; ") + ".",
+        }
     }
 
     fn highlight(&self, first: &Summary) -> Option<[String; 3]> {
@@ -107,7 +131,7 @@ impl Avr {
         }
     }
 
-    fn add_details(&self, document: &mut Document, summary: &Summary) {
+    fn add_details(&self, document: &mut Document, summary: &Summary, rules: Rules) {
         let measured = summary.measured;
         if measured.failure.is_some() {
             return;
@@ -115,7 +139,7 @@ impl Avr {
         let level = measured.level.as_ref().map(|level| format!(", {level}")).unwrap_or_default();
         document.heading(format!("{} ({}{level})", title(measured), measured.language));
         match self.workload {
-            Workload::Validate { .. } => boards::add_details(document, &self.workload, summary),
+            Workload::Validate { .. } => boards::add_details(document, &self.workload, summary, rules),
             _ => positions::add_details(document, &self.workload, measured),
         }
         add_memory_budget(document, measured);

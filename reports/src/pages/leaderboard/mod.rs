@@ -1,5 +1,6 @@
 //! The leaderboard page: the winners, the ranked tables, and how places are decided.
 
+mod decided;
 pub(super) mod rows;
 mod table;
 mod terms;
@@ -17,7 +18,7 @@ impl Leaderboard<'_> {
     pub(super) fn report(&self) -> Report {
         let mut document = Document::new(&self.contest.title);
         document.subtitle(self.subtitle());
-        document.warnings(flags(self.contest));
+        document.answer(self.answer()).cautions(self.moves_in_words()).warnings(flags(self.contest));
         document.highlights(self.highlights());
         let (host, avr) = (self.class(Class::Host), self.class(Class::Avr));
         if !host.is_empty() || avr.is_empty() {
@@ -36,6 +37,7 @@ impl Leaderboard<'_> {
             document.paragraph("A time after ~ is of the scoring run alone. It is shown, and never ranked.");
         }
         document.list(self.failures().chain(not_judged(self.run))).end_summary();
+        self.add_moves(&mut document);
         document.heading("How places are decided").list(terms::ranking(self));
         document
             .heading("Method")
@@ -52,6 +54,22 @@ impl Leaderboard<'_> {
             self.contest.scoring,
             units::counted(self.max_points, "point"),
         )
+    }
+
+    fn answer(&self) -> String {
+        let clause = |class, place: &str| {
+            let [_, names, points] = self.winner(class, "")?;
+            Some(match self.class(class).iter().filter(|standing| standing.rank == Some(1)).count() {
+                1 => format!("{names} takes {place} with {points}"),
+                2 => format!("{names} share {place} with {points}"),
+                many => format!("{many} entries share {place} with {points}"),
+            })
+        };
+        match (clause(Class::Host, "first place"), clause(Class::Avr, "first place on AVR")) {
+            (Some(host), Some(avr)) => format!("{host}, and {avr}."),
+            (Some(only), None) | (None, Some(only)) => format!("{only}."),
+            (None, None) => "No entry has earned a point.".to_owned(),
+        }
     }
 
     pub(super) fn highlights(&self) -> Vec<[String; 3]> {

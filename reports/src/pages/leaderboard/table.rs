@@ -1,30 +1,25 @@
 //! The leaderboard's tables: one for the host class and one for the AVR class.
 
+use super::decided;
 use crate::analysis::Estimate;
 use crate::analysis::leaderboard::Leaderboard;
 use crate::analysis::ranking::Standing;
 use crate::document::{Cell, Column, Table, TableBuilder, Tone, units};
 use crate::pages::cells::{self, number};
 use crate::pages::entrant::owner_and_name;
-use crate::pages::standing::{feedback_path, ratio_in_words};
+use crate::pages::standing::feedback_path;
 use crate::record::{Clock, Entry, Status};
 
-/// The time scale runs this far past the extremes, so that close times do not look far apart.
-const SCALE_MARGIN: f64 = 1.25;
-
 pub(super) fn host(board: &Leaderboard, standings: &[&Standing]) -> Table {
-    let intervals = || standings.iter().filter_map(|standing| standing.time?.bounded());
-    let shortest = intervals().map(|time| time.low).fold(f64::MAX, f64::min).max(1.0) / SCALE_MARGIN;
-    let longest = intervals().map(|time| time.high).fold(1.0, f64::max) * SCALE_MARGIN;
-    let position = |time: f64| (time / shortest).ln();
+    let scale = cells::TimeScale::of(standings.iter().filter_map(|standing| standing.time));
     // A function has no whole run to time, so its table gives every time for one board.
     let per_board = board.has_times_on(Clock::Function);
     let time = |standing: &&Standing| {
         let shown = |time: f64| if per_board { time / board.timed_boards(standing) } else { time };
         let range = |time: Estimate| units::duration_range(shown(time.low), shown(time.high));
         match (standing.time, standing.unranked_time().map(shown)) {
-            (Some(time), _) => Cell::duration(shown(time.value))
-                .interval(cells::gauge(time.map(position)), position(longest))
+            (Some(time), _) => scale
+                .draw(Cell::duration(shown(time.value)), Some(time))
                 .detail(time.bounded().map(range).unwrap_or_default()),
             (None, Some(time)) => Cell::number(time, format!("~{}", units::duration(time))).tone(Tone::Quiet),
             (None, None) => Cell::default(),
@@ -39,7 +34,7 @@ pub(super) fn host(board: &Leaderboard, standings: &[&Standing]) -> Table {
         .minor_number("Claimed", |one| {
             number(one.entry.claimed_ns.filter(|_| !per_board).map(|time| time.0 as f64), units::duration)
         })
-        .column("Decided by", decision)
+        .column("Decided by", |one| decided::cell(board, one))
         .build()
 }
 
@@ -50,7 +45,7 @@ pub(super) fn avr(board: &Leaderboard, standings: &[&Standing]) -> Table {
     scores(board, standings)
         .number("Cycles a board", |one| cycles(one).map(|cycles| mean(cycles as f64)).unwrap_or_default())
         .minor_number("Cycles", |one| cells::count(cycles(one)))
-        .column("Decided by", decision)
+        .column("Decided by", |one| decided::cell(board, one))
         .build()
 }
 
@@ -63,18 +58,19 @@ fn scores<'a>(board: &Leaderboard, standings: &'a [&'a Standing<'a>]) -> TableBu
     let if_ranked = |one: &Standing, cell: Cell| if one.rank.is_some() { cell } else { Cell::default() };
     let points = |points: u64| Cell::count(points).bar(points as f64, board.max_points as f64);
     let mistakes = |count| if count == 0 { Cell::count(0).tone(Tone::Quiet) } else { Cell::count(count) };
+    let rank = |one: &Standing| {
+        let was = board.former_place(one).and_then(|former| former.rank).filter(|&was| Some(was) != one.rank);
+        let rank = one.rank.map_or(Cell::text("-"), |rank| Cell::count(rank as u64).tone(Tone::Strong));
+        rank.reason(was.map(|was| format!("was {was}")).unwrap_or_default())
+    };
     Table::of(standings)
-        .number("Rank", |one| one.rank.map_or(Cell::text("-"), |rank| Cell::count(rank as u64).tone(Tone::Strong)))
+        .number("Rank", |one| rank(one))
         .column("Entry", |one| name(one.entry))
         .column(Column::text("Language").minor(), |one| Cell::text(&one.entry.language))
         .column(Column::text("Status").minor(), |one| status(one.entry.status))
         .number("Points", |one| if_ranked(one, points(one.points)))
         .minor_number("Wrong", |one| if_ranked(one, mistakes(one.entry.tally.wrong())))
         .minor_number("False checks", |one| if_ranked(one, mistakes(one.entry.tally.false_checks())))
-}
-
-fn decision(standing: &&Standing) -> Cell {
-    Cell::text(standing.decision().to_string()).detail(ratio_in_words(standing))
 }
 
 fn status(status: Status) -> Cell {
