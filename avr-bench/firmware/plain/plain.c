@@ -232,8 +232,9 @@ static bool has_last_move(const char *board, uint8_t mover, uint8_t enemy_king)
         const uint8_t kind = kind_of(man);
         if (man == EMPTY || (man & LOWER_CASE ? BLACK : WHITE) != mover)
             continue;
-        const bool may_be_promoted = RULE_PROMOTION && kind != KING && rank_for(mover, to) == 8;
-        if ((kind == PAWN || may_be_promoted) && pawn_moved(board, mover, to))
+        /* A pawn that reaches the last rank does not stay a pawn. */
+        const bool was_pawn = rank_for(mover, to) == 8 ? RULE_PROMOTION && kind != KING && kind != PAWN : kind == PAWN;
+        if (was_pawn && pawn_moved(board, mover, to))
             return true;
         if (kind != PAWN && piece_moved(board, mover, to))
             return true;

@@ -38,6 +38,14 @@ fn follows_each_switch_alone() {
 }
 
 #[test]
+fn a_pawn_on_the_last_rank_did_not_make_the_last_move() {
+    // Only b7-b8 could have uncovered the rook's check.
+    let line = b"nP......R......kp..............................................K";
+    let rules = "literal+impossible-check".parse().unwrap();
+    assert_right(&Testbench::open().unwrap(), Chip::Atmega328p, rules, &[line], |_| Verdict::Invalid);
+}
+
+#[test]
 fn no_other_byte_passes_for_a_man() {
     let with_byte = |byte| [&crate::START[..27], &[byte], &crate::START[28..]].concat();
     let boards: Vec<Vec<u8>> = (0..=u8::MAX).map(with_byte).collect();
