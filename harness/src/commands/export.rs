@@ -9,6 +9,7 @@ use anyhow::{Context, Result, ensure};
 use crate::contest::kattis::{self, Grading};
 use crate::contest::{Competition, ENTRIES, Settings, kit};
 use crate::input::DatasetOptions;
+use crate::temporary::Cleaner;
 use crate::{terminal, tree};
 
 /// Write a contest as a problem package, for Kattis or DOMjudge to host
@@ -49,6 +50,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     let mut staging = tempfile::Builder::new();
     staging.prefix(".export-").permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
     let staged = staging.tempdir_in(&beside).with_context(cannot_write)?;
+    let _cleaner = Cleaner::of(staged.path());
     for (name, bytes) in files {
         tree::create(&staged.path().join(name), false)
             .and_then(|mut file| file.write_all(&bytes))
