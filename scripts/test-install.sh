@@ -41,7 +41,7 @@ use() {
     "$boardjudge" avr engine --workload mate --out mate >/dev/null
     [[ $(awk -F, '$4 == "ok" && $5 == $6' demo/leaderboard.csv cup/run/leaderboard.csv | wc -l) == 16 ]] ||
         fail "the install from $1 does not give the solvers and starters full points"
-    [[ $(awk -F, '$4 == "ok" && $6 == 0' demo/avr.csv avr/avr.csv mate/avr.csv | wc -l) == 5 ]] ||
+    [[ $(awk -F, '$4 == "ok" && $6 == 0' demo/avr.csv avr/avr.csv mate/avr.csv | wc -l) == 6 ]] ||
         fail "the install from $1 does not measure the firmware"
     echo "The install from $1 works."
 }

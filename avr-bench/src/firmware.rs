@@ -147,7 +147,7 @@ fn read_folder(folder: &Path) -> io::Result<Origin> {
     match elfs.len() {
         _ if sources.units().next().is_some() => Ok(Origin::Sources(sources)),
         1 => Ok(Origin::Elf(elfs.remove(0).1)),
-        0 => Err(io::Error::other("this folder has no .ino, .c, .cpp, .S or .elf file; add one, or name another")),
+        0 => Err(io::Error::other("this folder has no .c, .cpp, .S, .ino or .elf file; add one, or name another")),
         _ => Err(io::Error::other("this folder has several ELFs and no sources; name one of the files")),
     }
 }
