@@ -274,6 +274,10 @@ impl RunFolder {
 
     /// All that needs room on the disk is done before `clear` runs. After it there are only renames.
     fn place(&self, files: &[(String, Staged)], clear: impl FnOnce()) -> Result<()> {
+        // If no file arrives, the new folders go again, the deepest first.
+        let above = files.iter().flat_map(|(name, _)| Path::new(name).ancestors().skip(1));
+        let missing: BTreeSet<_> = above.map(|above| self.path.join(above)).filter(|path| !path.exists()).collect();
+        let _made: Vec<Made> = missing.into_iter().rev().map(Made).collect();
         let make_folders = || {
             let mut paths = files.iter().map(|(name, _)| self.path.join(name));
             paths.try_for_each(|path| fs::create_dir_all(parent(&path)).with_context(|| cannot_write(&path)))
