@@ -109,7 +109,7 @@ impl Chart {
 
     /// A dashed upright line with words on top, such as a step in a history. Neighbours' words are at two heights.
     pub(crate) fn mark(&mut self, x: f64, text: &str) -> &mut Self {
-        let (x, down) = (self.x.place(x), if self.marks % 2 == 0 { -5 } else { -20 });
+        let (x, down) = (self.x.place(x), if self.marks.is_multiple_of(2) { -5 } else { -20 });
         self.shapes += &segment("mark", (x, 0.0), (x, 100.0));
         self.shapes += &words((x, 0.0), (0, down), if x > 85.0 { "end" } else { "middle" }, text);
         self.marks += 1;
