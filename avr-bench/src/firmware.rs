@@ -37,8 +37,18 @@ impl From<BuiltIn> for Firmware {
 }
 
 impl Firmware {
-    /// Reads an ELF, a `.hex` file, a source file with the headers beside it, a sketch, or a folder of either.
+    /// Reads an ELF, a source file with the headers beside it, a sketch, or a folder of either.
     pub fn open(path: &Path) -> Result<Self, Error> {
+        let firmware = Self::open_whole(path)?;
+        if matches!(firmware.0, Origin::Hex(_)) {
+            let problem = "a .hex file names no function to measure; give the sketch, its sources or a linked ELF";
+            return Err(Error::NotFirmware { path: path.to_owned(), problem: problem.to_owned() });
+        }
+        Ok(firmware)
+    }
+
+    /// As [`Firmware::open`], for firmware that runs from reset, which may be a `.hex` file too.
+    pub fn open_whole(path: &Path) -> Result<Self, Error> {
         let origin = if path.is_dir() { read_folder(path) } else { read_file(path) };
         origin.map(Self).map_err(|problem| Error::NotFirmware { path: path.to_owned(), problem: problem.to_string() })
     }

@@ -30,7 +30,7 @@ fn a_function_is_found_in_a_second_tab_of_a_sketch_that_never_calls_it() {
         .unwrap();
     let validate = "char validate(const char *line, byte length) { return length == 64 ? 'V' : 'I'; }";
     std::fs::write(folder.join("chess.ino"), validate).unwrap();
-    let sketch = Firmware::open(&folder.join("My Sketch.ino")).unwrap();
+    let sketch = Firmware::open_whole(&folder.join("My Sketch.ino")).unwrap();
     let answers = answers(&Testbench::open().unwrap(), &sketch, Chip::Atmega32u4);
     assert_eq!([answers[0].0, answers[1].0], [Some(Verdict::Valid), Some(Verdict::Invalid)]);
 }

@@ -15,7 +15,7 @@ static SIMULATOR: LazyLock<Arc<Simulator>> = LazyLock::new(|| Arc::new(Simulator
 static UNO_PLAYER: LazyLock<Image> = LazyLock::new(|| build(&whole::player(), Chip::Atmega328p));
 static MEGA_PLAYER: LazyLock<Image> = LazyLock::new(|| build(&whole::player(), Chip::Atmega2560));
 static WAYWARD: LazyLock<Image> =
-    LazyLock::new(|| build(&Firmware::open(Path::new("tests/whole/wayward.ino")).unwrap(), Chip::Atmega328p));
+    LazyLock::new(|| build(&Firmware::open_whole(Path::new("tests/whole/wayward.ino")).unwrap(), Chip::Atmega328p));
 
 fn build(firmware: &Firmware, chip: Chip) -> Image {
     Image::build(firmware, chip, &Direct).unwrap().unwrap()

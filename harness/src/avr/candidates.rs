@@ -79,11 +79,7 @@ fn open(path: &Path, workload: &str, rules: Rules) -> Result<(Firmware, Vec<Stri
             let names = BuiltIn::LIST.iter().map(|built_in| built_in.name()).join(", ");
             bail!("{} is neither a file nor a folder, nor built-in firmware ({names})", path.display());
         }
-        let ends_in = |ending: &str| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(ending));
-        if ends_in("hex") && path.is_file() {
-            bail!("{}: a .hex file names no function to measure; give the sketch or its ELF", path.display());
-        }
-        let is_zip = ends_in("zip");
+        let is_zip = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"));
         return if is_zip || path.is_dir() { open_as_entry(path) } else { Ok((Firmware::open(path)?, Vec::new())) };
     };
     if !built_in.workloads().contains(&workload) {

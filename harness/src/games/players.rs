@@ -70,7 +70,7 @@ impl Named {
             Self::Path(path) => {
                 let choices = "give `player`, a sketch or its folder, an ELF, a .hex file, or uci:COMMAND";
                 ensure!(path.exists(), "{} is neither a file nor a folder; {choices}", path.display());
-                (Firmware::open(path)?, Arc::new(sandbox.open()?))
+                (Firmware::open_whole(path)?, Arc::new(sandbox.open()?))
             }
         };
         let image = Image::build(&firmware, chip, &*launcher)?;
