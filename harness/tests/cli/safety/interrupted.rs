@@ -13,7 +13,10 @@ use crate::scratch::{BINARY, Ran, Scratch};
 fn no_partial_file_outlives_ctrl_c_or_a_kill() {
     for signal in [Signal::INT, Signal::KILL] {
         let scratch = Scratch::new();
-        let mut command = scratch.command(&words("convert - out.txt --from boards"));
+        // A shell starts background jobs with Ctrl-C ignored, and their children inherit that.
+        let mut command = Command::new("env");
+        command.args(["--default-signal=INT", BINARY]).args(words("convert - out.txt --from boards"));
+        command.current_dir(scratch.path(""));
         let mut child = command.stdin(Stdio::piped()).process_group(0).spawn().unwrap();
         let mut input = child.stdin.take().unwrap();
         input.write_all(format!("K{}k\n", ".".repeat(62)).repeat(20_000).as_bytes()).unwrap();
