@@ -1,7 +1,7 @@
 //! Decodes text files, whatever their encoding (UTF-8, UTF-16, Latin-1) and line ending, and quotes text in messages.
 
 use std::borrow::Cow;
-use std::io::Read;
+use std::io::{BufReader, Read};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
@@ -63,7 +63,9 @@ pub(crate) fn excerpt(bytes: &[u8]) -> String {
 
 /// Drops a byte-order mark, and turns the UTF-16 that one announces into UTF-8. Other bytes pass unchanged.
 pub(crate) fn without_mark<'a>(reader: impl Read + Send + 'a) -> Box<dyn Read + Send + 'a> {
-    Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader))
+    let decoder = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader);
+    // The decoder drops part of a last, broken character if it is asked for fewer than four bytes.
+    Box::new(BufReader::with_capacity(16, decoder))
 }
 
 #[cfg(test)]
@@ -72,6 +74,15 @@ mod tests {
 
     fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
         format!("\u{FEFF}{text}").encode_utf16().flat_map(bytes).collect()
+    }
+
+    #[test]
+    fn a_file_that_ends_inside_a_character_reads_the_same_byte_by_byte() {
+        let (mut reader, mut byte, mut text) = (without_mark(&b"\xFF\xFEa\0b"[..]), [0], Vec::new());
+        while reader.read(&mut byte).unwrap() == 1 {
+            text.extend(byte);
+        }
+        assert_eq!(text, "a\u{FFFD}".as_bytes());
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use super::scanner::Scanner;
 use super::{Parser, Problem, uci};
-use crate::{Position, Record, position, text};
+use crate::{Record, position, text};
 
 pub(super) struct Epd(pub(super) Scanner);
 
@@ -21,17 +21,9 @@ impl Parser for Epd {
                 let words = text::excerpt(text);
                 Problem::at(line, format!("{words} is not a FEN (a title or comment must start with #)"))
             })?;
-            if holds_a_position(operations) {
-                return Err(Problem::at(line, "a second position follows the first, and needs a line of its own"));
-            }
             record.set_position(line, position, operations);
             return Ok(true);
         }
         Ok(false)
     }
-}
-
-/// Taken for an opcode, it would be lost without a word.
-fn holds_a_position(operations: &[u8]) -> bool {
-    operations.contains(&b'/') && position::operations(operations).any(|(opcode, _)| Position::from_fen(opcode).is_ok())
 }

@@ -28,6 +28,10 @@ pub(super) fn position(text: &[u8]) -> Result<(Position, &[u8]), FenError> {
         Some(rest) => (start_position(rest)?, rest),
         None => Position::from_epd(after_word(text, b"fen").unwrap_or(text))?,
     };
+    // Taken for an opcode, it would be lost without a word.
+    if rest.contains(&b'/') && position::operations(rest).any(|(opcode, _)| Position::from_fen(opcode).is_ok()) {
+        return Err(FenError("a second position follows the first, and needs a line of its own".to_owned()));
+    }
     let Some(rest) = after_moves(rest) else { return Ok((start, rest)) };
     let (moves, operations) = rest.split_at(rest.iter().position(|byte| b";#".contains(byte)).unwrap_or(rest.len()));
     let mut game = game_from(&start).ok_or_else(|| FenError("moves follow an illegal position".to_owned()))?;

@@ -66,8 +66,13 @@ fn doubt_is_settled_by_the_header_or_by_the_user() {
 
 #[test]
 fn a_bad_row_is_named_or_counted() {
-    let cases =
-        [("2,8/8/8/8/8/8/K6k w - -", "7 ranks"), ("2,", "empty"), ("2", "no column 2"), ("\"2,x", "never closed")];
+    let cases = [
+        ("2,8/8/8/8/8/8/K6k w - -", "7 ranks"),
+        ("2,", "empty"),
+        ("2", "no column 2"),
+        ("\"2,x", "never closed"),
+        ("2,8/8/8/8/8/8/8/K6k w - -; 8/8/8/8/8/8/8/k6K w - -", "second position"),
+    ];
     for (bad, cause) in cases {
         let text = format!("id,FEN\n1,{START}\n{bad}\n3,{ENDING}\n");
         refused(Csv, &text, &["line 3", cause]);

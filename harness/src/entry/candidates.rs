@@ -74,7 +74,8 @@ impl Submission {
         let found = self.files.iter().find(|own| *own == file.trim_start_matches("./"));
         found.and_then(|file| Project::of(file)).ok_or_else(|| {
             let known = "Makefile, CMakeLists.txt, Cargo.toml, go.mod or .csproj";
-            Failure::build(format!("entry.toml gives {file:.100} as `project`; name a {known} that is there."))
+            Failure::build(format!("`project` in entry.toml must name a {known} that is there."))
+                .logging(format!("project = {file:?}"))
         })
     }
 

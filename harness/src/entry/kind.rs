@@ -174,9 +174,10 @@ impl Submission {
     pub(super) fn main_file(&self, language: &Language, sources: &[String]) -> Result<String, Failure> {
         if let Some(main) = &self.manifest.main {
             let found = self.files.iter().find(|file| *file == main.trim_start_matches("./"));
-            return found
-                .cloned()
-                .ok_or_else(|| Failure::build(format!("entry.toml names {main}, which is not there.")));
+            return found.cloned().ok_or_else(|| {
+                Failure::build("The file that entry.toml gives as `main` is not there; correct the name.")
+                    .logging(format!("main = {main:?}"))
+            });
         }
         // A bundled library can have hundreds of files, and the program lies above them.
         let mut sources: Vec<&String> = sources.iter().collect();

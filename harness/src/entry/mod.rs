@@ -64,6 +64,11 @@ impl Failure {
         Self::new(Status::BuildFailed, reason)
     }
 
+    /// The reason is public, so what an entrant wrote goes in the log.
+    fn logging(self, log: String) -> Self {
+        Self { log, ..self }
+    }
+
     fn unavailable(reason: impl Into<String>) -> Self {
         Self::new(Status::Unavailable, reason)
     }

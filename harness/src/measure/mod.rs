@@ -29,6 +29,11 @@ pub(crate) use clock::Fake;
 
 /// Something that can be timed.
 pub(crate) trait Target {
+    /// Untimed work that must come before its next sample. That of several targets is done side by side.
+    fn preparation(&mut self) -> Option<Preparation<'_>> {
+        None
+    }
+
     /// Adds one sample to each of its series that is still running, and checks the answers.
     /// Its own failure goes into the series. An `Err` is the judge's.
     fn sample(&mut self, clock: &dyn Clock) -> Result<()>;
@@ -46,6 +51,9 @@ pub(crate) trait Target {
         None
     }
 }
+
+/// An `Err` is the judge's, as in [`Target::sample`].
+pub(crate) type Preparation<'a> = Box<dyn FnOnce() -> Result<()> + Send + 'a>;
 
 /// Bounds on the repeats that make one sample.
 #[derive(Clone, Copy)]

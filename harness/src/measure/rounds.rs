@@ -1,12 +1,15 @@
 //! The measuring loop. Every target runs in each round, in a new order, so that a change in the machine's speed, and
 //! whatever one target leaves in the caches for the next, falls on all of them alike.
 
+use std::cmp::Reverse;
 use std::time::Duration;
 
 use anyhow::Result;
+use itertools::Itertools;
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
+use rayon::iter::{ParallelBridge, ParallelIterator};
 
 use super::{Budget, Clock, Question, Target, Targets};
 use crate::terminal;
@@ -24,6 +27,13 @@ const LONG_NS: u64 = 50_000_000;
 /// A sample grows by at most this factor before it is timed again.
 const MOST_GROWTH: f64 = 16.0;
 
+/// What a target does in each round.
+struct Turn {
+    samples: usize,
+    /// About how long one sample takes, with its untimed work.
+    cost_ns: u64,
+}
+
 /// Runs rounds until the stopping rule has ended every series. The samples are left in the targets.
 pub(crate) fn measure(
     targets: &mut Targets,
@@ -32,21 +42,20 @@ pub(crate) fn measure(
     seed: u64,
     clock: &dyn Clock,
 ) -> Result<()> {
-    let mut order = Vec::new();
-    for (at, target) in targets.iter_mut().enumerate() {
-        order.push((at, calibrate(&mut **target, clock)?));
-    }
+    let turns: Vec<Turn> = targets.iter_mut().map(|target| calibrate(&mut **target, clock)).try_collect()?;
+    let mut order = Vec::from_iter(0..targets.len());
     let (mut rng, bar, start) =
         (ChaCha8Rng::seed_from_u64(seed), terminal::progress(budget.fewest as u64), clock.now());
     for round in 1.. {
-        order.retain(|&(at, _)| is_running(&mut *targets[at]));
+        order.retain(|&at| is_running(&mut *targets[at]));
         if order.is_empty() {
             break;
         }
         order.shuffle(&mut rng);
         for group in order.chunks(MOST_AT_ONCE) {
+            prepare(targets, group, &turns)?;
             // Each pass gives one step to every target of the group that has any left.
-            let mut left: Vec<_> = group.iter().map(|&(at, samples)| (at, samples * targets[at].steps())).collect();
+            let mut left: Vec<_> = group.iter().map(|&at| (at, turns[at].samples * targets[at].steps())).collect();
             while !left.is_empty() {
                 for (at, steps) in &mut left {
                     bar.set_message(format!("rounds: {}", targets[*at].series()[0].name.escape_debug()));
@@ -65,17 +74,27 @@ pub(crate) fn measure(
     Ok(())
 }
 
+/// Prepares a group's targets on all cores, the slowest first. Nothing is timed meanwhile.
+fn prepare(targets: &mut Targets, group: &[usize], turns: &[Turn]) -> Result<()> {
+    let members = targets.iter_mut().enumerate().filter(|(at, _)| group.contains(at));
+    let members = members.sorted_by_key(|&(at, _)| Reverse(turns[at].cost_ns));
+    let work: Vec<_> = members.filter_map(|(_, target)| target.preparation()).collect();
+    if work.is_empty() { Ok(()) } else { work.into_iter().par_bridge().try_for_each(|work| work()) }
+}
+
 fn is_running(target: &mut dyn Target) -> bool {
     target.series().iter().any(|samples| samples.running)
 }
 
-/// Finds how many repeats make a sample long enough, which also warms the target up. Returns its samples in a round.
-fn calibrate(target: &mut dyn Target, clock: &dyn Clock) -> Result<usize> {
-    let Some(repeats) = target.repeats() else { return Ok(1) };
+/// Finds how many repeats make a sample long enough, which also warms the target up.
+fn calibrate(target: &mut dyn Target, clock: &dyn Clock) -> Result<Turn> {
+    let Some(repeats) = target.repeats() else { return Ok(Turn { samples: 1, cost_ns: 0 }) };
     let wanted = repeats.shortest_ns.max(TICKS_PER_SAMPLE * clock.resolution());
+    let mut is_prepared = false;
     loop {
         let mut turn = || -> Result<_> {
             let start = clock.now();
+            is_prepared = target.preparation().map(|work| work()).transpose()?.is_some();
             (0..target.steps()).try_for_each(|_| target.sample(clock))?;
             // A target that has failed leaves no sample, and needs no size.
             Ok((target.series()[0].ns.pop().unwrap_or(u64::MAX), clock.now() - start))
@@ -85,12 +104,14 @@ fn calibrate(target: &mut dyn Target, clock: &dyn Clock) -> Result<usize> {
         let (took, cost) = if first.0 >= wanted && first.1 < LONG_NS { first.min(turn()?) } else { first };
         let count = &mut target.series()[0].repeats;
         if took >= wanted || *count >= repeats.most {
-            return Ok((SHARE_NS / cost.max(1)).clamp(1, MOST_SAMPLES) as usize);
+            // A round prepares a target only once.
+            let most = if is_prepared { 1 } else { MOST_SAMPLES };
+            return Ok(Turn { samples: (SHARE_NS / cost.max(1)).clamp(1, most) as usize, cost_ns: cost });
         }
         let growth = 1.1 * wanted as f64 / took.max(1) as f64;
         *count = ((*count as f64 * growth.min(MOST_GROWTH)).ceil() as usize).min(repeats.most);
         if cost >= LONG_NS && growth <= MOST_GROWTH {
-            return Ok(1);
+            return Ok(Turn { samples: 1, cost_ns: cost });
         }
     }
 }

@@ -11,8 +11,13 @@ static ALLOWED: LazyLock<Vec<usize>> = LazyLock::new(|| {
     (own..CpuSet::MAX_CPU).chain(0..own).filter(|&core| set.is_set(core)).collect()
 });
 
-/// Jobs that are scored side by side get different cores, as far as they go. Timed jobs run one at a time and all get
-/// the same, since cores can differ in speed.
+/// The one core on which all functions are timed, since cores can differ in speed.
+pub(super) fn for_timing() -> Vec<usize> {
+    ALLOWED.iter().copied().take(1).collect()
+}
+
+/// Jobs that are started by different threads of a pool get different cores, as far as they go. Timed programs run one
+/// at a time, from outside any pool, and so all get the same.
 pub(super) fn choose(count: usize) -> Vec<usize> {
     let count = count.min(ALLOWED.len());
     ALLOWED.iter().copied().cycle().skip(rayon::current_thread_index().unwrap_or(0) * count).take(count).collect()

@@ -26,8 +26,8 @@ use crate::temporary::{is_out_of_room, no_room};
 pub(crate) use bubblewrap::is_system;
 use bubblewrap::{Bubblewrap, SYSTEM_PATH};
 pub(crate) use finished::Finished;
-use protocol::Request;
 pub(crate) use protocol::{Batch, Called, Calls, Ending, Job};
+use protocol::{CallRequest, Request};
 pub(crate) use running::Running;
 
 /// The limits of a contest that sets none.
@@ -110,7 +110,8 @@ impl Sandbox {
         self.start(job, None)?.finish()
     }
 
-    /// Starts a function entry's driver on one core, and warms it up. It then waits for [`Running::next_call`].
+    /// Starts a function entry's driver on one core, and warms it up. It then moves to the core on which all functions
+    /// are timed, and waits for [`Running::next_call`].
     pub(crate) fn start_calls(&self, job: &Job, boards: &File, calls: Calls) -> Result<Running> {
         let mut running = self.start(&Job { cores: Some(1), ..job.clone() }, Some((calls, boards)))?;
         running.await_pause()?;
@@ -129,7 +130,7 @@ impl Sandbox {
         };
         if let Some((calls, boards)) = calls {
             sys::pass_on(&mut command, boards.as_fd());
-            request.calls = Some((calls, boards.as_raw_fd()));
+            request.calls = Some(CallRequest { calls, boards: boards.as_raw_fd(), timing_cores: cores::for_timing() });
         }
         Running::spawn(command, &request, folder)
     }

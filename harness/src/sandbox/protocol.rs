@@ -90,8 +90,17 @@ pub(super) struct Request {
     pub(super) user: Option<u32>,
     /// The numbers of the cores to keep it on. Empty for any.
     pub(super) cores: Vec<usize>,
-    /// For the function clock: the calls, and the inherited file that holds their boards.
-    pub(super) calls: Option<(Calls, RawFd)>,
+    pub(super) calls: Option<CallRequest>,
+}
+
+/// What the supervisor needs to run a job on the function clock.
+#[derive(Serialize, Deserialize)]
+pub(super) struct CallRequest {
+    pub(super) calls: Calls,
+    /// The inherited file that holds their boards.
+    pub(super) boards: RawFd,
+    /// Where the job moves after its warm-up.
+    pub(super) timing_cores: Vec<usize>,
 }
 
 impl Request {

@@ -64,9 +64,9 @@ impl Comparison<'_> {
         let finer = "For a finer verdict, give `compare` the two programs.";
         match self.times {
             Basis::Interleaved { confidence } => format!(
-                "Times are per board, from interleaved pairs of runs, with {:.2}% intervals. The threshold is \
+                "Times are per board, from interleaved pairs of runs, with {}% intervals. The threshold is \
                  {threshold}.{}",
-                confidence * 100.0,
+                (confidence * 1e4).round() / 100.0,
                 if self.outcome == Outcome::Inconclusive { " More --seconds narrow the intervals." } else { "" }
             ),
             Basis::Controlled { drift, .. } => format!(

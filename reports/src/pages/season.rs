@@ -12,11 +12,14 @@ use crate::record::Record;
 /// Each entrant's results across named rounds, which are given in order: a report, and the rows of its CSV file.
 pub fn standings(rounds: &[(String, Record)]) -> (Report, Vec<Value>) {
     let rows = SeasonRow::all(&rounds.iter().map(|(_, record)| record).collect_vec());
-    let is_first = |row: &&SeasonRow| matches!(row.results.last(), Some(Some(RoundResult { rank: 1, .. })));
+    let last_rank = |row: &SeasonRow| Some((*row.results.last()?)?.rank);
+    // A pace-setter may hold rank 1.
+    let best = rows.iter().filter_map(last_rank).min();
+    let is_first = |row: &&SeasonRow| best.is_some() && last_rank(row) == best;
     let mut document = Document::new("Standings");
     let played = units::counted(rounds.len() as u64, "round");
     let lead = match &rows.iter().filter(is_first).map(|row| &row.owner).collect_vec()[..] {
-        [] => format!("No entrant holds first place after {played}."),
+        [] => format!("No entrant was ranked in the last of {played}."),
         [only] => format!("{only} leads after {played}."),
         few @ [_, _] => format!("{} lead after {played}.", listed(few)),
         many => format!("{} entrants share the lead after {played}.", many.len()),
@@ -29,7 +32,8 @@ pub fn standings(rounds: &[(String, Record)]) -> (Report, Vec<Value>) {
     for (round, (name, _)) in rounds.iter().enumerate() {
         table = table.number(format!("Rank in {name}"), |row| row.results[round].map(cell).unwrap_or_default());
     }
-    let gained = |row: &SeasonRow| cells::number(row.places_gained().map(|by| by as f64), |by| format!("{by:+}"));
+    let signed = |by: f64| if by == 0.0 { "0".to_owned() } else { format!("{by:+}") };
+    let gained = |row: &SeasonRow| cells::number(row.places_gained().map(|by| by as f64), signed);
     document.table(table.number("Places gained", gained).build());
 
     let mut values = Vec::new();

@@ -4,12 +4,12 @@
 
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use boardjudge_reports::record::{self, Role};
 use boardjudge_solvers::Verdict;
 
 use crate::entry::{Failure, Program, Runner};
-use crate::measure::{CALL_BOARDS, Clock, Mistakes, Repeats, Samples, Target, Tolerance, Unseen};
+use crate::measure::{CALL_BOARDS, Clock, Mistakes, Preparation, Repeats, Samples, Target, Tolerance, Unseen};
 use crate::sandbox::Running;
 
 /// A function gets as many boards as take about this long, or all if they take less.
@@ -87,7 +87,19 @@ impl<'a> FunctionTarget<'a> {
 }
 
 impl Target for FunctionTarget<'_> {
-    /// The first step starts a process and warms it up, and each further step is one timed call.
+    /// Starts a process and warms it up.
+    fn preparation(&mut self) -> Option<Preparation<'_>> {
+        let (program, [samples], calls_left) = (self.built.as_ref().ok()?, &self.series, self.calls());
+        let warm_up = program.warm_up.unwrap_or(0);
+        let (calls, positions) = self.boards.calls(samples.ns.len(), samples.sample_boards(), calls_left, warm_up);
+        let (runner, file, process) = (self.runner, &self.boards.file, &mut self.process);
+        Some(Box::new(move || {
+            *process = Some(Process { running: runner.start_calls(program, file, calls)?, positions, calls_left });
+            Ok(())
+        }))
+    }
+
+    /// Each step is one timed call.
     fn sample(&mut self, _: &dyn Clock) -> Result<()> {
         let program = match self.built {
             Ok(program) => program,
@@ -96,14 +108,7 @@ impl Target for FunctionTarget<'_> {
                 return Ok(());
             }
         };
-        let Some(mut process) = self.process.take() else {
-            let ([samples], warm_up) = (&self.series, program.warm_up.unwrap_or(0));
-            let (calls, positions) =
-                self.boards.calls(samples.ns.len(), samples.sample_boards(), self.calls(), warm_up);
-            let running = self.runner.start_calls(program, &self.boards.file, calls)?;
-            self.process = Some(Process { running, positions, calls_left: self.calls() });
-            return Ok(());
-        };
+        let mut process = self.process.take().context("a function was called before it was started")?;
         process.running.next_call()?;
         process.calls_left -= 1;
         if process.calls_left > 0 {
@@ -118,7 +123,7 @@ impl Target for FunctionTarget<'_> {
     }
 
     fn steps(&self) -> usize {
-        1 + self.calls()
+        self.calls()
     }
 
     fn series(&mut self) -> &mut [Samples] {

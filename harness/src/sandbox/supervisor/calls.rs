@@ -10,15 +10,16 @@
 
 use std::fs::File;
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
-use std::os::fd::{AsFd, AsRawFd, RawFd};
+use std::os::fd::{AsFd, AsRawFd};
 use std::os::unix::fs::{FileExt, fchown};
 use std::process::Command;
 
 use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process, waitid};
 
+use super::affinity;
 use super::monitor::Monitor;
-use crate::sandbox::protocol::{Called, Calls, PAUSED};
+use crate::sandbox::protocol::{CallRequest, Called, Calls, PAUSED};
 use crate::sandbox::sys;
 
 const WORD: usize = size_of::<u64>();
@@ -28,6 +29,8 @@ const PADDING: usize = 64;
 
 pub(super) struct Caller<'a> {
     calls: &'a Calls,
+    timing_cores: &'a [usize],
+    user: Option<u32>,
     boards: File,
     memory: File,
     /// The offsets of the answers and of the lines.
@@ -40,7 +43,8 @@ pub(super) struct Caller<'a> {
 
 impl<'a> Caller<'a> {
     /// Must come before the system call filter, which refuses `memfd_create`.
-    pub(super) fn new(calls: &'a Calls, boards: RawFd, user: Option<u32>) -> io::Result<Self> {
+    pub(super) fn new(request: &'a CallRequest, user: Option<u32>) -> io::Result<Self> {
+        let CallRequest { calls, boards, timing_cores } = request;
         let boards = File::open(format!("/proc/self/fd/{boards}"))?;
         let most_boards = calls.batches.iter().map(|batch| batch.boards).max().unwrap_or(0);
         let most_bytes = calls.batches.iter().map(|batch| batch.text.len()).max().unwrap_or(0);
@@ -53,7 +57,8 @@ impl<'a> Caller<'a> {
         let ((its_go, go), (done, its_done)) = (io::pipe()?, io::pipe()?);
         // Java reaches them through /proc/self/fd, which asks who owns them.
         [its_go.as_fd(), its_done.as_fd()].into_iter().try_for_each(|pipe| fchown(pipe, user, user))?;
-        Ok(Self { calls, boards, memory, places: [answers, lines], go, done, its_ends: Some((its_go, its_done)) })
+        let its_ends = Some((its_go, its_done));
+        Ok(Self { calls, timing_cores, user, boards, memory, places: [answers, lines], go, done, its_ends })
     }
 
     pub(super) fn attach(&self, command: &mut Command) -> io::Result<()> {
@@ -75,6 +80,9 @@ impl<'a> Caller<'a> {
             return Ok(None);
         }
         for (at, batch) in self.calls.batches.iter().enumerate() {
+            if at == self.calls.warm_up {
+                affinity::move_with(driver, self.user, self.timing_cores)?;
+            }
             if at >= self.calls.warm_up {
                 io::stderr().write_all(&[PAUSED])?;
                 monitor.excusing(|| io::stdin().read_exact(&mut [0]))?;

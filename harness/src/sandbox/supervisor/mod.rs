@@ -3,6 +3,7 @@
 //!
 //! Timing bubblewrap from outside would count the sandbox's start-up, and `wait4` on it would miss most of the job.
 
+mod affinity;
 mod calls;
 mod filter;
 mod folder;
@@ -18,7 +19,6 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use boardjudge_reports::record::ProcessTime;
 use rustix::process::{DumpableBehavior, Resource};
-use rustix::thread::{CpuSet, sched_setaffinity};
 
 use super::protocol::{Ending, MEGABYTE, Report, Request};
 use super::sys;
@@ -49,7 +49,7 @@ fn supervise() -> Result<()> {
     io::stdin().lock().read_line(&mut line)?;
     let request: Request = serde_json::from_str(&line).context("unreadable request")?;
     sys::withhold_descriptors()?;
-    let caller = request.calls.as_ref().map(|(calls, boards)| Caller::new(calls, *boards, request.user));
+    let caller = request.calls.as_ref().map(|calls| Caller::new(calls, request.user));
     let caller = caller.transpose().context("cannot set up the function clock")?;
     // This shuts the job out of /proc/PID of the supervisor, and so out of its memory, its binary and its report.
     rustix::process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
@@ -72,7 +72,8 @@ fn run(request: &Request, folder: &Folder, caller: Option<Caller>) -> Result<Rep
     let monitor = Monitor::new(request.limits, folder)?;
     std::thread::scope(|scope| {
         let thread = scope.spawn(|| monitor.run());
-        let (pinned, mut called) = (pin(&request.cores), Ok(None));
+        // The job inherits this thread's cores. The monitor's thread stays free.
+        let (pinned, mut called) = (affinity::pin(None, &request.cores), Ok(None));
         let start = Instant::now();
         let (ending, left_running) = match command.spawn() {
             Ok(child) => {
@@ -99,13 +100,6 @@ fn run(request: &Request, folder: &Folder, caller: Option<Caller>) -> Result<Rep
             outputs: Vec::new(),
         })
     })
-}
-
-/// Keeps this thread, and the job that it starts, on these cores. The monitor's thread stays free.
-fn pin(cores: &[usize]) -> rustix::io::Result<()> {
-    let mut set = CpuSet::new();
-    cores.iter().for_each(|&core| set.set(core));
-    if cores.is_empty() { Ok(()) } else { sched_setaffinity(None, &set) }
 }
 
 fn command(request: &Request, folder: &Folder) -> Result<Command> {

@@ -116,7 +116,7 @@ fn the_entry_can_choose_its_project_and_the_judge_says_what_it_lacks() {
     let results = cup.judge();
     results.assert_status("usual", "ok", "Makefile was not used");
     results.assert_status("chosen", "no-answers", "");
-    results.assert_status("misspelt", "build-failed", "Makefile.txt as `project`");
+    results.assert_status("misspelt", "build-failed", "`project` in entry.toml must name");
 
     // A PATH with all that a C entry needs, but no make.
     fs::create_dir(cup.path("bin")).unwrap();

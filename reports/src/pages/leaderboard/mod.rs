@@ -34,7 +34,9 @@ impl Leaderboard<'_> {
             );
         }
         if self.standings.iter().any(|standing| standing.unranked_time().is_some()) {
-            document.paragraph("A time after ~ is of the scoring run alone. It is shown, and never ranked.");
+            document.paragraph(
+                "A time after ~ is from the scoring run, with start-up, input and output. It is never ranked.",
+            );
         }
         document.list(self.failures().chain(not_judged(self.run))).end_summary();
         self.add_moves(&mut document);
