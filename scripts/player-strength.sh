@@ -18,7 +18,7 @@ fi
 failed=0
 for opponent in ${OPPONENTS:-mcu-max stockfish}; do
     case $opponent in
-    mcu-max) least=0.9 side=("$out/opponent/mcu-max" --mcu "atmega328p,atmega2560") ;;
+    mcu-max) least=0.9 side=("$out/opponent/mcu-max" --mcu "atmega328p,atmega2560" --setup-time 3600) ;;
     stockfish) least=0.5 side=(uci:stockfish --option-b UCI_LimitStrength=true --option-b UCI_Elo=1500) ;;
     *) echo "unknown opponent: $opponent" >&2 && exit 2 ;;
     esac

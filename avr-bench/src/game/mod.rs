@@ -23,7 +23,11 @@ use crate::{Error, Launcher};
 pub struct Player {
     kind: Kind,
     options: Vec<(String, String)>,
+    setup_time: Duration,
 }
+
+/// How long a player may usually take to start up, or to take in a position. That time is off its clock.
+pub const SETUP_TIME: Duration = Duration::from_secs(5);
 
 #[derive(Clone)]
 enum Kind {
@@ -127,18 +131,24 @@ impl Termination {
 impl Player {
     /// Firmware on a simulated chip, whose clock is its cycles.
     pub fn firmware(image: Image, simulator: Arc<Simulator>, launcher: Arc<dyn Launcher + Send>) -> Self {
-        Self { kind: Kind::Firmware { image, simulator, launcher }, options: Vec::new() }
+        Self { kind: Kind::Firmware { image, simulator, launcher }, options: Vec::new(), setup_time: SETUP_TIME }
     }
 
     /// An engine that a shell command starts, unconfined. Its clock is the wall's.
     pub fn host(command: &str) -> Self {
-        Self { kind: Kind::Host { command: command.to_owned() }, options: Vec::new() }
+        Self { kind: Kind::Host { command: command.to_owned() }, options: Vec::new(), setup_time: SETUP_TIME }
     }
 
     /// The same player, with these names and values of UCI options.
     #[must_use]
     pub fn with_options(self, options: Vec<(String, String)>) -> Self {
         Self { options, ..self }
+    }
+
+    /// The same player, with another limit than [`SETUP_TIME`].
+    #[must_use]
+    pub fn with_setup_time(self, setup_time: Duration) -> Self {
+        Self { setup_time, ..self }
     }
 
     /// Starts it once, and gives the name that it calls itself, or else why it cannot play. An option that it does

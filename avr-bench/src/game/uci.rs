@@ -6,8 +6,6 @@ use super::link::{Link, Process, Serial};
 use super::{Kind, Player, Termination, Trouble, Usage};
 use crate::Error;
 
-/// For starting up, and for taking in a position, beyond the player's grace and the time that the line takes to send.
-const PATIENCE: Duration = Duration::from_secs(5);
 /// The time of a byte at 9600 baud.
 const SLOWEST_BYTE: Duration = Duration::from_micros(1150);
 const MOST_OPTIONS: usize = 1000;
@@ -15,6 +13,7 @@ const MOST_OPTIONS: usize = 1000;
 /// A conversation with one player, for one game.
 pub(super) struct Session {
     link: Box<dyn Link>,
+    setup_time: Duration,
     nodes: u64,
     thinking: Duration,
 }
@@ -27,7 +26,7 @@ impl Session {
             }
             Kind::Host { command } => Box::new(Process::start(command)?),
         };
-        Ok(Self { link, nodes: 0, thinking: Duration::ZERO })
+        Ok(Self { link, setup_time: player.setup_time, nodes: 0, thinking: Duration::ZERO })
     }
 
     /// Readies the player for a game, and gives its name.
@@ -73,7 +72,7 @@ impl Session {
     }
 
     fn patience(&self) -> Duration {
-        PATIENCE + 3 * self.link.grace()
+        self.setup_time + 3 * self.link.grace()
     }
 
     /// Sends a command that has no answer, and waits until the player has dealt with it.

@@ -35,12 +35,19 @@ fn each_fault_of_firmware_forfeits_with_its_reason() {
         ("recursion", Termination::IllegalMove, "0000"),
         ("time", Termination::Time, "it took 0.25"),
         ("silent", Termination::Silence, "no `bestmove`"),
+        ("late", Termination::Silence, "no `readyok`"),
         ("chatter", Termination::Silence, "no `bestmove`"),
     ] {
         let game = with_fault(&WAYWARD, fault);
         assert_eq!((game.termination, game.loser, game.moves.len()), (termination, Some(0), 6), "{fault}: {game:?}");
         assert!(game.reason.contains(words), "{fault}: {}", game.reason);
     }
+}
+
+#[test]
+fn a_player_may_be_given_longer_to_take_in_a_position() {
+    let late = on_chip(&WAYWARD).with_options(vec![("Fault".into(), "late".into())]);
+    assert!(as_white(&late.with_setup_time(Duration::from_secs(7))).reason.contains("a1a8"));
 }
 
 #[test]

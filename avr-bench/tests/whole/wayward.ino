@@ -11,6 +11,7 @@ int descend(int depth) {
 
 void go() {
   switch (fault) {
+    case 'l':
     case 'i': Serial.println("bestmove a1a8"); break;
     case 'w': *(volatile char *)0x5000 = 1; break;
     case 'n': ((void (*)())0)(); break;
@@ -44,5 +45,6 @@ void loop() {
   if (!strcmp(line, "uci")) Serial.println("option name Fault type string\nuciok");
   if (!strcmp(line, "isready")) Serial.println("readyok");
   if (!strncmp(line, "setoption name Fault value ", 27)) fault = line[27];
+  if (!strncmp(line, "position", 8) && fault == 'l') delay(6000);
   if (!strncmp(line, "go", 2)) go();
 }

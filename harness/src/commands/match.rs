@@ -31,8 +31,11 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", default_value = "20")]
     games: Count<100_000>,
     /// The time for each move, from 0.001 to 3600
-    #[arg(long, value_name = "SECONDS", default_value = "1", value_parser = move_time)]
+    #[arg(long, value_name = "SECONDS", default_value = "1", value_parser = seconds)]
     movetime: Duration,
+    /// How long a player may take to start, or to take in a position, off its clock [default: 5]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    setup_time: Option<Duration>,
     /// Positions in FEN or EPD, or games in PGN that are played on from their ends [default: 50 common openings]
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
@@ -54,7 +57,7 @@ pub(super) struct Args {
     run: RunOptions,
 }
 
-fn move_time(text: &str) -> Result<Duration, &'static str> {
+fn seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.parse().ok().filter(|seconds| (0.001..=3600.0).contains(seconds));
     seconds
         .map(|seconds: f64| Duration::from_millis((seconds * 1000.0).round() as u64))
@@ -82,8 +85,8 @@ pub(super) fn run(args: Args) -> Result<()> {
     let choices = |named: &Named, side| [&named.names()[..], &[format!("{} ({side})", named.names()[0])]].concat();
     let names = names::distinct([choices(&args.a, 'A'), choices(&args.b, 'B')]);
     let contenders = [
-        Contender::new(names[0].clone(), &args.a, first, &args.option_a, &simulator)?,
-        Contender::new(names[1].clone(), &args.b, second, &args.option_b, &simulator)?,
+        Contender::new(names[0].clone(), &args.a, first, &args.option_a, args.setup_time, &simulator)?,
+        Contender::new(names[1].clone(), &args.b, second, &args.option_b, args.setup_time, &simulator)?,
     ];
 
     let schedule = Schedule { contenders: &contenders, openings: &openings, move_time: args.movetime };

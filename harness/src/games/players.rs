@@ -4,9 +4,10 @@ use std::convert::Infallible;
 use std::path::PathBuf;
 use std::str::FromStr;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use boardjudge_avr_bench::game::Player;
+use boardjudge_avr_bench::game::{Player, SETUP_TIME};
 use boardjudge_avr_bench::whole::{self, Image, Simulator};
 use boardjudge_avr_bench::{Chip, Direct, Firmware, Launcher};
 use boardjudge_reports::record::games;
@@ -86,6 +87,7 @@ impl Contender {
         named: &Named,
         loaded: Option<Loaded>,
         options: &[(String, String)],
+        setup_time: Option<Duration>,
         simulator: &Arc<Simulator>,
     ) -> Result<Self> {
         let mut record = games::Player::default();
@@ -98,7 +100,8 @@ impl Contender {
             let [_, command] = named.names();
             Player::host(record.command.insert(command))
         };
-        let player = player.with_options(options.to_vec());
+        let player = player.with_options(options.to_vec()).with_setup_time(setup_time.unwrap_or(SETUP_TIME));
+        record.setup_time_ms = setup_time.map(|time| time.as_millis() as u64);
         let remedy =
             if record.mcu.is_some() { "and was built for this --mcu" } else { "and that the command is right" };
         let id = player.introduce().with_context(|| name.clone())?;

@@ -147,7 +147,8 @@ fn description(player: &Player) -> String {
     let options = player.options.iter().map(|(option, value)| format!("{option}={value}"));
     let digest = player.sha256.iter().map(|sha256| format!("SHA-256 {sha256:.12}"));
     let parts = [format!("{} {place}", player.id).trim().to_owned()].into_iter();
-    parts.chain(player.command.clone()).chain(options).chain(digest).join(", ")
+    let setup = player.setup_time_ms.map(|ms| format!("up to {} s to take in a position", ms as f64 / 1000.0));
+    parts.chain(player.command.clone()).chain(options).chain(setup).chain(digest).join(", ")
 }
 
 fn standings(both: &[Performance]) -> Table {

@@ -32,6 +32,9 @@ pub struct Player {
     pub sha256: Option<String>,
     /// The command that started it on the host.
     pub command: Option<String>,
+    /// The time that it had to take in each position, if not the usual.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub setup_time_ms: Option<u64>,
 }
 
 /// One finished game.
