@@ -31,7 +31,7 @@ impl SandboxOption {
 
 #[derive(clap::Args, Clone)]
 pub(crate) struct RunOptions {
-    /// The folder for the record and its reports
+    /// The folder for the results
     #[arg(long, value_name = "RUN")]
     pub(crate) out: Option<PathBuf>,
     /// Replace the results already in that folder

@@ -22,7 +22,7 @@ pub(crate) struct Suite {
     /// A solver to time; repeat it for several [default: all that this processor runs]
     #[arg(long = "solver", value_name = "NAME", value_delimiter = ',')]
     pub(super) solvers: Vec<String>,
-    /// The solver or entry against which speeds are stated [default: cozy-chess, or else the first]
+    /// The solver or entry to compare the others with [default: cozy-chess, or else the first]
     #[arg(long, value_name = "NAME")]
     pub(super) baseline: Option<String>,
     /// Also time generated boards of one kind
@@ -37,7 +37,7 @@ pub(crate) struct Suite {
     /// Also time packing and unpacking 24-byte positions
     #[arg(long)]
     pub(super) p24: bool,
-    /// Time only what is asked for. Without this, an entry or an "also" flag, every kind, size and core is timed
+    /// Skip the default breakdowns by kind, size and threads. Naming an entry or a breakdown skips them too
     #[arg(long)]
     pub(super) quick: bool,
     /// How long the rounds take, for the solvers and again for the entries [default: 4]

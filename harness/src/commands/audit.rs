@@ -10,17 +10,17 @@ use crate::output::RunFolder;
 use crate::results::{self, ReportFolder, Saved};
 use crate::terminal;
 
-/// Say how sound a contest was
+/// Look for weaknesses in a judged contest, and for copied entries
 ///
-/// Shows what one letter for every board would score, where the strong entries outvote the key, whether the podium
-/// holds under other rules and scoring, which typical mistakes the boards fail to punish, and which entrants
-/// have identical files or the same unusual wrong answers.
+/// It shows what guessing would score, and the boards on which most strong entries disagree with the expected answer.
+/// It shows whether the top three change under other rules or scoring, and which common bugs would cost no points.
+/// It also lists entrants with identical files or the same unusual wrong answers.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  boardjudge audit results")]
 pub(super) struct Args {
     /// The folder of a run of judge, score or demo
     run: PathBuf,
-    /// Also write audit.html and audit.md to this folder; they show boards
+    /// Also write audit.html and audit.md to this folder. They reveal boards, so do not publish them
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Also write the judged sources to this folder, one subfolder for each entrant, for JPlag or Dolos

@@ -25,7 +25,7 @@ pub(super) struct Args {
     boards: DatasetOptions,
     #[command(flatten)]
     flags: Suite,
-    /// Count the instructions of the solvers too, with valgrind; those of function entries are counted anyway
+    /// Also count the solvers' instructions, with valgrind. Function entries are always counted
     #[arg(long)]
     instructions: bool,
     /// Show where each function entry's instructions go: by line, by function and by kind of board
@@ -33,7 +33,7 @@ pub(super) struct Args {
     profile: bool,
     #[command(flatten)]
     sandbox: SandboxOption,
-    /// Write no run folder
+    /// Do not save a run folder
     #[arg(long, conflicts_with = "out")]
     no_save: bool,
     #[command(flatten)]

@@ -16,7 +16,7 @@ use crate::output::{self, OutputFile};
 use crate::temporary::Temporary;
 use crate::terminal;
 
-/// Test one entry thoroughly, and exit 1 with its smallest failing boards
+/// Test one entry for bugs, and show the smallest boards that it gets wrong
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   boardjudge check mine.c
@@ -31,7 +31,7 @@ pub(super) struct Args {
     /// Take the rules, the limits and the languages from a contest's kit
     #[arg(long, value_name = "DIR")]
     kit: Option<PathBuf>,
-    /// How long to search. The required tests run to their end in any case
+    /// How long to search random boards. The fixed tests always run in full
     #[arg(long, value_name = "S", default_value = "7", value_parser = |text: &str| up_to(text, 86_400.0))]
     seconds: f64,
     /// The seed of the random boards
@@ -46,7 +46,7 @@ pub(super) struct Args {
     /// Write the results as Gradescope's results.json
     #[arg(long, value_name = "FILE")]
     gradescope: Option<PathBuf>,
-    /// The full score in that file
+    /// The maximum score in results.json
     #[arg(long, value_name = "N", default_value = "100", requires = "gradescope", value_parser = |text: &str| up_to(text, 1e6))]
     points: f64,
     /// Replace those files if they exist

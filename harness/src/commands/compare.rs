@@ -18,7 +18,7 @@ use crate::results::{self, ReportFolder, Saved};
 use crate::temporary::Temporary;
 use crate::{provenance, terminal};
 
-/// Say whether NEW is slower or more wrong than OLD, and exit 1 if it is
+/// Compare two versions, and exit 1 if NEW is slower than OLD or gets more answers wrong
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   boardjudge compare runs/bench-1 runs/bench-2
@@ -28,12 +28,12 @@ use crate::{provenance, terminal};
 pub(super) struct Args {
     /// A run folder, an entry (source, folder, zip or executable), or a boardjudge executable, which runs unconfined
     old: PathBuf,
-    /// Another of the same kind
+    /// The new version, of the same kind as OLD
     new: PathBuf,
-    /// The change of time or instructions that is too small to matter
+    /// Ignore changes in time or instructions of up to this much
     #[arg(long, value_name = "PERCENT", default_value_t)]
     threshold: Threshold,
-    /// Let exact instruction counts from valgrind decide, and show the time beside them
+    /// Decide by exact instruction counts from valgrind, and show the times beside them
     #[arg(long)]
     instructions: bool,
     /// Exit 1 also if the comparison is inconclusive
@@ -58,7 +58,7 @@ struct ProgramOptions {
     /// The seed of generated boards, and of the running order
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// The longest that it goes on while some row is inconclusive [default: 30, or 2 with --instructions]
+    /// How long to keep measuring while a result is inconclusive [default: 30, or 2 with --instructions]
     #[arg(long, value_name = "S")]
     seconds: Option<Seconds>,
     /// Of two boardjudge executables, compare only this solver, or `validate`; repeat it for several

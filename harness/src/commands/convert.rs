@@ -29,10 +29,10 @@ pub(super) struct Args {
     /// The output's format, if its extension does not say: boards, fen, epd, diagram, csv, tsv, jsonl or p24
     #[arg(long, value_name = "FORMAT")]
     to: Option<Format>,
-    /// Keep only the first of equal positions
+    /// Remove duplicate positions, keeping the first of each
     #[arg(long, visible_alias = "dedup")]
     dedupe: bool,
-    /// Keep this many, chosen at random from those that are left
+    /// Keep a random sample of this many positions, after --dedupe
     #[arg(long, value_name = "N", value_parser = crate::count::parse::<NonZero<u64>>)]
     sample: Option<NonZero<u64>>,
     /// Write them in random order
@@ -41,7 +41,7 @@ pub(super) struct Args {
     /// The seed of --sample and --shuffle
     #[arg(long, value_name = "N", default_value_t = input::DEFAULT_SEED)]
     seed: u64,
-    /// The most threads to use; the bytes are the same for any [default: one for each core]
+    /// The maximum number of threads; the output does not depend on it [default: one for each core]
     #[arg(long, value_name = "N", value_parser = crate::count::parse::<NonZero<usize>>)]
     threads: Option<NonZero<usize>>,
     #[command(flatten)]

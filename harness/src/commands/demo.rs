@@ -15,7 +15,7 @@ const PACE_SETTERS: [&str; 8] =
 
 const SPEED_ROUND_SECONDS: f64 = 5.0;
 
-/// Run the whole job: make boards, race the solvers and the starters, measure firmware, and write the leaderboard
+/// Judge a sample contest among the built-in solvers and the starters, and measure the AVR firmware
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  boardjudge demo --out runs/first")]
 pub(super) struct Args {

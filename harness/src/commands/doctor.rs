@@ -21,7 +21,7 @@ use crate::{terminal, tree};
 
 const BOARDS: u64 = 500;
 
-/// Say what works on this machine, and the remedy for the rest
+/// Test the compilers, the sandbox and the simulator, and say how to install what is missing
 ///
 /// Each starter is built and run in the sandbox, the AVR simulator is calibrated, and a sketch is built and run.
 #[derive(clap::Args)]

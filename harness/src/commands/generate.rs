@@ -19,20 +19,20 @@ use crate::terminal;
 #[command(after_help = "Examples:\n  boardjudge generate --count 10000 --seed 7 --out boards.txt\n  \
                         boardjudge generate --file games.pgn --mix 20,70,10 --out real.txt")]
 pub(super) struct Args {
-    /// The file to write, beside which goes FILE.manifest.json, or - for standard output
+    /// The file to write, or - for standard output. The manifest goes in FILE.manifest.json
     #[arg(long, value_name = "FILE", default_value = "-")]
     out: PathBuf,
     #[command(flatten)]
     recipe: RecipeOptions,
     #[command(flatten)]
     read: ReadOptions,
-    /// How many threads to use; the bytes are the same for any [default: all cores]
+    /// The number of threads; the output does not depend on it [default: all cores]
     #[arg(long, value_name = "N", value_parser = crate::count::parse::<NonZero<u8>>)]
     threads: Option<NonZero<u8>>,
     /// Replace the file if it exists
     #[arg(long)]
     force: bool,
-    /// Print the manifest instead of a sentence
+    /// Print the manifest as JSON
     #[arg(long)]
     json: bool,
 }

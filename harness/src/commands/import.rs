@@ -6,7 +6,7 @@ use crate::contest::Settings;
 use crate::temporary::Temporary;
 use crate::{course, terminal};
 
-/// Take hand-ins as Moodle, Canvas, Gradescope or GitHub Classroom delivers them
+/// Import submissions from Moodle, Canvas, Gradescope or GitHub Classroom
 ///
 /// They are kept in DIR/handins, for `judge`. Importing again adds versions and loses none.
 #[derive(clap::Args)]
@@ -21,7 +21,7 @@ pub(super) struct Args {
     /// Canvas gradebook; may be repeated
     #[arg(long, value_name = "FILE")]
     roster: Vec<PathBuf>,
-    /// What the names of GitHub Classroom's clones start with, before the hyphen and the login
+    /// For GitHub Classroom, the ASSIGNMENT in folder names of the form ASSIGNMENT-LOGIN
     #[arg(long, value_name = "NAME")]
     assignment: Option<String>,
     /// Print JSON instead of tables

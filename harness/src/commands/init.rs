@@ -24,7 +24,7 @@ pub(super) struct Args {
     /// The seed of the final boards [default: a fresh random one]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=i64::MAX as u64))]
     seed: Option<u64>,
-    /// Only write the kit again, to match the contest.toml that is there
+    /// Only update the kit, to match the existing contest.toml
     #[arg(long, conflicts_with_all = ["seed", "rules", "scoring"])]
     kit: bool,
     /// Put skeletons in the kit, for entrants to fill in

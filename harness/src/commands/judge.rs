@@ -28,23 +28,23 @@ pub(super) struct Args {
     dir: PathBuf,
     #[command(flatten)]
     dataset: DatasetOptions,
-    /// Other rules than the contest's: literal, challenge, strict or standard
+    /// Override the contest's rules: literal, challenge, strict or standard
     #[arg(long, value_name = "PRESET")]
     rules: Option<Rules>,
-    /// Other scoring than the contest's: challenge, no-bluff or exact
+    /// Override the contest's scoring: challenge, no-bluff or exact
     #[arg(long, value_name = "PRESET")]
     scoring: Option<Scoring>,
-    /// Another seed than the contest's
+    /// Override the contest's seed
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// Hold a practice round, on other boards than the final's, into DIR/rounds/NAME
+    /// Hold a practice round on its own boards, and save it in DIR/rounds/NAME
     #[arg(long, value_name = "NAME", value_parser = round_name)]
     practice: Option<String>,
     #[command(flatten)]
     run: RunOptions,
     #[command(flatten)]
     sandbox: SandboxOption,
-    /// How many entries to build and score at once; the speed round is always alone [default: one for each core]
+    /// How many entries to build and score at once. Timing is always done one entry at a time [default: one for each core]
     #[arg(long, short, value_name = "N")]
     jobs: Option<Count<MOST_JOBS>>,
     /// Score only this share of the entries, into DIR/shards/K-of-N, for `merge` to join

@@ -20,7 +20,7 @@ pub(super) struct Args {
     /// The built-in `player`, a sketch or its folder, an ELF, or a .hex file
     #[arg(default_value = "player")]
     player: Named,
-    /// Be an engine for a chess GUI
+    /// Act as a UCI engine, for a chess GUI
     #[arg(long)]
     uci: bool,
     /// The chip: atmega328p is an Uno's, and atmega2560 a Mega's

@@ -13,7 +13,7 @@ use crate::results::{self, Saved};
 use crate::temporary::Temporary;
 use crate::{contest, provenance, terminal};
 
-/// Score a run's saved answers on other terms, and show who moves
+/// Score a run's saved answers under other rules or scoring, and show whose rank changes
 ///
 /// Nothing is run again, and nothing is written without --out. With no change, it checks the run's hashes and
 /// recomputes its ranking.
@@ -26,16 +26,16 @@ pub(super) struct Args {
     /// Other rules: literal, challenge, strict or standard
     #[arg(long, value_name = "PRESET")]
     rules: Option<Rules>,
-    /// Other points: challenge, no-bluff or exact
+    /// Other scoring: challenge, no-bluff or exact
     #[arg(long, value_name = "PRESET")]
     scoring: Option<Scoring>,
     /// Another tiebreak: measured, claimed or false-checks-then-claimed
     #[arg(long)]
     tiebreak: Option<Tiebreak>,
-    /// Lines that earn nobody anything, counted from 1, such as 17,4812-4815
+    /// Lines to leave out of the scoring, counted from 1, such as 17,4812-4815
     #[arg(long, value_name = "LINES", value_delimiter = ',', value_parser = line_range)]
     unscored: Vec<RangeInclusive<u64>>,
-    /// Why; it is kept in the new run and shown on its pages, the public ones too
+    /// The reason for the change. It is shown on the new run's pages, including the public ones
     #[arg(long, value_name = "TEXT")]
     reason: Option<String>,
     /// The contest folder, to hold a new speed round for the ties

@@ -18,7 +18,7 @@ use crate::{names, provenance, terminal, tree};
 /// An answer file may have this much, and eight bytes more for each board.
 const SPARE_BYTES: u64 = 32 << 20;
 
-/// Rank answer files, running nothing
+/// Score and rank answer files, without running any program
 ///
 /// Each file is one entry, named after the file. Nothing is written without --out.
 #[derive(clap::Args)]
@@ -27,7 +27,7 @@ pub(super) struct Args {
     /// Answer files, or folders of them; - is standard input
     #[arg(required = true)]
     answers: Vec<PathBuf>,
-    /// The boards that they answer
+    /// The boards that the answers are for
     #[arg(long, value_name = "FILE")]
     dataset: PathBuf,
     #[command(flatten)]
@@ -36,7 +36,7 @@ pub(super) struct Args {
     rules: RulesOption,
     #[command(flatten)]
     scoring: ScoringOption,
-    /// What splits equal points: false-checks-then-claimed, claimed (the time line alone) or measured (false
+    /// How to break ties: false-checks-then-claimed, claimed (the time line alone) or measured (false
     /// checks alone, since nothing is timed)
     #[arg(long, default_value_t = Tiebreak::FalseChecksThenClaimed)]
     tiebreak: Tiebreak,

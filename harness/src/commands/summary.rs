@@ -22,7 +22,7 @@ pub(super) struct Args {
     /// Board lines, FEN, EPD, CSV, JSONL, PGN or .p24, also compressed, or - for standard input
     #[arg(required_unless_present = "dataset")]
     file: Option<PathBuf>,
-    /// The same as FILE, as other commands spell it
+    /// Another way to give FILE
     #[arg(long, value_name = "FILE", conflicts_with = "file")]
     dataset: Option<PathBuf>,
     #[command(flatten)]

@@ -15,7 +15,7 @@ use crate::output::OutputFile;
 use crate::validate::{Spool, Validator};
 use crate::{parallel, terminal};
 
-/// Write the challenge's answer file for a file of boards
+/// Validate a file of boards, and write the answers in the challenge's format
 ///
 /// The input is streamed, so it may be of any size. The time line gives the time spent in the solver by the busiest
 /// thread; reading the file and finding its line ends are not counted.
@@ -28,7 +28,7 @@ pub(super) struct Args {
     /// reference, cozy-chess, scalar, table, simd, a back end (avx512, avx2, ssse3, neon, portable) or a buggy validator
     #[arg(long, value_name = "NAME", default_value = "simd")]
     solver: String,
-    /// The most threads to use; more than 64 count as 64 [default: one for each core]
+    /// The maximum number of threads, up to 64 [default: one for each core]
     #[arg(long, value_name = "N", value_parser = crate::count::parse::<NonZero<usize>>)]
     threads: Option<NonZero<usize>>,
     #[command(flatten)]
@@ -41,7 +41,7 @@ pub(super) struct Args {
     /// Replace that file if it exists
     #[arg(long)]
     force: bool,
-    /// Print the counts and the time as JSON, and also the answers unless --out takes them
+    /// Print the counts and the time as JSON. Without --out, it includes the answers
     #[arg(long)]
     json: bool,
 }

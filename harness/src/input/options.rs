@@ -22,7 +22,7 @@ pub(crate) struct ReadOptions {
     /// The column of a table that holds the positions, by header or by number from 1; in JSON Lines, the key
     #[arg(long, value_name = "NAME")]
     pub(crate) column: Option<String>,
-    /// Count the records that cannot be read and go on, instead of stopping at the first
+    /// Skip and count unreadable records, instead of stopping at the first
     #[arg(long)]
     pub(crate) skip_bad: bool,
 }

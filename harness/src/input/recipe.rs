@@ -41,7 +41,7 @@ pub(crate) struct RecipeOptions {
     #[arg(long, value_name = "FAULT,...", value_delimiter = ',', value_parser = fault)]
     #[serde(deserialize_with = "faults")]
     faults: Option<Vec<Fault>>,
-    /// Draw valid boards and near misses from this file of real positions or games
+    /// Make the boards from the real positions or games in this file
     #[arg(long, value_name = "FILE", visible_alias = "dataset")]
     file: Option<PathBuf>,
     /// Let bad lines hold bytes other than printable ASCII
