@@ -112,10 +112,13 @@ pub(super) fn write_drivers(stage: &Path) -> io::Result<()> {
 pub(crate) fn main() -> Result<()> {
     let word = |at| std::env::args().nth(at).context("a solver and the rules must follow");
     let (solver, rules) = (boardjudge_solvers::by_name(&word(2)?)?, word(3)?.parse::<Rules>()?);
-    let mut verdicts = Vec::new();
+    // A buffer that grew would take page faults on the clock.
+    let mut buffer = [Verdict::Invalid; 4096];
     Ok(driver::run(&mut |boards, answers| {
-        verdicts.resize(boards.len(), Verdict::Invalid);
-        solver.solve(rules, boards, &mut verdicts);
-        answers.iter_mut().zip(&verdicts).for_each(|(answer, verdict)| *answer = verdict.letter());
+        for (boards, answers) in boards.chunks(buffer.len()).zip(answers.chunks_mut(buffer.len())) {
+            let verdicts = &mut buffer[..boards.len()];
+            solver.solve(rules, boards, verdicts);
+            answers.iter_mut().zip(verdicts).for_each(|(answer, verdict)| *answer = verdict.letter());
+        }
     })?)
 }

@@ -26,6 +26,7 @@ const WORD: usize = size_of::<u64>();
 const TABLE: usize = 64;
 /// This much can be read from the start of any line.
 const PADDING: usize = 64;
+const PIECE: usize = 1 << 16;
 
 pub(super) struct Caller<'a> {
     calls: &'a Calls,
@@ -75,7 +76,7 @@ impl<'a> Caller<'a> {
     pub(super) fn call_all(mut self, driver: u32, monitor: &Monitor) -> io::Result<Option<Called>> {
         self.its_ends = None;
         let driver = Pid::from_raw(driver as i32).ok_or(io::ErrorKind::InvalidInput)?;
-        let (mut called, mut buffers) = (Called::default(), Default::default());
+        let mut called = Called::default();
         if !self.await_stop(driver)? {
             return Ok(None);
         }
@@ -88,7 +89,7 @@ impl<'a> Caller<'a> {
                 monitor.excusing(|| io::stdin().read_exact(&mut [0]))?;
             }
             let start = sys::cpu_time(driver);
-            self.write_boards(at, &mut buffers)?;
+            self.write_boards(at)?;
             let is_going = self.go.write_all(&[0]).is_ok() && kill_process(driver, Signal::CONT).is_ok();
             if !is_going || !self.await_stop(driver)? {
                 return Ok(None);
@@ -117,27 +118,32 @@ impl<'a> Caller<'a> {
         Ok(change.is_some_and(|change| change.stopped()))
     }
 
-    fn write_boards(&self, at: usize, [text, table]: &mut [Vec<u8>; 2]) -> io::Result<()> {
+    /// Works through the lines a piece at a time. A copy of them all would push the shared memory out of the caches.
+    fn write_boards(&self, at: usize) -> io::Result<()> {
         let (batch, [answers, lines]) = (&self.calls.batches[at], self.places);
         let mut address = [0; WORD];
         self.memory.read_exact_at(&mut address, 0)?;
-        text.resize(batch.text.len(), 0);
-        self.boards.read_exact_at(text, batch.text.start as u64)?;
-
         let header = [u64::from_ne_bytes(address), batch.boards as u64, answers as u64];
-        table.clear();
-        table.extend(header.into_iter().flat_map(u64::to_ne_bytes));
+        let mut table = Vec::from_iter(header.into_iter().flat_map(u64::to_ne_bytes));
         table.resize(TABLE, 0);
-        let mut start = 0;
-        while let Some(length) = memchr::memchr(b'\n', &text[start..]) {
-            table.extend(header[0].wrapping_add((lines + start) as u64).to_ne_bytes());
-            table.extend((length as u64).to_ne_bytes());
-            text[start + length] = 0;
-            start += length + 1;
+
+        let (mut piece, mut line_start, mut table_written) = ([0; PIECE], 0, 0);
+        for start in (0..batch.text.len()).step_by(PIECE) {
+            let piece = &mut piece[..PIECE.min(batch.text.len() - start)];
+            self.boards.read_exact_at(piece, (batch.text.start + start) as u64)?;
+            while let Some(end) = memchr::memchr(b'\n', &piece[line_start.max(start) - start..]) {
+                let end = line_start.max(start) + end;
+                table.extend(header[0].wrapping_add((lines + line_start) as u64).to_ne_bytes());
+                table.extend(((end - line_start) as u64).to_ne_bytes());
+                piece[end - start] = 0;
+                line_start = end + 1;
+            }
+            self.memory.write_all_at(piece, (lines + start) as u64)?;
+            self.memory.write_all_at(&table, table_written as u64)?;
+            table_written += table.drain(..).len();
         }
         // No answer of the last call is left to stand for a new one.
-        table.resize(lines, 0);
-        self.memory.write_all_at(text, lines as u64)?;
-        self.memory.write_all_at(table, 0)
+        table.resize(lines - table_written, 0);
+        self.memory.write_all_at(&table, table_written as u64)
     }
 }
