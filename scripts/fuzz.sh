@@ -1,6 +1,6 @@
 #!/bin/bash
 # Runs each fuzz target for SECONDS: all of them, or those named. JOBS run at once, by default one for each core.
-# It needs GNU time and a C++ compiler.
+# It needs GNU time and a C++ compiler, and `player` needs clang with its sanitizers (Debian: clang libclang-rt-dev).
 # Logs and the inputs that fail go to .fuzz/artifacts/.
 set -euo pipefail
 cd "$(dirname "$0")/../.fuzz"
@@ -14,8 +14,14 @@ targets=("$@")
 coverage=(-Cpasses=sancov-module -Cllvm-args=-sanitizer-coverage-{level=4,inline-8bit-counters,pc-table,trace-compares})
 # Naming the target keeps those flags from build scripts.
 host=$(rustc --print host-tuple)
-RUSTFLAGS="--cfg fuzzing ${coverage[*]}" cargo build --release --quiet --target "$host" --target-dir target \
-    "${targets[@]/#/--bin=}"
+RUSTFLAGS="--cfg fuzzing ${coverage[*]}" cargo build --release --quiet --target "$host" --target-dir target
+if [[ " ${targets[*]} " == *' player '* ]]; then
+    firmware=../avr-bench/firmware
+    clang -O1 -g -Wall -Wextra -Werror -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
+        -Iplayer -I$firmware/{engine,player/src} -o "target/$host/release/player" player/player.c \
+        $firmware/engine/{attacks,board,fen,legality,moves,order,play,san}.c \
+        $firmware/player/src/{candidates,console,evaluate,game,notation,position,search,table,text,thinking,uci,weights}.c
+fi
 
 fuzz() {
     local target=$1 findings=none executions

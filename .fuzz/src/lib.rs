@@ -1,6 +1,7 @@
 //! What must hold for any bytes at all.
 
 use std::io::Cursor;
+use std::path::Path;
 
 use boardjudge_datasets::{
     ConvertError, Converter, Dataset, Format, Position, ReadSettings, Record, Selection, Source,
@@ -42,6 +43,13 @@ pub fn check(bytes: &[u8], format: Option<Format>) {
             assert_eq!(read(&written, Some(format)).iter().map(kept).collect::<Vec<_>>(), [kept(record)]);
         }
     }
+}
+
+/// For a reader that takes a path.
+pub fn in_file<T>(name: &str, bytes: &[u8], read: impl FnOnce(&Path) -> T) -> T {
+    let file = tempfile::Builder::new().suffix(name).tempfile_in("/dev/shm").unwrap();
+    std::fs::write(&file, bytes).unwrap();
+    read(file.path())
 }
 
 fn kept_by(format: Format, position: Position) -> Position {

@@ -109,7 +109,7 @@ fn place(random: &mut Random, line: &mut [u8], man: u8) {
 }
 
 /// Two kings and any number of one other man, which overflows a counter that is too narrow.
-pub(super) fn crowds() -> Vec<Vec<u8>> {
+pub fn crowds() -> Vec<Vec<u8>> {
     let crowd = |man, count| {
         let mut board = EMPTY;
         board[..count].fill(man);

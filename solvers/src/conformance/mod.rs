@@ -12,7 +12,7 @@ mod cases;
 
 use std::fmt;
 
-pub use boards::{attacker_and_king_pairs, every_byte_on_every_square, played_boards, random_boards};
+pub use boards::{attacker_and_king_pairs, crowds, every_byte_on_every_square, played_boards, random_boards};
 pub use cases::{Case, cases};
 
 use crate::reference::{self, Reference};
@@ -27,7 +27,7 @@ pub fn check(solver: &dyn Solver) -> Result<(), Mismatch> {
     check_cases(solver)?;
     check_lines(solver, "every byte on every square", &every_byte_on_every_square(), &presets)?;
     check_lines(solver, "attacker and king pairs", &attacker_and_king_pairs(), &[Rules::LITERAL, Rules::STANDARD])?;
-    check_lines(solver, "crowded boards", &boards::crowds(), &presets)?;
+    check_lines(solver, "crowded boards", &crowds(), &presets)?;
     check_lines(solver, "legal play", &played_boards(SEED, 4_000), &presets)?;
     check_lines(solver, "random boards", &random, &every_rules())?;
     check_symmetries(solver, &random)?;

@@ -41,12 +41,6 @@ pub(super) fn limits(random: &mut Random) -> Vec<Board> {
         full[square] = man;
         all.extend(with(EMPTY, &[(square, man)]).into_iter().chain([full]));
     }
-    // Two kings, and one other man on ever more of the squares that follow the top rank.
-    for (&man, count) in b"KQRBNPkqrbnp".iter().flat_map(|man| (0..=64).map(move |count| (man, count))) {
-        let mut crowd: Board = std::array::from_fn(|square| if (square + 56) % 64 < count { man } else { b'.' });
-        (crowd[5], crowd[7]) = (b'k', b'K');
-        all.push(crowd);
-    }
     all
 }
 

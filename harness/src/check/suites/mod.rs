@@ -111,7 +111,7 @@ pub(super) fn all(generated: &Arc<Vec<Line>>, shape: Shape, affordable: usize, s
     let (played, scattered) = (conformance::played_boards(seed, 4000), conformance::random_boards(seed, 4000));
     let (games, random) = (Arc::new(as_boards(&played)), &mut Random::seed_from_u64(seed));
     let images = as_boards(&scattered).into_iter().flat_map(|board| [flipped(board), mirrored(board)]).map(Vec::from);
-    let counts = material::limits(random).into_iter().map(Vec::from);
+    let counts = material::limits(random).into_iter().map(Vec::from).chain(conformance::crowds());
     let near_copies = Suite::listed("repeats and near copies", lines::near_copies(&games, random));
     let copies = near_copies.list.clone();
     let mut suites = vec![
