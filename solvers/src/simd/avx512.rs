@@ -2,6 +2,7 @@
 
 use std::arch::x86_64::*;
 
+use super::avx2::Avx2;
 use super::bits::Bits;
 use super::codes::{self, Nibble};
 use super::vector::{Cpu, VectorTask, bit_operators};
@@ -11,15 +12,16 @@ pub(super) struct Avx512(());
 
 impl Avx512 {
     pub(super) fn detect() -> Option<Self> {
-        (is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("avx512vbmi")).then_some(Self(()))
+        let has_all = is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("avx512vbmi");
+        Avx2::detect().filter(|_| has_all).map(|_| Self(()))
     }
 
     pub(super) fn run(self, task: impl VectorTask) {
-        #[target_feature(enable = "avx512bw,avx512vbmi")]
+        #[target_feature(enable = "avx512bw,avx512vbmi,bmi1,bmi2,lzcnt,popcnt")]
         fn compiled(cpu: Avx512, task: impl VectorTask) {
             task.run(cpu);
         }
-        // SAFETY: `self` proves that the processor has AVX-512.
+        // SAFETY: `self` proves that the processor has all of these.
         unsafe { compiled(self, task) }
     }
 }

@@ -90,6 +90,7 @@ impl<'a> Caller<'a> {
             }
             let start = sys::cpu_time(driver);
             self.write_boards(at)?;
+            self.load_caches(self.places[1] + batch.text.len())?;
             let is_going = self.go.write_all(&[0]).is_ok() && kill_process(driver, Signal::CONT).is_ok();
             if !is_going || !self.await_stop(driver)? {
                 return Ok(None);
@@ -145,5 +146,13 @@ impl<'a> Caller<'a> {
         // No answer of the last call is left to stand for a new one.
         table.resize(lines - table_written, 0);
         self.memory.write_all_at(&table, table_written as u64)
+    }
+
+    /// Reads the memory up to `end`, since the kernel's copy may have gone past the caches. The fastest functions would
+    /// then mostly wait for main memory.
+    fn load_caches(&self, end: usize) -> io::Result<()> {
+        let mut piece = [0; PIECE];
+        let mut starts = (0..end).step_by(PIECE).rev();
+        starts.try_for_each(|start| self.memory.read_exact_at(&mut piece[..PIECE.min(end - start)], start as u64))
     }
 }
