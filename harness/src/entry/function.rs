@@ -113,7 +113,7 @@ pub(crate) fn main() -> Result<()> {
     let word = |at| std::env::args().nth(at).context("a solver and the rules must follow");
     let (solver, rules) = (boardjudge_solvers::by_name(&word(2)?)?, word(3)?.parse::<Rules>()?);
     // A buffer that grew would take page faults on the clock.
-    let mut buffer = [Verdict::Invalid; 4096];
+    let mut buffer = [Verdict::Invalid; driver::BATCH];
     Ok(driver::run(&mut |boards, answers| {
         for (boards, answers) in boards.chunks(buffer.len()).zip(answers.chunks_mut(buffer.len())) {
             let verdicts = &mut buffer[..boards.len()];

@@ -6,6 +6,7 @@ use super::bits::{Bits, reload};
 use super::codes::{Code, Grid};
 use super::count::{Digits, UpToTwo};
 use super::king::King;
+use super::prefetch::Prefetcher;
 use crate::Rules;
 
 /// One side's pawns. More than fifteen count as too few.
@@ -18,10 +19,17 @@ pub(super) struct Pawns<V> {
 impl<V: Bits> Pawns<V> {
     /// Where a pawn on a back rank is a fault, it is not counted.
     #[inline(always)]
-    pub(super) fn find<const SIDE: usize>(planes: &[Grid<V>; 4], enemy_king: &King<V>, rules: Rules, none: V) -> Self {
+    pub(super) fn find<const SIDE: usize>(
+        planes: &[Grid<V>; 4],
+        enemy_king: &King<V>,
+        rules: Rules,
+        none: V,
+        next: &mut impl Prefetcher,
+    ) -> Self {
         let mut pawns = Self { digits: Digits([none; 3]), eight: none, give_check: none };
         for row in if rules.back_rank_pawn { 1..7 } else { 0..8 } {
             reload();
+            next.fetch::<V>();
             let mut on_right_file = none;
             let eight = pawns.digits.add(
                 #[inline(always)]
@@ -55,12 +63,13 @@ pub(super) struct Knights<V> {
 impl<V: Bits> Knights<V> {
     /// A knight gives check from one or two rows away, one or two files away, and the other square colour.
     #[inline(always)]
-    pub(super) fn find(planes: &[Grid<V>; 4], kings: &[King<V>; 2], none: V) -> Self {
+    pub(super) fn find(planes: &[Grid<V>; 4], kings: &[King<V>; 2], none: V, next: &mut impl Prefetcher) -> Self {
         let mut counts = [UpToTwo::new(none); 2];
         // For each side, on the colour of the row's first square and on the other.
         let mut near = [[none; 2]; 2];
         for row in 0..8 {
             reload();
+            next.fetch::<V>();
             let mut on_right_file = [[none; 2]; 2];
             each_of_four(
                 #[inline(always)]
@@ -97,13 +106,14 @@ impl<V: Bits> Sliders<V> {
     /// The last pass that reads the codes. It overwrites them with White's men that slide straight, those that slide
     /// diagonally, and the same two of Black's.
     #[inline(always)]
-    pub(super) fn find(planes: &mut [Grid<V>; 4], none: V) -> Self {
+    pub(super) fn find(planes: &mut [Grid<V>; 4], none: V, next: &mut impl Prefetcher) -> Self {
         let mut found = Self { rooks: [UpToTwo::new(none); 2], odd_queens: [none; 2], odd_bishops: [[none; 2]; 2] };
         for (colour, odd_bishops) in found.odd_bishops.iter_mut().enumerate() {
             // Whether these are odd tells the same of the queens and the bishops, which need not be picked out.
             let (mut odd_straight, mut odd_diagonal) = ([none; 2], [none; 2]);
             let earlier_rooks = found.rooks;
             for row in 0..8 {
+                next.fetch::<V>();
                 for pair in 0..4 {
                     let file = 2 * pair + (row + colour) % 2;
                     let square = Code::at(planes, row, file);

@@ -6,6 +6,7 @@
 use super::bits::{Bits, reload};
 use super::codes::Grid;
 use super::king::King;
+use super::prefetch::Prefetcher;
 
 /// `straight` has the enemy's rooks and queens, and `diagonal` its bishops and queens.
 #[inline(always)]
@@ -14,6 +15,7 @@ pub(super) fn by_sliders<V: Bits>(
     occupied: &Grid<V>,
     [straight, diagonal]: &[Grid<V>; 2],
     none: V,
+    next: &mut impl Prefetcher,
 ) -> V {
     let start = Walk { slider_behind: none, king_behind: none, attacked: none };
     let mut lines = Lines { king, occupied, straight, diagonal, none, walks: [start; 4] };
@@ -25,12 +27,14 @@ pub(super) fn by_sliders<V: Bits>(
     reload();
     lines.along_rank::<false>(0);
     for file in 1..7 {
+        next.fetch::<V>();
         lines.along_rank::<true>(file);
     }
     lines.along_rank::<false>(7);
     reload();
     lines.along_diagonals::<false>(0);
     for file in 1..7 {
+        next.fetch::<V>();
         lines.along_diagonals::<true>(file);
     }
     lines.along_diagonals::<false>(7);

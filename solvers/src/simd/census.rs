@@ -9,6 +9,7 @@ use super::bits::Bits;
 use super::codes::{Code, Grid};
 use super::count::{Digits, carries};
 use super::king::King;
+use super::prefetch::Prefetcher;
 
 pub(super) struct EmptySquares<V> {
     digits: Digits<V>,
@@ -19,9 +20,10 @@ pub(super) struct EmptySquares<V> {
 impl<V: Bits> EmptySquares<V> {
     /// Also notes the occupied squares.
     #[inline(always)]
-    pub(super) fn count(planes: &[Grid<V>; 4], occupied: &mut Grid<V>, none: V) -> Self {
+    pub(super) fn count(planes: &[Grid<V>; 4], occupied: &mut Grid<V>, none: V, next: &mut impl Prefetcher) -> Self {
         let (mut digits, mut eights) = (Digits([none; 3]), [none; 8]);
         for (row, occupied) in occupied.iter_mut().enumerate() {
+            next.fetch::<V>();
             eights[row] = digits.add(
                 #[inline(always)]
                 |file| {

@@ -1,6 +1,7 @@
 //! Applies the rules to a whole batch with bitwise operations. No branch of that work depends on what a line holds.
 
 use std::hint::black_box;
+use std::marker::PhantomData;
 
 use super::army::{Knights, Pawns, Sliders};
 use super::attack;
@@ -8,6 +9,7 @@ use super::bits::Bits;
 use super::census::{self, EmptySquares};
 use super::codes::Grid;
 use super::king::King;
+use super::prefetch::Prefetcher;
 use super::second_look::SecondLook;
 use super::transpose::transpose;
 use super::vector::{Cpu, VectorTask};
@@ -17,13 +19,14 @@ use crate::{Rules, Verdict};
 pub(super) const SMALLEST_BATCH: usize = 24;
 
 /// Writes every verdict, a batch at a time.
-pub(super) struct Solve<'a> {
+pub(super) struct Solve<'a, P> {
     pub(super) rules: Rules,
     pub(super) lines: &'a [&'a [u8]],
     pub(super) verdicts: &'a mut [Verdict],
+    pub(super) prefetcher: PhantomData<P>,
 }
 
-impl VectorTask for Solve<'_> {
+impl<P: Prefetcher> VectorTask for Solve<'_, P> {
     #[inline(always)]
     fn run<C: Cpu>(self, cpu: C) {
         let (rules, none, all) = (self.rules, cpu.splat(0), cpu.splat(0xff));
@@ -32,8 +35,9 @@ impl VectorTask for Solve<'_> {
         let (planes, kings) = (black_box(&mut planes), black_box(&mut kings));
         let mut second_look = SecondLook::new(rules);
         for (number, batch) in self.lines.chunks(8 * C::BYTES).enumerate() {
-            transpose(cpu, batch, planes);
-            let findings = judge(planes, kings, rules, [none, all]);
+            let next = &mut P::after(batch);
+            transpose(cpu, batch, planes, next);
+            let findings = judge(planes, kings, rules, [none, all], next);
             let (first, [by_white, by_black]) = (number * 8 * C::BYTES, findings.gives_check);
             write_verdicts(cpu, findings.valid, by_white | by_black, &mut self.verdicts[first..][..batch.len()]);
             second_look.add(cpu, &findings, batch, first, self.verdicts);
@@ -58,17 +62,21 @@ fn judge<V: Bits>(
     kings: &mut [King<V>; 2],
     rules: Rules,
     [none, all]: [V; 2],
+    next: &mut impl Prefetcher,
 ) -> Findings<V> {
-    King::find_both(planes, kings, [none, all]);
-    let empty = EmptySquares::count(planes, occupied, none);
-    let pawns = [Pawns::find::<0>(planes, &kings[1], rules, none), Pawns::find::<1>(planes, &kings[0], rules, none)];
-    let knights = Knights::find(planes, kings, none);
-    let sliders = Sliders::find(planes, none);
+    King::find_both(planes, kings, [none, all], next);
+    let empty = EmptySquares::count(planes, occupied, none, next);
+    let pawns = [
+        Pawns::find::<0>(planes, &kings[1], rules, none, next),
+        Pawns::find::<1>(planes, &kings[0], rules, none, next),
+    ];
+    let knights = Knights::find(planes, kings, none, next);
+    let sliders = Sliders::find(planes, none, next);
     let adds_up = census::adds_up(&empty, kings, &pawns, &knights, &sliders, none);
 
     let mut gives_check = [pawns[0].give_check | knights.give_check[0], pawns[1].give_check | knights.give_check[1]];
     for (side, sliders) in planes.as_chunks().0.iter().enumerate() {
-        gives_check[side] = gives_check[side] | attack::by_sliders(&kings[1 - side], occupied, sliders, none);
+        gives_check[side] = gives_check[side] | attack::by_sliders(&kings[1 - side], occupied, sliders, none, next);
     }
     let mut valid = (kings[0].is_odd & kings[1].is_odd).without(kings[0].touches(&kings[1], none));
     // No legal move leaves the mover's own king attacked.

@@ -2,6 +2,7 @@
 
 use super::bits::{Bits, reload};
 use super::codes::{Code, Grid};
+use super::prefetch::Prefetcher;
 
 /// Each row, file and diagonal has the boards whose king is on it. It means nothing without exactly one king.
 #[derive(Clone, Copy)]
@@ -44,9 +45,15 @@ impl<V: Bits> King<V> {
     ///
     /// Everything is summed by exclusive or. So Black's follows from both kings and White's, which saves an operation.
     #[inline(always)]
-    pub(super) fn find_both(planes: &[Grid<V>; 4], kings: &mut [Self; 2], [none, all]: [V; 2]) {
+    pub(super) fn find_both(
+        planes: &[Grid<V>; 4],
+        kings: &mut [Self; 2],
+        [none, all]: [V; 2],
+        next: &mut impl Prefetcher,
+    ) {
         let (mut either, mut white) = (Place::new(none), Place::new(none));
         for row in 0..8 {
+            next.fetch::<V>();
             (either.is_odd, white.is_odd) = (none, none);
             for pair in 0..4 {
                 let (left, right) = (Code::at(planes, row, 2 * pair), Code::at(planes, row, 2 * pair + 1));

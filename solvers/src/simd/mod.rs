@@ -32,6 +32,8 @@ mod ssse3;
 mod transpose;
 mod vector;
 
+use std::marker::PhantomData;
+
 use vector::VectorTask;
 
 use crate::{Rules, Solver, Verdict, table};
@@ -128,8 +130,10 @@ impl Solver for Simd {
     fn solve(&self, rules: Rules, lines: &[&[u8]], verdicts: &mut [Verdict]) {
         if lines.len() < self.fewest_lines {
             table::solve(rules, lines, verdicts);
+        } else if lines.len() < prefetch::LARGE_CALL {
+            self.back_end.run(kernel::Solve { rules, lines, verdicts, prefetcher: PhantomData::<()> });
         } else {
-            self.back_end.run(kernel::Solve { rules, lines, verdicts });
+            self.back_end.run(kernel::Solve { rules, lines, verdicts, prefetcher: PhantomData::<prefetch::NextBatch> });
         }
     }
 }

@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 
 use super::bits::{Bits, reload};
 use super::codes::{Grid, Nibble};
-use super::prefetch;
+use super::prefetch::{self, Prefetcher};
 use super::vector::Cpu;
 
 /// Leaves a bit of the code in each of the first four planes. Where the batch is short, the other boards are
@@ -13,10 +13,16 @@ use super::vector::Cpu;
 /// The boards go half way into the last four planes, and each plane is then finished into the one before it. Sharing
 /// the room so leaves most of the first-level cache to the lines.
 #[inline(always)]
-pub(super) fn transpose<C: Cpu>(cpu: C, lines: &[&[u8]], planes: &mut [Grid<C::Vector>; 5]) {
+pub(super) fn transpose<C: Cpu>(
+    cpu: C,
+    lines: &[&[u8]],
+    planes: &mut [Grid<C::Vector>; 5],
+    next: &mut impl Prefetcher,
+) {
     let (whole, rest) = lines.as_chunks::<8>();
     let [_, half_way @ ..] = planes;
     for (group, lines) in whole.iter().take(C::BYTES).enumerate() {
+        next.fetch_for_group();
         fill_group(cpu, lines, group, half_way);
     }
     if !rest.is_empty() {
@@ -26,7 +32,7 @@ pub(super) fn transpose<C: Cpu>(cpu: C, lines: &[&[u8]], planes: &mut [Grid<C::V
     }
     for bit in 0..4 {
         let (finished, half_way) = planes.split_at_mut(bit + 1);
-        spread(cpu, &half_way[0], &mut finished[bit]);
+        spread(cpu, &half_way[0], &mut finished[bit], next);
     }
 }
 
@@ -51,13 +57,14 @@ fn fill_group<C: Cpu>(cpu: C, lines: &[&[u8]; 8], group: usize, planes: &mut [Gr
 
 /// Finishes one plane, sixteen squares at a time.
 #[inline(always)]
-fn spread<C: Cpu>(cpu: C, half_way: &Grid<C::Vector>, finished: &mut Grid<C::Vector>) {
+fn spread<C: Cpu>(cpu: C, half_way: &Grid<C::Vector>, finished: &mut Grid<C::Vector>, next: &mut impl Prefetcher) {
     const { assert!(size_of::<C::Vector>() == C::BYTES) };
     let per_vector = C::BYTES / 16;
     // SAFETY: each of the 64 vectors is `C::BYTES` initialised bytes, and bytes need no alignment.
     let lanes: &[[u8; 16]] =
         unsafe { std::slice::from_raw_parts(std::ptr::from_ref(half_way).cast(), 64 * per_vector) };
     for (quarter, squares) in finished.as_flattened_mut().as_chunks_mut::<16>().0.iter_mut().enumerate() {
+        next.fetch::<C::Vector>();
         let first = quarter / per_vector * C::BYTES * per_vector + quarter % per_vector;
         let lanes = &lanes[first..=first + (C::BYTES - 1) * per_vector];
         let (mut first_eight, mut second_eight) = ([cpu.splat(0); 8], [cpu.splat(0); 8]);
