@@ -79,8 +79,10 @@ impl Sheet {
     }
 
     fn check(&self, row: &Row) -> Result<()> {
-        let is_open =
-            |cell: &[u8]| cell.starts_with(b"\"") && !(cell.len() > 1 && cell.trim_ascii_end().ends_with(b"\""));
+        let is_open = |cell: &[u8]| {
+            let are_paired = memchr::memchr_iter(b'"', cell).count().is_multiple_of(2);
+            cell.starts_with(b"\"") && !(are_paired && cell.trim_ascii_end().ends_with(b"\""))
+        };
         if row.cells.iter().any(|(_, place)| is_open(&self.bytes[place.clone()])) {
             bail!(self.error_at(row, "a quotation mark is not closed at the end of its cell; correct it"));
         } else if row.texts().skip(self.header.cells.len()).any(|text| !text.is_empty()) {

@@ -137,6 +137,7 @@ fn a_sheet_keeps_its_form_and_its_locked_cells() {
     refused("Identifier,Grade,Maximum Grade\nParticipant 77,,10\n", "no ID");
     refused("Identifier,Grade,Scale\nParticipant 1,,Pass\n", "graded in points");
     refused("Identifier,Grade,Maximum Grade\nParticipant 1,\",10\nParticipant 2,,10\n", "line 2: a quotation mark");
+    refused("Identifier,Grade,Maximum Grade\nParticipant 1,\"a \"\"b\"\"\n", "line 2: a quotation mark");
     refused("id,name\n1,Zoe\n", "neither a Moodle");
     assert!(!class.path("never.csv").exists());
 }
