@@ -50,6 +50,16 @@ fn a_ratio_holds_its_confidence_at_every_look_on_a_machine_that_slows_down() {
     }
 }
 
+#[test]
+fn a_ratio_sees_past_a_neighbour_that_spoils_most_samples() {
+    let noise: Noise = |draw, _| if draw > -0.3 { 1.4 + draw / 3.0 } else { 1.0 + draw / 50.0 };
+    let run = |seed| (samples(seed, noise), Vec::from_iter(samples(!seed, noise).iter().map(|noise| 1.1 * noise)));
+    let ratio = |(old, new): &(Vec<f64>, Vec<f64>), seen| Estimate::ratio(&old[..seen], &new[..seen], RISK).unwrap();
+    assert!(ever_missed(1.1, run, ratio) <= RISK);
+    let found = (0..RUNS).filter(|&seed| ratio(&run(seed), SAMPLES).low > 1.02).count();
+    assert!(found as u64 >= RUNS * 3 / 4, "{found}");
+}
+
 /// The textbook 95% interval for a median, which is exact for one look at a number of samples fixed beforehand.
 fn fixed_sample_interval(samples: &[f64]) -> Estimate {
     let (mut sorted, count) = (samples.to_vec(), samples.len());

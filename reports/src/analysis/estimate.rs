@@ -7,11 +7,11 @@
 /// The chance that an interval shown beside a time misses the true median.
 pub const RISK: f64 = 0.05;
 
-/// The share of a ratio's risk that goes to the median of the pairs. The rest goes to the best times.
+/// The share of a ratio's risk that goes to the median of the pairs. The rest goes to the quickest times.
 const PAIRS_SHARE: f64 = 0.8;
 
-/// The best time is taken from each block of this many rounds.
-const BLOCK: usize = 3;
+/// The quickest times are compared anew at these numbers of rounds, which share that risk.
+const LOOKS: [usize; 20] = [20, 24, 30, 36, 45, 54, 66, 81, 99, 120, 144, 174, 210, 252, 303, 363, 450, 570, 720, 900];
 
 /// The weight of the bet that every sample falls on one side. It lets six samples give a 95% interval.
 const SWEEP_WEIGHT: f64 = 0.7;
@@ -61,21 +61,27 @@ impl Estimate {
 
     /// How many times as long `new` takes as `old`, from the rounds that both ran.
     ///
-    /// The ratio within each round cancels drift. The ratio of the best times within each few rounds sees past a
-    /// neighbour that spoils many samples. The two share the risk, so the narrower may be chosen. If they contradict
+    /// The ratio within each round cancels drift. The ratio of the quickest times sees past a neighbour that spoils
+    /// most samples. The two share the risk, so the narrower may be chosen. If they contradict
     /// each other, the typical round decides.
     pub fn ratio(old: &[f64], new: &[f64], risk: f64) -> Option<Self> {
-        let of_blocks = |size, risk| {
-            let best = |block: &[f64]| block.iter().copied().fold(f64::INFINITY, f64::min);
-            let blocks = old.chunks_exact(size).zip(new.chunks_exact(size));
-            let logs: Vec<f64> = blocks.map(|(old, new)| (best(new) / best(old)).ln()).collect();
-            Self::median(&logs, risk)
-        };
-        let typical = of_blocks(1, risk * PAIRS_SHARE)?;
-        let best = of_blocks(BLOCK, risk * (1.0 - PAIRS_SHARE)).filter(|best| {
-            best.high - best.low < typical.high - typical.low && best.low <= typical.high && typical.low <= best.high
+        let logs: Vec<f64> = old.iter().zip(new).map(|(old, new)| (new / old).ln()).collect();
+        let typical = Self::median(&logs, risk * PAIRS_SHARE)?.map(f64::exp);
+        let quickest = Self::ratio_of_quickest(old, new, risk * (1.0 - PAIRS_SHARE)).filter(|quickest| {
+            let is_narrower = quickest.high / quickest.low < typical.high / typical.low;
+            is_narrower && quickest.low <= typical.high && typical.low <= quickest.high
         });
-        Some(best.unwrap_or(typical).map(f64::exp))
+        Some(quickest.unwrap_or(typical))
+    }
+
+    /// If `old` is scaled by the true ratio, each of the quickest times of the two together is as likely to be from the
+    /// one as from the other. The interval has the ratios at which their shares are not too uneven for that.
+    fn ratio_of_quickest(old: &[f64], new: &[f64], risk: f64) -> Option<Self> {
+        let rounds = LOOKS.into_iter().rfind(|&look| look <= old.len().min(new.len()))?;
+        let (old, new, quickest) = (sorted(&old[..rounds]), sorted(&new[..rounds]), LOOKS[0].max(rounds / 3));
+        let few = fewest_tails(quickest, risk / LOOKS.len() as f64)?;
+        let (even, many) = (quickest / 2, quickest - 1 - few);
+        Some(Self { value: new[even] / old[even], low: new[few] / old[many], high: new[many] / old[few] })
     }
 
     /// A figure that has no noise.
@@ -143,6 +149,17 @@ fn outliers_allowed(tosses: usize, risk: f64) -> Option<usize> {
         spread + if tails == 0 { sweep } else { 0.0 } >= 2.0 / risk
     };
     (0..tosses / 2).take_while(is_enough).last()
+}
+
+/// The same for a number of tosses that is fixed beforehand: so few tails, or so few heads, has a chance within `risk`.
+fn fewest_tails(tosses: usize, risk: f64) -> Option<usize> {
+    let (mut chance, mut total) = ((-(tosses as f64)).exp2(), 0.0);
+    let is_rare = |&tails: &usize| {
+        total += 2.0 * chance;
+        chance *= (tosses - tails) as f64 / (tails + 1) as f64;
+        total <= risk
+    };
+    (0..tosses / 2).take_while(is_rare).last()
 }
 
 fn sorted(samples: &[f64]) -> Vec<f64> {
