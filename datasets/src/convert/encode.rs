@@ -80,7 +80,7 @@ fn epd_operations(position: &Position, operations: &[u8], bytes: &mut Vec<u8>) -
         let bare = operations.strip_prefix(b";").unwrap_or(operations).trim_ascii_start();
         let is_opcode = bare.first().is_some_and(u8::is_ascii_alphabetic) && !bare.starts_with(b"moves");
         bytes.extend_from_slice(if is_opcode { b" " } else { b" ; " });
-        bytes.extend(bare.iter().map(|&byte| if byte == b'\n' { b' ' } else { byte }));
+        bytes.extend(bare.iter().map(|&byte| if b"\r\n".contains(&byte) { b' ' } else { byte }));
     }
     Ok(())
 }

@@ -1,6 +1,7 @@
 use std::io::{self, Read};
 
-use boardjudge_datasets::{Format::Epd, Selection};
+use boardjudge_datasets::Format::{Epd, Jsonl};
+use boardjudge_datasets::Selection;
 
 use crate::reading::*;
 
@@ -108,6 +109,12 @@ fn epd_is_written_with_its_counters_and_operations() {
     let written = String::from_utf8(write(&outcome.records, Epd, Selection::default())).unwrap();
     assert_eq!(written.lines().nth(1), Some("8/8/8/3k4/8/8/4P3/4K3 b - - hmvc 7; fmvn 52; id \"x\";"));
     assert_eq!(read(Epd, written).fens(), outcome.fens());
+}
+
+#[test]
+fn a_line_break_in_a_comment_does_not_split_the_record() {
+    let outcome = read(Jsonl, format!(r#"{{"fen": "{START}; c0 a\rb\nc;"}}"#));
+    assert!(write(&outcome.records, Epd, Selection::default()).ends_with(b" c0 a b c;\n"));
 }
 
 #[test]
