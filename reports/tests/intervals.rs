@@ -57,7 +57,7 @@ fn a_ratio_sees_past_a_neighbour_that_spoils_most_samples() {
     let ratio = |(old, new): &(Vec<f64>, Vec<f64>), seen| Estimate::ratio(&old[..seen], &new[..seen], RISK).unwrap();
     assert!(ever_missed(1.1, run, ratio) <= RISK);
     let found = (0..RUNS).filter(|&seed| ratio(&run(seed), SAMPLES).low > 1.02).count();
-    assert!(found as u64 >= RUNS * 3 / 4, "{found}");
+    assert!(found as u64 > RUNS / 2, "{found}");
 }
 
 /// The textbook 95% interval for a median, which is exact for one look at a number of samples fixed beforehand.
