@@ -94,7 +94,7 @@ impl<'a> Feed<'a> {
     /// long gone from there when its turn comes again, and a slow solver need not read them all to prove it.
     fn streamed(pool: &'a Pool<'a>, size: usize, seed: u64) -> Self {
         let mut feed = Self { cursor: Some(0), ..Self::shuffled(Case::OUT_OF_CACHE, pool, size, seed) };
-        feed.refill();
+        feed.refill(|| ());
         feed
     }
 
@@ -112,19 +112,23 @@ impl<'a> Feed<'a> {
         if self.is_streamed() { (self.boards.len() / 2 / BATCH).max(1) } else { 1 << 12 }
     }
 
-    pub(super) fn next(&mut self, count: usize) -> Batch<'_> {
+    /// Lays out the next call's boards, and calls `meanwhile` between every [`BATCH`] of them and the next.
+    pub(super) fn next(&mut self, count: usize, meanwhile: impl Fn()) -> Batch<'_> {
         let start = self.cursor.filter(|cursor| cursor + count <= self.boards.len()).unwrap_or(0);
         match &mut self.cursor {
             Some(cursor) => *cursor = start + count,
-            None => self.refill(),
+            None => self.refill(meanwhile),
         }
         let boards = &self.boards[start..start + count];
         Batch { lines: boards.iter().map(|(_, place)| &self.bytes[place.clone()]).collect(), boards }
     }
 
-    fn refill(&mut self) {
+    fn refill(&mut self, meanwhile: impl Fn()) {
         self.bytes.clear();
-        for board in &mut self.boards {
+        for (done, board) in self.boards.iter_mut().enumerate() {
+            if done > 0 && done % BATCH == 0 {
+                meanwhile();
+            }
             let chosen = self.rng.random_range(self.drawn..self.order.len());
             self.order.swap(self.drawn, chosen);
             let origin = self.order[self.drawn];
@@ -167,7 +171,7 @@ mod tests {
         let pool = pool(&lines);
         let mut feed = Feed::shuffled("", &pool, 3000, 0);
         let mut orders = [0, 1].map(|_| {
-            let batch = feed.next(3000);
+            let batch = feed.next(3000, || ());
             assert!(batch.origins().zip(&batch.lines).all(|(origin, line)| lines[origin].as_bytes() == *line));
             batch.origins().collect::<Vec<_>>()
         });
@@ -184,7 +188,7 @@ mod tests {
         let pool = pool(&lines);
         let mut feed = Feed::shuffled("", &pool, 7, 0);
         assert_eq!(feed.calls(5), (5, 2002));
-        assert_eq!(feed.next(2002).origins().filter(|&origin| origin == 3).count(), 286);
+        assert_eq!(feed.next(2002, || ()).origins().filter(|&origin| origin == 3).count(), 286);
     }
 
     #[test]
@@ -192,7 +196,7 @@ mod tests {
         let lines = numbers(10);
         let pool = pool(&lines);
         let mut feed = Feed::streamed(&pool, 5 * BATCH, 0);
-        let [first, second, third] = [0; 3].map(|_| feed.next(2 * BATCH).lines[0].as_ptr());
+        let [first, second, third] = [0; 3].map(|_| feed.next(2 * BATCH, || ()).lines[0].as_ptr());
         assert!(first < second);
         assert_eq!(first, third);
     }

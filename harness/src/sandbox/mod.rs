@@ -30,6 +30,10 @@ pub(crate) use protocol::{Batch, Called, Calls, Ending, Job};
 use protocol::{CallRequest, Request};
 pub(crate) use running::Running;
 
+/// Intel's widest vector units go to sleep after about 0.7 ms without work. They then run at a quarter of their speed
+/// until they have been in use for up to this long.
+pub(crate) const WAKE_NS: u64 = 300_000;
+
 /// The limits of a contest that sets none.
 pub(crate) const DEFAULT_LIMITS: Limits =
     Limits { wall_seconds: 30.0, cpu_seconds: 20.0, memory_mb: 1024, output_mb: 16, processes: 64 };

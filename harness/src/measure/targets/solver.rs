@@ -9,12 +9,15 @@ use boardjudge_solvers::{Rules, Solver, Verdict, floor};
 use rayon::ThreadPool;
 use rayon::prelude::*;
 
-use crate::measure::{Clock, Feed, Repeats, Samples, Target};
+use crate::measure::{BATCH, Clock, Feed, Repeats, Samples, Target};
+use crate::sandbox::WAKE_NS;
 
 /// Enough to bring a solver's code and tables back after another has run.
 const WARM_UP_BOARDS: usize = 1024;
 /// A sample this long is not affected by a cold start, and a slow solver's warm-up would take long.
 const NO_WARM_UP_NS: u64 = 1_000_000;
+/// Laying out more boards than this can take long enough for the vector units to sleep.
+const WAKE_ABOVE_BOARDS: usize = 2 * BATCH;
 
 pub(crate) struct SolverTarget<'a, 'pool> {
     /// `None` is the floor.
@@ -53,6 +56,12 @@ impl<'a, 'pool> SolverTarget<'a, 'pool> {
         let share = lines.len().div_ceil(threads.current_num_threads());
         threads.install(|| lines.par_chunks(share).zip(answers.par_chunks_mut(share)).for_each(call));
     }
+
+    /// A short untimed call on copies of one line, from which the branch predictor learns nothing about the others.
+    fn keep_awake(&self, line: &[u8]) {
+        const COPIES: usize = 256;
+        self.call(None, &[line; COPIES], &mut [Verdict::Invalid; COPIES]);
+    }
 }
 
 impl Target for SolverTarget<'_, '_> {
@@ -67,10 +76,16 @@ impl Target for SolverTarget<'_, '_> {
         let (calls, boards) = feed.calls(self.series[0].repeats);
         self.last_ns = 0;
         for _ in 0..calls {
-            let batch = feed.next(boards);
+            let batch = feed.next(boards, || self.keep_awake(pool.lines[0]));
             // Every answer starts out wrong, so that a solver cannot pass by leaving one alone.
             let other = |origin: usize| Verdict::ALL[(pool.key[origin].index() + 1) % Verdict::ALL.len()];
             let mut answers: Vec<Verdict> = batch.origins().map(other).collect();
+            if boards > WAKE_ABOVE_BOARDS {
+                let start = clock.now();
+                while clock.now() - start < WAKE_NS {
+                    self.keep_awake(pool.lines[0]);
+                }
+            }
             self.last_ns += clock.time(|| self.call(self.threads, &batch.lines, &mut answers));
             if self.solver.is_some() {
                 let wrong = batch.origins().zip(answers).filter(|&(origin, answer)| answer != pool.key[origin]);
@@ -128,12 +143,15 @@ mod tests {
     #[test]
     fn only_the_calls_are_timed_and_not_the_warm_up() {
         let (clock, pool) = (Fake::with_tick(1), pool());
-        let (solver, feed) = (Careless(&clock), RefCell::new(Feed::shuffled("whole", &pool, 4, 0)));
-        let mut target = SolverTarget::new(Some(&solver), Rules::default(), &feed, None);
-        let readings = 3;
-        target.series[0].repeats = 3;
-        target.sample(&clock).unwrap();
-        assert_eq!(target.series[0].ns, [50 * target.series[0].record().sample_boards + readings]);
+        for (boards, wakes) in [(4, 0), (WAKE_ABOVE_BOARDS + 1, 3)] {
+            let (solver, feed) = (Careless(&clock), RefCell::new(Feed::shuffled("whole", &pool, boards, 0)));
+            let mut target = SolverTarget::new(Some(&solver), Rules::default(), &feed, None);
+            let (readings, start) = (3, clock.now());
+            target.series[0].repeats = 3;
+            target.sample(&clock).unwrap();
+            assert_eq!(target.series[0].ns, [50 * target.series[0].record().sample_boards + readings]);
+            assert_eq!((clock.now() - start - target.last_ns) / WAKE_NS, wakes);
+        }
     }
 
     #[test]

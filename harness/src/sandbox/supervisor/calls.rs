@@ -9,18 +9,21 @@
 //! does on them is counted, whenever it runs. The process cannot fork, and shares one core with us.
 
 use std::fs::File;
+use std::hint::black_box;
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::os::fd::{AsFd, AsRawFd};
 use std::os::unix::fs::{FileExt, fchown};
 use std::process::Command;
+use std::time::Instant;
 
+use boardjudge_solvers::floor;
 use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process, waitid};
 
 use super::affinity;
 use super::monitor::Monitor;
 use crate::sandbox::protocol::{CallRequest, Called, Calls, PAUSED};
-use crate::sandbox::sys;
+use crate::sandbox::{WAKE_NS, sys};
 
 const WORD: usize = size_of::<u64>();
 const TABLE: usize = 64;
@@ -91,6 +94,7 @@ impl<'a> Caller<'a> {
             let start = sys::cpu_time(driver);
             self.write_boards(at)?;
             self.load_caches(self.places[1] + batch.text.len())?;
+            wake_vector_units();
             let is_going = self.go.write_all(&[0]).is_ok() && kill_process(driver, Signal::CONT).is_ok();
             if !is_going || !self.await_stop(driver)? {
                 return Ok(None);
@@ -154,5 +158,13 @@ impl<'a> Caller<'a> {
         let mut piece = [0; PIECE];
         let mut starts = (0..end).step_by(PIECE).rev();
         starts.try_for_each(|start| self.memory.read_exact_at(&mut piece[..PIECE.min(end - start)], start as u64))
+    }
+}
+
+/// The units would otherwise wake on the function's time, in every call.
+fn wake_vector_units() {
+    let start = Instant::now();
+    while start.elapsed().as_nanos() < WAKE_NS.into() {
+        black_box(floor::read(black_box(&[&[0; 64][..]; 64])));
     }
 }
