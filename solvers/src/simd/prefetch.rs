@@ -6,7 +6,7 @@ const CACHE_LINE: usize = 64;
 /// About two dozen lines. Much further, and they would push the batch out of the first-level cache.
 const DISTANCE: usize = 24 * 66;
 /// Fewer lines than this may well be in the second-level cache already, and [`NextBatch`] would then only cost 4%.
-pub(super) const LARGE_CALL: usize = 16_384;
+pub(super) const LARGE_CALL: usize = 8192;
 
 #[inline(always)]
 pub(super) fn lines_after(board: &[u8; 64]) {
