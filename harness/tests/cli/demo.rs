@@ -21,6 +21,9 @@ fn the_demo_ranks_solvers_and_starters_and_measures_firmware() {
     assert_eq!(firmware.len(), 3);
     assert!(firmware.iter().all(|row| row["status"] == "ok" && row["items"] == "10000" && row["wrong"] == "0"));
     assert!(scratch.read("runs/demo-1/leaderboard.html").contains("starter-rust"));
+    // Only functions were timed, so the method names their boards and not the scoring run's.
+    let index = scratch.read("runs/demo-1/index.html");
+    assert!(index.contains("different boards of a set") && !index.contains("in shuffled order, on"), "{index}");
     scratch.refused(&["demo", "--out", "runs/demo-1"], &["already holds", "--force"]);
 }
 

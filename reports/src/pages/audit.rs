@@ -26,14 +26,14 @@ impl Audit {
         add_podiums(&mut document, &self.podiums);
         add_coverage(&mut document, &self.coverage);
         add_leads(&mut document, &self.leads);
-        document.end_summary().heading("Method").facts(contest_facts(run, contest));
+        document.end_summary().heading("Method").facts(contest_facts(run, contest, Vec::new()));
         document
     }
 
     fn answer(&self) -> String {
         let key = match self.disputes.outvoted.len() {
             _ if self.disputes.strong_entries.len() < 2 => "Too few entries are strong to vote on the key".to_owned(),
-            0 => "The strong entries outvote the key on no board".to_owned(),
+            0 => "The strong entries never outvote the key".to_owned(),
             boards => format!("The strong entries outvote the key on {}", units::counted(boards as u64, "board")),
         };
         let ((changed, others), bugs) = (podium_changes(&self.podiums), self.coverage.buggy_validators.len());

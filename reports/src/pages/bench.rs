@@ -35,7 +35,7 @@ impl Bench {
         let mut whole_programs = of_role(Role::Program);
         whole_programs.retain(|speed| speed.series.case.name == Case::WHOLE);
         add_opening(&mut document, if functions.is_empty() { &whole } else { &functions }, &whole_programs);
-        document.cautions(self.cautions().iter().map(|caution| format!("Take care: {caution}.")));
+        document.cautions(self.cautions().iter().map(|caution| format!("Take care, {caution}.")));
         failures(&mut document, &speeds);
         if !functions.is_empty() {
             document.heading("Functions and solvers, on the function clock").table(full_table("Function", &functions));
@@ -87,7 +87,7 @@ fn with_remedy(caution: Caution) -> String {
         }
         Caution::Noisy(spread) => format!(
             "the machine is noisy: the time of a fixed loop varied by {:.0}% from sample to sample; close other \
-             programs, use the performance governor, or measure for longer with --seconds",
+             programs, use the performance governor, or measure for longer with `--seconds`",
             spread * 100.0
         ),
         Caution::ShortCalls(boards) => format!(

@@ -12,7 +12,7 @@ use super::entrant::{absent_page, owner_and_name, private_path, recipients};
 use super::exports::exports;
 use super::feedback::{Feedback, Reader};
 use super::leaderboard;
-use super::method::{contest_facts, flags};
+use super::method::{contest_facts, flags, speed_facts};
 use super::standing::feedback_path;
 use crate::analysis::Evidence;
 use crate::analysis::feedback::{ErrorPattern, Misses};
@@ -195,6 +195,7 @@ fn index(
             .collect_vec()
     };
     page.heading("Files").links(parts.iter().flat_map(names).map(|name| [name.clone(), name, String::new()]));
-    page.heading("Method").facts(board.map_or_else(|| run.facts(), |board| contest_facts(run, board.contest)));
+    let facts = board.map(|board| contest_facts(run, board.contest, speed_facts(run, board.contest)));
+    page.heading("Method").facts(facts.unwrap_or_else(|| run.facts()));
     page
 }

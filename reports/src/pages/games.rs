@@ -138,6 +138,7 @@ fn signed(elo: f64) -> String {
     match elo {
         f64::INFINITY => "+∞".to_owned(),
         f64::NEG_INFINITY => "-∞".to_owned(),
+        _ if elo.abs() <= 0.5 => "0".to_owned(),
         _ => format!("{elo:+.0}"),
     }
 }

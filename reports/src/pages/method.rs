@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use crate::document::text::listed;
 use crate::document::units;
-use crate::record::{Confinement, Contest, Limits, Run};
+use crate::record::{Clock, Confinement, Contest, Entry, Limits, Record, Run};
 
 impl Run {
     /// The rules, dataset, machine, tools and date, as labelled values. The seed of a secret dataset is left out.
@@ -69,8 +69,32 @@ pub(super) fn flags(contest: &Contest) -> Vec<String> {
     flags
 }
 
-/// The facts of a run, with the terms of its contest.
-pub(super) fn contest_facts(run: &Run, contest: &Contest) -> Vec<(&'static str, String)> {
+/// What the speed round ran on. Whole programs and functions have different boards.
+pub(super) fn speed_facts(record: &Record, contest: &Contest) -> Vec<(&'static str, String)> {
+    let is_timed_program =
+        |entry: &Entry| !entry.rounds_ns.is_empty() && record.extensions.clock_of(entry) == Clock::Process;
+    let round = contest.speed.as_ref().map(|speed| {
+        let rounds = contest.entries.iter().map(|entry| entry.rounds_ns.len()).max().unwrap_or(0);
+        let mut fact = format!("up to {} in shuffled order", units::counted(rounds as u64, "round"));
+        if contest.entries.iter().any(is_timed_program) {
+            fact += &format!(", on {} with SHA-256 {}", units::counted(speed.boards, "board"), speed.sha256);
+        }
+        ("Speed round", fact)
+    });
+    let functions = record.extensions.function_round.as_ref().map(|round| {
+        let boards = units::counted(round.boards, "different board");
+        ("Function clock", format!("on one core, drawing on {boards} of a set with SHA-256 {}", round.sha256))
+    });
+    let cores = record.cores().map(|cores| ("Cores", format!("{cores} for each run")));
+    [round, functions, cores].into_iter().flatten().collect()
+}
+
+/// The facts of a run, with the terms of its contest and any `speed` facts.
+pub(super) fn contest_facts(
+    run: &Run,
+    contest: &Contest,
+    speed: Vec<(&'static str, String)>,
+) -> Vec<(&'static str, String)> {
     let scoring = contest.scoring;
     let points = format!(
         "{scoring} ({} for a right I or V, {} for a check found, {} for a false check, {} for a missed check)",
@@ -84,11 +108,7 @@ pub(super) fn contest_facts(run: &Run, contest: &Contest) -> Vec<(&'static str, 
     let mut terms =
         vec![("Scoring", points), ("Tiebreak", contest.tiebreak.to_string()), ("Sandbox", sandbox.to_owned())];
     terms.extend(contest.limits.map(|set| ("Limits", limits(set))));
-    terms.extend(contest.speed.as_ref().map(|speed| {
-        let rounds = contest.entries.iter().map(|entry| entry.rounds_ns.len()).max().unwrap_or(0);
-        let (rounds, boards) = (units::counted(rounds as u64, "round"), units::counted(speed.boards, "board"));
-        ("Speed round", format!("up to {rounds} in shuffled order, on {boards} with SHA-256 {}", speed.sha256))
-    }));
+    terms.extend(speed);
     if !contest.unscored.is_empty() {
         terms.push(("Unscored", lines(&contest.unscored)));
     }

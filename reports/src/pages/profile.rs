@@ -24,10 +24,10 @@ pub(super) fn report(run: &Record) -> Option<Report> {
     let profiles = Some(run.profiles()).filter(|profiles| !profiles.is_empty())?;
     let mut document = Document::new("Profile");
     document.list(profiles.iter().map(Profile::conclusion));
-    match profiles {
-        [only] => document.not_on_page().answer(only.conclusion()),
-        _ => document.answer(format!("These are the costliest parts of {} validators.", profiles.len())),
-    };
+    if profiles.len() == 1 {
+        document.not_on_page();
+    }
+    document.answer(profiles[0].conclusion());
     // The AVR page has each firmware's functions and kinds already.
     for profile in profiles.iter().filter(|profile| profiles.len() <= MOST_PRINTED && profile.mcu.is_none()) {
         profile.add_tables(&mut document, FEW);
@@ -95,11 +95,11 @@ impl Profile {
         let (total, unit) = (self.total(), if self.mcu.is_some() { "Cycles" } else { "Instructions" });
         let each = units::figure(total as f64 / self.items.max(1) as f64);
         document.heading(format!(
-            "{}: {} {}, {each} for each of {}",
+            "{}: {} {} for {}, or {each} each",
             self.title(),
             units::count(total),
             self.unit(),
-            units::count(self.items)
+            units::counted(self.items, "board")
         ));
 
         let lines = self.hot_lines();

@@ -35,6 +35,9 @@ pub fn standings(rounds: &[(String, Record)]) -> (Report, Vec<Value>) {
     let signed = |by: f64| if by == 0.0 { "0".to_owned() } else { format!("{by:+}") };
     let gained = |row: &SeasonRow| cells::number(row.places_gained().map(|by| by as f64), signed);
     document.table(table.number("Places gained", gained).build());
+    if best.is_some_and(|rank| rank > 1) {
+        document.paragraph("The ranks are those of each leaderboard, so they count the built-in solvers too.");
+    }
 
     let mut values = Vec::new();
     for row in &rows {

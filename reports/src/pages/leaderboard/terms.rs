@@ -1,8 +1,7 @@
 //! The text under "How places are decided".
 
 use crate::analysis::leaderboard::Leaderboard;
-use crate::document::units::counted;
-use crate::record::{Class, Clock, Method, Record, Tiebreak};
+use crate::record::{Class, Clock, Method, Tiebreak};
 
 pub(super) fn ranking(board: &Leaderboard) -> Vec<String> {
     let contest = board.contest;
@@ -27,15 +26,6 @@ pub(super) fn ranking(board: &Leaderboard) -> Vec<String> {
             .push("The AVR class is ranked apart, by points and then by simulated cycles, which are exact.".to_owned());
     }
     steps
-}
-
-/// The facts of the function clock and of the limit on cores.
-pub(super) fn clock(record: &Record) -> impl Iterator<Item = (&'static str, String)> {
-    let functions = record.extensions.function_round.as_ref().map(|round| {
-        let boards = counted(round.boards, "different board");
-        ("Function clock", format!("on one core, drawing on {boards} of a set with SHA-256 {}", round.sha256))
-    });
-    functions.into_iter().chain(record.cores().map(|cores| ("Cores", format!("{cores} for each run"))))
 }
 
 fn speed_round(method: Method, margin_percent: f64) -> String {
