@@ -42,11 +42,14 @@ impl Console {
 
     fn run_script(&mut self) -> Result<()> {
         self.settle(UNSLEEPING_TASK)?;
-        for line in io::stdin().lock().split(b'\n') {
-            if !self.send(&line?) {
-                break;
+        for text in io::stdin().lock().split(b'\n') {
+            let text = text?;
+            for line in text.strip_suffix(b"\r").unwrap_or(&text).split(|&byte| byte == b'\r') {
+                if !self.send(line) {
+                    return Ok(());
+                }
+                self.settle(UNSLEEPING_TASK)?;
             }
-            self.settle(UNSLEEPING_TASK)?;
         }
         Ok(())
     }

@@ -20,8 +20,7 @@ fn typed(scratch: &Scratch, command: &str, lines: &str) -> Ran {
 
 #[test]
 fn a_short_game_is_typed_in_san() {
-    let ran =
-        typed(&with_hex(), "play chess.hex", "level 0\r\nf3\r\ne5\r\nKe3\r\nlevel 2\r\ng4\r\nboard\r\nquit\r\nnew\r\n");
+    let ran = typed(&with_hex(), "play chess.hex", "level 0\r\nf3\r\ne5\nKe3\r\nlevel 2\r\ng4\rboard\r\nquit\rnew\r\n");
     assert_eq!(ran.code, Some(0), "{ran:?}");
     let expected = "You play 1... e5\nKe3 is neither a legal move nor a command. Try moves, or help.\nLevel 2.\n\
                     You play 2. g4\nI play 2... Qh4#\n0-1, checkmate.\n8 r n b . k b n r\n";
