@@ -3,7 +3,7 @@
 export PATH := $(PATH):$(HOME)/.cargo/bin
 CORPUS ?= ../shared/corpus
 
-.PHONY: demo test lint check-api test-corpus test-install test-kattis test-arm test-cluster release
+.PHONY: demo test lint test-corpus test-install test-kattis test-arm test-cluster release
 
 demo:
 	@scripts/setup.sh rust judge avr
@@ -16,9 +16,6 @@ test:
 lint:
 	@scripts/setup.sh rust judge avr lint
 	scripts/lint.sh
-
-check-api:
-	scripts/check-api.sh
 
 test-corpus:
 	@scripts/setup.sh rust judge avr tests

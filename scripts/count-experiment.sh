@@ -18,10 +18,10 @@ work=$(mktemp -d)
 loops=()
 trap '((${#loops[@]} == 0)) || kill "${loops[@]}"; rm -rf "$work"' EXIT
 
-cp harness/kit/starter.c "$work/old.c"
-cp harness/kit/starter.c "$work/copy.c"
+cp harness/entry/kit/starters/starter.c "$work/old.c"
+cp harness/entry/kit/starters/starter.c "$work/copy.c"
 {
-    sed '/^void validate_boards/,$d' harness/kit/starter.c
+    sed '/^void validate_boards/,$d' harness/entry/kit/starters/starter.c
     cat <<'END'
 static volatile char sink;
 

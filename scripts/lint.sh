@@ -10,23 +10,23 @@ cargo fmt --all --check
 cargo clippy --locked --workspace --all-targets -- -D warnings
 RUSTDOCFLAGS='-D warnings' cargo doc --locked --workspace --lib --no-deps --quiet
 
-drivers=harness/kit/drivers
-rustfmt --check --edition 2024 harness/kit/starter.rs $drivers/main.rs .fuzz/*/*.rs
-clippy-driver --edition 2021 -D warnings --crate-type rlib --crate-name entry --out-dir "$scratch" harness/kit/starter.rs
+drivers=harness/entry/kit/drivers
+rustfmt --check --edition 2024 harness/entry/kit/starters/starter.rs $drivers/main.rs .fuzz/*/*.rs
+clippy-driver --edition 2021 -D warnings --crate-type rlib --crate-name entry --out-dir "$scratch" harness/entry/kit/starters/starter.rs
 clippy-driver --edition 2021 -D warnings --emit=metadata --extern entry="$scratch/libentry.rlib" --out-dir "$scratch" $drivers/main.rs
-cp harness/kit/starter.c "$scratch/starter.h"
+cp harness/entry/kit/starters/starter.c "$scratch/starter.h"
 strict=(-O2 -Wall -Wextra -Werror -fsyntax-only -I "$drivers" -I "$scratch")
-gcc "${strict[@]}" harness/kit/starter.c $drivers/{,*/}*.c harness/tests/misbehaving/{,*/}*.c scripts/*.c
-g++ "${strict[@]}" -std=gnu++20 -x c++ harness/kit/starter.cpp $drivers/{,*/}*.c
-javac -Xlint:all -Werror -d "$scratch" harness/kit/Starter.java $drivers/Driver.java
-mcs -warnaserror -unsafe -out:"$scratch/starter.exe" harness/kit/Starter.cs $drivers/Driver.cs
-skeletons=harness/kit/skeletons
+gcc "${strict[@]}" harness/entry/kit/starters/starter.c $drivers/{,*/}*.c harness/tests/misbehaving/{,*/}*.c scripts/*.c
+g++ "${strict[@]}" -std=gnu++20 -x c++ harness/entry/kit/starters/starter.cpp $drivers/{,*/}*.c
+javac -Xlint:all -Werror -d "$scratch" harness/entry/kit/starters/Starter.java $drivers/Driver.java
+mcs -warnaserror -unsafe -out:"$scratch/starter.exe" harness/entry/kit/starters/Starter.cs $drivers/Driver.cs
+skeletons=harness/entry/kit/skeletons
 rustfmt --check --edition 2024 $skeletons/*.rs
 gcc "${strict[@]}" $skeletons/*.c harness/kit/kattis/*.c
 g++ "${strict[@]}" -std=gnu++20 $skeletons/*.cpp
-.tools/python/bin/ruff check --no-cache --line-length 120 harness/kit
-.tools/python/bin/ruff format --check --no-cache --line-length 120 harness/kit
-.tools/python/bin/mypy --strict --cache-dir "$scratch" harness/kit/starter.py $drivers/driver.py $skeletons/*.py
+.tools/python/bin/ruff check --no-cache --line-length 120 harness/entry/kit
+.tools/python/bin/ruff format --check --no-cache --line-length 120 harness/entry/kit
+.tools/python/bin/mypy --strict --cache-dir "$scratch" harness/entry/kit/starters/starter.py $drivers/driver.py $skeletons/*.py
 .tools/python/bin/ruff check --no-cache --line-length 120 scripts
 .tools/python/bin/ruff format --check --no-cache --line-length 120 scripts
 .tools/python/bin/mypy --strict --ignore-missing-imports --cache-dir "$scratch" scripts/replay-games.py

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what the named parts need and this machine lacks: rust, judge, avr, tests, lint, api, kattis, cluster.
+# Installs what the named parts need and this machine lacks: rust, judge, avr, tests, lint, kattis, cluster.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 PATH=$PATH:/usr/sbin:/sbin:$HOME/.cargo/bin
@@ -82,13 +82,6 @@ install_linters() {
     fi
 }
 
-install_semver_checks() {
-    local version=0.51.0
-    [[ $(.tools/semver/bin/cargo-semver-checks --version 2>/dev/null) != *" $version" ]] || return 0
-    echo "Building cargo-semver-checks in .tools/semver, which takes several minutes"
-    cargo install --quiet --locked --root .tools/semver "cargo-semver-checks@$version"
-}
-
 install_problemtools() {
     [[ ! -x .tools/kattis/bin/verifyproblem ]] || return 0
     echo "Installing problemtools in .tools/kattis"
@@ -120,6 +113,7 @@ for part; do
     tests)
         need make make
         need cmake cmake
+        need clang clang
         need go golang-go
         need node nodejs
         need bzip2 bzip2
@@ -141,7 +135,6 @@ for part; do
         need shellcheck shellcheck
         python3 -c 'import ensurepip' 2>/dev/null || missing+=(python3-venv)
         ;;
-    api) ;;
     kattis)
         python3 -c 'import ensurepip' 2>/dev/null || missing+=(python3-venv)
         # verifyproblem typesets the statement.
@@ -169,5 +162,4 @@ install_packages
 [[ " $* " != *" tests "* ]] || check_namespaces
 [[ " $* " != *" rust "* ]] || install_rust
 [[ " $* " != *" lint "* ]] || install_linters
-[[ " $* " != *" api "* ]] || install_semver_checks
 [[ " $* " != *" kattis "* ]] || install_problemtools

@@ -2,21 +2,14 @@
 #![no_main]
 #![allow(dead_code)]
 
-#[path = "../../harness/src/instructions/callgrind.rs"]
+#[path = "../../harness/measure/src/instructions/callgrind.rs"]
 mod callgrind;
-#[path = "../../harness/src/count.rs"]
-mod count;
-#[path = "../../harness/src/entry/java.rs"]
+#[path = "../../harness/entry/src/java.rs"]
 mod java;
 #[path = "../../harness/src/course/sheet.rs"]
 mod sheet;
 
-/// Nothing is written here, so no input needs protecting.
-mod output {
-    pub(crate) fn protect_input(_: &std::path::Path) -> anyhow::Result<()> {
-        Ok(())
-    }
-}
+use boardjudge_base::count;
 
 fn read_sheet(bytes: &[u8]) -> Option<sheet::Sheet> {
     boardjudge_fuzz::in_file("class.csv", bytes, |path| {

@@ -10,7 +10,6 @@ pub const STARTER: &str = include_str!("../firmware/plain/plain.c");
 
 /// The firmware that comes with the crate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum BuiltIn {
     /// A validator in ordinary C.
     Plain,
@@ -24,10 +23,7 @@ pub enum BuiltIn {
 
 impl BuiltIn {
     /// Every built-in firmware.
-    pub const LIST: &[Self] = &[Self::Plain, Self::Compact, Self::Tuned, Self::Engine];
-
-    /// The first three built-in firmwares. Its length is part of its type and cannot grow, so use [`Self::LIST`].
-    pub const ALL: [Self; 3] = [Self::Plain, Self::Tuned, Self::Engine];
+    pub const ALL: [Self; 4] = [Self::Plain, Self::Compact, Self::Tuned, Self::Engine];
 
     /// Its name on the command line.
     pub const fn name(self) -> &'static str {
@@ -41,7 +37,7 @@ impl BuiltIn {
 
     /// The firmware of that name.
     pub fn by_name(name: &str) -> Option<Self> {
-        Self::LIST.iter().copied().find(|built_in| built_in.name() == name)
+        Self::ALL.into_iter().find(|built_in| built_in.name() == name)
     }
 
     /// The names of the workloads whose functions it has.

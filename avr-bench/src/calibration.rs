@@ -32,7 +32,6 @@ const ROUTINES: [Routine; 13] = [
 
 /// A routine that the simulator counted exactly.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Calibrated {
     /// Its name in `firmware/calibration`.
     pub routine: &'static str,

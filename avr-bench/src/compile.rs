@@ -22,7 +22,6 @@ const OWN: &str = ".boardjudge";
 
 /// How hard the compiler optimises.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Level {
     /// `-O0`
     O0,
@@ -168,7 +167,7 @@ impl Build<'_> {
         let mut time_left = TIME_LIMIT;
         for args in self.commands(sources, &elf) {
             let (start, time_limit) = (Instant::now(), time_left.max(Duration::from_millis(1)));
-            let launch = Launch { program: &toolchain.compiler, args, folder: folder.path(), time_limit };
+            let launch = Launch { program: &toolchain.compiler, args, folder: folder.path(), pipes: &[], time_limit };
             let finished = launcher.launch(&launch)?;
             // A command that took very long may have been suspended, which must not use up the time of the others.
             time_left = time_left.saturating_sub(start.elapsed().min(TIME_LIMIT / 4));
@@ -231,7 +230,7 @@ impl Build<'_> {
 }
 
 /// The flags that define a macro for each switch of the rules.
-pub(crate) fn rule_macros(rules: Rules) -> Vec<String> {
+pub fn rule_macros(rules: Rules) -> Vec<String> {
     let define =
         |(switch, on): (&str, bool)| format!("-DRULE_{}={}", switch.to_uppercase().replace('-', "_"), u8::from(on));
     rules.switches().into_iter().map(define).collect()

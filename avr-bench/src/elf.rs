@@ -18,7 +18,6 @@ const LONGEST_SYMBOL: usize = 500;
 
 /// The memory that a program takes before it runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Size {
     /// Code, constants and the initial values of variables, with the vector table and the start-up code.
     pub flash_bytes: u32,

@@ -35,6 +35,12 @@ pub enum Error {
         /// What is wrong with it, and the remedy.
         problem: String,
     },
+    /// Compiler flags or include folders were given for an ELF.
+    #[error(
+        "an ELF is already compiled and linked, so compiler flags and include folders cannot apply to it; \
+         leave them out, or give its sources"
+    )]
+    AlreadyLinked,
     /// A built-in firmware was asked for rules or a workload that it does not have.
     #[error("{0}")]
     Unsupported(String),

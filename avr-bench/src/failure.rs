@@ -4,7 +4,6 @@ use std::fmt;
 
 /// The ways in which firmware can fail to be measured.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum FailureKind {
     /// The sources do not compile or link.
     BuildFailed,
@@ -88,7 +87,6 @@ impl FailureKind {
 
 /// What a firmware did wrong.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Failure {
     /// The kind of fault.
     pub kind: FailureKind,

@@ -8,7 +8,6 @@ use std::time::Duration;
 
 /// A run of the compiler or the simulator on some firmware.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Launch<'a> {
     /// The program, by its full path: an installed tool, or a file in `folder`.
     pub program: &'a Path,
@@ -16,6 +15,8 @@ pub struct Launch<'a> {
     pub args: Vec<OsString>,
     /// Its working folder, which holds all its input. What it writes there must be kept.
     pub folder: &'a Path,
+    /// The named pipes that it must be able to open by their full paths.
+    pub pipes: &'a [PathBuf],
     /// A time that only a runaway would need.
     pub time_limit: Duration,
 }
@@ -35,11 +36,6 @@ pub struct Finished {
 pub trait Launcher: Sync {
     /// Runs a program to its end. An error means that it could not be started.
     fn launch(&self, launch: &Launch) -> io::Result<Finished>;
-
-    /// The same, for a program that must be able to open these named pipes by their full paths.
-    fn launch_with_pipes(&self, launch: &Launch, _pipes: &[PathBuf]) -> io::Result<Finished> {
-        self.launch(launch)
-    }
 }
 
 /// Runs programs as they are, with no confinement and no limits: for trusted firmware.

@@ -1,13 +1,13 @@
 //! Finds the source line of each address in a program, from the DWARF line tables of its ELF.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use gimli::{Dwarf, EndianSlice, LittleEndian, SectionId};
 use object::read::elf::ElfFile32;
 use object::{Object, ObjectSection};
 
-/// A file, by its path as the compiler was given it, and a line number.
+/// A file and a line number. The path of a file inside the compiler's working folder is relative to that folder.
 pub(crate) type Place = (PathBuf, u32);
 
 /// The places of those addresses that have one. A stripped or damaged ELF has none.
@@ -31,6 +31,7 @@ fn read<T>(
     while let Some(header) = headers.next()? {
         let unit = dwarf.unit(header)?;
         let Some(program) = unit.line_program.clone() else { continue };
+        let working_folder = unit.comp_dir.map(|folder| folder.to_string_lossy().into_owned()).unwrap_or_default();
         let (mut rows, mut previous, mut is_dropped) = (program.rows(), None::<gimli::LineRow>, false);
         while let Some((header, &row)) = rows.next_row()? {
             let Some(start) = previous.replace(row).filter(|start| !start.end_sequence()) else {
@@ -46,12 +47,25 @@ fn read<T>(
             let text = |value| dwarf.attr_string(&unit, value).map(|text| text.to_string_lossy().into_owned());
             let folder = file.directory(header).filter(|_| file.directory_index() > 0).map(text).transpose()?;
             let path = Path::new(&folder.unwrap_or_default()).join(text(file.path_name())?);
-            let path = path.strip_prefix(".").unwrap_or(&path);
+            let path = without_dots(path.strip_prefix(&working_folder).unwrap_or(&path));
             for address in covered {
                 left.remove(&address);
-                places.insert(address as u32, (path.to_owned(), line.get() as u32));
+                places.insert(address as u32, (path.clone(), line.get() as u32));
             }
         }
     }
     Ok(places)
+}
+
+/// Turns `./src/../board.h` into `board.h`, so that a header has one name, however it is included.
+fn without_dots(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if plain.file_name().is_some() => _ = plain.pop(),
+            _ => plain.push(part),
+        }
+    }
+    plain
 }

@@ -7,6 +7,8 @@ use crate::compile::Sources;
 use crate::firmware::{Reader, as_utf8};
 
 /// How firmware is built, and whether a [`Profile`](crate::Profile) is made of it.
+///
+/// Flags and include folders apply to sources and sketches. With an ELF they give [`Error::AlreadyLinked`].
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     flags: Vec<String>,
@@ -38,6 +40,11 @@ impl Options {
     #[must_use]
     pub fn profiled(self) -> Self {
         Self { profile: true, ..self }
+    }
+
+    /// Whether there are flags or include folders, which only a build from source can use.
+    pub(crate) fn needs_sources(&self) -> bool {
+        !self.flags.is_empty() || !self.includes.is_empty()
     }
 
     pub(crate) fn apply(&self, mut sources: Sources) -> Sources {

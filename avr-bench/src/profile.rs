@@ -8,11 +8,10 @@ use std::time::Duration;
 
 use crate::elf::Program;
 use crate::toolchain::{Toolchain, scratch_folder};
-use crate::{Error, Launch, Launcher, lines};
+use crate::{Chip, Error, Failure, Launch, Launcher, lines};
 
 /// What one function, label or instruction cost.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Spent {
     /// Its own cycles, without those of what it calls.
     pub cycles: u64,
@@ -41,8 +40,7 @@ impl Spent {
 }
 
 /// A program and the cost of its parts. After a fault there is the program, and no costs.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Profile {
     /// The linked program.
     pub elf: Vec<u8>,
@@ -57,12 +55,11 @@ pub struct Profile {
 }
 
 /// The cycles of one source file.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SourceCycles {
     /// Its path in the firmware's folder.
     pub path: PathBuf,
-    /// Its text. It is empty for a system header, and for the sources of a ready ELF.
+    /// Its text. It is empty for a system header, for the Arduino core, and for the sources of a ready ELF.
     pub text: String,
     /// The cycles of each line that ran, by its number.
     pub lines: BTreeMap<u32, u64>,
@@ -73,19 +70,26 @@ pub(crate) struct Loaded {
     pub(crate) program: Program,
     pub(crate) elf: Vec<u8>,
     pub(crate) files: Vec<(PathBuf, Vec<u8>)>,
+    /// The names in `files`, by the paths under which they were compiled, where the two differ.
+    pub(crate) own_names: BTreeMap<PathBuf, PathBuf>,
 }
 
 impl Loaded {
+    pub(crate) fn new(elf: Vec<u8>, files: Vec<(PathBuf, Vec<u8>)>, chip: Chip) -> Result<Self, Failure> {
+        Ok(Self { program: Program::parse(&elf, chip)?, elf, files, own_names: BTreeMap::new() })
+    }
+
     pub(crate) fn profile(
         self,
         mut spent_at: BTreeMap<u32, Spent>,
         toolchain: &Toolchain,
         launcher: &dyn Launcher,
     ) -> Result<Profile, Error> {
-        let Self { program, elf, files } = self;
+        let Self { program, elf, files, own_names } = self;
         count_tail_calls(&program, &mut spent_at);
         let mut by_file = BTreeMap::<PathBuf, BTreeMap<u32, u64>>::new();
         for (address, (path, line)) in lines::places(&elf, &spent_at) {
+            let path = own_names.get(&path).cloned().unwrap_or(path);
             *by_file.entry(path).or_default().entry(line).or_default() += spent_at[&address].cycles;
         }
         let source = |(path, lines): (PathBuf, _)| {
@@ -131,6 +135,7 @@ fn listing(
         program: &toolchain.compiler.with_file_name("avr-objdump"),
         args: ["--disassemble", "--demangle", "firmware.elf"].map(Into::into).into(),
         folder: folder.path(),
+        pipes: &[],
         time_limit: Duration::from_secs(60),
     })?;
     let annotate = |line: &str| {

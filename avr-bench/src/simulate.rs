@@ -25,7 +25,6 @@ const INTERRUPT_FLAG: u8 = 0x80;
 
 /// One call that returned.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Call<A> {
     /// What it answered.
     pub answer: A,
@@ -170,6 +169,7 @@ impl Simulation<'_> {
             program: &runner,
             args: vec![self.program.chip.name().into(), "job".into()],
             folder: folder.path(),
+            pipes: &[],
             time_limit: Duration::from_secs(60 + cycles / SLOWEST_SIMULATION),
         })?;
         let is_whole = |replies: &Replies| replies.trap.is_some() || replies.returned.len() == entries.len();

@@ -1,21 +1,26 @@
 //! Builds an Arduino sketch with arduino-builder and the real Arduino core.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::compile::rule_macros;
+use crate::compile::{Sources, rule_macros};
+use crate::profile::Loaded;
 use crate::toolchain::{on_path, scratch_folder};
-use crate::{Chip, Error, Failure, FailureKind, Launch, Launcher, RunConfig, chess, symbols};
+use crate::{Chip, Error, Failure, FailureKind, Launch, Launcher, Options, RunConfig, chess, symbols};
 
 const TIME_LIMIT: Duration = Duration::from_secs(300);
 const LONGEST_LOG: usize = 4000;
 const CORE: &str = "/usr/share/arduino/hardware";
 /// Debian keeps the recipe for ctags apart from the core.
 const RECIPES: &str = "/usr/share/arduino-builder";
-/// The builder needs an absolute path, and only the shell in a sandbox knows the working folder there.
-const BUILD: &str =
-    r#"mkdir build && "$@" -build-path "$PWD/build" "$0" >&2 && mv build/*.elf firmware.elf && rm -r build"#;
+/// The builder runs in the sketch's folder, so that a path in a flag means the same as for other sources.
+/// It needs an absolute path, and only the shell in a sandbox knows the working folder there.
+const BUILD: &str = r#"cd sketch && mkdir .build && "$@" -build-path "$PWD/.build" "$0" >&2 &&
+    mv .build/*.elf ../firmware.elf && rm -r .build"#;
+/// Where the builder copies the files that are not tabs, to compile them.
+const COPIES: &str = ".build/sketch";
 
 /// The files of a sketch, by their paths inside its folder.
 #[derive(Clone, Debug)]
@@ -26,20 +31,33 @@ pub(crate) struct Sketch {
 }
 
 impl Sketch {
-    /// As [`Sketch::build`], with the macros for the rules, and with a function that the sketch need not call.
-    pub(crate) fn build_function(&self, config: &RunConfig, function: &str) -> Result<Result<Vec<u8>, Failure>, Error> {
-        let mut sketch = self.clone();
-        if !self.files.iter().any(|(name, _)| name == Path::new(chess::HEADER.0)) {
-            sketch.files.push((chess::HEADER.0.into(), chess::HEADER.1.into()));
+    /// As [`Sketch::build`], with the options and the macros for the rules, and with a function that the sketch need
+    /// not call.
+    pub(crate) fn build_function(
+        &self,
+        config: &RunConfig,
+        options: &Options,
+        function: &str,
+    ) -> Result<Result<Loaded, Failure>, Error> {
+        let Sources { mut files, mut flags } = options.apply(Sources { files: self.files.clone(), flags: Vec::new() });
+        // Line tables alone, since avr-gcc 5 can crash when it optimises at link time with the types too.
+        flags.extend(options.profile.then(|| "-g1".to_owned()));
+        flags.extend(rule_macros(config.rules));
+        if !files.iter().any(|(name, _)| name == Path::new(chess::HEADER.0)) {
+            files.push((chess::HEADER.0.into(), chess::HEADER.1.into()));
         }
-        sketch.build(config.chip, &rule_macros(config.rules), &symbols::spellings(function), config.launcher)
+        let sketch = Self { files, main: self.main.clone() };
+        let elf = sketch.build(config.chip, &flags, &symbols::spellings(function), config.launcher)?;
+        let own_names = sketch.own_names();
+        Ok(elf.and_then(|elf| Ok(Loaded { own_names, ..Loaded::new(elf, sketch.files, config.chip)? })))
     }
 
-    /// The bytes of the linked ELF. Each of `keep` is a symbol to link even if the sketch never calls it.
+    /// The bytes of the linked ELF. The `flags` go to every compilation, the core's too, and to the link.
+    /// Each of `keep` is a symbol to link even if the sketch never calls it.
     pub(crate) fn build(
         &self,
         chip: Chip,
-        defines: &[String],
+        flags: &[String],
         keep: &[String],
         launcher: &dyn Launcher,
     ) -> Result<Result<Vec<u8>, Failure>, Error> {
@@ -56,20 +74,32 @@ impl Sketch {
             fs::create_dir_all(path.parent().unwrap_or(folder.path()))?;
             fs::write(path, bytes)?;
         }
-        let defines = defines.join(" ");
+        // The builder splits a preference at spaces and expands braces in it, so avr-gcc reads the flags from files.
+        let libraries = flags.iter().filter(|flag| flag.starts_with("-l"));
+        fs::write(folder.path().join("flags"), response_file(flags))?;
+        fs::write(folder.path().join("libraries"), response_file(libraries))?;
+        let read = |name: &str| format!(r#""@{{build.path}}/../../{name}""#);
         let keep: String = keep.iter().map(|symbol| format!(" -Wl,--undefined={symbol}")).collect();
         let preferences = [
-            format!("compiler.c.extra_flags={defines}"),
+            format!("compiler.c.extra_flags={}", read("flags")),
             // Debian's avr-gcc lacks a macro that the core's String class needs.
-            format!("compiler.cpp.extra_flags=-DDECIMAL_DIG=__DECIMAL_DIG__ {defines}"),
-            format!("compiler.c.elf.extra_flags={keep}"),
+            format!("compiler.cpp.extra_flags=-DDECIMAL_DIG=__DECIMAL_DIG__ {}", read("flags")),
+            format!("compiler.S.extra_flags={}", read("flags")),
+            format!("compiler.c.elf.extra_flags={}{keep}", read("flags")),
+            // The linker takes from a library only what the objects before it lack.
+            format!("compiler.libraries.ldflags={}", read("libraries")),
         ];
-        let (main, board) = (format!("sketch/{}", self.build_name()), format!("arduino:avr:{board}"));
-        let mut args = vec!["-c".into(), BUILD.into(), main.into(), builder.into_os_string()];
+        let board = format!("arduino:avr:{board}");
+        let mut args = vec!["-c".into(), BUILD.into(), self.build_name().into(), builder.into_os_string()];
         let options = ["-compile", "-hardware", CORE, "-hardware", RECIPES, "-tools", "/usr/bin", "-fqbn", &board];
         args.extend(options.map(Into::into));
+        if flags.iter().any(|flag| is_about_warnings(flag)) {
+            // Otherwise the builder adds -w, which overrides every such flag.
+            args.extend(["-warnings", "default"].map(Into::into));
+        }
         args.extend(preferences.iter().flat_map(|preference| ["-prefs".into(), preference.into()]));
-        let launch = Launch { program: Path::new("/bin/sh"), args, folder: folder.path(), time_limit: TIME_LIMIT };
+        let launch =
+            Launch { program: Path::new("/bin/sh"), args, folder: folder.path(), pipes: &[], time_limit: TIME_LIMIT };
         let finished = launcher.launch(&launch)?;
         if finished.success {
             return Ok(Ok(fs::read(folder.path().join("firmware.elf"))?));
@@ -79,10 +109,27 @@ impl Sketch {
         Ok(Err(Failure { log, ..FailureKind::BuildFailed.because(format!("it does not build for the {chip}")) }))
     }
 
+    /// The name of each file, by the path under which it is compiled.
+    fn own_names(&self) -> BTreeMap<PathBuf, PathBuf> {
+        let copies = self.files.iter().map(|(name, _)| (Path::new(COPIES).join(name), name.clone()));
+        copies.chain([(self.build_name().into(), self.main.clone())]).collect()
+    }
+
     fn build_name(&self) -> &'static str {
         let is_taken = self.files.iter().any(|(name, _)| name != &self.main && name == Path::new("sketch.ino"));
         if is_taken { "first_tab.ino" } else { "sketch.ino" }
     }
+}
+
+/// The text of a file from which `avr-gcc @FILE` reads exactly these arguments.
+fn response_file<'a>(flags: impl IntoIterator<Item = &'a String>) -> String {
+    let quote = |flag: &String| format!("\"{}\"\n", flag.replace('\\', r"\\").replace('"', r#"\""#));
+    flags.into_iter().map(quote).collect()
+}
+
+fn is_about_warnings(flag: &str) -> bool {
+    let is_for_another_tool = ["-Wa,", "-Wl,", "-Wp,"].iter().any(|start| flag.starts_with(start));
+    flag.starts_with("-W") && !is_for_another_tool || flag.starts_with("-pedantic")
 }
 
 fn builder() -> Result<PathBuf, Error> {

@@ -1,14 +1,13 @@
 //! The crate's entry point. A [`Testbench`] compiles firmware, simulates it, and returns a [`Measurement`].
 
 use std::collections::BTreeMap;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex, PoisonError};
 
 use boardjudge_solvers::Rules;
 
 use crate::calibration::calibrate;
 use crate::chess::{self, Task};
 use crate::compile::{Build, Sources};
-use crate::elf::Program;
 use crate::firmware::Origin;
 use crate::profile::Loaded;
 use crate::simulate::Simulation;
@@ -37,6 +36,8 @@ pub struct RunConfig<'a> {
     pub level: Option<Level>,
     /// The cycles allowed for one call, if not the workload's default.
     pub budget: Option<u64>,
+    /// Further flags and include folders, and whether to make a profile.
+    pub options: &'a Options,
     /// What runs the compiler and the simulator.
     pub launcher: &'a dyn Launcher,
     /// Told how many more items are done, each time that some are.
@@ -46,45 +47,47 @@ pub struct RunConfig<'a> {
 impl<'a> RunConfig<'a> {
     /// Settings for trusted firmware, with the default level and budget.
     pub fn new(firmware: &'a Firmware, chip: Chip, rules: Rules) -> Self {
-        Self { firmware, chip, rules, level: None, budget: None, launcher: &Direct, progress: &|_| {} }
+        static OPTIONS: LazyLock<Options> = LazyLock::new(Options::default);
+        Self {
+            firmware,
+            chip,
+            rules,
+            level: None,
+            budget: None,
+            options: &OPTIONS,
+            launcher: &Direct,
+            progress: &|_| {},
+        }
     }
 }
 
-/// What one firmware did on one chip.
+/// What one firmware did on one chip. `C` is the collection that holds its calls.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Measurement<A> {
+pub struct Measurement<C> {
     /// The program's size, if it could be loaded.
     pub size: Option<Size>,
     /// The calls in the order of the items, or the failure that came before any. A workload that stops at a fault
     /// has that fault last.
-    pub calls: Result<Vec<Result<Call<A>, Failure>>, Failure>,
+    pub calls: Result<C, Failure>,
     /// The cycles spent in each function, without those it calls, most first. Empty after a fault.
-    pub profile: Vec<(String, u64)>,
+    pub functions: Vec<(String, u64)>,
+    /// The profile, if the options ask for one and the program loads.
+    pub profile: Option<Profile>,
 }
 
-impl<A> Measurement<A> {
+/// Each call's result, or the fault that ended it.
+pub type Calls<A> = Vec<Result<Call<A>, Failure>>;
+
+impl<A> Measurement<Calls<A>> {
     /// Every call, or else the first failure.
     pub fn into_calls(self) -> Result<Vec<Call<A>>, Failure> {
         self.calls?.into_iter().collect()
     }
 }
 
-/// A [`Measurement`] whose calls went into a collection of the caller's choice.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Collected<C> {
-    /// As [`Measurement::size`].
-    pub size: Option<Size>,
-    /// The collection, or the failure that came before any call.
-    pub calls: Result<C, Failure>,
-    /// As [`Measurement::profile`].
-    pub profile: Vec<(String, u64)>,
-}
-
-impl<C> Collected<C> {
-    fn failed(size: Option<Size>, failure: Failure) -> Self {
-        Self { size, calls: Err(failure), profile: Vec::new() }
+impl<C> Measurement<C> {
+    fn failed(failure: Failure) -> Self {
+        Self { size: None, calls: Err(failure), functions: Vec::new(), profile: None }
     }
 }
 
@@ -112,57 +115,62 @@ impl Testbench {
     }
 
     /// Builds the firmware, and calls it on each item of the workload.
-    pub fn measure<W: Workload>(&self, config: &RunConfig, workload: &W) -> Result<Measurement<W::Answer>, Error> {
-        Ok(self.measure_with(config, &Options::default(), workload)?.0)
-    }
-
-    /// As [`Testbench::measure`], with further options. There is a profile if they ask for one and the program loads.
-    pub fn measure_with<W: Workload>(
+    pub fn measure<W: Workload>(
         &self,
         config: &RunConfig,
-        options: &Options,
         workload: &W,
-    ) -> Result<Profiled<W::Answer>, Error> {
-        let (Collected { size, calls, profile }, detail) = self.measure_into(config, options, workload)?;
-        Ok((Measurement { size, calls, profile }, detail))
+    ) -> Result<Measurement<Calls<W::Answer>>, Error> {
+        self.measure_into(config, workload)
     }
 
-    /// As [`Testbench::measure_with`], but adds the calls, in order, to a collection that keeps only what the caller needs.
+    /// As [`Testbench::measure`], but adds the calls, in order, to a collection that keeps only what the caller needs.
     /// A list of whole calls takes about 80 MB for a million.
     pub fn measure_into<W: Workload, C: Default + Extend<Result<Call<W::Answer>, Failure>> + Send>(
         &self,
         config: &RunConfig,
-        options: &Options,
         workload: &W,
-    ) -> Result<(Collected<C>, Option<Profile>), Error> {
+    ) -> Result<Measurement<C>, Error> {
         self.calibrate(config.chip)?;
-        let attempt = || self.attempt(config, options, workload);
-        if config.firmware.built_in().is_some() {
-            return attempt();
+        Ok(self.blame(config, || self.attempt(config, workload))?.unwrap_or_else(Measurement::failed))
+    }
+
+    /// Only compiles and links the firmware. The result can be measured many times.
+    pub fn build(&self, config: &RunConfig, workload: &impl Workload) -> Result<Result<Firmware, Failure>, Error> {
+        let loaded = self.blame(config, || self.load(config, workload.interface().function))?;
+        Ok(loaded.flatten().map(|loaded| Firmware(Origin::Elf(loaded.elf))))
+    }
+
+    /// An error must not be blamed on the firmware if the machine caused it, nor stop the judge if the firmware did.
+    /// It is the firmware's if it comes back straight after the same launcher has measured the calibration.
+    fn blame<T>(
+        &self,
+        config: &RunConfig,
+        attempt: impl Fn() -> Result<T, Error>,
+    ) -> Result<Result<T, Failure>, Error> {
+        match attempt() {
+            Ok(done) => return Ok(Ok(done)),
+            // These two come before any tool has run.
+            Err(error @ (Error::AlreadyLinked | Error::MissingArduino)) => return Err(error),
+            Err(error) if config.firmware.built_in().is_some() => return Err(error),
+            Err(_) => _ = calibrate(&self.toolchain, config.chip, config.launcher)?,
         }
-        // An error must not be blamed on the firmware if the machine caused it, nor stop the judge if the firmware did.
-        // It is the firmware's if it comes back straight after the same launcher has measured the calibration.
-        attempt().or_else(|_| {
-            calibrate(&self.toolchain, config.chip, config.launcher)?;
-            attempt().or_else(|error| {
-                crate::room::check(crate::room::FOR_ANY_FIRMWARE)?;
-                let log = std::error::Error::source(&error).unwrap_or(&error).to_string();
-                let message = "the compiler or the simulator fails on it, though both work on other firmware";
-                Ok((Collected::failed(None, Failure { log, ..FailureKind::ToolFailed.because(message) }), None))
-            })
+        attempt().map(Ok).or_else(|error| {
+            crate::room::check(crate::room::FOR_ANY_FIRMWARE)?;
+            let log = std::error::Error::source(&error).unwrap_or(&error).to_string();
+            let message = "the compiler or the simulator fails on it, though both work on other firmware";
+            Ok(Err(Failure { log, ..FailureKind::ToolFailed.because(message) }))
         })
     }
 
     fn attempt<W: Workload, C: Default + Extend<Result<Call<W::Answer>, Failure>> + Send>(
         &self,
         config: &RunConfig,
-        options: &Options,
         workload: &W,
-    ) -> Result<(Collected<C>, Option<Profile>), Error> {
+    ) -> Result<Measurement<C>, Error> {
         let interface = workload.interface();
-        let loaded = match self.load(config, options, interface.function)? {
+        let loaded = match self.load(config, interface.function)? {
             Ok(loaded) => loaded,
-            Err(failure) => return Ok((Collected::failed(None, failure), None)),
+            Err(failure) => return Ok(Measurement::failed(failure)),
         };
         let (program, toolchain, launcher) = (&loaded.program, &self.toolchain, config.launcher);
         let budget = config.budget.unwrap_or(interface.budget);
@@ -171,32 +179,30 @@ impl Testbench {
                 Ok(done) => (Ok(done.calls), done.spent_at),
                 Err(failure) => (Err(failure), BTreeMap::new()),
             };
-        let measurement = Collected { size: Some(program.size), calls, profile: program.symbols.profile(&spent_at) };
-        Ok((measurement, options.profile.then(|| loaded.profile(spent_at, toolchain, launcher)).transpose()?))
+        let functions = program.symbols.profile(&spent_at);
+        let size = Some(program.size);
+        let profile = config.options.profile.then(|| loaded.profile(spent_at, toolchain, launcher)).transpose()?;
+        Ok(Measurement { size, calls, functions, profile })
     }
 
-    fn load(&self, config: &RunConfig, options: &Options, function: &str) -> Result<Result<Loaded, Failure>, Error> {
+    fn load(&self, config: &RunConfig, function: &str) -> Result<Result<Loaded, Failure>, Error> {
         let level = config.level.or(config.firmware.default_level()).unwrap_or_default();
         let build = Build { chip: config.chip, level, rules: config.rules, functions: &[function] };
-        let parse = |elf: Vec<u8>, files| Ok(Loaded { program: Program::parse(&elf, config.chip)?, elf, files });
         let compile = |sources: Sources| {
             let is_engine = [Task::Perft, Task::Mate].map(Task::function).contains(&function);
-            let sources = options.apply(sources.with_flags(if is_engine { chess::FLAGS } else { &[] }));
+            let sources = config.options.apply(sources.with_flags(if is_engine { chess::FLAGS } else { &[] }));
             let elf = build.run(&sources, &self.toolchain, config.launcher)?;
-            Ok(elf.and_then(|elf| parse(elf, sources.files)))
+            Ok(elf.and_then(|elf| Loaded::new(elf, sources.files, config.chip)))
         };
         match &config.firmware.0 {
             Origin::BuiltIn(built_in) => compile(built_in.sources(config.rules)?),
             Origin::Sources(sources) => compile(sources.clone()),
-            Origin::Sketch(sketch) => {
-                Ok(sketch.build_function(config, function)?.and_then(|elf| parse(elf, Vec::new())))
-            }
+            Origin::Sketch(sketch) => sketch.build_function(config, config.options, function),
             Origin::Hex(_) => Ok(Err(FailureKind::MissingFunction.because(format!(
                 "a .hex file has no symbols, so `{function}` cannot be found; give the sketch or its ELF"
             )))),
-            Origin::Elf(elf) => Ok(parse(elf.clone(), Vec::new())),
+            Origin::Elf(_) if config.options.needs_sources() => Err(Error::AlreadyLinked),
+            Origin::Elf(elf) => Ok(Loaded::new(elf.clone(), Vec::new(), config.chip)),
         }
     }
 }
-
-type Profiled<A> = (Measurement<A>, Option<Profile>);

@@ -2,7 +2,6 @@
 
 use boardjudge_solvers::{Rules, Verdict, reference};
 use rayon::prelude::*;
-use sha2::{Digest, Sha256};
 
 use crate::lines::{self, Ending};
 
@@ -41,6 +40,12 @@ impl Dataset {
         self.crlf.extend_from_slice(b"\r\n");
     }
 
+    /// Adds the lines of another dataset.
+    pub fn append(&mut self, other: &Self) {
+        self.starts.extend(other.starts.iter().map(|start| self.crlf.len() + start));
+        self.crlf.extend_from_slice(&other.crlf);
+    }
+
     /// The number of lines.
     pub fn len(&self) -> usize {
         self.starts.len()
@@ -73,7 +78,7 @@ impl Dataset {
 
     /// The SHA-256 of [`Dataset::crlf`], in lower-case hexadecimal.
     pub fn sha256(&self) -> String {
-        format!("{:x}", Sha256::digest(&self.crlf))
+        crate::sha256(&self.crlf)
     }
 
     /// The reference's verdict on every line.

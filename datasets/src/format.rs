@@ -6,7 +6,6 @@ use std::str::FromStr;
 
 /// A way to write positions down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Format {
     /// The challenge's lines of 64 bytes.
     Boards,

@@ -33,7 +33,6 @@ pub struct Manifest {
 
 /// Why a manifest cannot be read.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum ManifestError {
     /// It was written by a later release.
     #[error("it has format {0}, and this release reads format {known}; upgrade boardjudge", known = Manifest::FORMAT)]

@@ -4,7 +4,6 @@ use crate::position::{self, Position};
 
 /// One board of a file.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Record {
     /// Its line in the file, or its number in a `.p24` file, counting from 1.
     pub line: u64,

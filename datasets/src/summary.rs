@@ -5,11 +5,10 @@ use std::collections::BTreeMap;
 use boardjudge_solvers::{Fault, Rules, Verdict, reference};
 use serde::{Deserialize, Serialize};
 
-use crate::Batch;
+use crate::{Batch, Dataset};
 
 /// How many lines have each verdict and each fault.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Counts {
     /// All lines.
     pub boards: u64,
@@ -42,7 +41,6 @@ impl Counts {
 
 /// The counts of a dataset, and how full its boards are.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct Summary {
     /// Verdicts and faults.
     #[serde(flatten)]
@@ -52,6 +50,13 @@ pub struct Summary {
 }
 
 impl Summary {
+    /// Has the reference judge these lines.
+    pub fn of(lines: &Dataset, rules: Rules) -> Self {
+        let mut summary = Self::default();
+        lines.iter().for_each(|line| summary.add(line, rules));
+        summary
+    }
+
     /// Has the reference judge one more line.
     pub fn add(&mut self, line: &[u8], rules: Rules) {
         let verdict = reference::verdict(line, rules);
@@ -77,7 +82,7 @@ impl Summary {
 }
 
 /// Whether a line is `I` under rules that know no promotion, and valid in ordinary chess.
-pub fn invalid_only_by_promotion(line: &[u8], rules: Rules) -> bool {
+pub(crate) fn invalid_only_by_promotion(line: &[u8], rules: Rules) -> bool {
     let Ok(board) = line.try_into() else { return false };
     // Most boards are settled without the reference, which would be slower than reading them.
     !rules.promotion

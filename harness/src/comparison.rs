@@ -9,10 +9,10 @@ use boardjudge_reports::record::{Bench, InstructionCount, Record, Role};
 use rayon::prelude::*;
 
 use crate::bench::Entries;
-use crate::instructions::{Counter, Valgrind};
-use crate::measure::targets::release::{Inputs, Release, ReleaseTarget};
-use crate::measure::{self, Budget, Clock, Monotonic, Pool, Question, Samples, Seconds, Targets};
-use crate::{provenance, terminal};
+use boardjudge_base::{provenance, terminal};
+use boardjudge_measure::instructions::{Counter, Valgrind};
+use boardjudge_measure::targets::release::{Inputs, Release, ReleaseTarget};
+use boardjudge_measure::{self as measure, Budget, Clock, Monotonic, Pool, Question, Samples, Seconds, Targets};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(30);
 /// Beside counts, a time does not decide the gate.
@@ -20,7 +20,7 @@ const TIME_BESIDE_COUNTS: Duration = Duration::from_secs(2);
 /// Enough that a short spell of noise does not decide a row.
 const FEWEST_ROUNDS: usize = 16;
 
-pub(crate) struct Terms {
+pub(crate) struct Settings {
     pub(crate) threshold_percent: f64,
     pub(crate) seconds: Option<Seconds>,
     pub(crate) seed: u64,
@@ -30,14 +30,22 @@ pub(crate) struct Terms {
     pub(crate) valgrind: Option<Valgrind>,
 }
 
-impl Terms {
+impl Settings {
     /// The first entry is the old side. Both rows take the second's name.
     pub(crate) fn entries(mut self, entries: Entries, pool: &Pool) -> Result<[Record; 2]> {
-        let built = entries.under_one_name().build(pool, self.blank.rules, true, &mut self.blank.tools)?;
-        let mut records = built.time(pool, self.seed, false, |sides| self.interleave(sides, &Monotonic::new()))?;
+        self.blank.tools.extend(entries.tools());
+        let mut records =
+            entries.time(&[], pool, self.seed, false, |sides| self.interleave(sides, &Monotonic::new()))?;
+        for (side, record) in records.iter_mut().enumerate() {
+            record
+                .bench
+                .iter_mut()
+                .flat_map(|bench| &mut bench.series)
+                .for_each(|series| entries.describe(side, series));
+        }
         if let Some(counter) = self.counter(&mut records, pool)? {
-            let counts = built.count_sides(&counter, &records)?;
-            records.iter_mut().zip(counts).for_each(|(record, count)| record.add_instructions([count]));
+            let counts = entries.count_sides(&counter, &records)?;
+            records.iter_mut().zip(counts).for_each(|(record, count)| record.instructions.push(count));
         }
         Ok(records)
     }
@@ -68,7 +76,7 @@ impl Terms {
             record.bench.iter_mut().for_each(|bench| bench.debug_build = debug_build);
             if let Some(counter) = &counter {
                 let counts = count_solvers(counter, release, record)?;
-                record.add_instructions(counts);
+                record.instructions.extend(counts);
             }
             if debug_build {
                 terminal::warn(format!("{} is a debug build; compare builds made with --release", release.path));
@@ -110,12 +118,12 @@ fn count_solvers(counter: &Counter, release: &Release, record: &Record) -> Resul
 #[cfg(test)]
 mod tests {
     use boardjudge_reports::analysis::{Comparison, Threshold};
-    use boardjudge_reports::record::{Case, DatasetInfo, Role};
+    use boardjudge_reports::record::{Case, Command, DatasetInfo, Role};
     use rand_chacha::ChaCha8Rng;
     use rand_chacha::rand_core::{RngCore, SeedableRng};
 
     use super::*;
-    use crate::measure::{Fake, Target};
+    use boardjudge_measure::{Fake, Target};
 
     /// Takes 10 ms times `cost`, on a machine with 4% of jitter that doubles one run in ten and slows down steadily.
     /// Until `busy_for` has passed, a neighbour raises the jitter to 300%.
@@ -153,9 +161,9 @@ mod tests {
         });
         let dataset =
             DatasetInfo { name: String::new(), boards: 1, sha256: String::new(), seed: None, generator: None };
-        let blank = provenance::new_run("compare", dataset, Default::default());
-        let terms = Terms { threshold_percent: 2.0, seconds: None, seed, blank, valgrind: None };
-        let [old, new] = terms.interleave(sides.into(), &clock).unwrap();
+        let blank = provenance::new_run(Command::Compare, dataset, Default::default());
+        let settings = Settings { threshold_percent: 2.0, seconds: None, seed, blank, valgrind: None };
+        let [old, new] = settings.interleave(sides.into(), &clock).unwrap();
         let comparison = Comparison::between([("old", &old), ("new", &new)], None, Threshold::default()).unwrap();
         (comparison.has_regression(), Duration::from_nanos(clock.now()))
     }

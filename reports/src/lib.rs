@@ -7,8 +7,6 @@
 //! - [`pages`] turns those values into documents, and is where their words are written.
 //! - [`document`] renders a document as terminal text, Markdown, HTML or CSV.
 //!
-//! The other modules are the paths of release 0.1.0, which keep working.
-//!
 //! ```
 //! use boardjudge_reports::{pages, record::Record};
 //!
@@ -22,7 +20,5 @@ pub mod analysis;
 pub mod document;
 pub mod pages;
 pub mod record;
-mod released;
 
 pub use document::{text, units};
-pub use released::{audit, avr, bench, evidence, explain, publish, ranking, rejudge, shift, statistics};

@@ -1,9 +1,11 @@
 //! The ranking of format 2, and that a record of format 1 keeps its own.
 
+use std::fmt::Display;
+
 use boardjudge_reports::analysis::{Audit, Comparison, Evidence, Rejudging, Threshold};
 use boardjudge_reports::pages;
 use boardjudge_reports::record::{
-    Bench, Case, Entry, FORMAT, Method, ProcessTime, Record, Role, Run, Samples, Series, Wrong,
+    Bench, Case, Entry, FORMAT, Method, ProcessTime, Record, Role, Samples, Series, Wrong,
 };
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
@@ -24,7 +26,7 @@ fn rounds(seed: u64, count: usize, ns: u64, jitter: u64) -> Vec<u64> {
 
 /// A contest in which entries with these times tie on points. Their names are in the order given.
 fn tie(times: impl IntoIterator<Item = Vec<u64>>) -> Record {
-    let mut record = Record::from(Run::from_json(FORMAT_2).unwrap());
+    let mut record = Record { speed_round_pairs: None, ..open(FORMAT_2) };
     let entries = &mut record.contest.as_mut().unwrap().entries;
     let entry = |(number, times): (usize, Vec<u64>)| Entry {
         name: format!("{number:03}"),
@@ -44,9 +46,9 @@ fn ranks(record: &Record) -> Vec<u64> {
 
 fn file(record: &Record, wanted: &str) -> String {
     let mut found = None;
-    let keep = |path: &str, content: &str| {
+    let keep = |path: &str, content: &dyn Display| {
         if path == wanted {
-            found = Some(content.to_owned());
+            found = Some(content.to_string());
         }
         Ok::<_, ()>(())
     };
@@ -117,9 +119,10 @@ fn two_series_that_compare_tells_apart_do_not_tie() {
             samples: Samples::ProcessNs(times.iter().copied().map(ProcessTime).collect()),
             wrong: Wrong::default(),
             failure: None,
+            build: None,
         };
         let bench = Bench { pairing: Some("token".to_owned()), series: vec![series], ..Bench::default() };
-        Record::from(Run { contest: None, bench: Some(bench), ..Run::from_json(FORMAT_2).unwrap() })
+        Record { contest: None, bench: Some(bench), ..open(FORMAT_2) }
     };
     let mut told_apart = 0;
     for seed in 0..150 {
@@ -136,9 +139,9 @@ fn two_series_that_compare_tells_apart_do_not_tie() {
 #[test]
 fn a_record_of_format_2_opens_with_its_ranks_and_reads_back() {
     let record = open(FORMAT_2);
-    assert_eq!((record.format, record.method(), ranks(&record)), (2, Method::Sequential, vec![1, 1, 2, 4, 1]));
+    assert_eq!((record.format, record.method, ranks(&record)), (2, Method::Sequential, vec![1, 1, 2, 4, 1]));
     assert_eq!(json!(record), serde_json::from_str::<serde_json::Value>(FORMAT_2).unwrap());
-    assert_eq!(Run::from_json(FORMAT_2).unwrap(), *record);
+    assert_eq!(open(&json!(record).to_string()), record);
     let page = file(&record, "leaderboard.html");
     assert!(page.contains("times as long as cy") && page.contains("Every pair of tied entries"), "{page}");
 }
@@ -158,25 +161,26 @@ fn too_few_rounds_give_a_time_with_no_interval() {
 }
 
 #[test]
-fn a_record_of_format_1_keeps_its_ranks_and_gains_no_key() {
+fn a_record_of_format_1_keeps_its_ranks_and_gains_only_its_method() {
     let record = open(FORMAT_1);
-    assert_eq!((record.method(), ranks(&record)), (Method::Bootstrap, vec![4, 1, 6, 5, 1, 0, 3, 1, 7]));
-    assert_eq!(serde_json::to_string(&record).unwrap(), serde_json::to_string(&*record).unwrap());
+    assert_eq!((record.method, ranks(&record)), (Method::Bootstrap, vec![4, 1, 6, 5, 1, 0, 3, 1, 7]));
+    let mut migrated: serde_json::Value = serde_json::from_str(FORMAT_1).unwrap();
+    migrated["format"] = json!(FORMAT);
+    migrated["method"] = json!("bootstrap");
+    assert_eq!(json!(record), migrated);
 }
 
 #[test]
 fn a_rejudged_record_keeps_its_method_until_a_new_speed_round() {
     let steps = tie([1000, 1015, 1030, 1045].map(|ns| vec![ns; 12]));
-    let old = Record::from(Run { format: 1, ..(*steps).clone() });
-    let mut new = open(&json!(old.with_run(Run { format: FORMAT, ..(*old).clone() })).to_string());
+    let old = open(&json!(Record { format: 1, ..steps }).to_string());
+    let mut new = open(&json!(old).to_string());
     assert_eq!((new.format, ranks(&old), ranks(&new)), (FORMAT, vec![1, 1, 3, 3], vec![1, 1, 3, 3]));
     new.note_speed_round(6);
     assert_eq!(ranks(&new), [1, 1, 2, 3]);
 
     let (evidence, no_answers) = (Evidence::new(Vec::new(), old.rules), |_: &Entry| Ok::<_, ()>(Vec::new()));
-    let mut after = new.contest.clone().unwrap();
-    let rejudging = Rejudging::rescore(old.contest.as_ref().unwrap(), &mut after, [&evidence; 2], no_answers).unwrap();
-    let moves = rejudging.ranked_by(&old, &new).json(&after);
+    let moves = Rejudging::between(&old, &new, [&evidence; 2], no_answers).unwrap().json();
     assert_eq!([&moves[2]["old_rank"], &moves[2]["rank"]], [3, 2]);
     let third =
         |record| json!(Audit::of(record, &evidence, no_answers).unwrap())["podiums"][0]["places"][2]["rank"].clone();

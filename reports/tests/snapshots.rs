@@ -1,21 +1,22 @@
 //! What a stored run gives, word for word. After an intended change, run with `INSTA_UPDATE=always`.
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use boardjudge_reports::evidence::Evidence;
-use boardjudge_reports::publish;
-use boardjudge_reports::record::{Confinement, Entry, Run, Shard};
+use boardjudge_reports::analysis::{Audit, Evidence};
+use boardjudge_reports::pages;
+use boardjudge_reports::record::{Confinement, Entry, Record, Shard};
 use boardjudge_solvers::Verdict;
 
 fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1").join(name)
 }
 
-fn run() -> Run {
-    Run::from_json(&fs::read_to_string(fixture("run.json")).unwrap()).unwrap()
+fn run() -> Record {
+    Record::from_json(&fs::read_to_string(fixture("run.json")).unwrap()).unwrap()
 }
 
 /// The fixture's files have their answers on the last line.
@@ -24,15 +25,15 @@ fn answers(entry: &Entry) -> io::Result<Vec<Option<Verdict>>> {
     Ok(fs::read_to_string(fixture(&file.path))?.lines().last().unwrap().bytes().map(Verdict::from_letter).collect())
 }
 
-fn files(run: &Run) -> BTreeMap<String, String> {
+fn files(run: &Record) -> BTreeMap<String, String> {
     let boards = fs::read_to_string(fixture("boards.txt")).unwrap();
     let evidence = Evidence::new(boards.lines().map(str::as_bytes).collect(), run.rules);
     let mut files = BTreeMap::new();
-    let keep = |path: &str, content: &str| {
-        assert!(files.insert(path.to_owned(), content.to_owned()).is_none(), "{path} is written twice");
+    let keep = |path: &str, content: &dyn Display| {
+        assert!(files.insert(path.to_owned(), content.to_string()).is_none(), "{path} is written twice");
         Ok(())
     };
-    publish::files(run, Some(&evidence), answers, keep).unwrap();
+    pages::files(run, Some(&evidence), answers, keep).unwrap();
     files
 }
 
@@ -53,7 +54,7 @@ fn words(page: &str) -> String {
 #[test]
 fn the_leaderboard() {
     let files = files(&run());
-    insta::assert_snapshot!("terminal", publish::terminal(&run()));
+    insta::assert_snapshot!("terminal", pages::terminal(&run()));
     insta::assert_snapshot!("csv", files["leaderboard.csv"]);
     insta::assert_snapshot!("markdown", files["leaderboard.md"]);
     insta::assert_snapshot!("page", words(&files["leaderboard.html"]));
@@ -70,8 +71,29 @@ fn feedback() {
 }
 
 #[test]
+fn every_file_is_one_that_its_command_announces() {
+    let patterns = run().command.files();
+    for path in files(&run()).keys() {
+        let matches = |pattern: &String| match pattern.split_once('*') {
+            Some((start, end)) => path.starts_with(start) && path.ends_with(end),
+            None => path == pattern,
+        };
+        assert!(patterns.iter().any(matches) && pages::is_page(path), "{path}");
+    }
+}
+
+#[test]
+fn the_audit_describes_the_speed_round() {
+    let run = run();
+    let boards = fs::read_to_string(fixture("boards.txt")).unwrap();
+    let evidence = Evidence::new(boards.lines().map(str::as_bytes).collect(), run.rules);
+    let page = Audit::of(&run, &evidence, answers).unwrap().document(&run, &evidence).html();
+    assert!(words(&page).contains("Speed round | up to"), "{page}");
+}
+
+#[test]
 fn a_record_reads_back_as_it_was_written() {
-    assert_eq!(Run::from_json(&serde_json::to_string(&run()).unwrap()).unwrap(), run());
+    assert_eq!(Record::from_json(&serde_json::to_string(&run()).unwrap()).unwrap(), run());
 }
 
 #[test]
@@ -80,7 +102,7 @@ fn a_shard_and_a_missing_sandbox_are_flagged_on_every_report() {
     let contest = run.contest.as_mut().unwrap();
     contest.confinement = Confinement::Unconfined;
     contest.shard = Some(Shard { index: 2, of: 3, contest_sha256: String::new() });
-    for (path, content) in files(&run).into_iter().chain([(String::new(), publish::terminal(&run))]) {
+    for (path, content) in files(&run).into_iter().chain([(String::new(), pages::terminal(&run))]) {
         let flags = if path.ends_with(".csv") { ["unconfined", "2 of 3"] } else { ["no sandbox", "shard 2 of 3"] };
         assert!(flags.iter().all(|flag| content.contains(flag)), "{path}");
     }

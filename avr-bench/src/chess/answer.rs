@@ -27,7 +27,6 @@ pub enum Answer {
 
 /// Why an engine gives no result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Refusal {
     /// The text is not a FEN.
     BadFen,

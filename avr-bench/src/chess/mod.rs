@@ -12,8 +12,6 @@ pub use answer::{Answer, Mistake, Refusal, decode};
 pub use sources::SOURCES;
 pub(crate) use sources::{FLAGS, HEADER};
 pub use task::{Task, TestPosition};
-// The name that it had in earlier releases.
-pub use task::TestPosition as Position;
 
 use setup::Setup;
 

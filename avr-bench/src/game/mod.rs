@@ -37,7 +37,6 @@ enum Kind {
 
 /// Why a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Termination {
     /// The loser is mated.
     Checkmate,
@@ -63,7 +62,6 @@ pub enum Termination {
 
 /// A finished game. Each pair is White's and then Black's.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Game {
     /// Each move in coordinates and in SAN, those of the opening first.
     pub moves: Vec<(String, String)>,
@@ -79,7 +77,6 @@ pub struct Game {
 
 /// What one side used in a game.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Usage {
     /// The sum of the last `info nodes` of each move.
     pub nodes: u64,

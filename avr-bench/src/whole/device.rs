@@ -12,7 +12,8 @@ use rustix::fs::{CWD, FileType, Mode};
 use tempfile::TempDir;
 
 use super::{HERTZ, Image};
-use crate::toolchain::{build_runner, scratch_folder, simavr_version};
+use crate::runner::{build_runner, simavr_version};
+use crate::toolchain::scratch_folder;
 use crate::{Error, Failure, FailureKind, Finished, Launch, Launcher, protocol};
 
 const RUNNER: [(&str, &str); 5] = [
@@ -53,7 +54,6 @@ pub struct Device {
 
 /// What a chip did in some cycles.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Slice {
     /// What it wrote to its serial port.
     pub output: Vec<u8>,
@@ -67,7 +67,6 @@ pub struct Slice {
 
 /// A change of the pins of one port.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Edge {
     /// When it came.
     pub cycle: u64,
@@ -118,8 +117,7 @@ impl Simulator {
         let runner = thread::spawn(move || {
             // These stand in for the runner's ends until it has gone. After that, our reads and writes fail at once.
             let _ends = (reader, writer);
-            launcher
-                .launch_with_pipes(&Launch { program: &program, args, folder: &folder, time_limit: TIME_LIMIT }, &pipes)
+            launcher.launch(&Launch { program: &program, args, folder: &folder, pipes: &pipes, time_limit: TIME_LIMIT })
         });
         let mut device = Device {
             requests: Some(requests),

@@ -55,7 +55,6 @@ pub struct Request {
 
 /// The results of one call.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Reply {
     /// What the function returned.
     pub value: u8,

@@ -14,7 +14,6 @@ pub struct Positions<'a> {
 
 /// An engine's answer, and the host's opinion of it.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Checked {
     /// The answer, unless what the engine reported cannot be read as one.
     pub answer: Option<Answer>,

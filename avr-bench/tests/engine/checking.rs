@@ -2,7 +2,7 @@
 
 use boardjudge_avr_bench::chess::{self, Answer, Refusal, Task, TestPosition};
 
-use crate::cases::{self, RICH, START};
+use super::cases::{self, RICH, START};
 
 const THREE_MOVES: &str = "7k/8/8/8/8/8/8/K7 w - -";
 const MORPHY: &str = "kbK5/pp6/1P6/8/8/8/8/R7 w - -";

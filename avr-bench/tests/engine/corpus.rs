@@ -7,8 +7,8 @@ use boardjudge_avr_bench::chess::{Answer, Task};
 use cozy_chess::Board;
 use cozy_chess::util::parse_uci_move;
 
-use crate::cases::Engine;
-use crate::host::Host;
+use super::cases::Engine;
+use super::host::Host;
 
 fn read(name: &str) -> String {
     let folder = env::var_os("BOARDJUDGE_CORPUS").expect("BOARDJUDGE_CORPUS must name the corpus folder");

@@ -6,7 +6,7 @@ use std::process::Command;
 use boardjudge_avr_bench::chess::{self, Answer, Task, TestPosition};
 use tempfile::TempDir;
 
-use crate::cases::Engine;
+use super::cases::Engine;
 
 pub(crate) struct Host {
     folder: TempDir,

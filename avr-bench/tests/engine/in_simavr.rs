@@ -5,7 +5,7 @@ use boardjudge_avr_bench::workload::{Checked, Positions};
 use boardjudge_avr_bench::{BuiltIn, Call, Chip, Firmware, Level, RunConfig, Size, Testbench};
 use boardjudge_solvers::Rules;
 
-use crate::cases::{self, Engine, LOCKED, MOST_MOVES, RICH};
+use super::cases::{self, Engine, LOCKED, MOST_MOVES, RICH};
 
 struct Simulated {
     testbench: Testbench,

@@ -6,9 +6,9 @@ use boardjudge_avr_bench::chess::{Answer, Refusal, Task};
 use cozy_chess::util::display_san_move;
 use cozy_chess::{Board, Piece};
 
-use crate::cases::{self, Engine, KIWIPETE, LOCKED, MOST_MOVES, RICH, START};
-use crate::host::Host;
-use crate::seeded;
+use super::cases::{self, Engine, KIWIPETE, LOCKED, MOST_MOVES, RICH, START};
+use super::host::Host;
+use super::seeded;
 
 fn checked_answers(engine: &Host, task: Task, fens: &[String], depth: u8) -> Vec<Answer> {
     engine.answers(task, &fens.iter().map(|fen| cases::position(fen, depth)).collect::<Vec<_>>())

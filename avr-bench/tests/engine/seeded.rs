@@ -4,7 +4,7 @@ use cozy_chess::{Board, Move};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
 
-use crate::cases::RICH;
+use super::cases::RICH;
 
 fn pick<T: Copy>(random: &mut ChaCha8Rng, choices: &[T]) -> T {
     choices[random.next_u32() as usize % choices.len()]

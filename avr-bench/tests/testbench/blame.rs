@@ -9,7 +9,7 @@ use boardjudge_avr_bench::{
 };
 use boardjudge_solvers::Rules;
 
-use crate::{START, assembly};
+use super::{START, assembly};
 
 /// Runs the real tools, except where it is told to break down.
 struct Breaking<F>(F);

@@ -3,7 +3,7 @@
 use boardjudge_avr_bench::{BuiltIn, Chip, Firmware};
 use boardjudge_solvers::{Verdict, conformance};
 
-use crate::{Bench, START, assembly, c};
+use super::{Bench, START, assembly, c};
 
 /// The cycles of `ret`, and the bytes of a return address.
 fn return_cost(chip: Chip) -> (u64, u32) {
@@ -69,7 +69,7 @@ fn figures_depend_neither_on_the_run_nor_on_the_order_of_the_boards() {
     second.calls.as_mut().unwrap().reverse();
     assert_eq!(first, second);
 
-    let profiled: u64 = first.profile.iter().map(|(_, cycles)| cycles).sum();
+    let profiled: u64 = first.functions.iter().map(|(_, cycles)| cycles).sum();
     assert_eq!(profiled, first.into_calls().unwrap().iter().map(|call| call.cycles).sum());
 }
 
@@ -149,8 +149,8 @@ fn sizes_and_the_profile_follow_the_program() {
     let (small, large) = (with_arrays(100, 100), with_arrays(1100, 300));
     assert_eq!(large.size.unwrap().flash_bytes - small.size.unwrap().flash_bytes, 1000);
     assert_eq!(large.size.unwrap().static_ram_bytes, 300);
-    assert_eq!(small.profile[0], ("wait".to_owned(), 3 * 1004));
-    assert_eq!((small.profile[1].0.as_str(), small.profile.len()), ("validate", 2));
+    assert_eq!(small.functions[0], ("wait".to_owned(), 3 * 1004));
+    assert_eq!((small.functions[1].0.as_str(), small.functions.len()), ("validate", 2));
 }
 
 /// The calibration has the common instructions. These are the rest that take more than one cycle.

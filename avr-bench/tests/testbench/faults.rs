@@ -4,7 +4,7 @@ use boardjudge_avr_bench::workload::Boards;
 use boardjudge_avr_bench::{Chip, FailureKind, Firmware, RunConfig};
 use boardjudge_solvers::Rules;
 
-use crate::{Bench, START, assembly, c};
+use super::{Bench, START, assembly, c};
 
 /// Each firmware must fail in `validate`, with these words in the message.
 #[track_caller]

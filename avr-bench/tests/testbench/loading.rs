@@ -8,7 +8,7 @@ use boardjudge_avr_bench::{Chip, FailureKind, Firmware, RunConfig};
 use boardjudge_solvers::{Rules, Verdict};
 use tempfile::TempDir;
 
-use crate::{Bench, START, assembly, c};
+use super::{Bench, START, assembly, c};
 
 const UNO: Chip = Chip::Atmega328p;
 const WITH_MAIN: &str =
@@ -75,7 +75,7 @@ fn cpp_runs_its_constructors_and_needs_no_extern_c() {
         struct Judge { volatile char answer; Judge() { answer = 'C'; } __attribute__((noinline)) char say() const { return answer; } } judge;
         char validate(const char *, uint8_t) { constexpr auto none = 0; return judge.say() + none; }";
     let measurement = Bench::new().measure(&Firmware::from_sources(&[("judge.cpp", source)]), UNO, &[START]);
-    assert!(measurement.profile.iter().any(|(function, _)| function == "Judge::say"), "{:?}", measurement.profile);
+    assert!(measurement.functions.iter().any(|(function, _)| function == "Judge::say"), "{:?}", measurement.functions);
     assert_eq!(measurement.into_calls().unwrap()[0].answer, Some(Verdict::Check));
 }
 

@@ -4,6 +4,8 @@ use boardjudge_avr_bench::workload::Boards;
 use boardjudge_avr_bench::{BuiltIn, Chip, Firmware, RunConfig, Testbench};
 use boardjudge_solvers::{Rules, Verdict, conformance, reference};
 
+use super::START;
+
 #[track_caller]
 fn assert_right(testbench: &Testbench, chip: Chip, rules: Rules, lines: &[&[u8]], key: impl Fn(usize) -> Verdict) {
     let plain = Firmware::from(BuiltIn::Plain);
@@ -47,7 +49,7 @@ fn a_pawn_on_the_last_rank_did_not_make_the_last_move() {
 
 #[test]
 fn no_other_byte_passes_for_a_man() {
-    let with_byte = |byte| [&crate::START[..27], &[byte], &crate::START[28..]].concat();
+    let with_byte = |byte| [&START[..27], &[byte], &START[28..]].concat();
     let boards: Vec<Vec<u8>> = (0..=u8::MAX).map(with_byte).collect();
     let lines: Vec<&[u8]> = boards.iter().map(Vec::as_slice).collect();
     let key = |index: usize| reference::verdict(lines[index], Rules::STANDARD);

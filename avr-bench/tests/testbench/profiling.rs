@@ -13,10 +13,11 @@ fn config(firmware: &Firmware) -> RunConfig<'_> {
 
 fn profile(name: &str, source: &str) -> Profile {
     let (firmware, testbench) = (Firmware::from_sources(&[(name, source)]), Testbench::open().unwrap());
-    let (measured, profile) =
-        testbench.measure_with(&config(&firmware), &Options::default().profiled(), &BOARDS).unwrap();
+    let options = Options::default().profiled();
+    let mut measured = testbench.measure(&RunConfig { options: &options, ..config(&firmware) }, &BOARDS).unwrap();
+    let profile = measured.profile.take().unwrap();
     assert_eq!(measured, testbench.measure(&config(&firmware), &BOARDS).unwrap(), "debug information changes nothing");
-    let (profile, calls) = (profile.unwrap(), measured.into_calls().unwrap());
+    let calls = measured.into_calls().unwrap();
     let by_line: u64 = profile.sources.iter().flat_map(|source| source.lines.values()).sum();
     assert_eq!(by_line, calls.iter().map(|call| call.cycles).sum());
     profile
@@ -68,7 +69,7 @@ fn a_copy_of_the_engine_measures_the_same_and_has_only_its_own_functions() {
     let [built_in, copy] = [BuiltIn::Engine.into(), Firmware::from_sources(chess::SOURCES)].map(|firmware| {
         let measured =
             testbench.measure(&RunConfig { level: Some(Level::O2), ..config(&firmware) }, &workload).unwrap();
-        (measured.size, measured.profile)
+        (measured.size, measured.functions)
     });
     assert_eq!(built_in, copy);
     assert!(copy.1.len() > 3 && copy.1.iter().all(|(function, _)| function != "_etext"), "{copy:?}");

@@ -7,8 +7,8 @@ use boardjudge_avr_bench::workload::Boards;
 use boardjudge_avr_bench::{BuiltIn, Chip, Firmware, Level, RunConfig, Size};
 use boardjudge_solvers::{Rules, conformance, reference};
 
-use crate::LAB;
-use crate::boards::{self, Line};
+use super::LAB;
+use super::boards::{self, Line};
 
 /// Returns the size and the mean cycles.
 #[track_caller]

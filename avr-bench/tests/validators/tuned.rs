@@ -4,11 +4,11 @@
 //! exhaustive over those rather than sampled.
 
 use boardjudge_avr_bench::workload::Boards;
-use boardjudge_avr_bench::{BuiltIn, Call, Chip, Firmware, Measurement, RunConfig};
+use boardjudge_avr_bench::{BuiltIn, Call, Calls, Chip, Firmware, Measurement, RunConfig};
 use boardjudge_solvers::{Rules, Verdict, conformance, reference};
 
-use crate::LAB;
-use crate::boards::{self, Line, seeded_boards};
+use super::LAB;
+use super::boards::{self, Line, seeded_boards};
 
 /// Each rule set that it follows.
 const RULES: [Rules; 4] = [
@@ -18,7 +18,7 @@ const RULES: [Rules; 4] = [
     Rules::CHALLENGE,
 ];
 
-fn measure(chip: Chip, rules: Rules, lines: &[Line]) -> Measurement<Option<Verdict>> {
+fn measure(chip: Chip, rules: Rules, lines: &[Line]) -> Measurement<Calls<Option<Verdict>>> {
     let lines: Vec<&[u8]> = lines.iter().map(Vec::as_slice).collect();
     LAB.measure(&RunConfig::new(&Firmware::from(BuiltIn::Tuned), chip, rules), &Boards(&lines)).unwrap()
 }

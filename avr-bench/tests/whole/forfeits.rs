@@ -7,7 +7,7 @@ use boardjudge_avr_bench::game::{self, Game, Opening, Player, Termination};
 use boardjudge_avr_bench::whole::Image;
 use boardjudge_avr_bench::{Chip, Direct};
 
-use crate::{SIMULATOR, UNO_PLAYER, WAYWARD};
+use super::{SIMULATOR, UNO_PLAYER, WAYWARD};
 
 fn on_chip(image: &Image) -> Player {
     Player::firmware(image.clone(), SIMULATOR.clone(), Arc::new(Direct))

@@ -11,7 +11,7 @@ use cozy_chess::{Board, GameStatus};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
 
-use crate::{MEGA_PLAYER, SIMULATOR, UNO_PLAYER, say, start};
+use super::{MEGA_PLAYER, SIMULATOR, UNO_PLAYER, say, start};
 
 const KIWIPETE: &str = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1";
 const MOST_MOVES: &str = "R6R/3Q4/1Q4Q1/4Q3/2Q4Q/Q4Q2/pp1Q4/kBNN1KB1 w - - 0 1";

@@ -8,7 +8,7 @@ use ihex::Record;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
 
-use crate::{MEGA_PLAYER, SIMULATOR, UNO_PLAYER, WAYWARD, say};
+use super::{MEGA_PLAYER, SIMULATOR, UNO_PLAYER, WAYWARD, say};
 
 #[test]
 fn delay_and_millis_agree_with_the_cycles_between_two_edges() {

@@ -22,7 +22,7 @@ pub fn time_line(time: Duration) -> String {
 }
 
 /// Writes the letters, [`ROW`] to a line.
-pub fn write_rows(out: &mut impl Write, verdicts: &[Verdict]) -> io::Result<()> {
+pub fn write_rows(out: &mut dyn Write, verdicts: &[Verdict]) -> io::Result<()> {
     let mut text = Vec::new();
     for rows in verdicts.chunks(ROW * 1024) {
         text.clear();
@@ -36,7 +36,7 @@ pub fn write_rows(out: &mut impl Write, verdicts: &[Verdict]) -> io::Result<()> 
 }
 
 /// Writes a whole answer file.
-pub fn write(out: &mut impl Write, time: Duration, verdicts: &[Verdict]) -> io::Result<()> {
+pub fn write(out: &mut dyn Write, time: Duration, verdicts: &[Verdict]) -> io::Result<()> {
     out.write_all(time_line(time).as_bytes())?;
     write_rows(out, verdicts)
 }

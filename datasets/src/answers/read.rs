@@ -15,7 +15,6 @@ const HEAD: usize = 12;
 
 /// What an answer file says.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Answers {
     /// The answers in order, however many there are. A stray character is `None`.
     pub letters: Vec<Option<Verdict>>,

@@ -10,8 +10,8 @@ use sha2::{Digest, Sha256};
 
 use crate::random::Random;
 use crate::{Dataset, Format, Record, p24};
-pub use batch::Encoded;
 use batch::Identity;
+pub use batch::{Encoded, Intake};
 
 /// Which records are written, and in what order. By default, all as they come.
 #[derive(Clone, Copy, Debug, Default)]
@@ -28,7 +28,6 @@ pub struct Selection {
 
 /// Why a conversion cannot go on.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum ConvertError {
     /// The format cannot hold this record, for the reason given. Later records can still be added.
     #[error("{0}")]
@@ -46,7 +45,6 @@ pub enum ConvertError {
 
 /// What a conversion did.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
-#[non_exhaustive]
 pub struct Converted {
     /// Records written.
     pub written: u64,
@@ -55,8 +53,8 @@ pub struct Converted {
 }
 
 /// Streams records to a writer. Only a sample, a shuffle and the digests of distinct records take memory.
-pub struct Converter<W> {
-    out: W,
+pub struct Converter<'a> {
+    out: &'a mut (dyn Write + Send),
     format: Format,
     selection: Selection,
     random: Random,
@@ -68,9 +66,9 @@ pub struct Converter<W> {
     done: Converted,
 }
 
-impl<W: Write> Converter<W> {
+impl<'a> Converter<'a> {
     /// Starts a file.
-    pub fn new(out: W, format: Format, selection: Selection) -> Result<Self, ConvertError> {
+    pub fn new(out: &'a mut (dyn Write + Send), format: Format, selection: Selection) -> Result<Self, ConvertError> {
         if format == Format::Pgn {
             return Err(ConvertError::Pgn);
         }

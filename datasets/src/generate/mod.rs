@@ -52,7 +52,6 @@ pub struct Generator {
 
 /// Consecutive lines of a generated dataset.
 #[derive(Debug, Default)]
-#[non_exhaustive]
 pub struct Batch {
     /// The lines.
     pub lines: Dataset,

@@ -22,7 +22,6 @@ const RIGHTS: [Right; 4] = [
 
 /// Why a position does not fit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum PackError {
     /// A square holds a byte that is no man.
     #[error("a square holds a byte that is no man")]

@@ -2,9 +2,10 @@
 //!
 //! A [`Source`] opens and unpacks the file and decides its format. Its [`Reader`] then gives one record at a time,
 //! using the [`Parser`] of that format. Each parser has a module of its own. For reading on several threads,
-//! [`Parts`] cuts the file, and each part gets a reader.
+//! [`Parts`] cuts the file, and each part gets a reader. [`Source::batches`] does that for a whole file.
 
 mod archive;
+mod batches;
 mod boards;
 mod diagram;
 mod epd;
@@ -23,6 +24,7 @@ mod table;
 mod uci;
 
 pub use archive::is_archive_name;
+pub use batches::{Findings, Records, Streaming};
 pub use parser::ReadError;
 use parser::{Parser, Problem, Stream};
 pub use parts::{Part, Parts};

@@ -11,7 +11,7 @@ pub(super) type Stream = Box<dyn Read + Send>;
 /// Why a file cannot be read. The message names the file, the line, the cause and the remedy.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
-pub struct ReadError(pub(super) String);
+pub struct ReadError(pub(crate) String);
 
 impl ReadError {
     pub(super) fn new(file: &str, problem: Problem) -> Self {

@@ -168,7 +168,7 @@ impl Source {
     }
 
     /// The file itself, if it is a regular one and not packed. Read it only at stated offsets.
-    pub fn plain_file(&self) -> Option<&File> {
+    pub(crate) fn plain_file(&self) -> Option<&File> {
         self.file.as_ref()
     }
 

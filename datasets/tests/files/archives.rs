@@ -7,6 +7,9 @@ use zip::{CompressionMethod, ZipWriter};
 
 use crate::reading::*;
 
+const XZ: &[u8] = include_bytes!("../fixtures/start.fen.xz");
+const LZMA_ZIP: &[u8] = include_bytes!("../fixtures/lzma.zip");
+
 fn gzip(bytes: impl AsRef<[u8]>) -> Vec<u8> {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
     encoder.write_all(bytes.as_ref()).unwrap();
@@ -107,9 +110,8 @@ fn bzip2(bytes: &[u8]) -> Vec<u8> {
 #[test]
 fn joined_files_are_read_whole_and_cut_ones_are_refused() {
     let line = format!("{START}\n");
-    let xz = include_bytes!("../fixtures/start.fen.xz").to_vec();
     for (name, packed) in
-        [("a.fen.zst", zstandard(line.as_bytes())), ("a.fen.bz2", bzip2(line.as_bytes())), ("a.fen.xz", xz)]
+        [("a.fen.zst", zstandard(line.as_bytes())), ("a.fen.bz2", bzip2(line.as_bytes())), ("a.fen.xz", XZ.to_vec())]
     {
         let joined = packed.repeat(2);
         assert_eq!(open(name, &joined).unwrap().fens(), [START, START], "{name}");
@@ -126,4 +128,52 @@ fn zstandard_is_unpacked_only_as_far_as_it_is_read() {
     // These are past the limit that gzip has for such a ratio.
     assert!((0..400_000).all(|_| reader.next_record().unwrap().is_some()));
     assert!(progress.read() < 1000 * frame.len() as u64);
+}
+
+/// A zip whose one member is `content`, packed already by the method with this number.
+fn zip_of_packed(method: u16, packed: &[u8], content: &[u8]) -> Vec<u8> {
+    let mut bytes = zip(CompressionMethod::STORE, &[("a.fen", packed)]);
+    let mut crc = flate2::Crc::new();
+    crc.update(content);
+    let listing = bytes.windows(4).rposition(|window| window == b"PK\x01\x02").unwrap();
+    for at in [8, listing + 10] {
+        bytes[at..][..2].copy_from_slice(&method.to_le_bytes());
+        bytes[at + 6..][..4].copy_from_slice(&crc.sum().to_le_bytes());
+        bytes[at + 14..][..4].copy_from_slice(&crc.amount().to_le_bytes());
+    }
+    bytes
+}
+
+#[test]
+fn a_zip_opens_with_every_common_method_and_any_other_is_named() {
+    let line = format!("{START}\n").into_bytes();
+    assert_eq!(read(Format::Fen, include_bytes!("../fixtures/deflate64.zip")).fens(), [START; 100]);
+    assert_eq!(read(Format::Fen, LZMA_ZIP).fens(), [START; 100]);
+    for (method, packed) in [(12, bzip2(&line)), (93, zstandard(&line)), (95, XZ.to_vec())] {
+        assert_eq!(read(Format::Fen, zip_of_packed(method, &packed, &line)).fens(), [START], "{method}");
+        refused(Format::Fen, zip_of_packed(method, &packed, b"other"), &["checksum"]);
+    }
+    refused(Format::Fen, zip_of_packed(98, b"?", &line), &["method PPMd is", "unpack it first"]);
+    refused(Format::Fen, zip_of_packed(77, b"?", &line), &["method 77 is"]);
+}
+
+#[test]
+fn a_window_over_the_memory_limit_is_refused() {
+    // A frame that asks for 256 MiB, and has one raw block of one byte.
+    let zstandard = [0x28, 0xB5, 0x2F, 0xFD, 0, (28 - 10) << 3, 9, 0, 0, b'x'].to_vec();
+    // The first block's header has the code of its window, and ends with a checksum. The code 32 is 256 MiB.
+    let mut xz = XZ.to_vec();
+    let header = &mut xz[12..][..4 * (usize::from(XZ[12]) + 1)];
+    let filter = header.windows(2).position(|window| window == [0x21, 1]).unwrap();
+    header[filter + 2] = 32;
+    let (fields, checksum) = header.split_last_chunk_mut().unwrap();
+    let mut crc = flate2::Crc::new();
+    crc.update(fields);
+    *checksum = crc.sum().to_le_bytes();
+    // After the member's header and its name come five bytes, and then the size of the window.
+    let mut lzma = LZMA_ZIP.to_vec();
+    lzma[30 + "a.fen".len() + 5..][..4].copy_from_slice(&(256_u32 << 20).to_le_bytes());
+    for bytes in [zip_of_packed(93, &zstandard, b"x"), zip_of_packed(95, &xz, b"x"), zstandard, xz, lzma] {
+        refused(Format::Fen, bytes, &["more memory than the limit of 128 MiB; unpack it first"]);
+    }
 }

@@ -1,9 +1,10 @@
-//! Reading and writing every format.
+//! Generating boards, and reading and writing every format.
 
 mod archives;
 mod corpus;
 mod diagrams;
 mod epd;
+mod generator;
 mod jsonl;
 mod p24;
 mod parts;

@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
-use boardjudge_avr_bench::{BuiltIn, Error, Firmware, Level};
+use boardjudge_avr_bench::{BuiltIn, Firmware, Level};
 use boardjudge_solvers::Rules;
 use itertools::Itertools;
 
-use crate::entry::Submission;
-use crate::{names, terminal};
+use boardjudge_entry::names;
+use boardjudge_entry::{Conditions, Failure, Languages, Runner, Submission, archive};
+use boardjudge_sandbox::Sandbox;
 
 /// One firmware at one optimisation level.
 #[derive(Clone)]
@@ -30,7 +31,7 @@ impl Candidate {
 /// The built-in firmware that can do a workload under some rules, and a sentence on each that cannot.
 pub(crate) fn built_in_for(workload: &str, rules: Rules) -> (Vec<Candidate>, Vec<String>) {
     let (mut candidates, mut left_out) = (Vec::new(), Vec::new());
-    for &built_in in BuiltIn::LIST.iter().filter(|built_in| built_in.workloads().contains(&workload)) {
+    for &built_in in BuiltIn::ALL.iter().filter(|built_in| built_in.workloads().contains(&workload)) {
         match built_in.check_rules(rules) {
             Ok(()) => candidates.push(Candidate::new(built_in.name(), built_in.into())),
             Err(refusal) => left_out.push(format!("{} is left out: {refusal}", built_in.name())),
@@ -40,16 +41,37 @@ pub(crate) fn built_in_for(workload: &str, rules: Rules) -> (Vec<Candidate>, Vec
 }
 
 /// Firmware goes by its file's or folder's name, or by its whole path if another has that name too.
-pub(crate) fn open_candidates(given: &[PathBuf], workload: &str, rules: Rules) -> Result<Vec<Candidate>> {
+pub(crate) fn open_candidates(
+    given: &[PathBuf],
+    workload: &str,
+    conditions: Conditions,
+    sandbox: Option<&Sandbox>,
+) -> Result<Vec<Candidate>> {
+    let runner = sandbox.map(|sandbox| Runner::new(sandbox.clone(), Languages::built_in(), conditions)).transpose()?;
     let names = names::distinct(given.iter().unique().map(|path| [names::of_path(path), path.display().to_string()]));
-    given
-        .iter()
-        .unique()
-        .zip(names)
-        .map(|(path, name)| {
-            open(path, workload, rules).map(|(firmware, flags)| Candidate { flags, ..Candidate::new(name, firmware) })
-        })
-        .collect()
+    let open = |(path, name): (&PathBuf, String)| match (built_in_at(path), &runner) {
+        (Some(built_in), _) => {
+            if !built_in.workloads().contains(&workload) {
+                let workloads = built_in.workloads().join(" or --workload ");
+                bail!("{} has no `{workload}` function; measure it with --workload {workloads}", built_in.name());
+            }
+            built_in.check_rules(conditions.rules)?;
+            Ok(Candidate::new(name, built_in.into()))
+        }
+        (None, Some(runner)) if path.exists() => {
+            let (firmware, flags) = open_entry(path, runner)?;
+            Ok(Candidate { flags, ..Candidate::new(name, firmware) })
+        }
+        (None, _) => {
+            let names = BuiltIn::ALL.iter().map(|built_in| built_in.name()).join(", ");
+            bail!("{} is neither a file nor a folder, nor built-in firmware ({names})", path.display());
+        }
+    };
+    given.iter().unique().zip(names).map(open).collect()
+}
+
+pub(crate) fn built_in_at(path: &Path) -> Option<BuiltIn> {
+    BuiltIn::by_name(path.to_str()?)
 }
 
 /// Builds what has a level at each of these. Where that is several, the level becomes part of the name.
@@ -73,34 +95,15 @@ pub(crate) fn at_levels(candidates: Vec<Candidate>, levels: &[Level]) -> Result<
     Ok(all)
 }
 
-fn open(path: &Path, workload: &str, rules: Rules) -> Result<(Firmware, Vec<String>)> {
-    let Some(built_in) = path.to_str().and_then(BuiltIn::by_name) else {
-        if !path.exists() {
-            let names = BuiltIn::LIST.iter().map(|built_in| built_in.name()).join(", ");
-            bail!("{} is neither a file nor a folder, nor built-in firmware ({names})", path.display());
-        }
-        let is_zip = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"));
-        return if is_zip || path.is_dir() { open_as_entry(path) } else { Ok((Firmware::open(path)?, Vec::new())) };
-    };
-    if !built_in.workloads().contains(&workload) {
-        let workloads = built_in.workloads().join(" or --workload ");
-        bail!("{} has no `{workload}` function; measure it with --workload {workloads}", built_in.name());
+/// Takes the files that `judge` and `check` would build.
+fn open_entry(path: &Path, runner: &Runner) -> Result<(Firmware, Vec<String>)> {
+    if path.is_file() && archive::stem(&path.to_string_lossy()).is_none() {
+        // This has the better message for a file of the wrong kind.
+        Firmware::open(path)?;
     }
-    built_in.check_rules(rules)?;
-    Ok((built_in.into(), Vec::new()))
-}
-
-/// Unpacks a folder or a zip as `judge` does, so that both commands build the same files.
-fn open_as_entry(path: &Path) -> Result<(Firmware, Vec<String>)> {
-    let submission = Submission::open(&path.canonicalize()?)?;
-    submission.warnings.iter().for_each(|warning| terminal::warn(format!("{}: {warning}", path.display())));
-    if let Some(refusal) = &submission.refusal {
-        bail!("{}: {refusal}", path.display());
-    }
-    Firmware::open(submission.folder()).map(|firmware| (firmware, submission.flags().to_vec())).map_err(|error| {
-        match error {
-            Error::NotFirmware { problem, .. } => anyhow!("{}: {problem}", path.display()),
-            other => other.into(),
-        }
+    runner.firmware_sources(&Submission::open_named(path)?).map_err(|error| match error.downcast::<Failure>() {
+        Ok(Failure { reason, log, .. }) if log.is_empty() => anyhow!("{}: {reason}", path.display()),
+        Ok(Failure { log, .. }) => anyhow!("{}: {log}", path.display()),
+        Err(other) => other,
     })
 }

@@ -1,35 +1,30 @@
-//! Measures firmware for `avr`, `demo` and the AVR class of a contest, using the avr-bench library.
+//! Measures firmware for `avr` and `demo`, using the avr-bench library.
 //!
-//! A [`Simulations`] runs [`candidates`] on one of the [`workloads`] and fills in the record. A contest judges each entry
-//! with its [`Simulator`] instead. Both run untrusted firmware through [`sandboxed`].
+//! A [`Simulations`] runs [`candidates`] on one of the [`workloads`] and fills in the record.
 
 mod candidates;
-mod entry;
-mod options;
 mod positions;
 pub(crate) mod profiles;
-mod sandboxed;
 mod workloads;
 
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use boardjudge_avr_bench::{Call, Chip, Collected, Error, Failure, Options, RunConfig, Testbench};
+use boardjudge_avr_bench::{Call, Chip, Error, Failure, Measurement, Options, RunConfig, Testbench};
 use boardjudge_datasets::Dataset;
-use boardjudge_reports::avr::{Avr, Measured, Memory};
+use boardjudge_entry::Confined;
+use boardjudge_reports::record::avr::{Avr, Measured, Memory};
 use boardjudge_reports::record::{Cycles, Record};
 use boardjudge_solvers::Verdict;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-pub(crate) use candidates::{Candidate, at_levels, built_in_for, open_candidates};
-pub(crate) use entry::Simulator;
-pub(crate) use options::BuildOptions;
+pub(crate) use candidates::{Candidate, at_levels, built_in_at, built_in_for, open_candidates};
 pub(crate) use positions::PositionSet;
 pub(crate) use workloads::{Recorded, Validation};
 
-use crate::sandbox::Sandbox;
-use crate::terminal;
+use boardjudge_base::terminal;
+use boardjudge_sandbox::Sandbox;
 
 /// Which firmware to measure, where, and how.
 pub(crate) struct Simulations<'a> {
@@ -60,16 +55,23 @@ impl Simulations<'_> {
         let pairs = self.candidates.iter().cartesian_product(self.chips).collect_vec();
         let bar = terminal::progress((pairs.len() * workload.record().items() as usize) as u64);
         bar.set_message("simulating");
+        let confined = self.sandbox.cloned().map(Confined);
         let progress = &|items| bar.inc(items as u64);
         let measure = |&(candidate, &chip): &(&Candidate, &Chip)| {
             let Candidate { name, firmware, level, flags } = candidate;
-            let mut config =
-                RunConfig { level: *level, budget: self.budget, progress, ..RunConfig::new(firmware, chip, run.rules) };
-            if let Some(sandbox) = self.sandbox.filter(|_| firmware.built_in().is_none()) {
-                config.launcher = sandbox;
+            let options = &self.options.clone().flags(flags);
+            let mut config = RunConfig {
+                level: *level,
+                budget: self.budget,
+                options,
+                progress,
+                ..RunConfig::new(firmware, chip, run.rules)
+            };
+            if let Some(confined) = confined.as_ref().filter(|_| firmware.built_in().is_none()) {
+                config.launcher = confined;
             }
-            let (measurement, profile) =
-                testbench.measure_into(&config, &self.options.clone().flags(flags), &workload.calls())?;
+            let mut measurement = testbench.measure_into(&config, &workload.calls())?;
+            let profile = measurement.profile.take();
             Ok((record(name, &config, workload, measurement), profile))
         };
         let (measured, found): (Vec<_>, Vec<_>) = pairs.par_iter().map(measure).collect::<Result<_>>()?;
@@ -78,7 +80,7 @@ impl Simulations<'_> {
         let kinds = std::cell::LazyCell::new(|| workload.kinds(rules));
         for (found, measured) in found.into_iter().zip(&measured).filter_map(|(found, one)| Some((found?, one))) {
             let (profile, files) = profiles::record(found, measured, &kinds);
-            run.add_profile(profile);
+            run.profiles.push(profile);
             kept.extend(files);
         }
 
@@ -115,7 +117,7 @@ fn record<W: Recorded>(
     name: &str,
     config: &RunConfig,
     workload: &W,
-    measurement: Collected<Peaks<W::Kept>>,
+    measurement: Measurement<Peaks<W::Kept>>,
 ) -> Measured {
     let memory = memory(&measurement, config.chip);
     let (results, failure) = match measurement.calls {
@@ -129,12 +131,12 @@ fn record<W: Recorded>(
         mcu: config.chip.to_string(),
         failure,
         memory,
-        profile: measurement.profile.into_iter().map(|(function, cycles)| (function, Cycles(cycles))).collect(),
+        profile: measurement.functions.into_iter().map(|(function, cycles)| (function, Cycles(cycles))).collect(),
         results,
     }
 }
 
-fn memory<K>(measurement: &Collected<Peaks<K>>, chip: Chip) -> Option<Memory> {
+fn memory<K>(measurement: &Measurement<Peaks<K>>, chip: Chip) -> Option<Memory> {
     let size = measurement.size?;
     let peaks = measurement.calls.as_ref().ok();
     Some(Memory {

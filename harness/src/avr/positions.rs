@@ -5,11 +5,11 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use boardjudge_avr_bench::chess::{Task, TestPosition};
 use boardjudge_datasets::Format;
-use boardjudge_reports::avr::{Avr, OK, PositionResult, Results};
 use boardjudge_reports::record::DatasetInfo;
+use boardjudge_reports::record::avr::{Avr, OK, PositionResult, Results};
 
 use crate::input::{DatasetOptions, ReadOptions, dataset_name, is_stdio};
-use crate::{provenance, terminal};
+use boardjudge_base::{provenance, terminal};
 
 /// Perft suites list counts to depth 6, which would take minutes for each position.
 const USUAL_PERFT_DEPTH: u8 = 4;

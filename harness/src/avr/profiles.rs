@@ -1,7 +1,7 @@
 //! Turns a firmware's profile into the record's form, and names the files that are kept beside it.
 
 use boardjudge_avr_bench::{self as avr, Spent};
-use boardjudge_reports::avr::{Measured, Results};
+use boardjudge_reports::record::avr::{Measured, Results};
 use boardjudge_reports::record::{Cost, Profile, file_stem};
 
 /// A file for the run folder, as path and content.

@@ -6,8 +6,8 @@ use boardjudge_avr_bench::chess::{self, Answer, Task};
 use boardjudge_avr_bench::workload::{Boards, Checked, Interface, Positions, Reply, Request};
 use boardjudge_avr_bench::{Call, Failure, FailureKind, Workload};
 use boardjudge_datasets::Dataset;
-use boardjudge_reports::avr::{self as record, Avr, BoardResults, OK, PositionResult, Results};
 use boardjudge_reports::record::Cycles;
+use boardjudge_reports::record::avr::{self as record, Avr, BoardResults, OK, PositionResult, Results};
 use boardjudge_solvers::{Rules, Verdict};
 
 use super::PositionSet;
@@ -24,7 +24,7 @@ pub(crate) trait Recorded: Sync {
     fn record(&self) -> record::Workload;
 
     /// The results of one firmware's calls, and the fault that cut them short, if one did.
-    fn results(&self, calls: Self::Kept) -> (Results, Option<record::Failure>);
+    fn results(&self, calls: Self::Kept) -> (Results, Option<record::FirmwareFailure>);
 
     /// Whatever has to wait until every firmware is measured.
     fn complete(&self, avr: &mut Avr);
@@ -76,18 +76,18 @@ impl Recorded for Validation<'_> {
         record::Workload::Validate { key, quoted: BTreeMap::new() }
     }
 
-    fn results(&self, calls: Self::Kept) -> (Results, Option<record::Failure>) {
+    fn results(&self, calls: Self::Kept) -> (Results, Option<record::FirmwareFailure>) {
         let BoardCalls { boards, fault } = calls;
         let line = boards.cycles.len() as u64 + 1;
         (Results::Boards(boards), fault.map(|fault| record_failure(fault, Some(line))))
     }
 
     fn complete(&self, avr: &mut Avr) {
-        avr.quote_boards_with(|index| self.boards.get(index));
+        avr.quote_boards(|index| self.boards.get(index));
     }
 
     fn kinds(&self, rules: Rules) -> Vec<(String, Vec<usize>)> {
-        crate::instructions::kinds::of(self.boards.iter(), rules)
+        boardjudge_measure::instructions::kinds::of(self.boards.iter(), rules)
     }
 }
 
@@ -121,7 +121,7 @@ impl Recorded for PositionSet {
     }
 
     fn record(&self) -> record::Workload {
-        let record = |(position, note): (&chess::TestPosition, &super::positions::Note)| record::Position {
+        let record = |(position, note): (&chess::TestPosition, &super::positions::Note)| record::EnginePosition {
             line: note.line,
             fen: position.fen.clone(),
             depth: position.depth,
@@ -133,7 +133,7 @@ impl Recorded for PositionSet {
         }
     }
 
-    fn results(&self, calls: Self::Kept) -> (Results, Option<record::Failure>) {
+    fn results(&self, calls: Self::Kept) -> (Results, Option<record::FirmwareFailure>) {
         let results = calls.into_iter().zip(&self.positions).map(|(call, position)| match call {
             Ok(call) => position_result(call, position),
             Err(fault) => {
@@ -173,10 +173,10 @@ fn position_result(call: Call<Checked>, position: &chess::TestPosition) -> Posit
     result
 }
 
-pub(super) fn record_failure(failure: Failure, line: Option<u64>) -> record::Failure {
+pub(super) fn record_failure(failure: Failure, line: Option<u64>) -> record::FirmwareFailure {
     let Failure { kind, message, function, log, .. } = failure;
     let message = if line.is_some() { message + remedy(kind) } else { message };
-    record::Failure { status: kind.name().to_owned(), message, function, line, log }
+    record::FirmwareFailure { status: kind.name().to_owned(), message, function, line, log }
 }
 
 fn remedy(kind: FailureKind) -> &'static str {

@@ -4,21 +4,21 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use anyhow::{Result, bail};
-use boardjudge_reports::record::{Bench, Case, Control, Record, Series};
+use anyhow::{Result, bail, ensure};
+use boardjudge_reports::record::{Bench, Case, Command, Control, Record, Series};
 use boardjudge_solvers::{Rules, Solver};
 use itertools::Itertools;
 
 use super::cases::{Kind, Size};
 use super::counting::Counting;
-use super::entries::Entries;
+use super::entries::{Entries, Request};
 use super::suite::Suite;
 use crate::input::{self, Boards, DatasetOptions};
-use crate::measure::targets::solver::SolverTarget;
-use crate::measure::targets::{codec, control};
-use crate::measure::{self, Budget, Feed, Monotonic, Pool, Targets};
-use crate::options::{Count, SandboxOption};
-use crate::provenance;
+use crate::options::{BuildFlags, Count, SandboxOption};
+use boardjudge_base::provenance;
+use boardjudge_measure::targets::solver::SolverTarget;
+use boardjudge_measure::targets::{codec, control};
+use boardjudge_measure::{self as measure, Budget, Feed, Monotonic, Pool, Targets};
 
 const DEFAULT_BASELINE: &str = "cozy-chess";
 const DEFAULT_TIME: Duration = Duration::from_secs(4);
@@ -45,20 +45,30 @@ struct Breakdown {
 
 impl Benchmark {
     /// Finds every mistake that can be found without measuring.
-    pub(crate) fn new(suite: Suite, mut source: DatasetOptions, sandbox: SandboxOption) -> Result<Self> {
+    pub(crate) fn new(
+        suite: Suite,
+        mut source: DatasetOptions,
+        build: &BuildFlags,
+        sandbox: SandboxOption,
+    ) -> Result<Self> {
         let (rules, seed) = (suite.rules.unwrap_or_default(), suite.seed.unwrap_or(input::DEFAULT_SEED));
         let solvers = solvers(&suite.solvers)?;
-        let entries = (!suite.entries.is_empty()).then(|| Entries::open(&suite.entries, sandbox)).transpose()?;
+        ensure!(suite.has_entries() || build.is_empty(), "--cc, --cflags and --include need an entry; name one");
+        source.dataset = source.dataset.or(suite.dataset.clone());
+        let named = source.load(rules)?;
+        let count =
+            named.as_ref().map(|boards| boards.info.boards).or(suite.recipe.as_ref().map(|recipe| recipe.count));
+        let request = Request { paths: &suite.entries, variants: &build.variants()?, sandbox, rules, boards: count };
+        let entries = suite.has_entries().then(|| Entries::build(request)).transpose()?;
         let mut names: Vec<&str> = solvers.iter().map(|solver| solver.name()).collect();
-        names.extend(entries.iter().flat_map(|entries| &entries.names).map(String::as_str));
+        names.extend(entries.iter().flat_map(|entries| &entries.rows).map(|row| row.name.as_str()));
         let baseline = baseline(suite.baseline.as_deref(), &names)?;
         let breakdown = Breakdown::of(&suite);
         let budget = match suite.rounds {
             Some(Count(rounds)) => Budget::rounds(rounds),
             None => Budget::time(suite.seconds.map_or(DEFAULT_TIME, |seconds| seconds.0)),
         };
-        source.dataset = source.dataset.or(suite.dataset);
-        let boards = match source.load(rules)? {
+        let boards = match named {
             Some(boards) => boards,
             None => {
                 let recipe = suite.recipe.or_else(|| entries.as_ref().map(Entries::recipe));
@@ -69,18 +79,17 @@ impl Benchmark {
     }
 
     pub(crate) fn measure(self, counting: Option<Counting>) -> Result<Record> {
-        let mut record = provenance::new_run("bench", self.boards.info.clone(), self.rules);
+        let mut record = provenance::new_run(Command::Bench, self.boards.info.clone(), self.rules);
         let pool = Pool::new(&self.boards.dataset, self.rules);
         let (controls, mut series) = self.time_in_process(&pool)?;
         let solvers = self.solvers.iter().map(|solver| solver.name()).collect_vec();
-        let mut built =
-            self.entries.map(|entries| entries.build(&pool, self.rules, false, &mut record.tools)).transpose()?;
-        if let Some(built) = &mut built {
-            series.extend(built.bench(&solvers, &pool, self.budget, self.seed)?);
+        if let Some(entries) = &self.entries {
+            record.tools.extend(entries.tools());
+            series.extend(entries.bench(&solvers, &pool, self.budget, self.seed)?);
         }
         let (order_seed, baseline, debug_build) = (self.seed, self.baseline, cfg!(debug_assertions));
         record.bench = Some(Bench { order_seed, baseline, debug_build, pairing: None, controls, series });
-        counting.map(|counting| counting.add_to(&mut record, built, &solvers, &pool)).transpose()?;
+        counting.map(|counting| counting.add_to(&mut record, self.entries.as_ref(), &solvers, &pool)).transpose()?;
         Ok(record)
     }
 

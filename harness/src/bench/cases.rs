@@ -8,8 +8,8 @@ use boardjudge_reports::record::Case;
 use boardjudge_solvers::Rules;
 use serde::Deserialize;
 
-use crate::measure::{BATCH, Feed, Pool};
 use crate::options::Count;
+use boardjudge_measure::{BATCH, Feed, Pool};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum, Deserialize)]
 #[serde(try_from = "String")]

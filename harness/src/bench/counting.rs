@@ -5,9 +5,9 @@ use boardjudge_reports::record::{Case, InstructionCount, Record};
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::entries::Built;
-use crate::instructions::{Counter, Valgrind};
-use crate::measure::Pool;
+use super::entries::{Entries, Row};
+use boardjudge_measure::Pool;
+use boardjudge_measure::instructions::{Counter, Valgrind};
 
 /// What `bench` is to count.
 pub(crate) struct Counting {
@@ -27,33 +27,37 @@ impl Counting {
         Ok(valgrind.map(|valgrind| Self { valgrind, everything, profile }))
     }
 
-    pub(super) fn add_to(self, record: &mut Record, built: Option<Built>, solvers: &[&str], pool: &Pool) -> Result<()> {
-        if !self.everything && built.is_none() {
+    pub(super) fn add_to(
+        self,
+        record: &mut Record,
+        entries: Option<&Entries>,
+        solvers: &[&str],
+        pool: &Pool,
+    ) -> Result<()> {
+        if !self.everything && entries.is_none() {
             return Ok(());
         }
         let (version, rules) = (self.valgrind.version.clone(), record.rules);
         let counter = Counter::new(self.valgrind, pool)?;
-        if let Some(mut built) = built {
-            for (name, mut submission) in std::mem::take(&mut built.submissions) {
-                let Some((_, program)) = built.all().find(|(other, _)| *other == name) else { continue };
-                let failed = has_failed(record, &name);
-                if self.everything || program.as_ref().is_ok_and(|program| program.warm_up.is_some()) {
-                    record.add_instructions([counter.entry(&name, built.runner.sandbox(), program, failed)?]);
-                }
-                if self.profile {
-                    let mut profile =
-                        counter.profile(&built.runner, &mut submission, (program, failed), pool, rules)?;
-                    profile.name = name;
-                    record.add_profile(profile);
-                }
+        for (runner, Row { name, built }) in
+            entries.iter().flat_map(|all| all.rows.iter().map(|row| (&all.runner, row)))
+        {
+            let failed = has_failed(record, name);
+            if self.everything || built.as_ref().is_ok_and(|built| built.artifact.function().is_some()) {
+                record.instructions.push(counter.entry(name, runner.sandbox(), built, failed)?);
+            }
+            if self.profile {
+                let mut profile = counter.profile(runner, built, failed, pool, rules)?;
+                profile.name.clone_from(name);
+                record.profiles.push(profile);
             }
         }
         if self.everything {
             let executable = std::env::current_exe()?;
             let counts = solvers.par_iter().map(|solver| counter.solver(solver, &executable, rules));
-            record.add_instructions(counts.collect::<Result<Vec<_>>>()?);
+            record.instructions.extend(counts.collect::<Result<Vec<_>>>()?);
         }
-        if !record.instructions().is_empty() {
+        if !record.instructions.is_empty() {
             record.tools.insert("valgrind".to_owned(), version);
         }
         Ok(())
@@ -65,12 +69,14 @@ fn has_failed(record: &Record, name: &str) -> bool {
     series.any(|series| series.name == name && series.case.name == Case::WHOLE && series.failure.is_some())
 }
 
-impl Built {
+impl Entries {
     /// The counts of the old and the new entry of a comparison, whose times are in these records.
     pub(crate) fn count_sides(&self, counter: &Counter, records: &[Record; 2]) -> Result<Vec<InstructionCount>> {
-        let sides = self.all().zip(records).collect_vec().into_par_iter();
+        let sides = self.rows.iter().zip(records).collect_vec().into_par_iter();
         sides
-            .map(|((name, built), record)| counter.entry(name, self.runner.sandbox(), built, has_failed(record, name)))
+            .map(|(Row { name, built }, record)| {
+                counter.entry(name, self.runner.sandbox(), built, has_failed(record, name))
+            })
             .collect()
     }
 }

@@ -9,5 +9,5 @@ mod suite;
 
 pub(crate) use benchmark::Benchmark;
 pub(crate) use counting::Counting;
-pub(crate) use entries::Entries;
+pub(crate) use entries::{Entries, Request};
 pub(crate) use suite::Suite;

@@ -8,9 +8,9 @@ use boardjudge_solvers::Rules;
 use serde::Deserialize;
 
 use super::cases::{Kind, Size};
-use crate::config::Config;
-use crate::measure::{MOST_ROUNDS, Seconds};
 use crate::options::Count;
+use boardjudge_base::config::Config;
+use boardjudge_measure::{MOST_ROUNDS, Seconds};
 
 /// Each key of the file is a flag, too.
 #[derive(clap::Args, Default, Deserialize)]
@@ -48,7 +48,7 @@ pub(crate) struct Suite {
     pub(super) rounds: Option<Count<MOST_ROUNDS>>,
     /// The rules: literal, challenge, strict or standard [default: challenge]
     #[arg(long, value_name = "PRESET")]
-    #[serde(deserialize_with = "crate::config::by_name")]
+    #[serde(deserialize_with = "boardjudge_base::config::by_name")]
     pub(super) rules: Option<Rules>,
     /// The seed of generated boards, and of the running order
     #[arg(long, value_name = "N")]

@@ -7,6 +7,11 @@ use super::report::{Report, State, Test};
 
 impl Report {
     pub(crate) fn junit(&self) -> String {
+        let suites: String = [self].into_iter().chain(&self.rivals).map(Self::junit_suite).collect();
+        format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n{suites}</testsuites>\n")
+    }
+
+    fn junit_suite(&self) -> String {
         let entry = escape(&self.entry);
         let case = |test: &Test| {
             let inside = match test.status {
@@ -24,8 +29,8 @@ impl Report {
         let (tests, failures, skipped) = (self.tests.len(), count(State::Failed), count(State::Skipped));
         let cases: String = self.tests.iter().map(case).collect();
         format!(
-            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  <testsuite name=\"{entry}\" tests=\"{tests}\" \
-             failures=\"{failures}\" errors=\"0\" skipped=\"{skipped}\">\n{cases}  </testsuite>\n</testsuites>\n"
+            "  <testsuite name=\"{entry}\" tests=\"{tests}\" \
+             failures=\"{failures}\" errors=\"0\" skipped=\"{skipped}\">\n{cases}  </testsuite>\n"
         )
     }
 

@@ -11,36 +11,29 @@ use tempfile::NamedTempFile;
 
 use super::Line;
 use super::validator::{Reply, Shape, Validator};
-use crate::entry::{Failure, Program, Runner, Submission};
-use crate::measure::limits_for;
-use crate::temporary::no_room;
-
-/// Without `-no-pie`, gcc 12's runtime now and then fails to start on kernels that randomise many address bits.
-const SANITIZERS: [&str; 5] =
-    ["-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-fno-omit-frame-pointer", "-no-pie"];
+use boardjudge_base::temporary::no_room;
+use boardjudge_entry::{Built, Failure, Instrumentation, Program, Runner};
+use boardjudge_measure::limits_for;
 
 pub(super) struct Host<'a> {
     pub(super) runner: &'a Runner,
     pub(super) program: Program,
-    /// The boards of the contest, for which a whole program must have room.
-    pub(super) most_boards: usize,
+    pub(super) shape: Shape,
 }
 
 impl Host<'_> {
     /// The same entry under the sanitizers, or the reason why that cannot be.
-    pub(super) fn sanitized(&self, submission: &mut Submission) -> Result<Result<Self, String>> {
-        submission.add_flags(&SANITIZERS);
-        Ok(match self.runner.build(submission)? {
+    pub(super) fn sanitized(&self, built: &Built) -> Result<Result<Self, String>> {
+        let rebuilt = self.runner.rebuild(built, Instrumentation::Sanitizers)?;
+        Ok(match rebuilt.as_ref().map(|built| built.artifact.program()) {
             Err(failure) => {
                 Err(format!("it does not build with them: {}", failure.log.lines().next().unwrap_or_default()))
             }
-            Ok(program) if !program.mentions("__asan_init") => {
-                Err("its own build takes no flags from the judge".to_owned())
-            }
             // The leak checker needs ptrace, which the sandbox refuses, and a leak changes no answer.
-            Ok(program) => {
-                Ok(Self { program: program.with_env("ASAN_OPTIONS", "detect_leaks=0:print_legend=0"), ..*self })
+            Ok(Some(program)) if program.mentions("__asan_init") => {
+                Ok(Self { program: program.clone().with_env("ASAN_OPTIONS", "detect_leaks=0:print_legend=0"), ..*self })
             }
+            Ok(_) => Err("its own build takes no flags from the judge".to_owned()),
         })
     }
 
@@ -61,7 +54,7 @@ impl Host<'_> {
 
 impl Validator for Host<'_> {
     fn shape(&self) -> Shape {
-        if self.program.warm_up.is_some() { Shape::Function } else { Shape::Program { most_boards: self.most_boards } }
+        self.shape
     }
 
     fn ask(&self, lines: &[Line], calls: &[usize], seconds: f64) -> Result<Reply> {

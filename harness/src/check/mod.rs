@@ -12,9 +12,9 @@ mod host;
 mod known;
 mod report;
 mod search;
+mod settings;
 mod shrink;
 mod suites;
-mod terms;
 mod validator;
 mod words;
 
@@ -24,20 +24,19 @@ mod tests;
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
-use boardjudge_avr_bench::{BuiltIn, Options};
+use anyhow::{Result, bail, ensure};
+use boardjudge_entry::{Artifact, BuildOptions, Built, Conditions, Failure, Kind, Runner, Submission};
 use boardjudge_reports::record::Status;
+use boardjudge_sandbox::Sandbox;
 use itertools::Itertools;
 
-use crate::entry::{self, Kind, Runner, Submission};
-use crate::sandbox::Sandbox;
-use crate::{avr, terminal};
 use case::Symptom;
 use examine::Examiner;
 use firmware::Simulated;
 use host::Host;
 pub(crate) use report::Report;
-pub(crate) use terms::Terms;
+pub(crate) use settings::Settings;
+use validator::Shape;
 
 type Line = Vec<u8>;
 
@@ -47,77 +46,102 @@ const PROGRAM_BOARDS: usize = 10_000;
 const SANITIZED_SHARE: f64 = 0.2;
 
 pub(crate) struct Check {
-    pub(crate) terms: Terms,
+    pub(crate) settings: Settings,
     pub(crate) sandbox: Sandbox,
     pub(crate) seed: u64,
     pub(crate) time: Duration,
-    /// Whether firmware runs on this machine instead of its chip.
-    pub(crate) on_host: bool,
-    pub(crate) firmware_options: Options,
+    pub(crate) options: BuildOptions,
+    /// Whether the user gave a flag that only firmware takes.
+    pub(crate) expects_firmware: bool,
 }
 
 impl Check {
+    /// Tests the program that would be judged, and each other solution that the entry holds.
     pub(crate) fn run(&self, path: &Path) -> Result<Report> {
-        let Terms { rules, limits, cores, clock, ref languages, .. } = self.terms;
-        let examiner = Examiner::new(rules, self.seed)?;
-        if path.to_str().and_then(BuiltIn::by_name).is_some() && !path.exists() {
-            return self.firmware(path, &examiner);
+        let Settings { conditions, ref languages, .. } = self.settings;
+        let examiner = Examiner::new(conditions.rules, self.seed)?;
+        let runner = Runner::new(self.sandbox.clone(), languages.clone(), conditions)?;
+        let blank = |name: &str| Report::new(name, conditions.rules, self.seed);
+        if let Some(built_in) = crate::avr::built_in_at(path).filter(|_| !path.exists()) {
+            ensure!(!self.options.on_host, "built-in firmware runs only on its chip; leave --host out");
+            ensure!(
+                built_in.workloads().contains(&"validate"),
+                "{} has no `validate` function to check",
+                built_in.name()
+            );
+            built_in.check_rules(conditions.rules)?;
+            let firmware = &runner.link(&built_in.into(), &self.options.for_firmware()?)??;
+            let mut report = blank(built_in.name());
+            report.add_suites(examiner.examine(&Simulated { runner: &runner, firmware }, self.time, &[])?);
+            return Ok(report);
         }
-        let found = path.canonicalize().with_context(|| format!("cannot read the entry {}", path.display()))?;
-        let mut submission = Submission::open(&found)?;
-        submission.warnings.iter().for_each(|warning| terminal::warn(format!("{}: {warning}", path.display())));
-        let runner =
-            Runner::new(self.sandbox.clone(), languages.clone(), entry::Terms { rules, limits, cores, clock })?;
+
+        let submission = Submission::open_named(path)?;
         let kind = runner.kind(&submission);
-        match kind {
-            Ok(Kind::Firmware) if !self.on_host => return self.firmware(&found, &examiner),
-            Ok(Kind::Answers(_)) => {
-                bail!("{} is not a program; mark an answer file with `boardjudge score`", path.display())
-            }
-            _ => {}
+        ensure!(
+            !self.expects_firmware || matches!(kind, Ok(Kind::Firmware) | Err(_)),
+            "--mcu and --host are for firmware, and {} is none; leave them out",
+            path.display()
+        );
+        let built = runner.build(&submission, &self.options)?;
+        if let Some(lack) = built.as_ref().err().filter(|failure| failure.status == Status::Unavailable && kind.is_ok())
+        {
+            bail!("cannot build {}: {}", path.display(), lack.reason);
         }
-
-        let mut report = Report::new(&submission.name, rules, self.seed);
-        let program = match runner.build(&submission)? {
-            Ok(program) => program,
-            Err(failure) => {
-                let is_machines = failure.status == Status::Unavailable && kind.is_ok();
-                ensure!(!is_machines, "cannot build {}: {}", path.display(), failure.reason);
-                return Ok(report.not_built(&failure));
-            }
-        };
-        let host =
-            Host { runner: &runner, program, most_boards: PROGRAM_BOARDS.min(self.terms.boards as usize).max(1000) };
-        let is_c = kind.is_ok_and(|kind| matches!(kind, Kind::Firmware) || ["c", "cpp"].contains(&kind.language()));
-        let sanitized_time = self.time.mul_f64(if is_c { SANITIZED_SHARE } else { 0.0 });
-        let (tried, findings) = examiner.examine(&host, self.time - sanitized_time, &[])?;
-        let reported = findings.iter().flat_map(|finding| finding.symptoms.clone()).collect_vec();
-        report.add_suites(tried, findings);
-
-        let hangs = reported.contains(&Symptom::Failed(Status::TimeLimit));
-        if is_c && !hangs {
-            match host.sanitized(&mut submission)? {
-                Ok(sanitized) => report.add_sanitized(examiner.examine(&sanitized, sanitized_time, &reported)?),
-                Err(reason) => report.skip_sanitizers(reason),
-            }
-        }
-        if self.terms.is_from_kit && !hangs {
-            let lines = suites::generated(self.terms.boards, self.seed, rules)?;
-            report.add_trial(&lines, &host.run(&host.program, &lines)?);
+        let rivals = built.as_ref().map_or(&[][..], |built| &built.rivals);
+        let time = self.time / (1 + rivals.len() as u32);
+        let mut report = self.examine(&runner, &examiner, &built, blank(&submission.name), time)?;
+        for rival in rivals {
+            report.add_rival(self.examine(&runner, &examiner, &rival.built, blank(&rival.name), time)?);
         }
         Ok(report)
     }
 
-    fn firmware(&self, path: &Path, examiner: &Examiner) -> Result<Report> {
-        let candidate = avr::open_candidates(&[path.to_owned()], "validate", self.terms.rules)?.remove(0);
-        let mut report = Report::new(&candidate.name, self.terms.rules, self.seed);
-        match Simulated::build(candidate, self.firmware_options.clone(), &self.terms, &self.sandbox)? {
-            Ok(simulated) => {
-                let (tried, findings) = examiner.examine(&simulated, self.time, &[])?;
-                report.add_suites(tried, findings);
-                Ok(report)
+    fn examine(
+        &self,
+        runner: &Runner,
+        examiner: &Examiner,
+        built: &Result<Built, Failure>,
+        mut report: Report,
+        time: Duration,
+    ) -> Result<Report> {
+        let Conditions { rules, boards, .. } = self.settings.conditions;
+        let built = match built {
+            Ok(built) => built,
+            Err(failure) => return Ok(report.not_built(failure)),
+        };
+        report.set_build(built);
+        let (program, shape) = match &built.artifact {
+            Artifact::Function(function) => (&function.program, Shape::Function),
+            Artifact::Program(program) => {
+                (program, Shape::Program { most_boards: PROGRAM_BOARDS.min(boards as usize).max(1000) })
             }
-            Err(failure) => Ok(report.not_built(&failure)),
+            Artifact::Firmware(firmware) => {
+                report.add_suites(examiner.examine(&Simulated { runner, firmware }, time, &[])?);
+                return Ok(report);
+            }
+            Artifact::Answers(_) => {
+                bail!("{} is not a program; mark an answer file with `boardjudge score`", built.build.program)
+            }
+        };
+        let host = Host { runner, program: program.clone(), shape };
+        let is_c = ["c", "cpp"].contains(&built.language.as_str());
+        let sanitized_time = time.mul_f64(if is_c { SANITIZED_SHARE } else { 0.0 });
+        let (tried, findings) = examiner.examine(&host, time - sanitized_time, &[])?;
+        let reported = findings.iter().flat_map(|finding| finding.symptoms.clone()).collect_vec();
+        report.add_suites((tried, findings));
+
+        let hangs = reported.contains(&Symptom::Failed(Status::TimeLimit));
+        if is_c && !hangs {
+            match host.sanitized(built)? {
+                Ok(sanitized) => report.add_sanitized(examiner.examine(&sanitized, sanitized_time, &reported)?),
+                Err(reason) => report.skip_sanitizers(reason),
+            }
         }
+        if self.settings.is_from_kit && !hangs {
+            let lines = suites::generated(boards, self.seed, rules)?;
+            report.add_trial(&lines, &host.run(&host.program, &lines)?);
+        }
+        Ok(report)
     }
 }

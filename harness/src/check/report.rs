@@ -13,7 +13,8 @@ use super::case::Symptom;
 use super::examine::{Finding, Tried};
 use super::validator::Reply;
 use super::words::Problem;
-use crate::entry::Failure;
+use boardjudge_entry::{Built, Failure};
+use boardjudge_reports::record::Build;
 
 const SANITIZERS: &str = "address and undefined-behaviour sanitizers";
 
@@ -51,17 +52,44 @@ pub(crate) struct Report {
     pub(super) entry: String,
     rules: String,
     seed: u64,
+    /// Whether this program and each of its rivals passed.
     pub(crate) passed: bool,
+    /// The program that would be judged.
+    build: Option<Build>,
+    notes: Vec<String>,
     pub(super) tests: Vec<Test>,
     pub(super) problems: Vec<Problem>,
+    /// The entry's other solutions.
+    pub(super) rivals: Vec<Report>,
     #[serde(skip)]
     switches: Rules,
 }
 
 impl Report {
     pub(super) fn new(entry: &str, rules: Rules, seed: u64) -> Self {
-        let (entry, tests, problems) = (visible(entry), Vec::new(), Vec::new());
-        Self { format: 1, entry, rules: rules.to_string(), seed, passed: true, tests, problems, switches: rules }
+        Self {
+            format: 1,
+            entry: visible(entry),
+            rules: rules.to_string(),
+            seed,
+            passed: true,
+            build: None,
+            notes: Vec::new(),
+            tests: Vec::new(),
+            problems: Vec::new(),
+            rivals: Vec::new(),
+            switches: rules,
+        }
+    }
+
+    pub(super) fn set_build(&mut self, built: &Built) {
+        self.build = Some(built.build.clone());
+        self.notes.clone_from(&built.notes);
+    }
+
+    pub(super) fn add_rival(&mut self, rival: Self) {
+        self.passed &= rival.passed;
+        self.rivals.push(rival);
     }
 
     fn add(&mut self, test: Test) {
@@ -81,7 +109,7 @@ impl Report {
         self
     }
 
-    pub(super) fn add_suites(&mut self, suites: Vec<Tried>, findings: Vec<Finding>) {
+    pub(super) fn add_suites(&mut self, (suites, findings): (Vec<Tried>, Vec<Finding>)) {
         self.problems.extend(findings.iter().map(|finding| Problem::of(finding, self.switches)));
         for Tried { name, is_required, size, tally } in suites {
             let is_its = |finding: &Finding| finding.symptoms.iter().any(|symptom| tally.symptoms.contains(symptom));
@@ -146,13 +174,30 @@ impl Report {
         self.add(test);
     }
 
-    /// The result in one sentence.
+    /// The result in a sentence for each program.
     pub(super) fn conclusion(&self) -> String {
+        match self.build.as_ref().filter(|_| !self.rivals.is_empty()) {
+            None => self.verdict(&self.entry),
+            Some(build) => {
+                let (entry, program) = (&self.entry, visible(&build.program));
+                let heading =
+                    format!("{entry} holds {} solutions, and {program} would be judged.", self.rivals.len() + 1);
+                let others = self.rivals.iter().map(|rival| rival.verdict(&rival.entry));
+                [heading, self.verdict(&program)].into_iter().chain(others).join("\n")
+            }
+        }
+    }
+
+    fn verdict(&self, name: &str) -> String {
         let boards = units::counted(self.tests.iter().map(|test| test.boards as u64).sum(), "board");
-        let Self { entry, rules, .. } = self;
-        match self.problems.len() as u64 {
-            _ if self.passed => format!("{entry} passes: every answer was right on {boards}, under the {rules} rules."),
-            count => format!("{entry} fails, with {} under the {rules} rules.", units::counted(count, "problem")),
+        let rules = &self.rules;
+        if self.tests.iter().all(|test| test.status != State::Failed) {
+            format!("{name} passes: every answer was right on {boards}, under the {rules} rules.")
+        } else {
+            format!(
+                "{name} fails, with {} under the {rules} rules.",
+                units::counted(self.problems.len() as u64, "problem")
+            )
         }
     }
 
@@ -163,6 +208,17 @@ impl Report {
     }
 
     pub(crate) fn terminal(&self) -> String {
+        let details = [self].into_iter().chain(&self.rivals).map(Self::details);
+        [self.conclusion() + "\n"].into_iter().chain(details).join("\n")
+    }
+
+    /// Which program was tested, its tests and its problems.
+    fn details(&self) -> String {
+        let program = self.build.as_ref().map_or(&self.entry, |build| &build.program);
+        let command = self.build.as_ref().and_then(Build::command).map(|command| format!(", built with {command}"));
+        let tested = format!("Tested {program}{}.", command.unwrap_or_default());
+        let notes = self.notes.iter().map(|note| format!("Note: {note}."));
+        let heading: String = [tested].into_iter().chain(notes).map(|line| visible(&line) + "\n").collect();
         let mut table =
             Table::new([Column::text("Test"), Column::number("Boards"), Column::number("Wrong"), "Result".into()]);
         for test in &self.tests {
@@ -173,12 +229,13 @@ impl Report {
             };
             table.row([Cell::text(test.name), Cell::count(test.boards as u64), Cell::count(test.wrong as u64), result]);
         }
-        let parts = [self.conclusion() + "\n", table.terminal(), self.describe(0..self.problems.len())];
+        let parts = [heading, table.terminal(), self.describe(0..self.problems.len())];
         parts.iter().filter(|part| !part.is_empty()).join("\n")
     }
 
     /// The lines of every problem.
     pub(crate) fn failing_boards(&self) -> Dataset {
-        Dataset::from_lines(self.problems.iter().flat_map(|problem| &problem.lines))
+        let problems = [self].into_iter().chain(&self.rivals).flat_map(|report| &report.problems);
+        Dataset::from_lines(problems.flat_map(|problem| &problem.lines))
     }
 }

@@ -12,7 +12,7 @@ use itertools::Itertools;
 use super::case::{Case, Symptom, size};
 use super::suites::{Run, Suite};
 use super::validator::Paced;
-use crate::{provenance, terminal};
+use boardjudge_base::{provenance, terminal};
 
 /// More would only compete for memory with an entry that has a large table.
 const MOST_WORKERS: usize = 8;

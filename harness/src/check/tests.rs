@@ -13,7 +13,7 @@ use super::case::{Symptom, size};
 use super::examine::{Examiner, Finding};
 use super::suites;
 use super::validator::{Reply, Shape, Validator};
-use crate::entry::Failure;
+use boardjudge_entry::Failure;
 
 /// Answers the last of the lines that it is shown, or fails.
 struct Planted<F>(Shape, F);

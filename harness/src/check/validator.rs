@@ -6,9 +6,9 @@ use boardjudge_solvers::Verdict;
 
 use super::Line;
 use super::suites::BLOCK;
-use crate::entry::Failure;
-use crate::measure::CALL_BOARDS;
-use crate::sandbox::DEFAULT_LIMITS;
+use boardjudge_entry::Failure;
+use boardjudge_measure::CALL_BOARDS;
+use boardjudge_sandbox::DEFAULT_LIMITS;
 
 /// A valid board with a check, so that any table that is made on first use gets made.
 const FIRST_BOARD: &[u8] = b"....k...............................R.......................K...";

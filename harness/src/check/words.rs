@@ -11,7 +11,7 @@ use serde::Serialize;
 use super::Line;
 use super::case::{Case, Symptom, size};
 use super::examine::Finding;
-use crate::entry::Failure;
+use boardjudge_entry::Failure;
 
 const MOST_LOG_LINES: usize = 30;
 const MOST_QUOTED_LINES: usize = 4;

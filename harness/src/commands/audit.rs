@@ -6,9 +6,9 @@ use boardjudge_reports::analysis::Evidence;
 use boardjudge_reports::document::Report;
 
 use crate::contest::write_sources;
-use crate::output::RunFolder;
-use crate::results::{self, ReportFolder, Saved};
-use crate::terminal;
+use boardjudge_base::terminal;
+use boardjudge_store::output::RunFolder;
+use boardjudge_store::results::{self, ReportFolder, Saved};
 
 /// Look for weaknesses in a judged contest, and for copied entries
 ///
@@ -36,7 +36,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<()> {
     let saved = Saved::open(&args.run)?;
-    let contest = saved.contest()?;
+    saved.contest()?;
     let folder = args.out.as_deref().map(|out| ReportFolder::claim(out, "audit", args.force)).transpose()?;
     folder.iter().filter(|_| saved.is_secret()).for_each(ReportFolder::keep_secret);
     if let Some(out) = &args.sources {
@@ -45,7 +45,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     let boards = saved.boards()?;
     let evidence = Evidence::new(boards.lines(), saved.run.rules);
     let audit = Audit::of(&saved.run, &evidence, |entry| saved.answers(entry))?;
-    let report = Report { document: audit.document(&saved.run, contest, &evidence), files: Vec::new() };
+    let report = Report { document: audit.document(&saved.run, &evidence), files: Vec::new() };
     if let Some(folder) = folder {
         folder.write(&report)?;
     }

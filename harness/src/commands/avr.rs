@@ -4,16 +4,19 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use boardjudge_avr_bench::chess::Task;
-use boardjudge_avr_bench::{Chip, Error, Level, Options, Testbench};
-use boardjudge_reports::record::{DatasetInfo, Record};
+use boardjudge_avr_bench::{Chip, Error, Level, Testbench};
+use boardjudge_entry::Conditions;
+use boardjudge_reports::record::{Command, DatasetInfo, Record};
+use boardjudge_sandbox::Sandbox;
 use itertools::Itertools;
 
 use crate::avr::profiles::Kept;
-use crate::avr::{self, BuildOptions, Candidate, PositionSet, Recorded, Simulations, Validation};
+use crate::avr::{self, Candidate, PositionSet, Recorded, Simulations, Validation};
 use crate::input::{DEFAULT_SEED, DatasetOptions};
-use crate::options::{RulesOption, RunOptions, SandboxOption};
-use crate::temporary::Temporary;
-use crate::{provenance, results, terminal};
+use crate::options::{CompilerFlags, RulesOption, RunOptions, SandboxOption};
+use boardjudge_base::temporary::Temporary;
+use boardjudge_base::{provenance, terminal};
+use boardjudge_store::results;
 
 /// Count the cycles, flash and RAM of AVR firmware in a simulator, and check its answers
 #[derive(clap::Args)]
@@ -33,15 +36,15 @@ pub(super) struct Args {
     #[arg(short = 'O', long, value_name = "LEVELS", value_delimiter = ',')]
     opt: Vec<Level>,
     #[command(flatten)]
-    build: BuildOptions,
+    build: CompilerFlags,
     /// The function to measure
     #[arg(long, value_enum, default_value_t)]
     workload: Workload,
     /// Plies for perft, moves for mate [default: each position's D4 or dm opcode]
-    #[arg(long, value_name = "N", value_parser = crate::count::parse::<u8>)]
+    #[arg(long, value_name = "N", value_parser = boardjudge_base::count::parse::<u8>)]
     depth: Option<u8>,
     /// The cycles allowed for one call [default: 2000000 for a board, 4800000000 for a position]
-    #[arg(long, value_name = "N", value_parser = crate::count::positive)]
+    #[arg(long, value_name = "N", value_parser = boardjudge_base::count::positive)]
     max_cycles: Option<u64>,
     #[command(flatten)]
     input: DatasetOptions,
@@ -89,17 +92,28 @@ pub(super) fn run(args: Args) -> Result<()> {
     let task = args.workload.task();
     ensure!(task.is_some() || args.depth.is_none(), "--depth needs --workload perft or --workload mate");
     ensure!(task != Some(Task::Mate) || args.depth != Some(0), "a mate takes at least one move; raise --depth");
-    let (candidates, options) = (args.candidates()?, args.build.open()?.profiled());
-    let folder = args.run.folder_or_next("avr")?;
+    let options = args.build.options()?.for_firmware()?.profiled();
+    let has_untrusted = args.firmware.iter().any(|path| avr::built_in_at(path).is_none() && path.exists());
+    let sandbox = has_untrusted.then(|| args.sandbox.open()).transpose()?;
+    let candidates = args.candidates(sandbox.as_ref())?;
+    let chips = args.mcu.concat().into_iter().unique().collect_vec();
+    let simulations = Simulations {
+        candidates: &candidates,
+        chips: &chips,
+        budget: args.max_cycles,
+        sandbox: sandbox.as_ref(),
+        options,
+    };
+    let folder = args.run.folder_or_next(Command::Avr)?;
 
     let rules = args.rules.rules;
     let (run, files) = if let Some(task) = task {
         let positions = PositionSet::load(task, &args.input, args.depth)?;
-        args.measure(&candidates, options, &positions, positions.info())?
+        args.measure(&simulations, &positions, positions.info())?
     } else {
         let boards = args.input.load_or_generate(rules, args.seed)?;
         let key = boards.dataset.key(rules);
-        args.measure(&candidates, options, &Validation { boards: &boards.dataset, key: &key }, boards.info)?
+        args.measure(&simulations, &Validation { boards: &boards.dataset, key: &key }, boards.info)?
     };
     results::print(&run, args.run.json)?;
     files.iter().try_for_each(|(path, content)| folder.hold(path, content))?;
@@ -107,33 +121,28 @@ pub(super) fn run(args: Args) -> Result<()> {
 }
 
 impl Args {
-    fn candidates(&self) -> Result<Vec<Candidate>> {
+    fn candidates(&self, sandbox: Option<&Sandbox>) -> Result<Vec<Candidate>> {
         let function = self.workload.task().map_or("validate", Task::function);
         let candidates = if self.firmware.is_empty() {
             let (built_in, left_out) = avr::built_in_for(function, self.rules.rules);
             left_out.into_iter().for_each(terminal::note);
             built_in
         } else {
-            avr::open_candidates(&self.firmware, function, self.rules.rules)?
+            let conditions = Conditions { rules: self.rules.rules, chip: self.mcu[0][0], ..Conditions::default() };
+            avr::open_candidates(&self.firmware, function, conditions, sandbox)?
         };
         avr::at_levels(candidates, &self.opt)
     }
 
     fn measure(
         &self,
-        candidates: &[Candidate],
-        options: Options,
+        simulations: &Simulations,
         workload: &impl Recorded,
         dataset: DatasetInfo,
     ) -> Result<(Record, Vec<Kept>)> {
-        let has_untrusted = candidates.iter().any(|candidate| candidate.firmware.built_in().is_none());
-        let sandbox = has_untrusted.then(|| self.sandbox.open()).transpose()?;
-        let chips = self.mcu.concat().into_iter().unique().collect_vec();
-        let benchmark =
-            Simulations { candidates, chips: &chips, budget: self.max_cycles, sandbox: sandbox.as_ref(), options };
-        let mut run = provenance::new_run("avr", dataset, self.rules.rules);
-        let files = benchmark.measure(&Testbench::open()?, workload, &mut run)?;
-        let flags = self.build.flags().join(" ");
+        let mut run = provenance::new_run(Command::Avr, dataset, self.rules.rules);
+        let files = simulations.measure(&Testbench::open()?, workload, &mut run)?;
+        let flags = self.build.options()?.cflags.join(" ");
         run.tools.extend((!flags.is_empty()).then(|| ("avr-gcc flags".to_owned(), flags)));
         Ok((run, files))
     }

@@ -5,16 +5,16 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use boardjudge_avr_bench::Chip;
+use boardjudge_entry::BuildOptions;
 use boardjudge_solvers::Rules;
 
 use super::Outcome;
-use crate::avr::BuildOptions;
-use crate::check::{Check, Terms};
+use crate::check::{Check, Settings};
 use crate::input::DEFAULT_SEED;
-use crate::options::SandboxOption;
-use crate::output::{self, OutputFile};
-use crate::temporary::Temporary;
-use crate::terminal;
+use crate::options::{BuildFlags, SandboxOption};
+use boardjudge_base::temporary::Temporary;
+use boardjudge_base::terminal;
+use boardjudge_store::output::{self, OutputFile};
 
 /// Test one entry for bugs, and show the smallest boards that it gets wrong
 #[derive(clap::Args)]
@@ -61,10 +61,10 @@ pub(super) struct Args {
     #[arg(long, value_name = "CHIP", conflicts_with = "kit", help_heading = "For firmware")]
     mcu: Option<Chip>,
     /// Run portable C or C++ on this machine instead: far more boards, and the sanitizers
-    #[arg(long, conflicts_with_all = ["mcu", "cflags", "include"], help_heading = "For firmware")]
+    #[arg(long, conflicts_with = "mcu", help_heading = "For firmware")]
     host: bool,
-    #[command(flatten, next_help_heading = "For firmware")]
-    build: BuildOptions,
+    #[command(flatten, next_help_heading = "Building")]
+    build: BuildFlags,
 }
 
 fn up_to(text: &str, most: f64) -> Result<f64, String> {
@@ -76,18 +76,24 @@ fn up_to(text: &str, most: f64) -> Result<f64, String> {
 
 pub(super) fn run(args: Args) -> Result<Outcome> {
     let _temporary = Temporary::open()?;
-    let mut terms = args.kit.as_deref().map(Terms::of_kit).transpose()?.unwrap_or_default();
-    (terms.rules, terms.mcu) = (args.rules.unwrap_or(terms.rules), args.mcu.unwrap_or(terms.mcu));
+    let mut settings = args.kit.as_deref().map(Settings::of_kit).transpose()?.unwrap_or_default();
+    settings.conditions.rules = args.rules.unwrap_or(settings.conditions.rules);
+    settings.conditions.chip = args.mcu.unwrap_or(settings.conditions.chip);
     let paths = [&args.save, &args.junit, &args.gradescope];
     output::protect_input(&args.entry)?;
     let [save, junit, gradescope] =
         paths.map(|path| path.as_deref().map(|path| OutputFile::create(path, args.force)).transpose());
     let mut files = [save?, junit?, gradescope?];
 
-    let time = std::time::Duration::from_secs_f64(args.seconds);
-    let (sandbox, firmware_options) = (args.sandbox.open()?, args.build.open()?);
-    let report =
-        Check { terms, sandbox, seed: args.seed, time, on_host: args.host, firmware_options }.run(&args.entry)?;
+    let check = Check {
+        settings,
+        sandbox: args.sandbox.open()?,
+        seed: args.seed,
+        time: std::time::Duration::from_secs_f64(args.seconds),
+        options: BuildOptions { on_host: args.host, ..args.build.options()? },
+        expects_firmware: args.host || args.mcu.is_some(),
+    };
+    let report = check.run(&args.entry)?;
 
     let results = format!("{:#}\n", report.gradescope(args.points));
     let contents = [report.failing_boards().crlf().to_vec(), report.junit().into_bytes(), results.into_bytes()];

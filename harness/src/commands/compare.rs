@@ -2,21 +2,23 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use boardjudge_reports::analysis::{Comparison, Threshold, WrongLines};
-use boardjudge_reports::pages::exports;
-use boardjudge_reports::record::{Record, Wrong};
+use boardjudge_reports::pages::{EXPORTS, exports};
+use boardjudge_reports::record::{Command, Record, Wrong};
 use boardjudge_solvers::Rules;
 
 use super::Outcome;
-use crate::bench::Entries;
-use crate::comparison::Terms;
+use crate::bench::{Entries, Request};
+use crate::comparison::Settings;
 use crate::input::{self, DatasetOptions};
-use crate::instructions::Valgrind;
-use crate::measure::targets::release::Release;
-use crate::measure::{Pool, Seconds, mistakes};
-use crate::options::{RunOptions, SandboxOption};
-use crate::results::{self, ReportFolder, Saved};
-use crate::temporary::Temporary;
-use crate::{provenance, terminal};
+use crate::options::{BuildFlags, RunOptions, SandboxOption};
+use boardjudge_base::temporary::Temporary;
+use boardjudge_base::{provenance, terminal};
+use boardjudge_measure::instructions::Valgrind;
+use boardjudge_measure::targets::release::Release;
+use boardjudge_measure::{Pool, Seconds, mistakes};
+use boardjudge_store::results::{self, ReportFolder, Saved};
+
+const ONLY_FOR_ENTRIES: &str = "--cc, --cflags and --include are for two entries; leave them out";
 
 /// Compare two versions, and exit 1 if NEW is slower than OLD or gets more answers wrong
 #[derive(clap::Args)]
@@ -66,6 +68,8 @@ struct ProgramOptions {
     solvers: Vec<String>,
     #[command(flatten)]
     sandbox: SandboxOption,
+    #[command(flatten)]
+    build: BuildFlags,
 }
 
 pub(super) fn run(args: Args) -> Result<Outcome> {
@@ -75,8 +79,8 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
     ensure!(stored[0] == stored[1], "{}", unlike(&paths, stored, "a run"));
     let RunOptions { out, force, .. } = &args.output;
     let folder = out.as_deref().map(|path| ReportFolder::claim(path, "compare", *force)).transpose()?;
-    folder.iter().try_for_each(|folder| folder.reserve(&[&["compare.json"][..], &results::EXPORTS].concat()))?;
-    let claim = |side: &Path| results::claim(side, "bench", *force);
+    folder.iter().try_for_each(|folder| folder.reserve(&[&["compare.json"][..], &EXPORTS].concat()))?;
+    let claim = |side: &Path| results::claim(side, Command::Compare, *force);
     let sides = out.iter().filter(|_| !stored[0]).flat_map(|path| ["old", "new"].map(|side| claim(&path.join(side))));
     let sides = sides.collect::<Result<Vec<_>>>()?;
 
@@ -120,7 +124,8 @@ fn unlike(paths: &[PathBuf; 2], are: [bool; 2], kind: &str) -> String {
 }
 
 fn open(paths: &[PathBuf; 2], unused: &ProgramOptions) -> Result<([Record; 2], Option<[WrongLines; 2]>)> {
-    let ProgramOptions { boards, rules, seed, seconds, solvers, .. } = unused;
+    let ProgramOptions { boards, rules, seed, seconds, solvers, build, .. } = unused;
+    ensure!(build.is_empty(), ONLY_FOR_ENTRIES);
     if boards.dataset.is_some() || rules.is_some() || seed.is_some() || seconds.is_some() || !solvers.is_empty() {
         terminal::warn("--dataset, --rules, --seed, --seconds and --solver do nothing when two runs are compared");
     }
@@ -149,15 +154,21 @@ fn measure(args: &Args) -> Result<[Record; 2]> {
     let (old, new) = (Release::at(&args.old)?, Release::at(&args.new)?);
     ensure!(old.is_some() == new.is_some(), unlike(&paths, [old.is_some(), new.is_some()], "a boardjudge executable"));
     ensure!(old.is_some() || options.solvers.is_empty(), "--solver is for two boardjudge executables; leave it out");
-    let entries = old.is_none().then(|| Entries::open(&paths, options.sandbox)).transpose()?;
+    ensure!(old.is_none() || options.build.is_empty(), ONLY_FOR_ENTRIES);
+    let named = options.boards.load(rules)?;
+    let variants = &[(String::new(), options.build.options()?)];
+    let boards = named.as_ref().map(|boards| boards.info.boards);
+    let request = Request { paths: &paths, variants, sandbox: options.sandbox, rules, boards };
+    let entries = old.is_none().then(|| Entries::build(request)?.into_versions()).transpose()?;
     let recipe = entries.as_ref().map(Entries::recipe).unwrap_or_default();
-    let boards = options.boards.load_or_follow(&recipe, rules, seed)?;
-    let blank = provenance::new_run("compare", boards.info, rules);
-    let terms = Terms { threshold_percent: args.threshold.percent(), seconds: options.seconds, seed, blank, valgrind };
+    let boards = named.map_or_else(|| options.boards.load_or_follow(&recipe, rules, seed), Ok)?;
+    let blank = provenance::new_run(Command::Compare, boards.info, rules);
+    let settings =
+        Settings { threshold_percent: args.threshold.percent(), seconds: options.seconds, seed, blank, valgrind };
     let pool = Pool::new(&boards.dataset, rules);
     let runs = match (old.zip(new), entries) {
-        (Some((old, new)), _) => terms.releases([&old, &new], &options.solvers, &pool)?,
-        (None, entries) => terms.entries(entries.expect("what is not a release is an entry"), &pool)?,
+        (Some((old, new)), _) => settings.releases([&old, &new], &options.solvers, &pool)?,
+        (None, entries) => settings.entries(entries.expect("what is not a release is an entry"), &pool)?,
     };
     let mut failed = [false; 2];
     for ((run, path), failed) in runs.iter().zip(&paths).zip(&mut failed) {

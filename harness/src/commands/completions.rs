@@ -2,7 +2,7 @@ use anyhow::Result;
 use clap::CommandFactory;
 
 use super::Cli;
-use crate::terminal;
+use boardjudge_base::terminal;
 
 /// Print a completion script for a shell
 #[derive(clap::Args)]

@@ -3,15 +3,14 @@
 use std::num::NonZero;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
-use boardjudge_datasets::{ConvertError, Converted, Converter, Format, Record, Selection};
+use anyhow::{Context, Result, bail, ensure};
+use boardjudge_datasets::{ConvertError, Converted, Converter, Format, Intake, Record, Records, Selection};
 use boardjudge_reports::units::{count, counted};
 
-use crate::input::{self, ReadOptions, Records};
+use crate::input::{self, ReadOptions};
 use crate::options::RulesOption;
-use crate::output::OutputFile;
-use crate::parallel::reading_threads;
-use crate::terminal;
+use boardjudge_base::terminal;
+use boardjudge_store::output::OutputFile;
 
 /// Convert a file of positions to another format, and sample, shuffle or deduplicate it
 #[derive(clap::Args)]
@@ -33,7 +32,7 @@ pub(super) struct Args {
     #[arg(long, visible_alias = "dedup")]
     dedupe: bool,
     /// Keep a random sample of this many positions, after --dedupe
-    #[arg(long, value_name = "N", value_parser = crate::count::parse::<NonZero<u64>>)]
+    #[arg(long, value_name = "N", value_parser = boardjudge_base::count::parse::<NonZero<u64>>)]
     sample: Option<NonZero<u64>>,
     /// Write them in random order
     #[arg(long)]
@@ -42,7 +41,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", default_value_t = input::DEFAULT_SEED)]
     seed: u64,
     /// The maximum number of threads; the output does not depend on it [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = crate::count::parse::<NonZero<usize>>)]
+    #[arg(long, value_name = "N", value_parser = boardjudge_base::count::parse::<NonZero<usize>>)]
     threads: Option<NonZero<usize>>,
     #[command(flatten)]
     rules: RulesOption,
@@ -52,24 +51,6 @@ pub(super) struct Args {
     /// Print the counts as JSON
     #[arg(long)]
     json: bool,
-}
-
-/// What happened to the records on their way to the converter.
-#[derive(Default)]
-struct InputCounts {
-    read: u64,
-    refused: u64,
-    first_refused: Option<String>,
-    bare_boards: bool,
-}
-
-impl InputCounts {
-    fn merge(&mut self, later: Self) {
-        self.read += later.read;
-        self.refused += later.refused;
-        self.first_refused = self.first_refused.take().or(later.first_refused);
-        self.bare_boards |= later.bare_boards;
-    }
 }
 
 pub(super) fn run(args: Args) -> Result<()> {
@@ -86,37 +67,33 @@ pub(super) fn run(args: Args) -> Result<()> {
         Selection { dedupe: args.dedupe, sample: args.sample.map(u64::from), shuffle: args.shuffle, seed: args.seed };
     let mut converter = Converter::new(&mut out, format, selection)?;
 
-    let (empty, mut input_counts) = (converter.batch(), InputCounts::default());
+    let refusal =
+        |record: &Record, reason: &str| format!("{unit} {}: the format {format} cannot hold it: {reason}", record.line);
+    let empty = converter.batch();
     let encode = |records: &mut Records<'_>| {
-        let (mut batch, mut counts) = (empty.clone(), InputCounts::default());
-        while let Some(record) = records.next() {
-            counts.read += 1;
-            counts.bare_boards |= record.position.is_none();
-            if let Err(reason) = batch.push(record) {
-                let refusal = format!("{unit} {}: the format {format} cannot hold it: {reason}", record.line);
-                if !args.read.skip_bad {
-                    let error = anyhow!("{name}, {refusal}; {}, or add --skip-bad to leave it out", remedy(record));
-                    return (batch, Err(error));
-                }
-                counts.refused += 1;
-                counts.first_refused.get_or_insert(refusal);
-            }
-        }
-        (batch, Ok(counts))
+        let mut batch = empty.clone();
+        let intake = batch.take(records, args.read.skip_bad);
+        (batch, intake)
     };
-    input::stream_batches(source, args.rules.rules, reading_threads(args.threads), encode, |(batch, counts)| {
+    let mut intake = Intake::default();
+    input::stream_batches(source, args.rules.rules, args.threads, encode, |(batch, later)| {
         converter.append(&batch).map_err(plain)?;
-        counts.map(|counts| input_counts.merge(counts))
+        intake.merge(later);
+        if let Some((record, reason)) = intake.first_refused.as_ref().filter(|_| !args.read.skip_bad) {
+            bail!("{name}, {}; {}, or add --skip-bad to leave it out", refusal(record, reason), remedy(record));
+        }
+        Ok(())
     })?;
     let converted = converter.finish().map_err(plain)?;
-    if let Some(first) = &input_counts.first_refused {
-        terminal::warn(format!("{name}: skipped {}, the first at {first}", counted(input_counts.refused, "position")));
+    if let Some((record, reason)) = &intake.first_refused {
+        let skipped = counted(intake.refused, "position");
+        terminal::warn(format!("{name}: skipped {skipped}, the first at {}", refusal(record, reason)));
     }
     if converted.written == 0 {
         bail!("{name} has no position that the format {format} can hold; write .txt instead");
     }
     out.commit()?;
-    report(&args, format, &input_counts, converted)
+    report(&args, format, &intake, converted)
 }
 
 /// A line that is no board often means that FEN or PGN was saved as `.txt`.
@@ -135,8 +112,8 @@ fn plain(error: ConvertError) -> anyhow::Error {
     }
 }
 
-fn report(args: &Args, format: Format, input_counts: &InputCounts, converted: Converted) -> Result<()> {
-    if input_counts.bare_boards && !matches!(format, Format::Boards | Format::Diagram) {
+fn report(args: &Args, format: Format, intake: &Intake, converted: Converted) -> Result<()> {
+    if intake.bare_boards && !matches!(format, Format::Boards | Format::Diagram) {
         terminal::note("a bare board is written with no rights, and with White to move unless Black is in check");
     }
     if format == Format::P24 {
@@ -147,7 +124,7 @@ fn report(args: &Args, format: Format, input_counts: &InputCounts, converted: Co
     }
     if args.json {
         let Converted { written, duplicates, .. } = converted;
-        let InputCounts { read, refused, .. } = input_counts;
+        let Intake { read, refused, .. } = intake;
         return terminal::print_json(
             &serde_json::json!({ "read": read, "refused": refused, "duplicates": duplicates, "written": written }),
         );
@@ -159,7 +136,7 @@ fn report(args: &Args, format: Format, input_counts: &InputCounts, converted: Co
         }
         return Ok(());
     }
-    let (read, written) = (counted(input_counts.read, "position"), count(converted.written));
+    let (read, written) = (counted(intake.read, "position"), count(converted.written));
     let duplicates = if args.dedupe { format!(", {duplicates},") } else { String::new() };
     terminal::print(format!("Read {read}{duplicates} and wrote {written} to {}.\n", args.out.display()))
 }

@@ -1,13 +1,14 @@
 use anyhow::Result;
-use boardjudge_reports::record::Status;
+use boardjudge_reports::record::{Command, Status};
 
+use crate::avr;
 use crate::contest::StarterContest;
 use crate::input::{DEFAULT_SEED, DatasetOptions};
-use crate::options::{RulesOption, RunOptions};
-use crate::results::{self, ScoringOption};
-use crate::sandbox::Sandbox;
-use crate::temporary::Temporary;
-use crate::{avr, terminal};
+use crate::options::{RulesOption, RunOptions, ScoringOption};
+use boardjudge_base::temporary::Temporary;
+use boardjudge_base::terminal;
+use boardjudge_sandbox::Sandbox;
+use boardjudge_store::results;
 
 /// The four methods, then four mistakes that entries really make.
 const PACE_SETTERS: [&str; 8] =
@@ -35,7 +36,7 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Result<()> {
     let _temporary = Temporary::open()?;
     let rules = args.rules.rules;
-    let folder = args.run.folder_or_next("demo")?;
+    let folder = args.run.folder_or_next(Command::Demo)?;
     let boards = args.dataset.load_or_generate(rules, args.seed)?;
 
     let mut left_out = Vec::new();
@@ -50,7 +51,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     settings.pace_setters = PACE_SETTERS.map(str::to_owned).into();
     settings.speed.budget_seconds = Some(SPEED_ROUND_SECONDS);
     let mut run = starters.judge(sandbox, &boards, Some(&folder))?;
-    run.command = "demo".to_owned();
+    run.command = Command::Demo;
     if let Some(contest) = &mut run.contest {
         let unavailable = contest.entries.extract_if(.., |entry| entry.status == Status::Unavailable);
         left_out.extend(unavailable.map(|entry| format!("{} is left out. {}", entry.name, entry.reason)));

@@ -7,17 +7,17 @@ use boardjudge_avr_bench::whole::{HERTZ, Image, Simulator};
 use boardjudge_avr_bench::{Chip, Direct, Firmware, Testbench, arduino_core_version};
 use boardjudge_datasets::Recipe;
 use boardjudge_reports::document::{Cell, Table};
-use boardjudge_reports::record::{Entry, Record, Run, Scoring, Status, Tiebreak};
+use boardjudge_reports::record::{Entry, Record, Scoring, Status, Tiebreak};
 use boardjudge_solvers::{Rules, simd};
 use itertools::Itertools;
 use serde::Serialize;
 
 use crate::contest::StarterContest;
 use crate::input::{Boards, DEFAULT_SEED};
-use crate::instructions::Valgrind;
-use crate::sandbox::Sandbox;
-use crate::temporary::Temporary;
-use crate::{terminal, tree};
+use boardjudge_base::temporary::Temporary;
+use boardjudge_base::{terminal, tree};
+use boardjudge_measure::instructions::Valgrind;
+use boardjudge_sandbox::Sandbox;
 
 const BOARDS: u64 = 500;
 
@@ -58,7 +58,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     for entry in run.contest.iter().flat_map(|contest| &contest.entries) {
         findings.push(finding(&entry.language, starter(entry, &run).map(|version| version + caveat)));
     }
-    for (tool, found) in crate::entry::further_tools(&sandbox)? {
+    for (tool, found) in boardjudge_entry::further_tools(&sandbox)? {
         findings.push(finding(&tool, found.map(|version| version + caveat)));
     }
     findings.push(finding("avr", avr().map_err(|error| format!("{error:#}"))));
@@ -93,7 +93,7 @@ fn try_starters(sandbox: Sandbox) -> Result<Record> {
     starters.judge(sandbox, &boards, None)
 }
 
-fn starter(entry: &Entry, run: &Run) -> Result<String, String> {
+fn starter(entry: &Entry, run: &Record) -> Result<String, String> {
     match (entry.status, entry.tally.wrong()) {
         (Status::Ok, 0) => Ok(run.tools.get(&entry.language).cloned().unwrap_or_default()),
         (Status::Unavailable, _) => Err(entry.reason.clone()),

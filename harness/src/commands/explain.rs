@@ -10,8 +10,8 @@ use boardjudge_reports::units;
 use boardjudge_solvers::Rules;
 
 use crate::input::{self, ReadOptions};
-use crate::results::Saved;
-use crate::terminal;
+use boardjudge_base::terminal;
+use boardjudge_store::results::Saved;
 
 /// Standard input is read this far, which is many times any board.
 const LONGEST_INPUT: u64 = 1 << 16;
@@ -35,7 +35,7 @@ pub(super) struct Args {
     #[arg(long, requires = "line")]
     run: Option<PathBuf>,
     /// Which board, counted from 1
-    #[arg(long, value_name = "N", value_parser = crate::count::parse::<usize>)]
+    #[arg(long, value_name = "N", value_parser = boardjudge_base::count::parse::<usize>)]
     line: Option<usize>,
     #[command(flatten)]
     read: ReadOptions,

@@ -9,8 +9,8 @@ use anyhow::{Context, Result, ensure};
 use crate::contest::kattis::{self, Grading};
 use crate::contest::{Competition, ENTRIES, Settings, kit};
 use crate::input::DatasetOptions;
-use crate::temporary::Cleaner;
-use crate::{terminal, tree};
+use boardjudge_base::temporary::Cleaner;
+use boardjudge_base::{terminal, tree};
 
 /// Write a contest as a problem package, for Kattis or DOMjudge to host
 ///

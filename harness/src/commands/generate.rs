@@ -6,13 +6,12 @@ use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use boardjudge_datasets::{Counts, Format, GENERATOR, Generator, Manifest};
+use boardjudge_datasets::{Counts, Digest, Format, GENERATOR, Generator, Manifest};
 use boardjudge_reports::units::{count, counted};
-use sha2::{Digest, Sha256};
 
 use crate::input::{self, ReadOptions, RecipeOptions};
-use crate::output::OutputFile;
-use crate::terminal;
+use boardjudge_base::terminal;
+use boardjudge_store::output::OutputFile;
 
 /// Generate a seeded dataset of board lines, and its manifest
 #[derive(clap::Args)]
@@ -27,7 +26,7 @@ pub(super) struct Args {
     #[command(flatten)]
     read: ReadOptions,
     /// The number of threads; the output does not depend on it [default: all cores]
-    #[arg(long, value_name = "N", value_parser = crate::count::parse::<NonZero<u8>>)]
+    #[arg(long, value_name = "N", value_parser = boardjudge_base::count::parse::<NonZero<u8>>)]
     threads: Option<NonZero<u8>>,
     /// Replace the file if it exists
     #[arg(long)]
@@ -92,7 +91,7 @@ fn create_manifest(path: &Path) -> Result<OutputFile> {
 /// Gives the counts, the size and the SHA-256 of what it wrote.
 fn write_lines(generator: &Generator, lines: u64, out: &mut OutputFile) -> Result<(Counts, u64, String)> {
     let bar = terminal::progress(lines);
-    let (mut counts, mut bytes, mut digest) = (Counts::default(), 0, Sha256::new());
+    let (mut counts, mut bytes, mut digest) = (Counts::default(), 0, Digest::default());
     for batch in generator.batches() {
         let batch = batch?;
         out.write_all(batch.lines.crlf())?;
@@ -101,7 +100,7 @@ fn write_lines(generator: &Generator, lines: u64, out: &mut OutputFile) -> Resul
         counts.add_batch(&batch);
         bar.set_position(counts.boards);
     }
-    Ok((counts, bytes, format!("{:x}", digest.finalize())))
+    Ok((counts, bytes, digest.finish()))
 }
 
 fn describe(manifest: &Manifest, out: &Path, beside: &Path) -> String {

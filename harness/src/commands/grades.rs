@@ -6,9 +6,9 @@ use boardjudge_reports::analysis::Grades;
 
 use crate::contest::{self, Settings};
 use crate::course::gradebook;
-use crate::output::OutputFile;
-use crate::results::Saved;
-use crate::terminal;
+use boardjudge_base::terminal;
+use boardjudge_store::output::OutputFile;
+use boardjudge_store::results::Saved;
 
 /// Give each entrant a grade, or fill in a Moodle worksheet or a Canvas gradebook
 ///
@@ -58,7 +58,7 @@ pub(super) fn run(args: Args) -> Result<()> {
 
 /// Grades come from the record alone, so a later change to the contest is not in them.
 fn warn_if_not_final(saved: &Saved) {
-    let Some(course) = saved.run.course() else { return };
+    let Some(course) = saved.run.course.as_ref() else { return };
     if let Some(round) = &course.practice {
         terminal::warn(format!("these are the grades of the practice round {round}, and not of the final"));
     }

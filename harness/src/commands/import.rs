@@ -3,8 +3,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use crate::contest::Settings;
-use crate::temporary::Temporary;
-use crate::{course, terminal};
+use crate::course;
+use boardjudge_base::temporary::Temporary;
+use boardjudge_base::terminal;
 
 /// Import submissions from Moodle, Canvas, Gradescope or GitHub Classroom
 ///

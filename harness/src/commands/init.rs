@@ -6,10 +6,9 @@ use rustix::rand::{GetRandomFlags, getrandom};
 
 use crate::contest::kit::Starters;
 use crate::contest::{self, ENTRIES, Settings, kit};
-use crate::options::RulesOption;
-use crate::output::RunFolder;
-use crate::results::ScoringOption;
-use crate::terminal;
+use crate::options::{RulesOption, ScoringOption};
+use boardjudge_base::terminal;
+use boardjudge_store::output::RunFolder;
 
 /// Make a contest folder: its settings, a place for entries, and a kit to hand out
 #[derive(clap::Args)]
@@ -66,7 +65,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     folder.publish(Some(contest::FILE), |name| Path::new(name).starts_with(kit::FOLDER))?;
     contest::secrets::warn_of_weak_seed(&settings);
     let is_plain = dir.to_string().chars().all(|c| c.is_alphanumeric() || "/._-".contains(c));
-    let typed = if is_plain { dir.to_string() } else { crate::entry::quoted(&[dir.to_string()]) };
+    let typed = if is_plain { dir.to_string() } else { boardjudge_entry::quoted(&[dir.to_string()]) };
     let (has, switch) = match starters {
         Starters::Solutions => ("complete solutions", "skeletons"),
         Starters::Skeletons => ("skeletons", "solutions"),

@@ -11,8 +11,9 @@ use crate::contest::slurm::Cluster;
 use crate::contest::{Competition, ROUNDS, ResultsFolder, Settings, kit, results_folder, secrets};
 use crate::input::DatasetOptions;
 use crate::options::{Count, RunOptions, SandboxOption};
-use crate::temporary::Temporary;
-use crate::{provenance, results, terminal};
+use boardjudge_base::temporary::Temporary;
+use boardjudge_base::{provenance, terminal};
+use boardjudge_store::results;
 
 /// More than any one machine has cores.
 const MOST_JOBS: usize = 4096;
@@ -51,7 +52,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "K/N")]
     shard: Option<Share>,
     /// Judge as a Slurm array job of N shards, wait for it, and merge
-    #[arg(long, value_name = "N", conflicts_with = "shard", value_parser = crate::count::parse::<NonZero<u32>>)]
+    #[arg(long, value_name = "N", conflicts_with = "shard", value_parser = boardjudge_base::count::parse::<NonZero<u32>>)]
     slurm: Option<NonZero<u32>>,
     /// An option for sbatch, as in --sbatch=--partition=short; may be repeated
     #[arg(long, value_name = "OPTION", requires = "slurm", allow_hyphen_values = true)]

@@ -7,12 +7,15 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use boardjudge_avr_bench::whole::Simulator;
 use boardjudge_avr_bench::{Chip, arduino_core_version};
+use boardjudge_reports::record::Command;
 use boardjudge_solvers::Rules;
 
 use crate::games::{Contender, Named, Openings, Schedule};
 use crate::options::{Count, RunOptions, SandboxOption};
-use crate::temporary::Temporary;
-use crate::{names, provenance, results};
+use boardjudge_base::provenance;
+use boardjudge_base::temporary::Temporary;
+use boardjudge_entry::names;
+use boardjudge_store::results;
 
 /// Play games between two chess programs, with firmware timed by its own cycles
 ///
@@ -75,7 +78,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     ensure!(games.is_multiple_of(2), "each opening is played from both sides; give an even number of --games");
     ensure!(args.mcu.len() <= 2, "give --mcu one chip for both players, or two with a comma between");
     let openings = Openings::load(args.openings.as_deref(), games / 2)?;
-    let folder = args.run.folder_or_next("match")?;
+    let folder = args.run.folder_or_next(Command::Match)?;
 
     let chips = [args.mcu[0], args.mcu[args.mcu.len() - 1]];
     let first = args.a.load(chips[0], args.sandbox)?;
@@ -91,10 +94,10 @@ pub(super) fn run(args: Args) -> Result<()> {
 
     let schedule = Schedule { contenders: &contenders, openings: &openings, move_time: args.movetime };
     let played = schedule.play(&folder, args.jobs.map_or_else(provenance::cores, |Count(jobs)| jobs))?;
-    let mut run = provenance::new_run("match", openings.info(), Rules::default());
+    let mut run = provenance::new_run(Command::Match, openings.info(), Rules::default());
     run.tools.insert("simavr".to_owned(), simulator.version());
     run.tools.extend(arduino_core_version().ok().map(|version| ("arduino-core-avr".to_owned(), version)));
-    run.set_match(played);
+    run.games = Some(played);
     results::print(&run, args.run.json)?;
     results::save(&run, &folder)
 }

@@ -5,8 +5,9 @@ use anyhow::{Context, Result, ensure};
 use crate::contest::shards::{self, Shards};
 use crate::contest::{self, ResultsFolder};
 use crate::options::{RunOptions, SandboxOption};
-use crate::temporary::Temporary;
-use crate::{results, terminal};
+use boardjudge_base::temporary::Temporary;
+use boardjudge_base::terminal;
+use boardjudge_store::results;
 
 /// Join the shards of `judge --shard K/N`, and time the ties on this machine
 #[derive(clap::Args)]

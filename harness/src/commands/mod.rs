@@ -36,6 +36,8 @@ use clap::{Arg, CommandFactory, FromArgMatches, Parser, Subcommand};
 pub(crate) enum Outcome {
     Done,
     GateFailed,
+    /// It finished, but something could not be decided.
+    Undecided,
 }
 
 /// Benchmarks and grades validators that say whether a chess board is Invalid, Valid or in Check.

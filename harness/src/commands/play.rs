@@ -6,7 +6,7 @@ use boardjudge_avr_bench::whole::Simulator;
 
 use crate::games::{Console, Loaded, Named};
 use crate::options::SandboxOption;
-use crate::temporary::Temporary;
+use boardjudge_base::temporary::Temporary;
 
 /// Play chess against a simulated Arduino, or talk to any sketch over its serial port
 ///

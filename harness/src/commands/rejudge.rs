@@ -5,13 +5,14 @@ use anyhow::{Result, bail, ensure};
 use boardjudge_reports::analysis::Evidence;
 use boardjudge_reports::analysis::Rejudging;
 use boardjudge_reports::pages;
-use boardjudge_reports::record::{Contest, Record, Revision, Run, Scoring, Tiebreak};
+use boardjudge_reports::record::{Command, Contest, Record, Revision, Scoring, Tiebreak};
 use boardjudge_solvers::Rules;
 
+use crate::contest;
 use crate::options::RunOptions;
-use crate::results::{self, Saved};
-use crate::temporary::Temporary;
-use crate::{contest, provenance, terminal};
+use boardjudge_base::temporary::Temporary;
+use boardjudge_base::{provenance, terminal};
+use boardjudge_store::results::{self, Saved};
 
 /// Score a run's saved answers under other rules or scoring, and show whose rank changes
 ///
@@ -66,13 +67,13 @@ pub(super) fn run(args: Args) -> Result<()> {
     if args.output.out.as_deref().is_some_and(|out| saved.is_in(out)) {
         bail!("{} is the run being rejudged, which stays as it is; choose another --out", saved.folder.display());
     }
-    let folder = args.output.folder_for("rejudge")?;
+    let folder = args.output.folder_for(Command::Rejudge)?;
     folder.iter().filter(|_| after.secret).for_each(results::keep_secret);
 
     let boards = saved.boards()?;
     let rules = args.rules.unwrap_or(saved.run.rules);
     let [old, new] = [saved.run.rules, rules].map(|rules| Evidence::new(boards.lines(), rules));
-    let rejudging = Rejudging::rescore(before, &mut after, [&old, &new], |entry| saved.answers(entry))?;
+    after.recount(&new.key, |entry| saved.answers(entry))?;
     let mut run = new_run(&saved.run, rules, after);
     if let Some(dir) = &args.contest {
         let _temporary = Temporary::open()?;
@@ -80,18 +81,18 @@ pub(super) fn run(args: Args) -> Result<()> {
         contest::retime(dir, args.no_sandbox, &mut run, judged_under, &boards)?;
     }
 
-    let (rejudging, created) = (rejudging.ranked_by(&saved.run, &run), run.created.clone());
-    let after = run.contest.as_mut().expect("the new run was given a contest");
-    let changes = rejudging.changes(after);
-    after.revisions.push(Revision {
-        created,
+    let rejudging = Rejudging::between(&saved.run, &run, [&old, &new], |entry| saved.answers(entry))?;
+    let changes = rejudging.changes();
+    let document = rejudging.document();
+    let moves = rejudging.json();
+    run.former_places = rejudging.former_places();
+    run.contest.as_mut().expect("the new run was given a contest").revisions.push(Revision {
+        created: run.created.clone(),
         changes: if changes.is_empty() { vec!["no change of terms".to_owned()] } else { changes },
         reason: args.reason.clone().unwrap_or_default(),
         previous_sha256: saved.sha256.clone(),
         previous_rules: saved.run.rules,
     });
-    let (document, moves) = (rejudging.document(after), rejudging.json(after));
-    rejudging.note_moves(&mut run);
     if let Some(folder) = &folder {
         saved.copy_answers(folder)?;
         results::store_boards(folder, &boards)?;
@@ -128,11 +129,12 @@ fn new_terms(args: &Args, before: &Contest, boards: u64) -> Result<Contest> {
 
 /// The machine, the tools and the method stay those that took the saved times.
 fn new_run(old: &Record, rules: Rules, contest: Contest) -> Record {
-    let fresh = Run::clone(&provenance::new_run("rejudge", old.dataset.clone(), rules));
-    let mut run = Run { machine: old.machine.clone(), tools: old.tools.clone(), contest: Some(contest), ..fresh };
+    let mut run =
+        Record { command: Command::Rejudge, created: provenance::now(), rules, contest: Some(contest), ..old.clone() };
     // Solvers and firmware were measured under the old rules, and say nothing about others.
-    if rules == old.rules {
-        (run.bench, run.avr) = (old.bench.clone(), old.avr.clone());
+    if rules != old.rules {
+        run.bench = None;
+        run.avr = None;
     }
-    old.with_run(run)
+    run
 }

@@ -3,9 +3,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 use boardjudge_reports::pages;
 
-use crate::output::RunFolder;
-use crate::results::{self, ReportFolder, Saved};
-use crate::terminal;
+use boardjudge_base::terminal;
+use boardjudge_store::output::RunFolder;
+use boardjudge_store::results::{self, ReportFolder, Saved};
 
 /// Render a run's pages again, or the history of several runs
 #[derive(clap::Args)]

@@ -6,14 +6,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use boardjudge_datasets::{Format, is_archive_name, unpacked};
-use boardjudge_reports::record::{Contest, Entry, Status, Tiebreak};
+use boardjudge_reports::record::{Command, Contest, Entry, Status, Tiebreak};
 use boardjudge_solvers::Verdict;
 use itertools::{Itertools, izip};
 
 use crate::input::{ReadOptions, is_stdio};
-use crate::options::{RulesOption, RunOptions};
-use crate::results::{self, ScoringOption};
-use crate::{names, provenance, terminal, tree};
+use crate::options::{RulesOption, RunOptions, ScoringOption};
+use boardjudge_base::{provenance, terminal, tree};
+use boardjudge_entry::names;
+use boardjudge_store::results;
 
 /// An answer file may have this much, and eight bytes more for each board.
 const SPARE_BYTES: u64 = 32 << 20;
@@ -52,7 +53,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<()> {
     let files = answer_files(&args.answers, &args.dataset)?;
-    let folder = args.run.folder()?;
+    let folder = args.run.folder_for(Command::Score)?;
     folder.iter().filter(|_| !args.reveal).for_each(results::keep_secret);
     let rules = args.rules.rules;
     let boards = args.read.load(&args.dataset, rules)?;
@@ -74,7 +75,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     }
     entries.sort_by(|a, b| a.name.cmp(&b.name));
 
-    let mut run = provenance::new_run("score", boards.info, rules);
+    let mut run = provenance::new_run(Command::Score, boards.info, rules);
     let (scoring, tiebreak) = (args.scoring.scoring, args.tiebreak);
     run.contest = Some(Contest { scoring, tiebreak, secret: !args.reveal, entries, ..Contest::new(args.title) });
     if let Some(folder) = &folder {

@@ -9,9 +9,9 @@ use boardjudge_reports::units;
 
 use crate::games::Named;
 use crate::options::SandboxOption;
-use crate::output::RunFolder;
-use crate::temporary::Temporary;
-use crate::terminal;
+use boardjudge_base::temporary::Temporary;
+use boardjudge_base::terminal;
+use boardjudge_store::output::RunFolder;
 
 /// Write the chess player as a sketch for the Arduino IDE, with a .hex file that is ready to flash
 #[derive(clap::Args)]
@@ -31,7 +31,7 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Result<()> {
     let _temporary = Temporary::open()?;
     let folder = RunFolder::claim(&args.folder, args.force)?;
-    let name = crate::names::of_path(folder.path());
+    let name = boardjudge_entry::names::of_path(folder.path());
     let (files, hex) = (player_files(&name), format!("{name}.hex"));
     let names = files.iter().map(|(path, _)| path.to_string_lossy()).chain([hex.as_str().into()]);
     folder.reserve(names.map(|name| glob::Pattern::escape(&name)))?;

@@ -6,8 +6,9 @@ use boardjudge_reports::pages;
 use itertools::Itertools;
 
 use crate::contest::{self, ROUNDS};
-use crate::results::{RECORD, ReportFolder, Saved};
-use crate::{names, terminal};
+use boardjudge_base::terminal;
+use boardjudge_entry::names;
+use boardjudge_store::results::{RECORD, ReportFolder, Saved};
 
 /// Show each entrant's progress across the rounds of a season
 #[derive(clap::Args)]
@@ -35,7 +36,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     }
     runs.iter().try_for_each(|saved| saved.contest().map(drop))?;
     let choices = runs.iter().map(|saved| {
-        let own = saved.run.course().map(|course| course.practice.clone().unwrap_or("final".to_owned()));
+        let own = saved.run.course.as_ref().map(|course| course.practice.clone().unwrap_or("final".to_owned()));
         own.into_iter().chain([names::of_path(&saved.folder), saved.folder.display().to_string()]).collect_vec()
     });
     let rounds = names::distinct(choices).into_iter().zip(runs.into_iter().map(|saved| saved.run)).collect_vec();

@@ -1,16 +1,14 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use boardjudge_datasets::Summary;
+use boardjudge_datasets::{Digest, Records, Summary};
 use boardjudge_reports::document::{Cell, Column, Document, Table};
 use boardjudge_reports::units::{counted, share};
 use boardjudge_solvers::Rules;
-use sha2::{Digest, Sha256};
 
-use crate::input::{self, ReadOptions, Records};
+use crate::input::{self, ReadOptions};
 use crate::options::RulesOption;
-use crate::parallel::reading_threads;
-use crate::terminal;
+use boardjudge_base::terminal;
 
 /// How many numbers of men share a row of the table.
 const BAND: usize = 4;
@@ -47,18 +45,19 @@ pub(super) fn run(args: Args) -> Result<()> {
     let (path, rules) = (args.file.or(args.dataset).unwrap_or_default(), args.rules.rules);
     let source = args.read.open(&path)?;
     let name = source.name().to_owned();
-    let (mut summary, mut digest) = (Summary::default(), Sha256::new());
+    let mut summary = Summary::default();
+    let mut digest = Digest::default();
     let summarise = |records: &mut Records<'_>| {
-        let (boards, mut batch) = (records.boards(), Summary::default());
-        boards.iter().for_each(|board| batch.add(board, rules));
+        let boards = records.boards();
+        let batch = Summary::of(&boards, rules);
         (boards, batch)
     };
-    input::stream_batches(source, rules, reading_threads(None), summarise, |(boards, batch)| {
+    input::stream_batches(source, rules, None, summarise, |(boards, batch)| {
         summary.merge(batch);
         digest.update(boards.crlf());
         Ok(())
     })?;
-    let report = Report { name, sha256: format!("{:x}", digest.finalize()), rules, summary };
+    let report = Report { name, sha256: digest.finish(), rules, summary };
     input::manifest_of(&path, &report.sha256);
     if args.json { terminal::print_json(&report) } else { terminal::print(report.document().terminal()) }
 }

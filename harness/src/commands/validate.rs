@@ -5,15 +5,14 @@ use std::num::NonZero;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use boardjudge_datasets::Format;
+use boardjudge_datasets::validate::{Validated, Validator};
 use boardjudge_solvers::{Verdict, buggy, by_name, simd};
 use serde::Serialize;
 
 use crate::input::{self, ReadOptions};
 use crate::options::RulesOption;
-use crate::output::OutputFile;
-use crate::validate::{Spool, Validator};
-use crate::{parallel, terminal};
+use boardjudge_base::terminal;
+use boardjudge_store::output::OutputFile;
 
 /// Validate a file of boards, and write the answers in the challenge's format
 ///
@@ -29,7 +28,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "NAME", default_value = "simd")]
     solver: String,
     /// The maximum number of threads, up to 64 [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = crate::count::parse::<NonZero<usize>>)]
+    #[arg(long, value_name = "N", value_parser = boardjudge_base::count::parse::<NonZero<usize>>)]
     threads: Option<NonZero<usize>>,
     #[command(flatten)]
     rules: RulesOption,
@@ -70,16 +69,10 @@ pub(super) fn run(args: Args) -> Result<()> {
     mistake.iter().for_each(|mistake| terminal::note(format!("{} is wrong on purpose: it {mistake}", solver.name())));
 
     let validator = Validator { solver: &*solver, rules };
-    let mut answers = Spool::new();
-    let threads = parallel::reading_threads(args.threads);
-    let work = if source.format() == Format::Boards {
-        validator.board_lines(source, threads, &mut answers)?
-    } else {
-        validator.records(source, threads, &mut answers)?
-    };
-    answers.finish()?;
+    let Validated { mut answers, threads, time } =
+        input::stream(source, rules, args.threads, |source, streaming| Ok(validator.run(source, streaming)?))?;
     if !args.json {
-        answers.write_file(work.time, &mut out)?;
+        answers.write_file(time, &mut out)?;
         return out.commit();
     }
 
@@ -88,12 +81,12 @@ pub(super) fn run(args: Args) -> Result<()> {
         solver: solver.name(),
         back_end: (solver.name() == "simd").then(simd::best_name),
         rules: rules.to_string(),
-        threads: work.threads,
+        threads,
         boards: counts.iter().sum(),
         invalid: counts[Verdict::Invalid.index()],
         valid: counts[Verdict::Valid.index()],
         check: counts[Verdict::Check.index()],
-        time_ns: work.time.as_nanos(),
+        time_ns: time.as_nanos(),
     };
     if input::is_stdio(&args.out) {
         // The answers need not fit in memory, so they are streamed into the object as its last field.
@@ -103,7 +96,7 @@ pub(super) fn run(args: Args) -> Result<()> {
         out.write_all(b"\"\n}\n")?;
         out.commit()?;
     } else {
-        answers.write_file(work.time, &mut out)?;
+        answers.write_file(time, &mut out)?;
         out.commit()?;
         terminal::print_json(&summary)?;
     }

@@ -2,22 +2,22 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use boardjudge_reports::record::{Class, Contest, DatasetInfo, Entry, Record, Shard, Status};
+use boardjudge_reports::record::{Class, Command, Contest, DatasetInfo, Entry, Record, Shard, Status};
+use boardjudge_solvers::Verdict;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::progress::Progress;
 use super::{Competition, Contestant, PACE_SETTER, SpeedBoards, speed};
-use crate::avr::Simulator;
-use crate::entry::{Failure, Kind, Program, Runner, Submission};
 use crate::input::Boards;
-use crate::measure::{BoardFile, Pool};
-use crate::output::RunFolder;
-use crate::{provenance, results, terminal};
+use boardjudge_base::{provenance, terminal};
+use boardjudge_entry::{Artifact, BuildOptions, Failure, Function, Kind, Runner};
+use boardjudge_measure::{BoardFile, Pool};
+use boardjudge_store::output::RunFolder;
+use boardjudge_store::progress::Progress;
+use boardjudge_store::results;
 
 /// A scheduler ends a job by signalling its processes in turn, so an entry can die a moment before the judge does.
 /// Waiting this long before saving a crash keeps such a death from being saved as the entry's own.
@@ -37,7 +37,6 @@ struct Judge<'a> {
     file: BoardFile,
     folder: &'a RunFolder,
     progress: Progress<'a>,
-    simulator: Simulator,
 }
 
 impl Competition {
@@ -52,14 +51,15 @@ impl Competition {
     ) -> Result<Record> {
         let (rules, pool) = (self.settings.rules, Pool::new(&boards.dataset, self.settings.rules));
         let (file, progress) = (BoardFile::whole(&pool)?, Progress::new(folder));
-        let judge = Judge { competition: self, runner, pool, file, folder, progress, simulator: Simulator::default() };
+        let judge = Judge { competition: self, runner, pool, file, folder, progress };
         let (first, step) = shard.as_ref().map_or((0, 1), |shard| (shard.index as usize - 1, shard.of as usize));
         let share: Vec<&Contestant> = self.contestants.iter().skip(first).step_by(step).collect();
 
-        let mut run = provenance::new_run("judge", boards.info.clone(), rules);
+        let mut run = provenance::new_run(Command::Judge, boards.info.clone(), rules);
         run.tools.extend(runner.sandbox().tool());
-        run.note_terms(self.settings.speed.clock, self.settings.cores);
-        run.note_course(self.course.clone());
+        run.clock = Some(self.settings.speed.clock);
+        run.cores = self.settings.cores;
+        run.course = Some(self.course.clone());
         let mut contest = Contest { confinement: runner.sandbox().confinement(), shard, ..self.settings.terms() };
         for Scored { entry, tools } in judge.score_all(&share, jobs)? {
             contest.entries.push(entry);
@@ -115,21 +115,28 @@ impl Judge<'_> {
         };
         let tools = self.runner.version(language)?.map(|version| (language.to_owned(), version));
         let mut scored = Scored { entry, tools: tools.into_iter().collect() };
-        match (&submission, kind) {
-            (Some(_), Some(Kind::Answers(path))) => self.mark_file(&mut scored.entry, &path)?,
-            (Some(submission), Some(Kind::Firmware)) => self.simulate(&mut scored, submission)?,
-            (Some(submission), _) => {
-                let built = self.runner.build(submission)?;
-                if let Some(chosen) = built.as_ref().ok().and_then(|program| program.language.clone()) {
-                    scored.tools =
-                        self.runner.version(&chosen)?.map(|version| (chosen.clone(), version)).into_iter().collect();
-                    scored.entry.language = chosen;
-                }
-                self.run(&mut scored.entry, built)?;
+        if let Some(Kind::Firmware) = kind {
+            scored.entry.class = Class::Avr;
+        }
+        let failure = match submission
+            .map(|submission| self.runner.build(&submission, &BuildOptions::default()))
+            .transpose()?
+        {
+            None => self.run(&mut scored.entry, &self.runner.pace_setter(&contestant.name, settings.speed.clock)?)?,
+            Some(Err(failure)) => Some(failure),
+            Some(Ok(built)) => {
+                scored.tools = built.tools;
+                scored.entry.language = built.language;
+                scored.entry.build = Some(built.build);
+                scored.entry.warnings.extend(built.notes);
+                self.run(&mut scored.entry, &built.artifact)?
             }
-            (None, _) => {
-                self.run(&mut scored.entry, Ok(self.runner.pace_setter(&contestant.name, settings.speed.clock)?))?
-            }
+        };
+        if let Some(failure) = failure {
+            scored.entry.status = failure.status;
+            scored.entry.reason = failure.reason;
+            scored.entry.log = failure.log;
+            scored.entry.claimed_ns = None;
         }
         if matches!(scored.entry.status, Status::Crashed | Status::BuildFailed) {
             std::thread::sleep(GRACE);
@@ -146,45 +153,36 @@ impl Judge<'_> {
         entry.answers.as_ref().is_none_or(|file| digest(&file.path).is_ok_and(|digest| digest == file.sha256))
     }
 
-    fn run(&self, entry: &mut Entry, built: Result<Program, Failure>) -> Result<()> {
-        let failure = match built {
-            Ok(program) => {
-                let attempt = self.runner.run(&program, self.file.path(), self.pool.key.len())?;
+    /// Runs it on the contest's boards, and marks whatever it answered.
+    fn run(&self, entry: &mut Entry, artifact: &Artifact) -> Result<Option<Failure>> {
+        let failed = |status, reason| Some(Failure { status, reason, log: String::new() });
+        Ok(match artifact {
+            Artifact::Function(Function { program, .. }) | Artifact::Program(program) => {
+                let attempt = self.runner.run(program, self.file.path(), self.pool.key.len())?;
                 self.mark(entry, &attempt.answers)?;
                 entry.warnings.extend(attempt.warnings);
                 entry.peak_memory_bytes = Some(attempt.peak_memory_bytes);
                 entry.scoring_ns = Some(attempt.time).filter(|_| attempt.failure.is_none());
                 attempt.failure
             }
-            Err(failure) => Some(failure),
-        };
-        if let Some(Failure { status, reason, log }) = failure {
-            (entry.status, entry.reason, entry.log, entry.claimed_ns) = (status, reason, log, None);
-        }
-        Ok(())
-    }
-
-    fn mark_file(&self, entry: &mut Entry, path: &Path) -> Result<()> {
-        let most = self.competition.settings.limits.output_mb;
-        if path.metadata()?.len() > most << 20 {
-            (entry.status, entry.reason) = (Status::OutputLimit, format!("The file is over {most} MB."));
-        } else if self.mark(entry, &fs::read(path)?)? == 0 {
-            (entry.status, entry.reason) = (Status::NoAnswers, "The file holds no answers.".to_owned());
-        }
-        Ok(())
-    }
-
-    fn simulate(&self, scored: &mut Scored, submission: &Submission) -> Result<()> {
-        let settings = &self.competition.settings;
-        let (lines, sandbox) = (&self.pool.lines, self.runner.sandbox());
-        let judged =
-            self.simulator.judge(submission, settings.mcu, settings.rules, settings.cycle_budget, lines, sandbox)?;
-        let entry = &mut scored.entry;
-        self.mark(entry, judged.answers.as_bytes())?;
-        (entry.class, entry.cycles) = (Class::Avr, judged.cycles);
-        (entry.status, entry.reason, entry.log) = (judged.status, judged.reason, judged.log);
-        scored.tools.extend(judged.tools);
-        Ok(())
+            Artifact::Firmware(firmware) => {
+                let simulation = self.runner.simulate(firmware, &self.pool.lines)?;
+                let letters = simulation.answers.iter().map(|answer| answer.map_or(b'?', Verdict::letter));
+                self.mark(entry, &Vec::from_iter(letters))?;
+                entry.cycles = Some(simulation.cycles).filter(|_| simulation.failure.is_none());
+                simulation.failure
+            }
+            Artifact::Answers(path) => {
+                let most = self.competition.settings.limits.output_mb;
+                if path.metadata()?.len() > most << 20 {
+                    failed(Status::OutputLimit, format!("The file is over {most} MB."))
+                } else if self.mark(entry, &fs::read(path)?)? == 0 {
+                    failed(Status::NoAnswers, "The file holds no answers.".to_owned())
+                } else {
+                    None
+                }
+            }
+        })
     }
 
     /// Scores and stores an answer file, and returns how many answers it has.

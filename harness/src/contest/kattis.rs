@@ -9,7 +9,7 @@ use itertools::Itertools;
 use super::Settings;
 use super::kit::{self, fill};
 use crate::input::Boards;
-use crate::provenance;
+use boardjudge_base::provenance;
 
 /// The statement prints the sample in full.
 const SAMPLE_BOARDS: u64 = 20;

@@ -11,27 +11,17 @@ use boardjudge_solvers::{Fault, Rules};
 
 use super::Settings;
 use crate::course::statement as course;
-use crate::entry::SKELETONS;
-use crate::entry::function::DRIVERS;
 use crate::input::Boards;
-use crate::measure::targets::function::SAMPLE_TIME;
-use crate::measure::{CALL_BOARDS, FUNCTION_BOARDS};
-use crate::output::RunFolder;
-use crate::provenance;
+use boardjudge_base::provenance;
+use boardjudge_entry::function::DRIVERS;
+use boardjudge_entry::{SKELETONS, STARTERS};
+use boardjudge_measure::targets::function::SAMPLE_TIME;
+use boardjudge_measure::{CALL_BOARDS, FUNCTION_BOARDS};
+use boardjudge_store::output::RunFolder;
 
 pub(crate) const FOLDER: &str = "kit";
 const STATEMENT: &str = "STATEMENT.md";
 const SAMPLE_BOARDS: u64 = 1000;
-
-/// The starters by file name. Their names differ without the extension, so they can be entered side by side.
-const STARTERS: [(&str, &str); 6] = [
-    ("starter-c.c", include_str!("../../kit/starter.c")),
-    ("starter-cpp.cpp", include_str!("../../kit/starter.cpp")),
-    ("starter-csharp.cs", include_str!("../../kit/Starter.cs")),
-    ("starter-java.java", include_str!("../../kit/Starter.java")),
-    ("starter-python.py", include_str!("../../kit/starter.py")),
-    ("starter-rust.rs", include_str!("../../kit/starter.rs")),
-];
 
 pub(crate) fn contest_file(seed: u64, rules: Rules, scoring: Scoring) -> String {
     let fields = [("seed", seed.to_string()), ("rules", rules.to_string()), ("scoring", scoring.to_string())];
@@ -62,8 +52,8 @@ pub(crate) fn write_starters(folder: &RunFolder, place: &Path, rules: Rules) -> 
 
 /// The C starter and its driver, as one file.
 pub(super) fn c_program(rules: Rules) -> String {
-    let [header, driver] = [include_str!("../../kit/drivers/boardjudge.h"), include_str!("../../kit/drivers/driver.c")];
-    [header, &with_switches(include_str!("../../kit/starter.c"), rules), driver]
+    let text = |name: &str| DRIVERS.iter().chain(&STARTERS).find(|file| file.0 == name).expect("the kit has it").1;
+    [text("boardjudge.h"), &with_switches(text("starter-c.c"), rules), text("driver.c")]
         .concat()
         .replace("#include \"boardjudge.h\"\n", "")
 }
@@ -150,6 +140,8 @@ fn statement(settings: &Settings, starters: Starters) -> String {
         ("processes", limits.processes.to_string()),
         ("cycle_budget", settings.cycle_budget.to_string()),
         ("mcu", settings.mcu.to_string()),
+        ("cpu", provenance::machine().cpu),
+        ("instructions", provenance::vector_instructions().join("`, `")),
         ("languages", bullets(settings.languages.described())),
         (
             "starter",

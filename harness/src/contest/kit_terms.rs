@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::Settings;
-use crate::entry::Languages;
+use boardjudge_entry::Languages;
 
 pub(crate) const KIT_FILE: &str = "check.json";
 pub(crate) const FORMAT: u64 = 1;

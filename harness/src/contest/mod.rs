@@ -1,14 +1,13 @@
 //! A contest, from its folder to its record.
 //!
 //! `settings` reads the terms and `roster` lists the entries. `judging` builds and scores each entry, and `speed` times
-//! those that tie. `progress` saves each finished step, and `shards` and `slurm` spread the work over machines.
+//! those that tie. `shards` and `slurm` spread the work over machines.
 
 mod judging;
 pub(crate) mod kattis;
 pub(crate) mod kit;
 pub(crate) mod kit_terms;
 mod presets;
-mod progress;
 pub(crate) mod results_folder;
 mod roster;
 pub(crate) mod secrets;
@@ -27,11 +26,10 @@ use boardjudge_datasets::Dataset;
 use boardjudge_reports::record::{Confinement, Course, Record};
 use boardjudge_solvers::Rules;
 
-use crate::entry::{Runner, Terms};
 use crate::input::{Boards, DatasetOptions};
-use crate::measure::Pool;
-use crate::sandbox::Sandbox;
-pub(crate) use progress::Progress;
+use boardjudge_entry::{Conditions, Runner};
+use boardjudge_measure::Pool;
+use boardjudge_sandbox::Sandbox;
 pub(crate) use results_folder::ResultsFolder;
 pub(crate) use roster::Contestant;
 pub(crate) use settings::{FILE, Settings};
@@ -87,9 +85,17 @@ impl Competition {
         let files = [&settings.dataset, &settings.recipe.file, &settings.speed.dataset];
         let own = files.into_iter().flatten().chain([&settings.folder]).map(AsRef::as_ref);
         own.chain(private.iter().copied()).for_each(|path| sandbox.hide(path));
-        let Settings { rules, limits, cores, .. } = *settings;
-        let terms = Terms { rules, limits, cores, clock: settings.speed.clock };
-        let mut runner = Runner::new(sandbox, settings.languages.clone(), terms)?;
+        let Settings { rules, limits, cores, mcu: chip, cycle_budget, .. } = *settings;
+        let conditions = Conditions {
+            rules,
+            limits,
+            cores,
+            clock: settings.speed.clock,
+            boards: settings.recipe.count,
+            chip,
+            cycle_budget,
+        };
+        let mut runner = Runner::new(sandbox, settings.languages.clone(), conditions)?;
         runner.keep_builds_in(&settings.folder.join(".builds"));
         Ok(runner)
     }
@@ -110,8 +116,9 @@ pub(crate) fn retime(
     let mut settings = Settings::read(folder)?;
     settings.rules = judged_under;
     settings.limits = contest.limits.unwrap_or(settings.limits);
-    (settings.speed.clock, settings.cores) = (run.clock(), run.cores());
-    if let Some(name) = run.course().and_then(|course| course.practice.as_ref()) {
+    settings.speed.clock = run.clock.unwrap_or_default();
+    settings.cores = run.cores;
+    if let Some(name) = run.course.as_ref().and_then(|course| course.practice.as_ref()) {
         settings.practise(name);
     }
     settings.seed = run.dataset.seed.or(settings.seed);
@@ -125,6 +132,6 @@ pub(crate) fn retime(
     if let Some(contest) = run.contest.as_mut().filter(|_| no_sandbox) {
         contest.confinement = Confinement::Unconfined;
     }
-    run.machine = crate::provenance::machine();
+    run.machine = boardjudge_base::provenance::machine();
     Ok(())
 }

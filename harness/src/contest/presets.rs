@@ -10,7 +10,7 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use crate::config::Named;
+use boardjudge_base::config::Named;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use boardjudge_datasets::Dataset;
-use boardjudge_reports::record::{Record, Run};
+use boardjudge_reports::record::{Command, Record};
 
-use crate::output::RunFolder;
-use crate::results::{self, RECORD, Saved};
+use boardjudge_store::output::RunFolder;
+use boardjudge_store::results::{self, RECORD, Saved};
 
 /// Marks a folder as one that has been judged into, and is locked while a judge is at work there.
 const LOCK: &str = "progress/lock";
@@ -40,13 +40,13 @@ impl ResultsFolder {
 
     /// Has the entries that failed judged again, in case the machine was to blame.
     pub(crate) fn forget_failures(&self) {
-        super::progress::forget_failures(&self.folder);
+        boardjudge_store::progress::forget_failures(&self.folder);
     }
 
     /// Writes the run and its reports. A different run that stood here is kept, and an equal one keeps its date.
     pub(crate) fn publish(&self, run: &mut Record, dataset: &Dataset) -> Result<()> {
         if let Ok(Saved { run: old, .. }) = Saved::open(&self.folder.path().join(RECORD))
-            && old == run.with_run(Run { created: old.created.clone(), ..Run::clone(run) })
+            && old == (Record { created: old.created.clone(), ..run.clone() })
         {
             *run = old;
         }
@@ -57,10 +57,10 @@ impl ResultsFolder {
 
 /// Refuses a folder as [`ResultsFolder::open`] does. Dropping the result leaves nothing behind.
 pub(crate) fn claim(path: &Path, force: bool) -> Result<RunFolder> {
-    let folder = results::claim(path, "judge", true)?;
+    let folder = results::claim(path, Command::Judge, true)?;
     folder.reserve([LOCK, "earlier/"])?;
     if !force && !folder.owns(LOCK) {
-        results::claim(path, "judge", false)?;
+        results::claim(path, Command::Judge, false)?;
     }
     Ok(folder)
 }

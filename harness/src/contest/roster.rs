@@ -13,8 +13,9 @@ use serde::Serialize;
 
 use super::{ENTRIES, Settings, kit};
 use crate::course::{checksums, entrants, terms};
-use crate::entry::{Submission, is_ignored};
-use crate::{names, provenance, terminal};
+use boardjudge_base::{provenance, terminal};
+use boardjudge_entry::names;
+use boardjudge_entry::{Submission, is_ignored};
 
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Contestant {
@@ -77,9 +78,8 @@ pub(super) fn gather(settings: &Settings) -> Result<(Vec<Contestant>, Course)> {
     contestants.extend(pace_setters.into_iter().map(|name| Contestant { name, sha256: sha256.clone(), path: None }));
     contestants.sort_by(|a, b| a.name.cmp(&b.name));
 
-    let mut course = Course::default();
-    (course.practice, course.terms) = (settings.practice.clone(), terms.clone());
-    course.entrants = candidates.into_iter().map(|candidate| candidate.entrant).collect();
+    let entrants = candidates.into_iter().map(|candidate| candidate.entrant).collect();
+    let course = Course { practice: settings.practice.clone(), terms: terms.clone(), entrants };
     terms::warn_of_strangers(terms, &course.entrants);
     Ok((contestants, course))
 }

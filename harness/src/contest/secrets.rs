@@ -4,7 +4,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use super::{FILE, Settings};
-use crate::terminal;
+use boardjudge_base::terminal;
 
 /// The kit's samples follow from the seed, so each guess can be checked against them. Years, dates and telephone numbers
 /// are all below this, and fewer than one random seed in a million is.

@@ -13,10 +13,10 @@ use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
 use super::presets;
-use crate::config::{Config, Named};
 use crate::course::terms::{self, GradingTable, LateTable};
-use crate::entry::{Language, Languages};
-use crate::sandbox::DEFAULT_LIMITS;
+use boardjudge_base::config::{Config, Named};
+use boardjudge_entry::{Language, Languages};
+use boardjudge_sandbox::DEFAULT_LIMITS;
 
 pub(crate) const FILE: &str = "contest.toml";
 
@@ -89,7 +89,7 @@ impl Settings {
 
     /// A seed for another purpose, from which the final seed cannot be worked out.
     pub(super) fn seed_for(&self, purpose: &str) -> u64 {
-        let digest = crate::provenance::sha256(format!("{purpose} {:?}", self.seed));
+        let digest = boardjudge_base::provenance::sha256(format!("{purpose} {:?}", self.seed));
         u64::from_str_radix(&digest[..13], 16).expect("a digest is hexadecimal")
     }
 

@@ -9,13 +9,13 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use anyhow::{Context, Result, bail, ensure};
-use boardjudge_reports::record::{Contest, Record, Run, Shard};
+use boardjudge_reports::record::{Command, Contest, Record, Shard};
 
 use super::Competition;
 use crate::input::Boards;
-use crate::output::RunFolder;
-use crate::results::Saved;
-use crate::{provenance, terminal};
+use boardjudge_base::{provenance, terminal};
+use boardjudge_store::output::RunFolder;
+use boardjudge_store::results::Saved;
 
 /// A shard notes here where its contest is, so that `merge` finds the programs for the speed round.
 const ORIGIN: &str = "progress/contest-folder";
@@ -115,7 +115,9 @@ impl Shards {
     /// One run with all the entries, whose answers are copied to `folder`. Its ties are not yet timed.
     pub(crate) fn join(&self, folder: &RunFolder) -> Result<Record> {
         let first = &self.first().run;
-        let mut run = first.with_run(Run::clone(&provenance::new_run("judge", first.dataset.clone(), first.rules)));
+        let Record { created, machine, tools, .. } =
+            provenance::new_run(Command::Judge, first.dataset.clone(), first.rules);
+        let mut run = Record { command: Command::Judge, created, machine, tools, ..first.clone() };
         let terms = first.contest.clone().context("a shard has a contest")?;
         let mut contest = Contest { shard: None, entries: Vec::new(), ..terms };
         for shard in &self.0 {

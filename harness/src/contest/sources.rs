@@ -7,10 +7,10 @@ use anyhow::{Context, Result};
 use boardjudge_reports::record::file_stem;
 
 use super::{Competition, Settings, folder_around};
-use crate::output::RunFolder;
-use crate::results::Saved;
-use crate::temporary::Temporary;
-use crate::{terminal, tree};
+use boardjudge_base::temporary::Temporary;
+use boardjudge_base::{terminal, tree};
+use boardjudge_store::output::RunFolder;
+use boardjudge_store::results::Saved;
 
 /// The run must lie in its contest's folder, which has the hand-ins.
 pub(crate) fn write_sources(saved: &Saved, out: &Path, replace: bool) -> Result<()> {
@@ -21,7 +21,7 @@ pub(crate) fn write_sources(saved: &Saved, out: &Path, replace: bool) -> Result<
     let folder = RunFolder::claim(out, replace)?;
     folder.keep_secret(|_| true);
     for entry in &saved.contest()?.entries {
-        let entrants = saved.run.course().into_iter().flat_map(|course| &course.entrants);
+        let entrants = saved.run.course.as_ref().into_iter().flat_map(|course| &course.entrants);
         let owner = entrants.into_iter().find(|entrant| entrant.entry() == Some(&entry.name));
         let same = competition.contestants.iter().find(|one| entry.source_sha256.as_ref() == Some(&one.sha256));
         let Some(contestant) = same else {

@@ -6,17 +6,21 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use crate::input::Boards;
 use anyhow::{Context, Result, bail};
+use boardjudge_datasets::Recipe;
 use boardjudge_reports::analysis::RISK;
 use boardjudge_reports::record::{Clock, Contest, Entry, FunctionRound, ProcessTime, Record, SpeedRound, Status};
-use itertools::Itertools;
+use itertools::{Itertools, izip};
 use serde::{Deserialize, Serialize};
 
 use super::{Competition, PACE_SETTER, SpeedBoards};
-use crate::entry::{Failure, Kind, Program, Runner};
-use crate::measure::targets::function::FunctionTarget;
-use crate::measure::targets::program::ProgramTarget;
-use crate::measure::{self, BoardFile, Budget, Monotonic, Pool, Question, Samples, Targets, Tolerance, Unseen};
+use boardjudge_entry::{Artifact, BuildOptions, Failure, Kind, Program, Runner};
+use boardjudge_measure::targets::function::FunctionTarget;
+use boardjudge_measure::targets::program::ProgramTarget;
+use boardjudge_measure::{
+    self as measure, BoardFile, Budget, Monotonic, Pool, Question, Samples, Targets, Tolerance, Unseen,
+};
 
 const MOST_ROUNDS: usize = 150;
 const STARTUP_RUNS: usize = 3;
@@ -62,7 +66,7 @@ impl Timing {
     /// Times from any other round go, because they pair with none of these.
     pub(super) fn enter(mut self, record: &mut Record) {
         record.note_speed_round(self.pairs);
-        record.note_function_round(self.functions);
+        record.function_round = self.functions;
         let Some(contest) = &mut record.contest else { return };
         contest.speed = Some(self.round);
         for entry in &mut contest.entries {
@@ -92,25 +96,29 @@ pub(super) fn hold(
 ) -> Result<Timing> {
     let (settings, ties) = (&competition.settings, ties(contest));
     let (entries, order_seed) = (ties.concat(), settings.seed_for("running order"));
-    let programs: Vec<_> = entries.iter().map(|entry| program(competition, runner, entry).map(Ok)).try_collect()?;
-    let is_function = |program: &Program| settings.speed.clock == Clock::Function && program.warm_up.is_some();
-    let functions = programs.iter().flatten().filter(|program| is_function(program)).collect_vec();
+    let clock = settings.speed.clock;
+    let artifacts: Vec<_> = entries.iter().map(|entry| artifact(competition, runner, entry)).try_collect()?;
+    let programs: Vec<&Program> =
+        artifacts.iter().map(|artifact| artifact.program().context("only a program can be timed")).try_collect()?;
+    let functions = artifacts.iter().filter_map(|artifact| artifact.function_on(clock)).collect_vec();
 
     let more = if functions.is_empty() { None } else { boards.generate_for_functions(settings.rules)? };
     let [named, more] = [&boards.named, &more].map(|set| set.as_ref().map(|set| Pool::new(set, boards.checked_under)));
     let pool = named.as_ref().unwrap_or(scoring);
     let function_pool = more.as_ref().unwrap_or(pool);
-    let unseen = Unseen::new(function_pool, functions.iter().copied(), &boards.warm_up, settings.rules, order_seed)?;
+    let warm_up =
+        |count, seed| Ok(Boards::generate(&Recipe { count, ..boards.warm_up.clone() }, seed, settings.rules)?.dataset);
+    let unseen = Unseen::new(function_pool, functions.iter().copied(), warm_up, order_seed)?;
     let file = BoardFile::whole(pool)?;
     let tolerance = |entry, pool| Some(tolerance(entry, pool, std::ptr::eq(pool, scoring).then_some(contest)));
     let mut targets: Targets = Vec::new();
-    for (&entry, built) in entries.iter().zip(&programs) {
-        if built.as_ref().is_ok_and(is_function) {
-            let mut target = FunctionTarget::new(&entry.name, runner, built, &unseen);
+    for (&entry, artifact, program) in izip!(&entries, &artifacts, &programs) {
+        if let Some(function) = artifact.function_on(clock) {
+            let mut target = FunctionTarget::new(&entry.name, runner, function, &unseen);
             target.tolerance = tolerance(entry, function_pool);
             targets.push(Box::new(target));
         } else {
-            let mut target = ProgramTarget::new(&entry.name, runner, built, &file, pool.whole());
+            let mut target = ProgramTarget::new(&entry.name, runner, program, &file, pool.whole());
             target.tolerance = tolerance(entry, pool);
             targets.push(Box::new(target));
         }
@@ -134,14 +142,16 @@ pub(super) fn hold(
         entries: BTreeMap::new(),
     };
     let one_board = BoardFile::of(scoring, 0..1)?;
-    for ((entry, program), samples) in entries.iter().zip(programs.iter().flatten()).zip(series) {
-        timing.add(entry, samples, program.warm_up, || startup(runner, &one_board, program))?;
+    for (entry, artifact, program, samples) in izip!(&entries, &artifacts, programs, series) {
+        timing.add(entry, samples, artifact.function().map(|function| function.warm_up), || {
+            startup(runner, &one_board, program)
+        })?;
     }
     Ok(timing)
 }
 
 /// The very program that was scored.
-fn program(competition: &Competition, runner: &Runner, entry: &Entry) -> Result<Program> {
+fn artifact(competition: &Competition, runner: &Runner, entry: &Entry) -> Result<Artifact> {
     if entry.language == PACE_SETTER {
         return runner.pace_setter(&entry.name, competition.settings.speed.clock);
     }
@@ -152,8 +162,13 @@ fn program(competition: &Competition, runner: &Runner, entry: &Entry) -> Result<
         .filter(|contestant| entry.source_sha256.as_ref() == Some(&contestant.sha256))
         .find_map(|contestant| Some((contestant, contestant.path.as_ref()?)))
         .with_context(|| format!("{folder} no longer holds {name} as it was scored; put it back, or judge again"))?;
-    match runner.build(&contestant.open(path)?)? {
-        Ok(program) => Ok(program),
+    let submission = contestant.open(path)?;
+    let built = match &entry.build {
+        Some(build) => runner.build_named(&submission, &build.program)?,
+        None => runner.build(&submission, &BuildOptions::default())?,
+    };
+    match built {
+        Ok(built) => Ok(built.artifact),
         Err(failure) => bail!("{name} was scored, but cannot be built here for the speed round. {}", failure.reason),
     }
 }

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::Settings;
 use crate::input::{Boards, ReadOptions};
-use crate::measure::FUNCTION_BOARDS;
+use boardjudge_measure::FUNCTION_BOARDS;
 
 /// What serialises is all that decides the boards.
 #[derive(Serialize)]

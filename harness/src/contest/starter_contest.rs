@@ -7,12 +7,13 @@ use boardjudge_reports::record::{Record, Scoring};
 use boardjudge_solvers::Rules;
 use tempfile::TempDir;
 
-use super::{Competition, ENTRIES, FILE, Settings, kit, progress};
+use super::{Competition, ENTRIES, FILE, Settings, kit};
 use crate::input::Boards;
-use crate::output::RunFolder;
-use crate::provenance;
-use crate::sandbox::Sandbox;
-use crate::temporary::no_room;
+use boardjudge_base::provenance;
+use boardjudge_base::temporary::no_room;
+use boardjudge_sandbox::Sandbox;
+use boardjudge_store::output::RunFolder;
+use boardjudge_store::progress;
 
 pub(crate) struct StarterContest {
     /// What `init` would write, to be changed before judging.

@@ -6,13 +6,13 @@ use std::io;
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use boardjudge_datasets::Digest;
 use boardjudge_reports::record::Checksum;
 use itertools::Itertools;
-use sha2::{Digest, Sha256};
 use walkdir::DirEntry;
 
-use crate::entry::is_ignored;
-use crate::tree;
+use boardjudge_base::tree;
+use boardjudge_entry::is_ignored;
 
 /// A record lists so many files of one hand-in, those nearest its top first.
 const MOST_LISTED: usize = 100;
@@ -25,10 +25,10 @@ const NOT_SOURCES: [&str; 12] =
     ["md", "txt", "lock", "toml", "json", "xml", "yml", "yaml", "csproj", "sln", "iml", "properties"];
 
 pub(crate) fn of_file(path: &Path) -> Result<String> {
-    let mut digest = Sha256::new();
+    let mut digest = Digest::default();
     let read = File::open(path).and_then(|mut file| io::copy(&mut file, &mut digest));
     read.with_context(|| format!("cannot read {}", path.display()))?;
-    Ok(format!("{:x}", digest.finalize()))
+    Ok(digest.finish())
 }
 
 /// Of a file, or of the files in a folder. One that cannot be read is left out; judging it says why.

@@ -12,7 +12,7 @@ use jiff::Timestamp;
 use super::people::{merged, pair_up};
 use super::store::{self, Index, Lateness, Student, Version, is_from_team, joint_id};
 use super::terms::exception;
-use crate::terminal;
+use boardjudge_base::terminal;
 
 const SECONDS_A_DAY: u64 = 86_400;
 

@@ -11,7 +11,7 @@ use super::class_list::{ClassList, is_points_possible};
 use super::people::{described, pair_up};
 use super::sheet::{Row, Sheet};
 use super::store::Lateness;
-use crate::terminal;
+use boardjudge_base::terminal;
 
 /// The file with the grades in it. `title` chooses the column. Whoever is left without a grade is named on stderr.
 pub(crate) fn fill(path: &Path, title: Option<&str>, grades: &Grades) -> Result<Vec<u8>> {

@@ -18,8 +18,8 @@ use super::download::{Download, HandIn, Hints};
 use super::people::{described, merged, pair_up};
 use super::store::{self, Index, Lateness, Student, Version, is_from_team, joint_id};
 use super::{checksums, entrants};
-use crate::output::RunFolder;
-use crate::{provenance, terminal, tree};
+use boardjudge_base::{provenance, terminal, tree};
+use boardjudge_store::output::RunFolder;
 
 /// Four times what an entry may hold, since a hand-in also has what the judge passes over.
 const MOST_MEGABYTES: u64 = 256;

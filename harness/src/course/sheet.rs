@@ -53,7 +53,7 @@ fn letters(text: &str) -> String {
 impl Sheet {
     /// The header is the first row that passes `is_header`. `wanted` says what that needs.
     pub(super) fn read(path: &Path, is_header: impl Fn(&Row) -> bool, wanted: &str) -> Result<Self> {
-        crate::output::protect_input(path)?;
+        boardjudge_base::inputs::protect_input(path)?;
         let (name, mut bytes) = (path.display().to_string(), Vec::new());
         let read = File::open(path).and_then(|file| file.take((MOST_MEGABYTES << 20) + 1).read_to_end(&mut bytes));
         read.with_context(|| format!("cannot read {name}"))?;

@@ -17,7 +17,7 @@ pub(crate) fn section(terms: &CourseTerms, clock: Clock) -> String {
     let late = match terms.late {
         LateRule::Penalty(percent) => format!("Late work loses {percent}% of its grade for each day or part of a day."),
         LateRule::Refuse => "A late version is not judged; your last one that was on time is.".to_owned(),
-        _ => "Late work is marked as late, and loses nothing.".to_owned(),
+        LateRule::Accept => "Late work is marked as late, and loses nothing.".to_owned(),
     };
     let mut text = format!(
         "{HEADING}\n\n{due}{grace}The last version that you hand in counts. {late}\n\n\

@@ -9,8 +9,8 @@ use jiff::Timestamp;
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
-use crate::config::Config;
-use crate::terminal;
+use boardjudge_base::config::Config;
+use boardjudge_base::terminal;
 
 const MOST_MARKS: f64 = 1e6;
 const USUAL_PERCENT_PER_DAY: f64 = 10.0;
@@ -57,10 +57,12 @@ struct TierTable {
 
 impl Written {
     pub(crate) fn check(self, config: &Config) -> Result<CourseTerms> {
-        let mut terms = CourseTerms::default();
-        terms.deadline = self.deadline.map(|time| moment(config, &time)).transpose()?;
-        terms.late = self.late.rule(config)?;
-        terms.grace_minutes = self.late.grace_minutes;
+        let mut terms = CourseTerms {
+            deadline: self.deadline.map(|time| moment(config, &time)).transpose()?,
+            late: self.late.rule(config)?,
+            grace_minutes: self.late.grace_minutes,
+            ..CourseTerms::default()
+        };
         for (id, time) in self.extensions {
             terms.extensions.insert(id, moment(config, &time)?);
         }
@@ -103,7 +105,10 @@ impl GradingTable {
             tiers.sort_by(|a, b| a.within.get_ref().total_cmp(b.within.get_ref()));
             grading.tiers.clear();
             for TierTable { within, marks } in tiers {
-                let tier = Tier::new(number(config, &within, 0.001, 1e9)?, number(config, &marks, 0.0, MOST_MARKS)?);
+                let tier = Tier {
+                    within: number(config, &within, 0.001, 1e9)?,
+                    marks: number(config, &marks, 0.0, MOST_MARKS)?,
+                };
                 if grading.tiers.last().is_some_and(|faster| faster.marks <= tier.marks || faster.within == tier.within)
                 {
                     return Err(config.error_at(marks.span(), "each tier must be slower than another, and earn less"));

@@ -14,7 +14,7 @@ use boardjudge_avr_bench::whole::{Device, Edge, HERTZ};
 use boardjudge_reports::text::visible;
 use itertools::Itertools;
 
-use crate::terminal;
+use boardjudge_base::terminal;
 
 const SLICE: u64 = HERTZ / 100;
 /// How long a line of a file may keep a chip busy: one that sleeps when it is idle, and one that has never slept.

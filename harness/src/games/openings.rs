@@ -10,7 +10,7 @@ use boardjudge_reports::units;
 use itertools::Itertools;
 
 use crate::input::dataset_name;
-use crate::provenance;
+use boardjudge_base::provenance;
 
 /// One opening for each pair of games.
 pub(crate) struct Openings {

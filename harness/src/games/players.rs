@@ -13,7 +13,8 @@ use boardjudge_avr_bench::{Chip, Direct, Firmware, Launcher};
 use boardjudge_reports::record::games;
 
 use crate::options::SandboxOption;
-use crate::{names, provenance};
+use boardjudge_base::provenance;
+use boardjudge_entry::names;
 
 const BUILT_IN: &str = "player";
 
@@ -71,7 +72,7 @@ impl Named {
             Self::Path(path) => {
                 let choices = "give `player`, a sketch or its folder, an ELF, a .hex file, or uci:COMMAND";
                 ensure!(path.exists(), "{} is neither a file nor a folder; {choices}", path.display());
-                (Firmware::open_whole(path)?, Arc::new(sandbox.open()?))
+                (Firmware::open_whole(path)?, Arc::new(boardjudge_entry::Confined(sandbox.open()?)))
             }
         };
         let image = Image::build(&firmware, chip, &*launcher)?;

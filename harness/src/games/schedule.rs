@@ -4,15 +4,15 @@ use std::time::Duration;
 
 use anyhow::Result;
 use boardjudge_avr_bench::game::{self, Opening};
-use boardjudge_reports::record::games::{Game, GameResult, Match};
+use boardjudge_reports::record::games::{Game, GameResult, Match, Usage};
 use boardjudge_reports::units;
 use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::{Contender, Openings};
-use crate::contest::Progress;
-use crate::output::RunFolder;
-use crate::terminal;
+use boardjudge_base::terminal;
+use boardjudge_store::output::RunFolder;
+use boardjudge_store::progress::Progress;
 
 pub(crate) struct Schedule<'a> {
     pub(crate) contenders: &'a [Contender; 2],
@@ -49,27 +49,29 @@ impl Schedule<'_> {
         games.extend(pool.install(|| played.collect::<Result<Vec<_>>>())?);
         games.sort_by_key(|&(number, _)| number);
 
-        let mut result = Match::default();
-        (result.move_time_ms, result.players) = (self.move_time.as_millis() as u64, players);
-        result.games = games.into_iter().map(|(_, game)| game).collect();
-        Ok(result)
+        let games = games.into_iter().map(|(_, game)| game).collect();
+        Ok(Match { move_time_ms: self.move_time.as_millis() as u64, players, games })
     }
 
     fn play_one(&self, opening: &Opening, a_is_white: bool) -> Result<Game> {
         let sides = if a_is_white { [0, 1] } else { [1, 0] };
         let played = game::play(sides.map(|side| &self.contenders[side].player), opening, self.move_time)?;
-        let mut game = Game::default();
-        (game.a_is_white, game.fen, game.opening_plies) = (a_is_white, opening.fen(), opening.plies());
-        game.moves = played.moves.iter().map(|(coordinates, _)| coordinates).join(" ");
-        game.san = played.moves.iter().map(|(_, san)| san).join(" ");
-        game.result = played.loser.map_or(GameResult::Draw, |loser| [GameResult::Black, GameResult::White][loser]);
-        game.termination = played.termination.name().to_owned();
-        game.forfeit = Some(played.reason).filter(|reason| !reason.is_empty());
-        for (side, used) in sides.into_iter().zip(played.usage) {
-            let usage = &mut game.usage[side];
-            (usage.nodes, usage.thinking_us) = (used.nodes, used.thinking.as_micros() as u64);
-            (usage.static_ram_bytes, usage.stack_bytes) = (used.static_ram_bytes, used.stack_bytes);
-        }
-        Ok(game)
+        let usage = sides.map(|side| Usage {
+            nodes: played.usage[side].nodes,
+            thinking_us: played.usage[side].thinking.as_micros() as u64,
+            static_ram_bytes: played.usage[side].static_ram_bytes,
+            stack_bytes: played.usage[side].stack_bytes,
+        });
+        Ok(Game {
+            a_is_white,
+            fen: opening.fen(),
+            opening_plies: opening.plies(),
+            moves: played.moves.iter().map(|(coordinates, _)| coordinates).join(" "),
+            san: played.moves.iter().map(|(_, san)| san).join(" "),
+            result: played.loser.map_or(GameResult::Draw, |loser| [GameResult::Black, GameResult::White][loser]),
+            termination: played.termination.name().to_owned(),
+            forfeit: Some(played.reason).filter(|reason| !reason.is_empty()),
+            usage,
+        })
     }
 }

@@ -1,9 +1,8 @@
 //! Gets the boards that a command works on, from a file in any format or from the generator.
 //!
-//! [`DatasetOptions`] chooses between the two. [`options`] loads a file, [`batches`] streams one, and [`reading`]
-//! has the notes about either. [`recipe`] sets up the generator.
+//! [`DatasetOptions`] chooses between the two. [`options`] loads a file, and [`reading`] streams one and prints
+//! the notes about it. [`recipe`] sets up the generator.
 
-mod batches;
 mod options;
 mod reading;
 mod recipe;
@@ -14,10 +13,9 @@ use anyhow::{Context, Result, ensure};
 use boardjudge_datasets::{Format, GENERATOR, Generator, Position, Recipe, is_archive_name};
 use boardjudge_solvers::Rules;
 
-use crate::terminal;
-pub(crate) use batches::{Records, stream_batches};
+use boardjudge_base::terminal;
 pub(crate) use options::{Boards, ReadOptions};
-pub(crate) use reading::{Origin, dataset_name, is_stdio, manifest_of, note_promotions};
+pub(crate) use reading::{dataset_name, is_stdio, manifest_of, stream, stream_batches};
 pub(crate) use recipe::{DEFAULT_SEED, RecipeOptions};
 
 #[derive(clap::Args, Clone, Default)]

@@ -1,15 +1,14 @@
 //! The flags that say how to read a file of positions, and loading such a file into memory.
 
+use std::num::NonZero;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use boardjudge_datasets::{Dataset, Format, Position, ReadSettings, Record, Source};
+use boardjudge_datasets::{Dataset, Format, Position, ReadSettings, Record, Records, Source};
 use boardjudge_reports::record::DatasetInfo;
 use boardjudge_solvers::Rules;
 
-use super::reading::{self, dataset_name};
-use super::{Records, stream_batches};
-use crate::parallel::reading_threads;
+use super::reading::{self, dataset_name, stream_batches};
 
 /// The most bytes of lines that are held in memory.
 const MOST_BYTES: usize = 80 * Dataset::MOST_LINES;
@@ -42,7 +41,7 @@ impl Boards {
 
 impl ReadOptions {
     pub(crate) fn open(&self, path: &Path) -> Result<Source> {
-        crate::output::protect_input(path)?;
+        boardjudge_store::output::protect_input(path)?;
         let settings = ReadSettings { format: self.from, column: self.column.clone(), skip_bad: self.skip_bad };
         Ok(Source::open(path, &settings)?)
     }
@@ -58,8 +57,8 @@ impl ReadOptions {
     pub(crate) fn load(&self, path: &Path, rules: Rules) -> Result<Boards> {
         let mut dataset = Dataset::default();
         let boards = |records: &mut Records<'_>| records.boards();
-        stream_batches(self.open(path)?, rules, reading_threads(None), boards, |batch| {
-            batch.iter().for_each(|board| dataset.push(board));
+        stream_batches(self.open(path)?, rules, None, boards, |batch| {
+            dataset.append(&batch);
             within_memory(path, dataset.len() <= Dataset::MOST_LINES && dataset.crlf().len() <= MOST_BYTES)
         })?;
         let mut boards = Boards::new(dataset_name(path), dataset, None, None);
@@ -79,8 +78,11 @@ impl ReadOptions {
             positions.push((position, record));
             within_memory(path, positions.len() <= MOST_BYTES / size_of::<(Position, Record)>())
         };
-        let copies = |records: &mut Records<'_>| std::iter::from_fn(|| records.next().cloned()).collect::<Vec<_>>();
-        stream_batches(self.open(path)?, Rules::STANDARD, 1, copies, |batch| batch.into_iter().try_for_each(&mut add))?;
+        let copies =
+            |records: &mut Records<'_>| std::iter::from_fn(|| records.next_record().cloned()).collect::<Vec<_>>();
+        stream_batches(self.open(path)?, Rules::STANDARD, NonZero::new(1), copies, |batch| {
+            batch.into_iter().try_for_each(&mut add)
+        })?;
         Ok(positions)
     }
 }

@@ -8,7 +8,7 @@ use boardjudge_solvers::{Fault, Rules};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
-use crate::config::Config;
+use boardjudge_base::config::Config;
 
 /// The seed of every command that is given none.
 pub(crate) const DEFAULT_SEED: u64 = 2007;
@@ -22,14 +22,14 @@ pub(crate) struct RecipeOptions {
     #[serde(skip)]
     recipe: Option<PathBuf>,
     /// How many lines to make [default: 10000]
-    #[arg(long, value_name = "N", value_parser = crate::count::parse::<u64>)]
+    #[arg(long, value_name = "N", value_parser = boardjudge_base::count::parse::<u64>)]
     count: Option<u64>,
     /// The seed [default: 2007]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// The rules: literal, challenge, strict or standard [default: challenge]
     #[arg(long, value_name = "PRESET")]
-    #[serde(deserialize_with = "crate::config::by_name")]
+    #[serde(deserialize_with = "boardjudge_base::config::by_name")]
     rules: Option<Rules>,
     /// Weights of the verdicts, in order or as invalid=30,valid=45,check=25 [default: 30,45,25]
     #[arg(long, value_name = "I,V,C", value_parser = mix)]
@@ -84,7 +84,7 @@ fn sources(text: &str) -> Result<Sources> {
 
 /// Reads a number for every name in order, or some names or initials, each with `=WEIGHT` or else the weight 1.
 fn weights<const N: usize>(text: &str, names: [&str; N]) -> Result<[u32; N]> {
-    let number = |text: &str| crate::count::parse::<u32>(text.trim().trim_end_matches('%'));
+    let number = |text: &str| boardjudge_base::count::parse::<u32>(text.trim().trim_end_matches('%'));
     let parts: Vec<&str> = text.split([',', ':', '/']).collect();
     if let Ok(numbers) = parts.iter().map(|part| number(part)).collect::<Result<Vec<_>, _>>() {
         return numbers.try_into().ok().with_context(|| format!("give {N} weights, for {}", names.join(", ")));

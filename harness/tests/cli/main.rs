@@ -2,11 +2,13 @@
 
 mod avr;
 mod bench;
+mod building;
 mod contest;
 mod course;
 mod datasets;
 mod demo;
 mod games;
+mod library;
 mod manual;
 mod released;
 mod reports;

@@ -4,6 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use rayon::prelude::*;
+
 use crate::scratch::{BINARY, Ran, Scratch};
 
 fn pages() -> Vec<(PathBuf, String)> {
@@ -28,14 +30,15 @@ fn commands(scratch: &Scratch) -> Vec<String> {
 #[test]
 fn the_commands_of_each_page_run() {
     let path = format!("{}:{}", Path::new(BINARY).parent().unwrap().display(), std::env::var("PATH").unwrap());
-    let mut blocks_run = 0;
-    for (name, page) in pages() {
-        let (scratch, script) = (Scratch::new(), blocks(&page, "sh"));
+    let run = |(name, page): (PathBuf, String)| {
+        let scratch = Scratch::new();
+        let script = blocks(&page, "sh");
         let mut shell = Command::new("bash");
         let ran = Ran::of(shell.args(["-exc", &script.concat()]).env("PATH", &path).current_dir(scratch.path("")));
         assert_eq!(ran.code, Some(0), "{}:\n{}", name.display(), ran.stderr);
-        blocks_run += script.len();
-    }
+        script.len()
+    };
+    let blocks_run: usize = pages().into_par_iter().with_max_len(1).map(run).sum();
     assert!(blocks_run >= 20, "only {blocks_run} blocks were found");
 }
 

@@ -8,7 +8,7 @@ use super::Estimate;
 const RESAMPLES: usize = 1000;
 
 /// The median with a bootstrap interval. The resampling has a fixed seed, so a record always gives the same report.
-pub fn median(samples: &[f64]) -> Option<Estimate> {
+pub(crate) fn median(samples: &[f64]) -> Option<Estimate> {
     if samples.is_empty() {
         return None;
     }

@@ -29,7 +29,6 @@ pub struct Estimate {
 
 /// How the second of two series of times stands to the first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Difference {
     /// The whole interval is above the margin.
     Slower,

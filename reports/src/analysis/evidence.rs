@@ -9,7 +9,8 @@ use itertools::izip;
 pub struct Evidence<'a> {
     pub(crate) lines: Vec<&'a [u8]>,
     pub(crate) rules: Rules,
-    pub(crate) key: Vec<Verdict>,
+    /// The true verdict of each line.
+    pub key: Vec<Verdict>,
     pub(crate) faults: Vec<Faults>,
     /// Each costs a pass over the boards, so it is made when the first entry needs it.
     preset_keys: [OnceCell<Vec<Verdict>>; Rules::PRESETS.len()],

@@ -3,7 +3,7 @@
 use boardjudge_solvers::reference::{self, Examination};
 use boardjudge_solvers::{Rules, Verdict};
 
-use crate::record::{Contest, Entry, Extensions, Record};
+use crate::record::{Contest, Entry, Record};
 
 /// A line examined under some rules.
 ///
@@ -35,27 +35,9 @@ impl<'a> Explanation<'a> {
         record: &'a Record,
         answer: impl Fn(&Entry) -> Result<Option<Verdict>, E>,
     ) -> Result<Self, E> {
-        self.with_contest(record.contest_or_empty(), &record.extensions, answer)
-    }
-
-    /// As [`Explanation::with_answers_of`], for a contest of format 1.
-    pub fn with_answers<E>(
-        self,
-        contest: &'a Contest,
-        answer: impl Fn(&Entry) -> Result<Option<Verdict>, E>,
-    ) -> Result<Self, E> {
-        self.with_contest(contest, &Extensions::of_format(1), answer)
-    }
-
-    fn with_contest<E>(
-        self,
-        contest: &'a Contest,
-        extensions: &Extensions,
-        answer: impl Fn(&Entry) -> Result<Option<Verdict>, E>,
-    ) -> Result<Self, E> {
-        let entries = contest.all_standings(extensions).into_iter().map(|standing| standing.entry);
+        let entries = record.all_standings().into_iter().map(|standing| standing.entry);
         let answers = entries.map(|entry| Ok((entry, answer(entry)?))).collect::<Result<_, E>>()?;
-        Ok(Self { contest: Some(contest), answers, ..self })
+        Ok(Self { contest: record.contest.as_ref(), answers, ..self })
     }
 
     /// Its verdict under each preset.

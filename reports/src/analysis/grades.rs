@@ -42,7 +42,6 @@ pub(crate) enum Pace {
 
 /// Why a run cannot be graded, and the step that mends it.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum Ungradable {
     /// It holds only some of the entries.
     #[error("it is one shard of a contest; join the shards with `boardjudge merge`, and grade that run")]
@@ -68,7 +67,7 @@ impl Grades {
         if contest.shard.is_some() {
             return Err(Ungradable::Shard);
         }
-        let terms = record.course().map(|course| course.terms.clone()).unwrap_or_default();
+        let terms = record.course.as_ref().map(|course| course.terms.clone()).unwrap_or_default();
         let grades = record.entrants().into_iter().map(|entrant| Grade::of(entrant, record, &terms));
         Ok(Self { title: contest.title.clone(), grades: grades.collect::<Result<_, _>>()?, terms })
     }

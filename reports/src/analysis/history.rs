@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::Estimate;
 use super::comparison::{Change, Comparison, Row, Threshold};
 use super::subject::{Metric, Setting, of_match, with_counts};
-use crate::record::{Record, Run};
+use crate::record::Record;
 
 /// Counts have no noise, so a step in them can be far smaller than one in time.
 const COUNT_STEP_PERCENT: f64 = 0.1;
@@ -68,7 +68,7 @@ pub(crate) fn in_order(records: &[(String, Record)]) -> Vec<HistoryRun<'_>> {
     runs
 }
 
-fn change(old: &Run, new: &Run) -> Option<SetupChange> {
+fn change(old: &Record, new: &Record) -> Option<SetupChange> {
     let changes = [
         (old.dataset.sha256 != new.dataset.sha256, SetupChange::Boards),
         (old.rules != new.rules, SetupChange::Rules),
@@ -82,7 +82,7 @@ impl TimeSeries {
     pub(crate) fn all(runs: &[HistoryRun]) -> Vec<Self> {
         let (mut all, mut indices) = (Vec::new(), HashMap::new());
         for (at, one) in runs.iter().enumerate() {
-            for subject in with_counts(one.run).into_iter().chain(one.run.games().map(of_match)) {
+            for subject in with_counts(one.run).into_iter().chain(one.run.games.as_ref().map(of_match)) {
                 for (metric, value) in &subject.figures {
                     let key = (subject.name.clone(), subject.setting.clone(), *metric);
                     let index = *indices.entry(key).or_insert_with_key(|(name, setting, _)| {

@@ -35,7 +35,7 @@ impl<'a> Leaderboard<'a> {
         let contest = run.contest.as_ref()?;
         let max_points =
             contest.entries.iter().map(|entry| contest.scoring.max_points(&entry.tally)).max().unwrap_or(0);
-        Some(Self { run, contest, standings: contest.all_standings(&run.extensions), max_points })
+        Some(Self { run, contest, standings: run.all_standings(), max_points })
     }
 
     pub(crate) fn class(&self, class: Class) -> Vec<&Standing<'a>> {
@@ -68,9 +68,15 @@ impl<'a> Leaderboard<'a> {
         Some((above, gap))
     }
 
+    /// One for each entry, or none: older records have none, and those of one shard say nothing of a merged run.
+    pub(crate) fn former_places(&self) -> &'a [FormerPlace] {
+        let places = &self.run.former_places;
+        if places.len() == self.contest.entries.len() && !self.contest.revisions.is_empty() { places } else { &[] }
+    }
+
     /// Where an entry stood before the run was rejudged.
     pub(crate) fn former_place(&self, standing: &Standing) -> Option<&'a FormerPlace> {
-        self.run.former_places().iter().find(|former| former.entry == standing.entry.name)
+        self.former_places().iter().find(|former| former.entry == standing.entry.name)
     }
 
     /// How many boards an entry's measured time is for: those of the speed round, or else those of its scoring run.

@@ -26,7 +26,7 @@ pub(crate) mod strength;
 pub(crate) mod subject;
 
 pub use audit::Audit;
-pub use comparison::{Comparison, GATE_RISK, Incomparable, Side, Threshold, WrongLines};
+pub use comparison::{Comparison, GATE_RISK, Incomparable, Threshold, WrongLines};
 pub use estimate::{Difference, Estimate, RISK};
 pub use evidence::Evidence;
 pub use explain::Explanation;

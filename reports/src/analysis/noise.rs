@@ -3,12 +3,12 @@
 use super::cautions::{NOISY_SPREAD, spread};
 use super::comparison::Row;
 use super::subject::{Value, subjects};
-use crate::record::Run;
+use crate::record::Record;
 
 /// Whether this step in a time may be noise: the controls or the time itself were unsteady in either run, or the two
 /// times' own intervals overlap, so that only the correction for the machine's speed sets them apart.
-pub(super) fn may_be_noise(step: &Row, runs: [&Run; 2]) -> bool {
-    let measured = |run: &Run| {
+pub(super) fn may_be_noise(step: &Row, runs: [&Record; 2]) -> bool {
+    let measured = |run: &Record| {
         let subject = subjects(run).into_iter().find(|one| one.name == step.name && one.setting == step.setting)?;
         let time = subject.figure(step.metric)?;
         let Value::Timed(timing) = time else { return None };

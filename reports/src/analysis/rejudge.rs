@@ -2,81 +2,66 @@
 
 use std::collections::BTreeMap;
 
-use boardjudge_solvers::{Rules, Verdict};
+use boardjudge_solvers::Verdict;
 
 use super::Evidence;
 use super::ranking::{Decider, Decision, Standing};
-use crate::record::{Contest, Entry, Extensions, Record, Status};
+use crate::record::{Entry, Record, Status};
 
 /// How many boards changed their verdict, by the indices of the old and new verdict and the faults that came or went.
 type Flips = BTreeMap<(usize, usize, Vec<&'static str>), u64>;
 
-/// A contest before a change of terms, and what each step of the change did to each entry's points.
-///
-/// Make it with [`Rejudging::rescore`], and then call [`Rejudging::ranked_by`].
+/// A contest before and after a change of terms, and what each step of the change did to each entry's points.
 pub struct Rejudging<'a> {
-    pub(crate) before: &'a Contest,
-    pub(crate) rules: [Rules; 2],
-    /// How the old and the new contest are ranked.
-    extensions: [Extensions; 2],
+    pub(crate) old: &'a Record,
+    pub(crate) new: &'a Record,
     pub(crate) flips: Flips,
-    causes: BTreeMap<String, Vec<Reason>>,
+    causes: BTreeMap<&'a str, Vec<Reason>>,
 }
 
 impl<'a> Rejudging<'a> {
-    /// Counts the entries of `after`, which has the new terms, afresh from their saved answers.
-    pub fn rescore<E>(
-        before: &'a Contest,
-        after: &mut Contest,
-        [old, new]: [&Evidence; 2],
+    /// Compares two records of one contest. Each is ranked by its own method.
+    ///
+    /// `evidence` is the boards under the old rules and under the new, and `answers` gives an entry's saved answers.
+    pub fn between<E>(
+        old: &'a Record,
+        new: &'a Record,
+        evidence: [&Evidence; 2],
         answers: impl Fn(&Entry) -> Result<Vec<Option<Verdict>>, E>,
     ) -> Result<Self, E> {
-        let (mut causes, mut tallies) = (BTreeMap::new(), Vec::new());
-        for entry in &after.entries {
+        let [before, after] = [old, new].map(Record::contest_or_empty);
+        let [old_key, new_key] = evidence.map(|evidence| &evidence.key);
+        let mut causes = BTreeMap::new();
+        for entry in &before.entries {
             let letters = answers(entry)?;
-            let count = |key, contest: &Contest| contest.tally(key, &letters);
-            let tally = count(&new.key, after);
+            let tally = after.tally(new_key, &letters);
             let steps = [
-                (Cause::Miscount, before.scoring.points(&count(&old.key, before))),
-                (Cause::UnscoredLines, before.scoring.points(&count(&old.key, after))),
+                (Cause::Miscount, before.scoring.points(&before.tally(old_key, &letters))),
+                (Cause::UnscoredLines, before.scoring.points(&after.tally(old_key, &letters))),
                 (Cause::Rules, before.scoring.points(&tally)),
                 (Cause::Scoring, after.scoring.points(&tally)),
             ];
             let mut points = i128::from(before.scoring.points(&entry.tally));
             let gain = |(cause, now): (_, u64)| (cause, i128::from(now) - std::mem::replace(&mut points, now.into()));
             let gains = steps.into_iter().map(gain).filter(|&(_, gain)| gain != 0);
-            causes.insert(entry.name.clone(), gains.map(|(cause, gain)| Reason::Points(cause, gain)).collect());
-            tallies.push(tally);
+            causes.insert(entry.name.as_str(), gains.map(|(cause, gain)| Reason::Points(cause, gain)).collect());
         }
-        after.entries.iter_mut().zip(tallies).for_each(|(entry, tally)| entry.tally = tally);
-        let extensions = [1, 1].map(Extensions::of_format);
-        Ok(Self { before, rules: [old.rules, new.rules], extensions, flips: flips(old, new), causes })
-    }
-
-    /// Ranks the old and the new contest each as its own record does, and not both as format 1 did. Call it after any
-    /// new speed round.
-    #[must_use]
-    pub fn ranked_by(self, before: &Record, after: &Record) -> Self {
-        Self { extensions: [before, after].map(|record| record.extensions.clone()), ..self }
+        Ok(Self { old, new, flips: flips(evidence), causes })
     }
 
     /// Each entry's old and new standing, in the new order.
-    pub(crate) fn moves<'b>(&'b self, after: &'b Contest) -> Vec<Move<'b>> {
-        let mut before: BTreeMap<&str, Standing> = self
-            .before
-            .all_standings(&self.extensions[0])
-            .into_iter()
-            .map(|standing| (standing.entry.name.as_str(), standing))
-            .collect();
-        let pair = |new: Standing<'b>| {
+    pub(crate) fn moves(&self) -> Vec<Move<'a>> {
+        let mut before: BTreeMap<&str, Standing> =
+            self.old.all_standings().into_iter().map(|standing| (standing.entry.name.as_str(), standing)).collect();
+        let pair = |new: Standing<'a>| {
             let old = before.remove(new.entry.name.as_str())?;
             Some(Move { why: self.why(&old, &new), old, new })
         };
-        after.all_standings(&self.extensions[1]).into_iter().filter_map(pair).collect()
+        self.new.all_standings().into_iter().filter_map(pair).collect()
     }
 
     fn why(&self, old: &Standing, new: &Standing) -> Vec<Reason> {
-        let mut reasons = self.causes.get(&new.entry.name).cloned().unwrap_or_default();
+        let mut reasons = self.causes.get(new.entry.name.as_str()).cloned().unwrap_or_default();
         let [was, now] = [old, new].map(|standing| standing.entry.tally.wrong());
         if was != now && new.rank.is_some() {
             reasons.push(Reason::WrongAnswers { was, now });
@@ -127,7 +112,7 @@ impl Move<'_> {
     }
 }
 
-fn flips(old: &Evidence, new: &Evidence) -> Flips {
+fn flips([old, new]: [&Evidence; 2]) -> Flips {
     let mut flips = BTreeMap::new();
     for index in (0..old.key.len()).filter(|&index| old.key[index] != new.key[index]) {
         let faults = old.faults[index].iter().chain(new.faults[index].iter()).map(|fault| fault.name()).collect();

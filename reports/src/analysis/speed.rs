@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{Estimate, RISK};
-use crate::record::{Bench, Case, Clock, Role, Run, Series};
+use crate::record::{Bench, Case, Clock, Record, Role, Series};
 
 /// One row of `bench.csv` and of `bench --json`.
 #[derive(Clone, Debug, Serialize)]
@@ -37,7 +37,7 @@ pub struct Speed<'a> {
 
 impl Bench {
     /// The figures of each series, in the record's order.
-    pub fn speeds<'a>(&'a self, run: &'a Run) -> Vec<Speed<'a>> {
+    pub fn speeds<'a>(&'a self, run: &'a Record) -> Vec<Speed<'a>> {
         let times: Vec<_> = self.series.iter().map(|series| Estimate::median(&series.ns_per_board(), RISK)).collect();
         let timed = || self.series.iter().zip(&times).filter_map(|(series, time)| Some((series, (*time)?.value)));
         let speed = |(series, &time): (&'a Series, &Option<Estimate>)| {

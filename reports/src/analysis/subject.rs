@@ -7,7 +7,7 @@ use super::avr::Summary;
 use super::{Estimate, RISK};
 use crate::record::avr::{self, Avr};
 use crate::record::games::Match;
-use crate::record::{Case, Clock, Contest, Entry, InstructionCount, Record, Role, Run, Series, Status, Wrong};
+use crate::record::{Case, Clock, Contest, Entry, InstructionCount, Record, Role, Series, Status, Wrong};
 
 /// One thing measured in one setting. Its name and setting together find it in another run.
 pub(crate) struct Subject {
@@ -165,7 +165,7 @@ fn time(samples: Vec<f64>, boards: &str, bound: Bound) -> Option<(Metric, Value)
 }
 
 /// Every subject of a run. The floor and start-up times are left out, since they only put other times in context.
-pub(crate) fn subjects(run: &Run) -> Vec<Subject> {
+pub(crate) fn subjects(run: &Record) -> Vec<Subject> {
     let series = run.bench.iter().flat_map(|bench| &bench.series);
     let series = series.filter(|series| series.role != Role::Floor && series.case.name != Case::START_UP);
     let entries = run.contest.iter().flat_map(|contest| contest.entries.iter().map(|entry| of_entry(contest, entry)));
@@ -185,7 +185,7 @@ pub(crate) fn with_counts(record: &Record) -> Vec<Subject> {
             figures,
         })
     };
-    subjects(record).into_iter().chain(record.instructions().iter().filter_map(counted)).collect()
+    subjects(record).into_iter().chain(record.instructions.iter().filter_map(counted)).collect()
 }
 
 /// Only A is followed, since its gain is B's loss. It goes by that letter, so that two files can be compared.

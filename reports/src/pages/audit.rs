@@ -10,14 +10,15 @@ use crate::analysis::Evidence;
 use crate::analysis::audit::{Audit, BuggyScore, Coverage, Disputes, Place, Podium};
 use crate::document::text::{listed, shortened};
 use crate::document::{Cell, Column, Document, Table, Tone, units};
-use crate::record::{Contest, Run};
+use crate::record::Record;
 
 /// How many disputed boards are shown.
 const LISTED: usize = 12;
 
 impl Audit {
     /// The findings in words and tables. It shows boards, so it is not for publishing while they are secret.
-    pub fn document(&self, run: &Run, contest: &Contest, evidence: &Evidence) -> Document {
+    pub fn document(&self, run: &Record, evidence: &Evidence) -> Document {
+        let contest = run.contest_or_empty();
         let mut document = Document::new(format!("Audit of {}", contest.title));
         document.subtitle(format!("{}, {} rules, {} scoring", run.extent(), run.rules, contest.scoring));
         document.answer(self.answer()).warnings(flags(contest)).highlights(self.highlights());
@@ -26,7 +27,7 @@ impl Audit {
         add_podiums(&mut document, &self.podiums);
         add_coverage(&mut document, &self.coverage);
         add_leads(&mut document, &self.leads);
-        document.end_summary().heading("Method").facts(contest_facts(run, contest, Vec::new()));
+        document.end_summary().heading("Method").facts(contest_facts(run, contest));
         document
     }
 

@@ -11,10 +11,10 @@ use crate::analysis::fastest::in_order;
 use crate::analysis::subject::Setting;
 use crate::analysis::{Estimate, Speed};
 use crate::document::{Cell, Column, Document, Report, Table, TableBuilder, Tone, units};
-use crate::record::{Bench, Case, Clock, Role, Run, Series};
+use crate::record::{Bench, Case, Clock, Record, Role, Series};
 
 impl Bench {
-    pub(super) fn report(&self, run: &Run) -> Report {
+    pub(super) fn report(&self, run: &Record) -> Report {
         let speeds = self.speeds(run);
         let mut document = Document::new("Benchmark");
         document.subtitle(format!(
@@ -69,7 +69,7 @@ impl Bench {
         Caution::all(self).map(with_remedy).collect()
     }
 
-    fn method(&self, document: &mut Document, run: &Run) {
+    fn method(&self, document: &mut Document, run: &Record) {
         document.heading("Method");
         document.paragraph(
             "Everything ran in each round, in a new order, and every answer was checked. A time is the median \

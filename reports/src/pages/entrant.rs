@@ -28,7 +28,7 @@ pub(super) fn absence(entrant: &Entrant) -> Option<String> {
 
 /// A line for each entrant who handed in and was not judged.
 pub(super) fn not_judged(record: &Record) -> impl Iterator<Item = String> {
-    let entrants = record.course().into_iter().flat_map(|course| &course.entrants);
+    let entrants = record.course.as_ref().into_iter().flat_map(|course| &course.entrants);
     let handed_in = entrants.filter(|entrant| entrant.participation != Participation::Missing);
     handed_in.filter_map(|entrant| Some(format!("{}: {}", entrant.owner, absence(entrant)?)))
 }

@@ -3,10 +3,11 @@
 use serde_json::{Map, Value as Json, json};
 
 use super::labels::{name, title};
+use super::layout::EXPORTS;
 use crate::analysis::Estimate;
 use crate::analysis::subject::{Metric, Setting, Subject, Value, with_counts};
 use crate::document::units;
-use crate::record::{Record, Run};
+use crate::record::Record;
 
 /// `github-benchmark.json`, for github-action-benchmark's `customSmallerIsBetter` tool, and `bencher.json`, in
 /// Bencher Metric Format, each as name and content. There are none for a run with no timing and no firmware.
@@ -18,11 +19,11 @@ pub fn exports(run: &Record) -> Vec<(String, String)> {
     if subjects.is_empty() {
         return Vec::new();
     }
-    let files = [("github-benchmark.json", github(run, &subjects)), ("bencher.json", bencher(&subjects))];
-    files.map(|(name, json)| (name.to_owned(), format!("{json:#}\n"))).into()
+    let contents = [github(run, &subjects), bencher(&subjects)];
+    EXPORTS.into_iter().zip(contents).map(|(name, json)| (name.to_owned(), format!("{json:#}\n"))).collect()
 }
 
-fn github(run: &Run, subjects: &[Subject]) -> Json {
+fn github(run: &Record, subjects: &[Subject]) -> Json {
     let extra = format!("{}, {} rules, on {}", run.dataset.name, run.rules, run.machine.cpu);
     let figures = subjects.iter().flat_map(|subject| subject.figures.iter().map(move |figure| (subject, figure)));
     figures

@@ -165,7 +165,7 @@ fn particulars(board: &Leaderboard, standing: &Standing) -> Vec<(&'static str, S
     let entry = standing.entry;
     let duration = |nanoseconds: u64| units::duration(nanoseconds as f64);
     let (step, detail) = (standing.decision(), ratio_in_words(standing));
-    let function = board.run.extensions.function_samples(entry);
+    let function = board.run.function_samples(entry);
     let speed = standing.time.map(|time| {
         let time = if function.is_some() { time.map(|time| time / board.timed_boards(standing)) } else { time };
         let each = if function.is_some() { " a board," } else { "" };

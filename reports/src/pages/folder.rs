@@ -11,20 +11,18 @@ use super::avr::BoardsFile;
 use super::entrant::{absent_page, owner_and_name, private_path, recipients};
 use super::exports::exports;
 use super::feedback::{Feedback, Reader};
-use super::leaderboard;
-use super::method::{contest_facts, flags, speed_facts};
+use super::layout::{PUBLIC, Part};
+use super::method::{contest_facts, flags};
 use super::standing::feedback_path;
+use super::{instructions, leaderboard, profile};
 use crate::analysis::Evidence;
 use crate::analysis::feedback::{ErrorPattern, Misses};
 use crate::analysis::leaderboard::Leaderboard;
 use crate::document::{Document, Report, units};
 use crate::record::{Class, Entry, Record};
 
-/// The folder, inside a contest's run folder, of what is safe to publish.
-const PUBLIC: &str = "public";
-
 /// The report of one part of a run.
-struct Part<'a> {
+struct PartReport<'a> {
     stem: &'static str,
     label: &'static str,
     about: &'static str,
@@ -33,19 +31,20 @@ struct Part<'a> {
     boards: Option<BoardsFile<'a>>,
 }
 
-fn parts<'a>(run: &'a Record, board: Option<&Leaderboard>) -> Vec<Part<'a>> {
-    let part =
-        |stem, label, about, report: Option<Report>| Some(Part { stem, label, about, report: report?, boards: None });
-    let parts = [
-        part("leaderboard", "Leaderboard", "Ranks, points and times", board.map(Leaderboard::report)),
-        part("bench", "Benchmark", "The speed of each solver", run.bench.as_ref().map(|bench| bench.report(run))),
-        part("avr", "AVR", "Cycles, flash and RAM of firmware", run.avr.as_ref().map(|avr| avr.report(run)))
-            .map(|part| Part { boards: run.avr.as_ref().and_then(BoardsFile::of), ..part }),
-        part("instructions", "Instructions", "Exact counts, for comparing runs", super::instructions::report(run)),
-        part("profile", "Profile", "Where the work goes, line by line", super::profile::report(run)),
-        part("match", "Match", "The score, and each game", run.games().map(|games| games.report(run))),
-    ];
-    parts.into_iter().flatten().collect()
+fn parts<'a>(run: &'a Record, board: Option<&Leaderboard>) -> Vec<PartReport<'a>> {
+    let report_of = |part: Part| {
+        let (label, about, report) = match part {
+            Part::Leaderboard => ("Leaderboard", "Ranks, points and times", board?.report()),
+            Part::Bench => ("Benchmark", "The speed of each solver", run.bench.as_ref()?.report(run)),
+            Part::Avr => ("AVR", "Cycles, flash and RAM of firmware", run.avr.as_ref()?.report(run)),
+            Part::Instructions => ("Instructions", "Exact counts, for comparing runs", instructions::report(run)?),
+            Part::Profile => ("Profile", "Where the work goes, line by line", profile::report(run)?),
+            Part::Match => ("Match", "The score, and each game", run.games.as_ref()?.report(run)),
+        };
+        let boards = run.avr.as_ref().filter(|_| part == Part::Avr).and_then(BoardsFile::of);
+        Some(PartReport { stem: part.stem(), label, about, report, boards })
+    };
+    Part::ALL.into_iter().filter_map(report_of).collect()
 }
 
 /// The run's tables as plain text.
@@ -66,18 +65,8 @@ pub fn json(run: &Record) -> Value {
 /// Renders every report, one file at a time, and hands `write` its path in the run folder and its content.
 ///
 /// `answers` gives an entry's saved answers. Without `evidence` it is not called, and the feedback pages have
-/// no boards and no patterns.
+/// no boards and no patterns. A long file is rendered as `write` formats it, so it is never whole in memory.
 pub fn files<E>(
-    run: &Record,
-    evidence: Option<&Evidence>,
-    answers: impl Fn(&Entry) -> Result<Vec<Option<Verdict>>, E>,
-    mut write: impl FnMut(&str, &str) -> Result<(), E>,
-) -> Result<(), E> {
-    stream_files(run, evidence, answers, |path, content| write(path, &content.to_string()))
-}
-
-/// As [`files`], but a long file is rendered as `write` formats it, and so is never whole in memory.
-pub fn stream_files<E>(
     run: &Record,
     evidence: Option<&Evidence>,
     answers: impl Fn(&Entry) -> Result<Vec<Option<Verdict>>, E>,
@@ -111,7 +100,7 @@ pub fn stream_files<E>(
         }
         write(&format!("{PUBLIC}/{path}"), &Feedback { board: &public_board, ..feedback }.page(Reader::Anyone).html())?;
     }
-    if let Some(course) = run.course() {
+    if let Some(course) = &run.course {
         for entrant in &course.entrants {
             let page = absent_page(&board.contest.title, entrant);
             page.map_or(Ok(()), |page| write(&private_path(entrant), &page.html()))?;
@@ -131,11 +120,11 @@ pub fn index_with_audit(run: &Record) -> String {
 fn write_parts<E>(
     run: &Record,
     board: Option<&Leaderboard>,
-    parts: &[Part],
+    parts: &[PartReport],
     public: bool,
     write: &mut impl FnMut(&str, &dyn Display) -> Result<(), E>,
 ) -> Result<(), E> {
-    for Part { stem, report, boards, .. } in parts {
+    for PartReport { stem, report, boards, .. } in parts {
         let mut page = report.document.clone();
         for other in parts.iter().filter(|other| other.stem != *stem) {
             page.navigate_to(other.label, &format!("{}.html", other.stem));
@@ -151,7 +140,7 @@ fn write_parts<E>(
 fn index(
     run: &Record,
     board: Option<&Leaderboard>,
-    parts: &[Part],
+    parts: &[PartReport],
     public: bool,
     further: Option<[String; 3]>,
 ) -> Document {
@@ -184,7 +173,7 @@ fn index(
             [owner_and_name(run, standing.entry), feedback_path(standing.entry), note]
         }));
     }
-    let names = |part: &Part| {
+    let names = |part: &PartReport| {
         let boards = part.boards.as_ref().map(|_| BoardsFile::NAME.to_owned());
         part.report
             .files
@@ -195,7 +184,7 @@ fn index(
             .collect_vec()
     };
     page.heading("Files").links(parts.iter().flat_map(names).map(|name| [name.clone(), name, String::new()]));
-    let facts = board.map(|board| contest_facts(run, board.contest, speed_facts(run, board.contest)));
+    let facts = board.map(|board| contest_facts(run, board.contest));
     page.heading("Method").facts(facts.unwrap_or_else(|| run.facts()));
     page
 }

@@ -8,7 +8,7 @@ use super::labels::name;
 use crate::analysis::strength::Performance;
 use crate::document::text::visible;
 use crate::document::{Cell, Column, Document, Replay, Report, Table, units};
-use crate::record::Run;
+use crate::record::Record;
 use crate::record::games::{Game, Match, Player};
 
 const USUAL_START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
@@ -17,7 +17,7 @@ const PGN_WIDTH: usize = 79;
 const MOST_FORFEITS: usize = 5;
 
 impl Match {
-    pub(super) fn report(&self, run: &Run) -> Report {
+    pub(super) fn report(&self, run: &Record) -> Report {
         let both = [self.performance(0), self.performance(1)];
         let mut document = Document::new(format!("{} against {}", self.players[0].name, self.players[1].name));
         let answer = self.answer(&both[0]);
@@ -95,7 +95,7 @@ impl Match {
         cells::csv("game white black result termination plies reason", self.numbered().map(row))
     }
 
-    fn pgn(&self, number: u64, game: &Game, run: &Run) -> String {
+    fn pgn(&self, number: u64, game: &Game, run: &Record) -> String {
         let ([white, black], result) = (self.names(game), name(game.result));
         let (date, round) = (run.created.get(..10).unwrap_or("????-??-??").replace('-', "."), number.to_string());
         let mut tags = vec![("Event", "boardjudge match"), ("Site", "?"), ("Date", &date), ("Round", &round)];

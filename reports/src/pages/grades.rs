@@ -94,5 +94,9 @@ fn note(grade: &Grade, scheme: &Grading) -> String {
     });
     let extension = entrant.extension.as_ref().map(|until| format!("extension until {until}"));
     let version = entrant.version.filter(|&(_, of)| of > 1).map(|(number, of)| format!("version {number} of {of}"));
-    [absence(entrant), result, pace, late, extension, version].into_iter().flatten().join("; ")
+    let build =
+        grade.entry.as_ref().and_then(|entry| entry.build.as_ref()).filter(|build| !build.passed_over.is_empty());
+    let choice =
+        build.map(|build| format!("judged {}, not {}", build.program, build.passed_over.iter().take(3).join(" or ")));
+    [absence(entrant), choice, result, pace, late, extension, version].into_iter().flatten().join("; ")
 }

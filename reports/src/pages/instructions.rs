@@ -7,7 +7,7 @@ use crate::document::{Cell, Document, Report, Table, text, units};
 use crate::record::{InstructionCount, Record};
 
 pub(super) fn report(run: &Record) -> Option<Report> {
-    let counts = Some(run.instructions()).filter(|counts| !counts.is_empty())?;
+    let counts = Some(&run.instructions[..]).filter(|counts| !counts.is_empty())?;
     let per_board = |one: &InstructionCount| Some(one.instructions? as f64 / one.boards.max(1) as f64);
     let table = Table::of(counts)
         .column("Name", |one| Cell::text(&one.name))

@@ -5,9 +5,9 @@ use itertools::Itertools;
 
 use crate::document::text::listed;
 use crate::document::units;
-use crate::record::{Clock, Confinement, Contest, Entry, Limits, Record, Run};
+use crate::record::{Clock, Confinement, Contest, Entry, Limits, Record};
 
-impl Run {
+impl Record {
     /// The rules, dataset, machine, tools and date, as labelled values. The seed of a secret dataset is left out.
     pub(super) fn facts(&self) -> Vec<(&'static str, String)> {
         let (dataset, machine) = (&self.dataset, &self.machine);
@@ -70,9 +70,8 @@ pub(super) fn flags(contest: &Contest) -> Vec<String> {
 }
 
 /// What the speed round ran on. Whole programs and functions have different boards.
-pub(super) fn speed_facts(record: &Record, contest: &Contest) -> Vec<(&'static str, String)> {
-    let is_timed_program =
-        |entry: &Entry| !entry.rounds_ns.is_empty() && record.extensions.clock_of(entry) == Clock::Process;
+fn speed_facts(record: &Record, contest: &Contest) -> Vec<(&'static str, String)> {
+    let is_timed_program = |entry: &Entry| !entry.rounds_ns.is_empty() && record.clock_of(entry) == Clock::Process;
     let round = contest.speed.as_ref().map(|speed| {
         let rounds = contest.entries.iter().map(|entry| entry.rounds_ns.len()).max().unwrap_or(0);
         let mut fact = format!("up to {} in shuffled order", units::counted(rounds as u64, "round"));
@@ -81,20 +80,16 @@ pub(super) fn speed_facts(record: &Record, contest: &Contest) -> Vec<(&'static s
         }
         ("Speed round", fact)
     });
-    let functions = record.extensions.function_round.as_ref().map(|round| {
+    let functions = record.function_round.as_ref().map(|round| {
         let boards = units::counted(round.boards, "different board");
         ("Function clock", format!("on one core, drawing on {boards} of a set with SHA-256 {}", round.sha256))
     });
-    let cores = record.cores().map(|cores| ("Cores", format!("{cores} for each run")));
+    let cores = record.cores.map(|cores| ("Cores", format!("{cores} for each run")));
     [round, functions, cores].into_iter().flatten().collect()
 }
 
-/// The facts of a run, with the terms of its contest and any `speed` facts.
-pub(super) fn contest_facts(
-    run: &Run,
-    contest: &Contest,
-    speed: Vec<(&'static str, String)>,
-) -> Vec<(&'static str, String)> {
+/// The facts of a run, with the terms of its contest.
+pub(super) fn contest_facts(run: &Record, contest: &Contest) -> Vec<(&'static str, String)> {
     let scoring = contest.scoring;
     let points = format!(
         "{scoring} ({} for a right I or V, {} for a check found, {} for a false check, {} for a missed check)",
@@ -108,7 +103,7 @@ pub(super) fn contest_facts(
     let mut terms =
         vec![("Scoring", points), ("Tiebreak", contest.tiebreak.to_string()), ("Sandbox", sandbox.to_owned())];
     terms.extend(contest.limits.map(|set| ("Limits", limits(set))));
-    terms.extend(speed);
+    terms.extend(speed_facts(run, contest));
     if !contest.unscored.is_empty() {
         terms.push(("Unscored", lines(&contest.unscored)));
     }

@@ -20,6 +20,7 @@ mod grades;
 mod history;
 mod instructions;
 mod labels;
+mod layout;
 mod leaderboard;
 mod leads;
 mod method;
@@ -29,6 +30,7 @@ mod season;
 mod standing;
 
 pub use exports::exports;
-pub use folder::{files, index_with_audit, json, stream_files, terminal};
+pub use folder::{files, index_with_audit, json, terminal};
 pub use history::history;
+pub use layout::{EXPORTS, PUBLIC, Part, is_page};
 pub use season::standings;

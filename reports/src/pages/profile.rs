@@ -21,7 +21,7 @@ const MOST_PRINTED: usize = 4;
 const BAR: f64 = 10.0;
 
 pub(super) fn report(run: &Record) -> Option<Report> {
-    let profiles = Some(run.profiles()).filter(|profiles| !profiles.is_empty())?;
+    let profiles = Some(&run.profiles[..]).filter(|profiles| !profiles.is_empty())?;
     let mut document = Document::new("Profile");
     document.list(profiles.iter().map(Profile::conclusion));
     if profiles.len() == 1 {

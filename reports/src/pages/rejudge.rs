@@ -12,14 +12,14 @@ use crate::analysis::ranking::{Decision, Standing};
 use crate::analysis::rejudge::{Cause, Move, Reason, Rejudging};
 use crate::document::text::{listed, sentence};
 use crate::document::{Cell, Column, Document, Table, units};
-use crate::record::{Class, Contest, FormerPlace, Record};
+use crate::record::{Class, FormerPlace, Record};
 
 impl Rejudging<'_> {
-    /// Each term that differs in `after`, such as `rules from challenge to literal`.
-    pub fn changes(&self, after: &Contest) -> Vec<String> {
-        let before = self.before;
+    /// Each term that differs, such as `rules from challenge to literal`.
+    pub fn changes(&self) -> Vec<String> {
+        let [before, after] = [self.old, self.new].map(Record::contest_or_empty);
         let terms = [
-            ("rules", self.rules.map(|rules| rules.to_string())),
+            ("rules", [self.old, self.new].map(|record| record.rules.to_string())),
             ("scoring", [before, after].map(|contest| contest.scoring.to_string())),
             ("tiebreak", [before, after].map(|contest| contest.tiebreak.to_string())),
         ];
@@ -38,20 +38,20 @@ impl Rejudging<'_> {
     }
 
     /// The new ranking beside the old.
-    pub fn document(&self, after: &Contest) -> Document {
-        let mut document = Document::new(format!("Rejudging {}", after.title));
-        let changes = self.changes(after);
+    pub fn document(&self) -> Document {
+        let mut document = Document::new(format!("Rejudging {}", self.new.contest_or_empty().title));
+        let changes = self.changes();
         document.subtitle(if changes.is_empty() {
             "No term is changed. The boards and answers match their hashes, and were counted again.".to_owned()
         } else {
             sentence(&listed(changes))
         });
-        document.warnings(flags(self.before));
+        document.warnings(flags(self.old.contest_or_empty()));
         document.list(self.flips.iter().map(|((old, new, faults), &boards)| {
             let (old, new) = (Verdict::ALL[*old], Verdict::ALL[*new]);
             format!("{} from {old} to {new} ({})", units::counted(boards, "board"), listed(faults))
         }));
-        let moves = self.moves(after);
+        let moves = self.moves();
         let former: Vec<_> = moves.iter().map(former_place).collect();
         add_tables(&mut document, moves.iter().map(|one| &one.new).zip(&former).collect(), "AVR class");
         document.paragraph(match moves.iter().filter(|one| one.old.rank != one.new.rank).count() {
@@ -65,20 +65,20 @@ impl Rejudging<'_> {
         document
     }
 
-    /// Keeps each entry's old place and the reasons for its new one in the new record, whose pages then show them.
-    pub fn note_moves(&self, after: &mut Record) {
-        after.extensions.former_places = self.moves(after.contest_or_empty()).iter().map(former_place).collect();
+    /// Each entry's old place and the reasons for its new one. The new record keeps them, so that its pages show them.
+    pub fn former_places(&self) -> Vec<FormerPlace> {
+        self.moves().iter().map(former_place).collect()
     }
 
     /// Each entry's old and new place, for machines.
-    pub fn json(&self, after: &Contest) -> Value {
+    pub fn json(&self) -> Value {
         let row = |Move { old, new, why }: Move| {
             json!({
                 "entry": new.entry.name, "class": new.entry.class, "why": in_words(&why),
                 "old_rank": old.rank, "rank": new.rank, "old_points": old.points, "points": new.points,
             })
         };
-        self.moves(after).into_iter().map(row).collect()
+        self.moves().into_iter().map(row).collect()
     }
 }
 
@@ -94,7 +94,7 @@ impl Leaderboard<'_> {
 
     /// How many entries the latest rejudging moved, if the record knows.
     pub(super) fn moves_in_words(&self) -> Option<String> {
-        self.run.former_places().first()?;
+        self.former_places().first()?;
         Some(match self.changes().iter().filter(|(new, old)| new.rank != old.rank).count() {
             0 => "The latest rejudging changed no rank.".to_owned(),
             moved => format!("The latest rejudging moved {}: see Who moved.", units::counted(moved as u64, "entry")),

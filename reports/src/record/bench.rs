@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Clock, InProcessTime, ProcessTime};
+use super::{Build, Clock, InProcessTime, ProcessTime, Status};
 
 /// What `bench` measured, or one side of an interleaved `compare`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -52,6 +52,9 @@ pub struct Series {
     /// Why it could not be timed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub failure: Option<SeriesFailure>,
+    /// For an entry, which of its programs was timed, and how that was compiled.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub build: Option<Build>,
 }
 
 /// What a series is a timing of.
@@ -128,6 +131,11 @@ impl Bench {
 }
 
 impl Series {
+    /// Whether it has no result because this machine lacks its compiler.
+    pub fn is_unavailable(&self) -> bool {
+        self.status() == Status::Unavailable.name()
+    }
+
     /// Whether it ran, and gave the right answers.
     pub fn is_sound(&self) -> bool {
         self.wrong.count == 0 && self.failure.is_none()

@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 /// What a measured time covers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
 pub enum Clock {
     /// A whole program, from its start to the end of its last process.
     #[default]
@@ -50,5 +49,5 @@ pub struct ProcessTime(pub u64);
 pub struct InProcessTime(pub u64);
 
 /// Clock cycles of a simulated AVR.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Cycles(pub u64);

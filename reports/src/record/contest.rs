@@ -70,6 +70,39 @@ impl Contest {
     pub fn tally(&self, key: &[Verdict], answers: &[Option<Verdict>]) -> Tally {
         Tally::of_lines(key, answers, |index| self.scores(index))
     }
+
+    /// Counts each entry's saved answers again, after a change of the key or of the unscored lines.
+    pub fn recount<E>(
+        &mut self,
+        key: &[Verdict],
+        answers: impl Fn(&Entry) -> Result<Vec<Option<Verdict>>, E>,
+    ) -> Result<(), E> {
+        for index in 0..self.entries.len() {
+            self.entries[index].tally = self.tally(key, &answers(&self.entries[index])?);
+        }
+        Ok(())
+    }
+}
+
+/// How the times of a speed round become ranks. A record names its method, so that a published rank never moves.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Method {
+    /// Format 1's: each entry is compared with the leader of the place before it, by a bootstrap interval.
+    Bootstrap,
+    /// The current one: every pair of tied entries is compared, by an interval that allows for repeated looks.
+    #[default]
+    Sequential,
+}
+
+/// An entry's place before the latest rejudging.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FormerPlace {
+    pub(crate) entry: String,
+    pub(crate) rank: Option<usize>,
+    pub(crate) points: u64,
+    /// What changed for it, in the words that `rejudge` printed. It is empty if nothing did.
+    pub(crate) why: String,
 }
 
 /// One rejudging.
@@ -124,7 +157,6 @@ pub struct UnknownTiebreak(String);
 /// How entries were kept from the machine and from each other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
 pub enum Confinement {
     /// In bubblewrap.
     Bubblewrap,

@@ -9,7 +9,6 @@ use super::{Entry, Grading, Record};
 /// The people behind a contest's entries, and the terms that apply to them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Course {
     /// The name of the practice round, unless this is the final.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -23,7 +22,6 @@ pub struct Course {
 /// The deadline, the exceptions to it, and the grading scheme. Times are in RFC 3339.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct CourseTerms {
     /// When work is due.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -45,7 +43,6 @@ pub struct CourseTerms {
 /// What becomes of late work.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
 pub enum LateRule {
     /// It is marked as late, and loses nothing.
     #[default]
@@ -59,7 +56,6 @@ pub enum LateRule {
 /// The owner of an entry: one person, or a team.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Entrant {
     /// From the course system or the entry's file name, and never from the entry's content.
     pub id: String,
@@ -98,7 +94,6 @@ pub struct Entrant {
 /// Whether an entrant was judged, or why not.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
 pub enum Participation {
     /// As the entry with this name.
     Judged(String),
@@ -114,7 +109,6 @@ pub enum Participation {
 /// A student.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Person {
     /// The course system's ID.
     pub id: String,
@@ -130,7 +124,6 @@ pub struct Person {
 
 /// A file's SHA-256, as `sha256sum` prints it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Checksum {
     /// Its path inside the hand-in.
     pub name: String,
@@ -192,18 +185,8 @@ impl Entrant {
 }
 
 impl Record {
-    /// Its entrants and their terms. Only `judge` records them.
-    pub fn course(&self) -> Option<&Course> {
-        self.extensions.course.as_ref()
-    }
-
-    /// Notes its entrants and their terms.
-    pub fn note_course(&mut self, course: Course) {
-        self.extensions.course = Some(course);
-    }
-
     pub(crate) fn entrant_of(&self, entry: &Entry) -> Option<&Entrant> {
-        self.course()?.entrants.iter().find(|entrant| entrant.entry() == Some(&entry.name))
+        self.course.as_ref()?.entrants.iter().find(|entrant| entrant.entry() == Some(&entry.name))
     }
 
     /// The recorded entrants. In a record that has none, each entry is its own owner.
@@ -212,7 +195,7 @@ impl Record {
             participation: Participation::Judged(name.clone()),
             ..Entrant::new(name, name, vec![Person::new(name, name)])
         };
-        match self.course() {
+        match &self.course {
             Some(course) => course.entrants.clone(),
             None => self.contest_or_empty().entries.iter().filter(|one| !one.is_pace_setter()).map(own_owner).collect(),
         }
@@ -221,7 +204,7 @@ impl Record {
     /// A copy for public pages, with no IDs, members, lateness or reasons.
     pub(crate) fn without_personal_data(&self) -> Self {
         let mut record = self.clone();
-        if let Some(course) = &mut record.extensions.course {
+        if let Some(course) = &mut record.course {
             course.entrants = course.entrants.iter().map(Entrant::public).collect();
             course.terms.extensions.clear();
             course.terms.disqualified.clear();

@@ -5,12 +5,11 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::{ClaimedTime, Cycles, ProcessTime, Tally};
+use super::{Build, ClaimedTime, Cycles, ProcessTime, Tally};
 
 /// The table in which an entry is ranked.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
 pub enum Class {
     /// Programs for the judge's machine, and answer files.
     #[default]
@@ -22,7 +21,6 @@ pub enum Class {
 /// How an entry's judging ended.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
 pub enum Status {
     /// It ran to the end and gave answers.
     #[default]
@@ -98,6 +96,9 @@ pub struct Entry {
     pub answers: Option<StoredFile>,
     /// A digest of what was submitted.
     pub source_sha256: Option<String>,
+    /// Which of its programs was judged, and how that was compiled.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub build: Option<Build>,
     /// The time that it claimed.
     pub claimed_ns: Option<ClaimedTime>,
     /// The time of the scoring run, which may have shared the machine. It is shown, and never ranked.
@@ -126,7 +127,11 @@ pub fn file_stem(name: &str) -> String {
     let plain = |c: char| if c.is_ascii_alphanumeric() || c == '_' { c.to_ascii_lowercase() } else { '-' };
     let stem: String = name.chars().take(LONGEST).map(plain).collect();
     let stem = Some(stem.trim_matches('-')).filter(|stem| !stem.is_empty()).unwrap_or("entry");
-    if stem == name { stem.to_owned() } else { format!("{stem}.{:.16x}", Sha256::digest(name)) }
+    if stem == name {
+        return stem.to_owned();
+    }
+    let digest: String = Sha256::digest(name)[..8].iter().map(|byte| format!("{byte:02x}")).collect();
+    format!("{stem}.{digest}")
 }
 
 #[cfg(test)]

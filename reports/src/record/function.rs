@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Clock, Entry, Extensions, Record};
+use super::{Clock, Entry, Record};
 
 /// The part of a speed round that was on the function clock.
 ///
-/// The times stand in each entry's `rounds_ns`. They are scaled to the speed round's number of boards, so that a reader
-/// who knows nothing of this clock still finds them, in the same unit as those of the programs.
+/// The times stand in each entry's `rounds_ns`. They are scaled to the speed round's number of boards, so that they
+/// have the same unit as the times of whole programs.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct FunctionRound {
     /// How many different boards there were to draw on.
@@ -38,39 +38,12 @@ impl FunctionRound {
     }
 }
 
-impl Extensions {
+impl Record {
     pub(crate) fn function_samples(&self, entry: &Entry) -> Option<FunctionSamples> {
         self.function_round.as_ref()?.entries.get(&entry.name).copied()
     }
 
     pub(crate) fn clock_of(&self, entry: &Entry) -> Clock {
         if self.function_samples(entry).is_some() { Clock::Function } else { Clock::Process }
-    }
-}
-
-impl Record {
-    /// The clock on which its contest times function entries.
-    pub fn clock(&self) -> Clock {
-        self.extensions.clock.unwrap_or_default()
-    }
-
-    /// The clock of this entry's measured times.
-    pub fn clock_of(&self, entry: &Entry) -> Clock {
-        self.extensions.clock_of(entry)
-    }
-
-    /// How many cores one run of an entry could use, if not all.
-    pub fn cores(&self) -> Option<usize> {
-        self.extensions.cores
-    }
-
-    /// Notes a contest's clock and its limit on cores.
-    pub fn note_terms(&mut self, clock: Clock, cores: Option<usize>) {
-        (self.extensions.clock, self.extensions.cores) = (Some(clock), cores);
-    }
-
-    /// Notes which entries the latest speed round timed on the function clock, if any.
-    pub fn note_function_round(&mut self, round: Option<FunctionRound>) {
-        self.extensions.function_round = round;
     }
 }

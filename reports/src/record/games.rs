@@ -4,7 +4,6 @@ use serde::{Deserialize, Serialize};
 
 /// Games between two players. Games 1 and 2 share an opening, with the colours swapped, and so on.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Match {
     /// The time for each move.
     pub move_time_ms: u64,
@@ -16,7 +15,6 @@ pub struct Match {
 
 /// One side of a match.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Player {
     /// Its name in reports.
     pub name: String,
@@ -39,7 +37,6 @@ pub struct Player {
 
 /// One finished game.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Game {
     /// Whether A had White.
     pub a_is_white: bool,
@@ -63,7 +60,6 @@ pub struct Game {
 
 /// The result of a game, which is stored as PGN writes it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum GameResult {
     /// White won.
     #[serde(rename = "1-0")]
@@ -79,7 +75,6 @@ pub enum GameResult {
 
 /// What one player used in one game.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Usage {
     /// The nodes that it reported.
     pub nodes: u64,

@@ -4,7 +4,6 @@ use serde::{Deserialize, Serialize};
 
 /// How results become grades. The default gives 80 marks for correctness and 20 for speed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Grading {
     /// The marks for having every answer right.
     pub correctness: f64,
@@ -16,19 +15,11 @@ pub struct Grading {
 
 /// The marks for one level of speed.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Tier {
     /// The longest time that earns them, as a multiple of the pace-setter's.
     pub within: f64,
     /// The marks.
     pub marks: f64,
-}
-
-impl Tier {
-    /// So many marks for at most `within` times the pace-setter's time.
-    pub fn new(within: f64, marks: f64) -> Self {
-        Self { within, marks }
-    }
 }
 
 impl Default for Grading {

@@ -4,8 +4,6 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::Record;
-
 /// A file of at most this many lines is kept whole. Of a longer one, only what ran is kept, with its neighbours.
 const SHORT_FILE: usize = 600;
 pub(crate) const NEIGHBOURS: u32 = 2;
@@ -13,7 +11,6 @@ const LONGEST_LINE: usize = 200;
 
 /// The instructions that one function or solver ran.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct InstructionCount {
     /// The name of its row in the benchmark.
     pub name: String,
@@ -35,7 +32,6 @@ impl InstructionCount {
 
 /// What a part of a program cost.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Cost {
     /// Instructions on the host, and cycles on a chip.
     pub amount: u64,
@@ -57,7 +53,6 @@ impl Cost {
 /// Where the work of one entry or firmware went.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Profile {
     /// The entry or firmware.
     pub name: String,
@@ -110,27 +105,5 @@ impl Profile {
 
     pub(crate) fn total(&self) -> u64 {
         self.functions.iter().map(|(_, cost)| cost.amount).fold(0, u64::saturating_add)
-    }
-}
-
-impl Record {
-    /// Its instruction counts.
-    pub fn instructions(&self) -> &[InstructionCount] {
-        &self.extensions.instructions
-    }
-
-    /// Adds instruction counts.
-    pub fn add_instructions(&mut self, counts: impl IntoIterator<Item = InstructionCount>) {
-        self.extensions.instructions.extend(counts);
-    }
-
-    /// Its profiles.
-    pub fn profiles(&self) -> &[Profile] {
-        &self.extensions.profiles
-    }
-
-    /// Adds a profile.
-    pub fn add_profile(&mut self, profile: Profile) {
-        self.extensions.profiles.push(profile);
     }
 }

@@ -1,25 +1,27 @@
-//! A run: when, where and on which boards it was made, and what it measured.
+//! The record of a run: when, where and on which boards it was made, and what it measured.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::Component::Normal;
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use boardjudge_solvers::Rules;
 use serde::{Deserialize, Serialize};
 
 use super::avr::{Avr, Workload};
-use super::{Bench, Contest, Entry, StoredFile};
+use super::games::Match;
+use super::{
+    Bench, Clock, Command, Contest, Course, FormerPlace, FunctionRound, InstructionCount, Method, Profile, StoredFile,
+};
 
 /// The version of the record format that this release writes.
 pub const FORMAT: u32 = 2;
 
-/// One run of a measuring command.
+/// One run of a measuring command: all that `run.json` holds. Read it with [`Record::from_json`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Run {
-    /// The version of this format.
+pub struct Record {
+    /// Always [`FORMAT`], because an older record is migrated when it is read.
     pub format: u32,
-    /// The command that wrote it, such as `judge`.
-    pub command: String,
+    /// The command that wrote it.
+    pub command: Command,
     /// When it was written, in RFC 3339.
     pub created: String,
     /// Where it ran.
@@ -39,77 +41,84 @@ pub struct Run {
     /// Firmware measurements.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub avr: Option<Avr>,
+    /// How the speed round is ranked.
+    #[serde(default)]
+    pub method: Method,
+    /// Where each entry stood before the latest rejudging.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub former_places: Vec<FormerPlace>,
+    /// How many pairs of entries shared the risk in the speed round.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub speed_round_pairs: Option<usize>,
+    /// The clock on which a judged contest times function entries.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub clock: Option<Clock>,
+    /// How many cores one run of an entry could use, if not all.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cores: Option<usize>,
+    /// The entries that the speed round timed on the function clock.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub function_round: Option<FunctionRound>,
+    /// Instruction counts.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub instructions: Vec<InstructionCount>,
+    /// Profiles of entries and firmware.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub profiles: Vec<Profile>,
+    /// A judged contest's entrants, and the terms that apply to them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub course: Option<Course>,
+    /// The games of a match.
+    #[serde(default, rename = "match", skip_serializing_if = "Option::is_none")]
+    pub games: Option<Match>,
 }
 
-impl Run {
-    /// Reads a record. The version is looked at first, so that a newer record is refused as such.
-    pub fn from_json(json: &str) -> Result<Self, RecordError> {
-        #[derive(Deserialize)]
-        struct Version {
-            format: u64,
+impl Record {
+    /// A record with nothing measured yet. `created` is in RFC 3339.
+    pub fn new(command: Command, created: String, machine: Machine, dataset: DatasetInfo, rules: Rules) -> Self {
+        Self {
+            format: FORMAT,
+            command,
+            created,
+            machine,
+            tools: BTreeMap::new(),
+            dataset,
+            rules,
+            contest: None,
+            bench: None,
+            avr: None,
+            method: Method::default(),
+            former_places: Vec::new(),
+            speed_round_pairs: None,
+            clock: None,
+            cores: None,
+            function_round: None,
+            instructions: Vec::new(),
+            profiles: Vec::new(),
+            course: None,
+            games: None,
         }
-        let Version { format } = serde_json::from_str(json)?;
-        if format > FORMAT.into() {
-            return Err(RecordError::Newer(format));
-        }
-        let run: Self = serde_json::from_str(json)?;
-        run.contest.as_ref().map_or(Ok(()), |contest| check(contest, run.dataset.boards))?;
-        Ok(run)
     }
 
-    /// Whether it is of perft, mate or a match. Those start from chess positions, to which the rules do not apply.
-    pub(crate) fn is_on_positions(&self) -> bool {
-        self.command == "match"
-            || self.avr.as_ref().is_some_and(|avr| !matches!(avr.workload, Workload::Validate { .. }))
+    /// Notes that a speed round was held by the current method, and that so many pairs of entries shared its risk.
+    pub fn note_speed_round(&mut self, pairs: usize) {
+        self.method = Method::default();
+        self.speed_round_pairs = Some(pairs);
     }
 
     /// The entries' answer files.
     pub fn answer_files(&self) -> impl Iterator<Item = &StoredFile> {
         self.contest.iter().flat_map(|contest| &contest.entries).filter_map(|entry| entry.answers.as_ref())
     }
-}
 
-/// A record may come from anyone, so what the reports and commands rely on is checked.
-fn check(contest: &Contest, boards: u64) -> Result<(), RecordError> {
-    let damaged = |what: String| Err(RecordError::Inconsistent(what));
-    if !contest.unscored.is_sorted() {
-        return damaged("the unscored lines are out of order".to_owned());
+    /// Whether it is of perft, mate or a match. Those start from chess positions, to which the rules do not apply.
+    pub(crate) fn is_on_positions(&self) -> bool {
+        self.games.is_some() || self.avr.as_ref().is_some_and(|avr| !matches!(avr.workload, Workload::Validate { .. }))
     }
-    let mut names = BTreeSet::new();
-    for Entry { name, answers, tally, .. } in &contest.entries {
-        let inside = |file: &StoredFile| {
-            let parts: Vec<_> = Path::new(&file.path).components().collect();
-            matches!(parts[..], [Normal(folder), Normal(_)] if folder == "answers")
-        };
-        if !names.insert(name) {
-            return damaged(format!("two entries are named {name:?}"));
-        } else if !answers.iter().all(inside) {
-            return damaged(format!("the answers of {name:?} lie outside the run folder's answers/"));
-        } else if tally.0.as_flattened().iter().any(|&count| count > boards.min(u32::MAX.into())) {
-            return damaged(format!("{name:?} has more answers than there are boards"));
-        }
-    }
-    Ok(())
-}
 
-/// Why a record cannot be read.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum RecordError {
-    /// A later release wrote it.
-    #[error("it has record format {0}, and this boardjudge reads up to format {FORMAT}; install a newer one")]
-    Newer(u64),
-    /// It is not JSON of the right shape.
-    #[error("it is damaged, or is no run record ({0}); restore it, or make the run again")]
-    Malformed(String),
-    /// Its parts contradict each other.
-    #[error("it is damaged ({0}); restore it, or make the run again")]
-    Inconsistent(String),
-}
-
-impl From<serde_json::Error> for RecordError {
-    fn from(error: serde_json::Error) -> Self {
-        Self::Malformed(error.to_string())
+    pub(crate) fn contest_or_empty(&self) -> &Contest {
+        static EMPTY: LazyLock<Contest> = LazyLock::new(|| Contest::new(""));
+        self.contest.as_ref().unwrap_or(&EMPTY)
     }
 }
 

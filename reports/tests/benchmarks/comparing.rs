@@ -1,6 +1,6 @@
 use super::*;
-use boardjudge_reports::avr::{Avr, Measured, Memory, Position, PositionResult, Results, Workload};
 use boardjudge_reports::record::Cycles;
+use boardjudge_reports::record::avr::{Avr, EnginePosition, Measured, Memory, PositionResult, Results, Workload};
 
 #[test]
 fn interleaved_times_get_a_fine_verdict() {
@@ -12,7 +12,7 @@ fn interleaved_times_get_a_fine_verdict() {
 }
 
 /// 90 interleaved rounds near `ns`, of which those that `slowed` picks take 1.6 times as long.
-fn disturbed(ns: f64, slowed: impl Fn(u64) -> bool) -> Run {
+fn disturbed(ns: f64, slowed: impl Fn(u64) -> bool) -> Record {
     let time = |round: u64| (ns * 1e4 + (round * 37 % 500) as f64) * if slowed(round) { 1.6 } else { 1.0 };
     let mut run = paired("t", ns);
     let times = (0..90).map(|round| InProcessTime(time(round) as u64));
@@ -58,7 +58,7 @@ fn the_controls_tell_a_slower_machine_from_slower_code() {
 }
 
 /// A run in which all but four samples take `slowdown` times `best_ns`.
-fn mostly_slowed(best_ns: f64, slowdown: f64) -> Run {
+fn mostly_slowed(best_ns: f64, slowdown: f64) -> Record {
     let samples = times(slowdown * best_ns).chain(times(best_ns).take(4)).map(InProcessTime).collect();
     run([Series { samples: Samples::InProcessNs(samples), ..series("simd", 0.0) }])
 }
@@ -111,7 +111,7 @@ fn a_contest_fails_on_lost_points_on_a_worse_status_and_on_false_checks_that_cos
 }
 
 /// An engine's perft of two positions, each of which took so many cycles or was refused.
-fn perft(cycles: [Option<u64>; 2], flash_bytes: u64, stack: u64) -> Run {
+fn perft(cycles: [Option<u64>; 2], flash_bytes: u64, stack: u64) -> Record {
     let result = |cycles: Option<u64>| PositionResult {
         status: if cycles.is_some() { "ok" } else { "too-deep" }.to_owned(),
         cycles: cycles.map(Cycles),
@@ -135,9 +135,9 @@ fn perft(cycles: [Option<u64>; 2], flash_bytes: u64, stack: u64) -> Run {
         profile: Vec::new(),
         results: Results::Positions(cycles.map(result).into()),
     };
-    let positions = [1, 2].map(|line| Position { line, fen: String::new(), depth: 3 }).into();
+    let positions = [1, 2].map(|line| EnginePosition { line, fen: String::new(), depth: 3 }).into();
     let avr = Avr { workload: Workload::Perft { positions }, calibration: BTreeMap::new(), measured: vec![measured] };
-    Run { avr: Some(avr), ..blank() }
+    Record { avr: Some(avr), ..blank() }
 }
 
 #[test]
@@ -161,15 +161,15 @@ fn an_engine_does_not_get_faster_by_refusing_positions() {
 
 #[test]
 fn runs_that_answer_different_questions_are_refused() {
-    let refusal = |old: &Run, new: &Run| {
-        let comparison = Comparison::new(&Side::new("a", old), &Side::new("b", new), Threshold::default());
+    let refusal = |old: &Record, new: &Record| {
+        let comparison = Comparison::between([("a", old), ("b", new)], None, Threshold::default());
         comparison.err().map(|error| error.to_string()).unwrap_or_default()
     };
     let old = run([series("simd", 10.0)]);
     let mut other_boards = old.clone();
     other_boards.dataset.sha256 = "d2".to_owned();
     assert!(refusal(&old, &other_boards).contains("datasets differ"));
-    assert!(refusal(&old, &Run { rules: Rules::STRICT, ..old.clone() }).contains("challenge; strict"));
+    assert!(refusal(&old, &Record { rules: Rules::STRICT, ..old.clone() }).contains("challenge; strict"));
     assert!(refusal(&old, &contest(&[])).contains("`bench` and the other of `judge`"));
     let mut other_scoring = contest(&[]);
     other_scoring.contest.as_mut().unwrap().scoring = Scoring::EXACT;

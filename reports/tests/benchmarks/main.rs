@@ -7,9 +7,10 @@ use std::collections::BTreeMap;
 
 use boardjudge_solvers::Rules;
 
-use boardjudge_reports::bench::*;
+use boardjudge_reports::analysis::{Comparison, Threshold};
 use boardjudge_reports::record::{
-    Contest, DatasetInfo, Entry, FORMAT, InProcessTime, Machine, ProcessTime, Run, Scoring, Status, Tally,
+    Bench, Case, Command, Contest, Control, DatasetInfo, Entry, InProcessTime, Machine, ProcessTime, Record, Role,
+    Samples, Scoring, Series, Status, Tally, Wrong,
 };
 
 const BOARDS: u64 = 10_000;
@@ -29,47 +30,40 @@ fn series(name: &str, ns_per_board: f64) -> Series {
         samples: Samples::InProcessNs(times(ns_per_board * BOARDS as f64).map(InProcessTime).collect()),
         wrong: Wrong::default(),
         failure: None,
+        build: None,
     }
 }
 
-fn blank() -> Run {
+fn blank() -> Record {
     let [cpu, arch, os, id] = ["Test CPU", "x86_64", "Linux", "m1"].map(str::to_owned);
-    Run {
-        format: FORMAT,
-        command: "bench".to_owned(),
-        created: "2030-01-01T00:00:00Z".to_owned(),
-        machine: Machine { cpu, cores: 2, arch, os, id },
-        tools: BTreeMap::new(),
-        dataset: DatasetInfo { name: "games".into(), boards: BOARDS, sha256: "d1".into(), seed: None, generator: None },
-        rules: Rules::CHALLENGE,
-        contest: None,
-        bench: None,
-        avr: None,
-    }
+    let machine = Machine { cpu, cores: 2, arch, os, id };
+    let dataset =
+        DatasetInfo { name: "games".into(), boards: BOARDS, sha256: "d1".into(), seed: None, generator: None };
+    Record::new(Command::Bench, "2030-01-01T00:00:00Z".to_owned(), machine, dataset, Rules::CHALLENGE)
 }
 
 /// A run on a machine whose two controls took these multiples of their usual time.
-fn run_at(paces: [f64; 2], series: impl Into<Vec<Series>>) -> Run {
+fn run_at(paces: [f64; 2], series: impl Into<Vec<Series>>) -> Record {
     let control = |(name, pace): (&str, f64)| Control {
         name: name.to_owned(),
         samples_ns: times(1e5 * pace).map(InProcessTime).collect(),
     };
     let controls = ["one", "other"].into_iter().zip(paces).map(control).collect();
     let bench = Bench { baseline: "cozy-chess".to_owned(), controls, series: series.into(), ..Bench::default() };
-    Run { bench: Some(bench), ..blank() }
+    Record { bench: Some(bench), ..blank() }
 }
 
-fn run(series: impl Into<Vec<Series>>) -> Run {
+fn run(series: impl Into<Vec<Series>>) -> Record {
     run_at([1.0; 2], series)
 }
 
-fn paired(token: &str, ns: f64) -> Run {
+fn paired(token: &str, ns: f64) -> Record {
     let bench = Bench { pairing: Some(token.to_owned()), series: vec![series("simd", ns)], ..Bench::default() };
-    Run { bench: Some(bench), ..blank() }
+    Record { bench: Some(bench), ..blank() }
 }
 
 /// Entries by name and status, each with its answers to 100 valid boards and 10 checks as `[V, C]` counts.
-fn contest(entries: &[(&str, Status, [u64; 2], [u64; 2])]) -> Run {
+fn contest(entries: &[(&str, Status, [u64; 2], [u64; 2])]) -> Record {
     let entry = |&(name, status, valid, checks): &(&str, Status, [u64; 2], [u64; 2])| Entry {
         name: name.to_owned(),
         status,
@@ -77,7 +71,7 @@ fn contest(entries: &[(&str, Status, [u64; 2], [u64; 2])]) -> Run {
         ..Entry::default()
     };
     let contest = Contest { entries: entries.iter().map(entry).collect(), ..Contest::new("Test") };
-    Run { command: "judge".to_owned(), contest: Some(contest), ..blank() }
+    Record { command: Command::Judge, contest: Some(contest), ..blank() }
 }
 
 fn csv(text: &str) -> Vec<BTreeMap<String, String>> {
@@ -85,8 +79,8 @@ fn csv(text: &str) -> Vec<BTreeMap<String, String>> {
     ::csv::Reader::from_reader(text.as_bytes()).deserialize().map(Result::unwrap).collect()
 }
 
-fn compare_at(threshold: &str, old: &Run, new: &Run) -> (bool, Vec<String>) {
-    let comparison = Comparison::new(&Side::new("a", old), &Side::new("b", new), threshold.parse().unwrap()).unwrap();
+fn compare_at(threshold: &str, old: &Record, new: &Record) -> (bool, Vec<String>) {
+    let comparison = Comparison::between([("a", old), ("b", new)], None, threshold.parse().unwrap()).unwrap();
     let rows = csv(&comparison.report().files[0].1)
         .into_iter()
         .filter(|row| row["metric"] == "time" || row["verdict"] != "unchanged");
@@ -96,7 +90,7 @@ fn compare_at(threshold: &str, old: &Run, new: &Run) -> (bool, Vec<String>) {
 
 /// Checks the gate, the rows of time, and every other row that changed.
 #[track_caller]
-fn assert_compares(old: &Run, new: &Run, fails: bool, rows: &[&str]) {
+fn assert_compares(old: &Record, new: &Record, fails: bool, rows: &[&str]) {
     let found = compare_at("2", old, new);
     assert_eq!((found.0, found.1.iter().map(String::as_str).collect::<Vec<_>>()), (fails, rows.to_vec()));
 }

@@ -1,15 +1,19 @@
-use boardjudge_reports::publish;
+use std::fmt::Display;
+
+use boardjudge_reports::pages::{self, exports, history};
 
 use super::*;
 
 /// One file of the run's folder.
-fn file(run: &Run, name: &str) -> String {
+fn file(run: &Record, name: &str) -> String {
     let mut found = String::new();
-    let keep = |path: &str, content: &str| {
-        found += if path == name { content } else { "" };
+    let keep = |path: &str, content: &dyn Display| {
+        if path == name {
+            found = content.to_string();
+        }
         Ok::<(), ()>(())
     };
-    publish::files(run, None, |_| Ok(Vec::new()), keep).unwrap();
+    pages::files(run, None, |_| Ok(Vec::new()), keep).unwrap();
     found
 }
 
@@ -35,14 +39,14 @@ fn a_program_is_never_set_against_a_solver() {
     let last = csv(&file(&run, "bench.csv")).pop().unwrap();
     let figures = ["clock", "baseline", "speed_vs_baseline", "time_vs_floor"].map(|column| last[column].as_str());
     assert_eq!(figures, ["process", "a", "2", ""]);
-    assert!(publish::terminal(&run).contains("on the process clock"));
+    assert!(pages::terminal(&run).contains("on the process clock"));
 }
 
 #[test]
 fn a_wrong_solver_is_named_and_is_not_the_fastest() {
     let run = run([Series { wrong: Wrong::at([11, 40]), ..series("rash", 2.0) }, series("simd", 8.0)]);
     assert!(!run.bench.as_ref().unwrap().is_sound());
-    assert!(publish::terminal(&run).contains("rash gave wrong answers: 2 wrong, first on line 12"));
+    assert!(pages::terminal(&run).contains("rash gave wrong answers: 2 wrong, first on line 12"));
     assert!(file(&run, "bench.html").contains("8.00 ns a board"));
 }
 
@@ -73,7 +77,7 @@ fn the_exports_have_the_shapes_that_their_readers_expect() {
 #[test]
 fn a_history_is_in_order_of_time_and_marks_steps_but_not_drift() {
     let day = |day: u32, pace: f64, ns: f64| {
-        let run = Run { created: format!("2030-01-0{day}T00:00:00Z"), ..run_at([pace; 2], [series("simd", ns)]) };
+        let run = Record { created: format!("2030-01-0{day}T00:00:00Z"), ..run_at([pace; 2], [series("simd", ns)]) };
         (format!("day{day}"), run)
     };
     let report = history(&[day(4, 1.0, 15.1), day(1, 1.0, 10.0), day(3, 1.0, 15.0), day(2, 1.3, 13.0)]);
@@ -85,7 +89,7 @@ fn a_history_is_in_order_of_time_and_marks_steps_but_not_drift() {
 
 #[test]
 fn a_history_goes_on_across_other_boards_without_a_step() {
-    let mut later = Run { created: "2031-01-01T00:00:00Z".to_owned(), ..run([series("simd", 30.0)]) };
+    let mut later = Record { created: "2031-01-01T00:00:00Z".to_owned(), ..run([series("simd", 30.0)]) };
     later.dataset.sha256 = "d2".to_owned();
     let report = history(&[("a".to_owned(), run([series("simd", 10.0)])), ("b".to_owned(), later)]);
     assert!(csv(&report.files[0].1).iter().all(|row| row["step"].is_empty()));

@@ -4,7 +4,6 @@ use crate::{Fault, Faults, Rules, Verdict};
 
 /// A line and what is known of it.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct Case {
     /// The line, without an ending.
     pub line: &'static [u8],

@@ -10,7 +10,6 @@ use crate::{Fault, Rules, Square, Verdict};
 
 /// Why a line has its verdict.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct Examination {
     /// The verdict.
     pub verdict: Verdict,
@@ -22,7 +21,6 @@ pub struct Examination {
 
 /// One breach of the rules.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct Finding {
     /// The rule that is broken.
     pub fault: Fault,
@@ -34,7 +32,6 @@ pub struct Finding {
 
 /// One attack on a king.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct Check {
     /// Where the checking man stands.
     pub attacker: Square,

@@ -11,12 +11,13 @@ use boardjudge_reports::record::Record;
 use itertools::Itertools;
 
 use super::shards::{self, Shards, Share};
-use super::{Competition, ResultsFolder, progress};
-use crate::entry::quoted;
+use super::{Competition, ResultsFolder};
 use crate::input::Boards;
-use crate::results::Saved;
-use crate::sandbox::BUILD_LIMITS;
-use crate::{provenance, terminal};
+use boardjudge_base::{provenance, terminal};
+use boardjudge_entry::quoted;
+use boardjudge_sandbox::BUILD_LIMITS;
+use boardjudge_store::progress;
+use boardjudge_store::results::Saved;
 use queue::Job;
 
 /// A shard that fails this often is failing for a reason that another try will not cure.

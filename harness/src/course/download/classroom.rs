@@ -8,7 +8,7 @@ use boardjudge_reports::record::Person;
 use itertools::Itertools;
 
 use super::{Download, HandIn, name_of};
-use crate::{terminal, tree};
+use boardjudge_base::{terminal, tree};
 
 /// What helps to tell the assignment's name from the logins.
 pub(in crate::course) struct Hints<'a> {

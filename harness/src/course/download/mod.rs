@@ -18,9 +18,9 @@ use walkdir::DirEntry;
 
 use super::checksums;
 use super::store::Lateness;
-use crate::entry::{archive, is_ignored};
-use crate::temporary::no_room;
-use crate::tree;
+use boardjudge_base::temporary::no_room;
+use boardjudge_base::tree;
+use boardjudge_entry::{archive, is_ignored};
 
 const MOST_GIGABYTES: u64 = 4;
 const MOST_FILES: usize = 500_000;

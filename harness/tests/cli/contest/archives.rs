@@ -84,3 +84,30 @@ fn a_bad_archive_fails_its_entry_alone() {
     results.assert_status("large", "build-failed", "over 64 MB");
     results.assert_status("deep", "unavailable", "does not open more.zip");
 }
+
+#[test]
+fn unusual_compression_is_opened_or_else_named() {
+    let cup = Cup::untimed();
+    cup.write("solve.sh", ALL_VALID);
+    let script = r#"
+        python3 -c 'from zipfile import *
+for name, method in ("bzip2", ZIP_BZIP2), ("lzma", ZIP_LZMA):
+    with ZipFile(f"cup/entries/{name}.zip", "w", method) as file: file.write("solve.sh")'
+        tar -c solve.sh | zstd --long=28 > cup/entries/zstd.tar.zst
+        tar -c solve.sh | xz --lzma2=dict=192MiB,mf=hc3 > cup/entries/xz.tar.xz"#;
+    let ran = Ran::of(Command::new("sh").args(["-ec", script]).current_dir(cup.path("")));
+    assert_eq!(ran.code, Some(0), "{ran:?}");
+    let mut packed = fs::read("tests/fixtures/deflate64.zip").unwrap();
+    cup.enter("deflate64.zip", &packed);
+    let listing = packed.windows(4).rposition(|window| window == b"PK\x01\x02").unwrap();
+    packed[listing + 10] = 98;
+    cup.enter("ppmd.zip", &packed);
+
+    let results = cup.judge();
+    results.assert_full_points("deflate64");
+    results.assert_status("bzip2", "ok", "");
+    results.assert_status("lzma", "ok", "");
+    results.assert_status("ppmd", "build-failed", "PPMd is not supported); zip it again with the usual method");
+    results.assert_status("zstd", "build-failed", "the limit of 128 MiB); pack it again");
+    results.assert_status("xz", "build-failed", "the limit of 128 MiB); pack it again");
+}

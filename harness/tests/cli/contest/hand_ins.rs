@@ -111,6 +111,7 @@ fn the_entry_can_choose_its_project_and_the_judge_says_what_it_lacks() {
         cup.enter(&format!("{name}/solve.c"), format!("#ifndef LETTER\n#define LETTER 'V'\n#endif\n{source}"));
         cup.enter(&format!("{name}/Makefile"), "CFLAGS = -DLETTER=63\nsolve:\n");
     }
+    cup.enter("usual/entry.toml", "flags = ['-O1']");
     cup.enter("chosen/entry.toml", "project = 'Makefile'");
     cup.enter("misspelt/entry.toml", "project = 'Makefile.txt'");
     let results = cup.judge();

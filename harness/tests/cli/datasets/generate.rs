@@ -1,4 +1,4 @@
-use sha2::{Digest, Sha256};
+use boardjudge_datasets::sha256;
 
 use super::GAME;
 use crate::scratch::Scratch;
@@ -9,7 +9,7 @@ fn the_default_is_ten_thousand_lines_and_a_true_manifest() {
     scratch.ok(&["generate", "--out", "boards.txt"]);
     let (boards, manifest) = (scratch.read("boards.txt"), scratch.json("boards.txt.manifest.json"));
     assert_eq!((boards.matches("\r\n").count(), boards.matches('\n').count()), (10_000, 10_000));
-    assert_eq!(manifest["sha256"], format!("{:x}", Sha256::digest(&boards)));
+    assert_eq!(manifest["sha256"], sha256(&boards));
     assert_eq!(scratch.ok(&["generate", "--threads", "1"]).stdout, boards);
     assert_ne!(scratch.ok(&["generate", "--seed", "1"]).stdout, boards);
 
@@ -45,7 +45,7 @@ fn a_recipe_finds_its_file_beside_itself() {
     scratch.ok(&["generate", "--recipe", "contest/recipe.toml", "--out", "real.txt"]);
     let played = scratch.ok(&["convert", "contest/games.pgn", "-"]).stdout;
     assert!(scratch.read("real.txt").lines().all(|line| played.contains(line)));
-    assert_eq!(scratch.json("real.txt.manifest.json")["file_sha256"], format!("{:x}", Sha256::digest(played)));
+    assert_eq!(scratch.json("real.txt.manifest.json")["file_sha256"], sha256(played));
 }
 
 #[test]

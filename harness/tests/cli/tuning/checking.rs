@@ -56,8 +56,8 @@ fn the_first_kit_format_gives_its_limits_and_languages() {
     let hog = "static volatile char table[40 << 20]; if (!i) for (size_t at = 0; at < sizeof table; at += 4096) table[at] = 1;";
     let program = planted(hog) + "\n#include \"driver.c\"\n";
     scratch.write("mine/mine.cx", program);
-    scratch.write("mine/boardjudge.h", include_str!("../../../kit/drivers/boardjudge.h"));
-    scratch.write("mine/driver.c", include_str!("../../../kit/drivers/driver.c"));
+    scratch.write("mine/boardjudge.h", include_str!("../../../entry/kit/drivers/boardjudge.h"));
+    scratch.write("mine/driver.c", include_str!("../../../entry/kit/drivers/driver.c"));
     scratch.write("mine/entry.toml", "language = 'cx'");
     let ran = exits(&scratch, 1, "check mine --kit kit --seconds 0");
     assert!(ran.stdout.contains("with 1 problem ") && ran.stdout.contains("more than 16 MB"), "{}", ran.stdout);

@@ -64,7 +64,7 @@ fn what_cannot_be_counted_says_why_and_can_fail_the_gate() {
     scratch.write("stripped/mine.c", planted(""));
     scratch.write("stripped/entry.toml", "flags = ['-s']");
     scratch.write("program.c", "#include <stdio.h>\nint main(void) { puts(\"IVC\"); }\n");
-    scratch.write("script.py", include_str!("../../../kit/starter.py"));
+    scratch.write("script.py", include_str!("../../../entry/kit/starters/starter.py"));
     exits(
         &scratch,
         1,

@@ -7,8 +7,9 @@ mod profiling;
 use crate::scratch::{Ran, Scratch};
 
 /// The C starter, with these statements after each board's answer. They see `line`, `length`, `i`, `count` and `answers`.
-fn planted(statements: &str) -> String {
-    let (starter, _) = include_str!("../../../kit/starter.c").split_once("void validate_boards").unwrap();
+pub(crate) fn planted(statements: &str) -> String {
+    let (starter, _) =
+        include_str!("../../../entry/kit/starters/starter.c").split_once("void validate_boards").unwrap();
     format!(
         "{starter}void validate_boards(const struct board *boards, size_t count, char *answers) {{
     for (size_t i = 0; i < count; i++) {{
@@ -28,7 +29,7 @@ fn place(file: &str, source: &str, text: &str) -> String {
 }
 
 #[track_caller]
-fn exits(scratch: &Scratch, code: i32, command: &str) -> Ran {
+pub(crate) fn exits(scratch: &Scratch, code: i32, command: &str) -> Ran {
     let ran = scratch.run(&command.split(' ').collect::<Vec<_>>());
     assert_eq!(ran.code, Some(code), "{command}\n{}{}", ran.stdout, ran.stderr);
     ran

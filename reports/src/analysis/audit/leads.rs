@@ -17,7 +17,7 @@ const FEWEST_SHARED: usize = 3;
 /// Two entries are alike if they share this percentage of each one's unusual wrong answers.
 const ALIKE_PERCENT: usize = 80;
 
-#[derive(Default, Serialize)]
+#[derive(Serialize)]
 pub(crate) struct Leads {
     pub(crate) identical_files: Vec<IdenticalFiles>,
     pub(crate) same_wrong_answers: Vec<SameWrongAnswers>,

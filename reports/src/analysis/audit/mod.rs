@@ -14,7 +14,7 @@ pub(crate) use podium::{Place, Podium};
 use serde::Serialize;
 
 use super::Evidence;
-use crate::record::{Class, Contest, Entry, Extensions, Record};
+use crate::record::{Class, Entry, Record};
 
 /// The findings. They serialise as the JSON form of the report.
 #[derive(Serialize)]
@@ -46,26 +46,8 @@ impl Audit {
         evidence: &Evidence,
         answers: impl Fn(&Entry) -> Result<Vec<Option<Verdict>>, E>,
     ) -> Result<Self, E> {
-        let audit = Self::of_contest(record.contest_or_empty(), &record.extensions, evidence, &answers)?;
-        Ok(Self { leads: Leads::of(record, evidence, answers)?, ..audit })
-    }
-
-    /// As [`Audit::of`], for a contest of format 1.
-    pub fn new<E>(
-        contest: &Contest,
-        evidence: &Evidence,
-        answers: impl Fn(&Entry) -> Result<Vec<Option<Verdict>>, E>,
-    ) -> Result<Self, E> {
-        Self::of_contest(contest, &Extensions::of_format(1), evidence, answers)
-    }
-
-    fn of_contest<E>(
-        contest: &Contest,
-        extensions: &Extensions,
-        evidence: &Evidence,
-        answers: impl Fn(&Entry) -> Result<Vec<Option<Verdict>>, E>,
-    ) -> Result<Self, E> {
-        let standings = contest.standings(Class::Host, extensions);
+        let contest = record.contest_or_empty();
+        let standings = record.standings(Class::Host);
         let constant_answers = Verdict::ALL.map(|answer| {
             let points = contest.scoring.points(&contest.tally(&evidence.key, &vec![Some(answer); evidence.key.len()]));
             let beaten = standings.iter().filter(|standing| standing.rank.is_some() && standing.points < points);
@@ -75,9 +57,9 @@ impl Audit {
             max_points: contest.scoring.max_points(&contest.tally(&evidence.key, &[])),
             constant_answers,
             disputes: Disputes::new(contest, evidence, &standings, &answers)?,
-            podiums: podium::podiums(contest, extensions, evidence, &answers)?,
+            podiums: podium::podiums(record, evidence, &answers)?,
             coverage: Coverage::new(contest, evidence),
-            leads: Leads::default(),
+            leads: Leads::of(record, evidence, &answers)?,
         })
     }
 }

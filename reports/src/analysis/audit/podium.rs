@@ -5,7 +5,7 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use crate::analysis::Evidence;
-use crate::record::{Class, Contest, Entry, Extensions, Scoring};
+use crate::record::{Class, Contest, Entry, Record, Scoring};
 
 #[derive(Serialize)]
 pub(crate) struct Podium {
@@ -24,11 +24,11 @@ pub(crate) struct Place {
 
 /// The contest's own podium, and then that of each other pair of rules and scoring.
 pub(super) fn podiums<E>(
-    contest: &Contest,
-    extensions: &Extensions,
+    record: &Record,
     evidence: &Evidence,
     answers: impl Fn(&Entry) -> Result<Vec<Option<Verdict>>, E>,
 ) -> Result<Vec<Podium>, E> {
+    let contest = record.contest_or_empty();
     let keys = [(evidence.rules, evidence.key.as_slice())].into_iter().chain(evidence.other_keys());
     let mut readings: Vec<(Rules, &[Verdict], Contest)> =
         keys.map(|(rules, key)| (rules, key, contest.clone())).collect();
@@ -41,10 +41,11 @@ pub(super) fn podiums<E>(
     let others = Scoring::PRESETS.into_iter().map(|(_, scoring)| scoring).filter(|&other| other != contest.scoring);
     let scorings: Vec<Scoring> = [contest.scoring].into_iter().chain(others).collect();
     let mut podiums: Vec<Podium> = Vec::new();
-    for (rules, _, mut rescored) in readings {
+    let mut variant = record.clone();
+    for (rules, _, rescored) in readings {
         for &scoring in &scorings {
-            rescored.scoring = scoring;
-            let places = places(&rescored, extensions);
+            variant.contest = Some(Contest { scoring, ..rescored.clone() });
+            let places = places(&variant);
             let changed = podiums.first().is_some_and(|own| own.places != places);
             podiums.push(Podium { rules: rules.to_string(), scoring: scoring.to_string(), changed, places });
         }
@@ -52,8 +53,8 @@ pub(super) fn podiums<E>(
     Ok(podiums)
 }
 
-fn places(contest: &Contest, extensions: &Extensions) -> Vec<Place> {
-    let on_podium = contest.all_standings(extensions).into_iter().filter_map(|standing| {
+fn places(record: &Record) -> Vec<Place> {
+    let on_podium = record.all_standings().into_iter().filter_map(|standing| {
         let rank = standing.rank.filter(|&rank| rank <= 3)?;
         Some(Place { avr: standing.entry.class == Class::Avr, rank, entry: standing.entry.name.clone() })
     });

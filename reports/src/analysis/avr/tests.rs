@@ -52,7 +52,8 @@ fn chips_are_ranked_apart_and_wrong_firmware_not_at_all() {
 #[test]
 fn the_worst_and_the_wrong_boards_are_quoted_in_printable_form() {
     let mut avr = validating("IIII", vec![validator("a", "atmega328p", "IVVI", &[1, 1, 1, 9])]);
-    avr.quote_boards(&[b"unremarkable", b"", &[b'x'; 300], b"\x1b[2J"]);
+    let boards: [&[u8]; 4] = [b"unremarkable", b"", &[b'x'; 300], b"\x1b[2J"];
+    avr.quote_boards(|index| boards.get(index).copied());
     let quotes = [1, 2, 3, 4].map(|line| avr.workload.quote(line));
     assert_eq!(quotes, ["", "(an empty line)", &format!("{}... (300 bytes)", "x".repeat(80)), r"\x1b[2J"]);
 }

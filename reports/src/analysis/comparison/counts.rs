@@ -37,7 +37,7 @@ impl Comparison<'_> {
     pub(crate) fn judge_counts(&mut self, percent: f64) {
         self.rows.retain(|row| row.metric != Metric::Instructions);
         let mut names =
-            self.counts.iter().flat_map(|counts| counts.iter().map(|count| count.name.clone())).unique().collect_vec();
+            self.runs.iter().flat_map(|run| &run.instructions).map(|count| count.name.clone()).unique().collect_vec();
         if names.is_empty() && self.by_counts {
             names = self
                 .rows
@@ -70,7 +70,7 @@ impl Comparison<'_> {
     }
 
     fn count_row(&self, name: String, percent: f64) -> Row {
-        let found = self.counts.map(|counts| counts.iter().find(|count| count.name == name));
+        let found = self.runs.map(|run| run.instructions.iter().find(|count| count.name == name));
         let side = |side: usize| match found[side] {
             Some(&InstructionCount { instructions: Some(count @ 1..), boards, .. }) => Ok((count as f64, boards)),
             other => Err(Uncounted {

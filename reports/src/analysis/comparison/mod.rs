@@ -17,21 +17,10 @@ pub(crate) use times::Basis;
 pub use times::GATE_RISK;
 
 use super::subject::{Metric, Setting, Subject, Value, of_match, subjects};
-use crate::record::games::Match;
-use crate::record::{DatasetInfo, InstructionCount, Record, Run, Wrong};
+use crate::record::{Command, DatasetInfo, Record, Wrong};
 
 /// The lines that each contest entry got wrong, by its name.
 pub type WrongLines = BTreeMap<String, Wrong>;
-
-/// One of the two runs.
-pub struct Side<'a> {
-    /// What the user called it.
-    pub label: &'a str,
-    /// Its record.
-    pub run: &'a Run,
-    /// The lines that each contest entry got wrong, by its name. Without them, only the numbers are compared.
-    pub wrong: BTreeMap<String, Wrong>,
-}
 
 /// Why two runs cannot be compared.
 #[derive(Debug)]
@@ -43,7 +32,7 @@ pub struct Incomparable {
 /// What makes two runs answers to different questions. Each pair is the old and the new.
 #[derive(Debug)]
 pub(crate) enum Mismatch {
-    Commands([String; 2]),
+    Commands([Command; 2]),
     /// Each dataset, with whether it holds positions for an engine.
     Datasets {
         datasets: [(DatasetInfo, bool); 2],
@@ -71,8 +60,7 @@ pub struct Comparison<'a> {
     pub(crate) threshold: Threshold,
     pub(crate) times: Basis,
     pub(crate) rows: Vec<Row>,
-    pub(crate) runs: [&'a Run; 2],
-    counts: [&'a [InstructionCount]; 2],
+    pub(crate) runs: [&'a Record; 2],
     pub(crate) by_counts: bool,
     pub(crate) fails_inconclusive: bool,
 }
@@ -85,72 +73,32 @@ pub(crate) enum Outcome {
     NoRegression,
 }
 
-impl<'a> Side<'a> {
-    /// A record by itself.
-    pub fn new(label: &'a str, run: &'a Run) -> Self {
-        Self { label, run, wrong: BTreeMap::new() }
-    }
-
-    fn subjects(&self, games: Option<&Match>) -> Vec<Subject> {
-        let mut subjects = subjects(self.run);
-        subjects.extend(games.map(of_match));
-        for subject in subjects.iter_mut().filter(|subject| subject.setting == Setting::Contest) {
-            if let Some(wrong) = self.wrong.get(&subject.name) {
-                subject.wrong = wrong.clone();
-            }
-        }
-        subjects
-    }
-}
-
 impl<'a> Comparison<'a> {
     /// Compares two labelled records, the old one first. They must be of the same boards under the same rules.
     ///
     /// Without `wrong`, contest entries are compared by the number of their wrong answers alone.
     pub fn between(
-        [old, new]: [(&'a str, &'a Record); 2],
+        [(old_label, old), (new_label, new)]: [(&'a str, &'a Record); 2],
         wrong: Option<[WrongLines; 2]>,
         threshold: Threshold,
     ) -> Result<Self, Incomparable> {
-        let [old_wrong, new_wrong] = wrong.unwrap_or_default();
-        let side = |(label, run): (&'a str, &'a Record), wrong| Side { label, run, wrong };
-        let mut comparison = Self::with_matches(
-            &side(old, old_wrong),
-            &side(new, new_wrong),
-            [old.1.games(), new.1.games()],
-            threshold,
-        )?;
-        comparison.counts = [old.1.instructions(), new.1.instructions()];
-        comparison.judge_counts(threshold.percent());
-        Ok(comparison)
-    }
-
-    /// As [`Comparison::between`], for two runs.
-    pub fn new(old: &Side<'a>, new: &Side<'a>, threshold: Threshold) -> Result<Self, Incomparable> {
-        Self::with_matches(old, new, [None; 2], threshold)
-    }
-
-    fn with_matches(
-        old: &Side<'a>,
-        new: &Side<'a>,
-        matches: [Option<&Match>; 2],
-        threshold: Threshold,
-    ) -> Result<Self, Incomparable> {
-        if let Some(cause) = mismatch(old.run, new.run, matches.iter().all(Option::is_some)) {
-            return Err(Incomparable { labels: [old.label, new.label].map(str::to_owned), cause: cause.into() });
+        let labels = [old_label, new_label];
+        if let Some(cause) = mismatch(old, new) {
+            return Err(Incomparable { labels: labels.map(str::to_owned), cause: cause.into() });
         }
-        let (before, after) = (old.subjects(matches[0]), new.subjects(matches[1]));
+        let [old_wrong, new_wrong] = wrong.unwrap_or_default();
+        let before = compared_subjects(old, old_wrong);
+        let after = compared_subjects(new, new_wrong);
         let is_timed = |subject: &&Subject| subject.figure(Metric::Time).is_some();
         let timed =
             before.iter().filter(is_timed).filter(|old| after.iter().filter(is_timed).any(|new| new.is(old))).count();
         let mut comparison = Self {
-            labels: [old.label, new.label],
+            labels,
             outcome: Outcome::NoRegression,
             threshold,
-            times: Basis::between(old.run, new.run, timed),
+            times: Basis::between(old, new, timed),
             rows: Vec::new(),
-            runs: [old.run, new.run],
-            counts: [&[], &[]],
+            runs: [old, new],
             by_counts: false,
             fails_inconclusive: false,
         };
@@ -163,14 +111,14 @@ impl<'a> Comparison<'a> {
         for new in after.iter().filter(|new| !before.iter().any(|old| old.is(new))) {
             comparison.rows.push(Row::of_newcomer(new));
         }
-        comparison.conclude();
+        comparison.judge_counts(threshold.percent());
         Ok(comparison)
     }
 
     fn conclude(&mut self) {
         self.outcome = if self.rows.iter().any(Row::is_regression) {
             Outcome::Regression
-        } else if self.undecided().next().is_some() {
+        } else if self.rows.iter().any(|row| row.gates && row.verdict == Change::Inconclusive) {
             Outcome::Inconclusive
         } else {
             Outcome::NoRegression
@@ -180,19 +128,6 @@ impl<'a> Comparison<'a> {
     /// Whether anything is slower, larger or worse.
     pub fn has_regression(&self) -> bool {
         self.outcome == Outcome::Regression
-    }
-
-    /// The names in the rows that are inconclusive.
-    pub fn undecided(&self) -> impl Iterator<Item = &str> {
-        self.rows.iter().filter(|row| row.gates && row.verdict == Change::Inconclusive).map(|row| row.name.as_str())
-    }
-
-    /// The names in those inconclusive rows that lean towards a change, or could still hide a slowdown of twice the
-    /// threshold. It takes less to lean towards `slower`, since missing that is the worse mistake.
-    pub fn suspects(&self) -> impl Iterator<Item = &str> {
-        let is_suspect = |row: &&Row| row.ratio.is_none_or(|ratio| ratio.is_suspect(self.threshold.percent()));
-        let undecided = self.rows.iter().filter(|row| row.verdict == Change::Inconclusive);
-        undecided.filter(is_suspect).map(|row| row.name.as_str())
     }
 
     fn add_pair(&mut self, old: &Subject, new: &Subject) {
@@ -220,12 +155,24 @@ impl<'a> Comparison<'a> {
     }
 }
 
-fn mismatch(old: &Run, new: &Run, are_matches: bool) -> Option<Mismatch> {
-    let parts = |run: &Run| [run.bench.is_some(), run.contest.is_some(), run.avr.is_some()];
-    if are_matches {
+/// The subjects of one side. A contest entry gets its wrong lines, if they are known.
+fn compared_subjects(record: &Record, mut wrong: WrongLines) -> Vec<Subject> {
+    let mut subjects = subjects(record);
+    subjects.extend(record.games.as_ref().map(of_match));
+    for subject in subjects.iter_mut().filter(|subject| subject.setting == Setting::Contest) {
+        if let Some(wrong) = wrong.remove(&subject.name) {
+            subject.wrong = wrong;
+        }
+    }
+    subjects
+}
+
+fn mismatch(old: &Record, new: &Record) -> Option<Mismatch> {
+    let parts = |run: &Record| [run.bench.is_some(), run.contest.is_some(), run.avr.is_some()];
+    if old.games.is_some() && new.games.is_some() {
         (old.dataset.sha256 != new.dataset.sha256).then_some(Mismatch::Openings)
     } else if !parts(old).into_iter().zip(parts(new)).any(|(old, new)| old && new) {
-        Some(Mismatch::Commands([old.command.clone(), new.command.clone()]))
+        Some(Mismatch::Commands([old.command, new.command]))
     } else if old.dataset.sha256 != new.dataset.sha256 {
         let datasets = [old, new].map(|run| (run.dataset.clone(), run.is_on_positions()));
         Some(Mismatch::Datasets { datasets, of_firmware: old.avr.is_some() })

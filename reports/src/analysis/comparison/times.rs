@@ -7,7 +7,7 @@ use super::threshold::Threshold;
 use crate::analysis::estimate::quantile;
 use crate::analysis::subject::{Bound, Timing};
 use crate::analysis::{Difference, Estimate};
-use crate::record::{Bench, Run};
+use crate::record::{Bench, Record};
 
 /// The chance that any interval of an interleaved comparison misses the truth. It is shared among the rows.
 pub const GATE_RISK: f64 = 0.01;
@@ -32,7 +32,7 @@ pub(crate) enum Basis {
 }
 
 impl Basis {
-    pub(crate) fn between(old: &Run, new: &Run, timed_rows: usize) -> Self {
+    pub(crate) fn between(old: &Record, new: &Record, timed_rows: usize) -> Self {
         if !old.machine.is(&new.machine) {
             return Self::NotCompared { cause: Obstacle::DifferentMachines };
         }

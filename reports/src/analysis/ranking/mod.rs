@@ -3,7 +3,7 @@
 //!
 //! A tie on measured time is decided in `sequential`, or in `bootstrap` for a record of format 1.
 
-pub(crate) mod bootstrap;
+mod bootstrap;
 mod sequential;
 mod standing;
 
@@ -14,27 +14,28 @@ use standing::Place;
 pub(crate) use standing::{Decider, Decision, Standing};
 
 use super::{Estimate, RISK};
-use crate::record::{Class, Clock, Contest, Entry, Extensions, Method, Status, Tiebreak};
+use crate::record::{Class, Clock, Contest, Entry, Method, Record, Status, Tiebreak};
 
-impl Contest {
+impl Record {
     /// The entries of one class, best first, with the unranked ones last.
-    pub(crate) fn standings(&self, class: Class, extensions: &Extensions) -> Vec<Standing<'_>> {
-        let unplaced = |&index: &usize| self.unplaced(index, extensions);
-        let groups = self.groups(class);
+    pub(crate) fn standings(&self, class: Class) -> Vec<Standing<'_>> {
+        let contest = self.contest_or_empty();
+        let unplaced = |&index: &usize| self.unplaced(index);
+        let groups = contest.groups(class);
         let mut standings: Vec<Standing> = Vec::new();
         for group in &groups {
             let mut tied: Vec<Standing> = group.iter().map(unplaced).collect();
             let first_rank = standings.len() + 1;
             if let [alone] = &mut tied[..] {
-                let with_its_points = groups.iter().filter(|other| self.points(other[0]) == alone.points).count();
+                let with_its_points = groups.iter().filter(|other| contest.points(other[0]) == alone.points).count();
                 alone.decider = if with_its_points > 1 { Decider::FalseChecks } else { Decider::Points };
                 alone.rank = Some(first_rank);
             } else {
                 tied.sort_by_key(|standing| standing.clock != Clock::Function);
                 let split = tied.partition_point(|standing| standing.clock == Clock::Function);
                 let (functions, programs) = tied.split_at_mut(split);
-                self.rank_by_time(functions, first_rank, extensions);
-                self.rank_by_time(programs, first_rank + split, extensions);
+                self.rank_by_time(functions, first_rank);
+                self.rank_by_time(programs, first_rank + split);
                 if split > 0 && programs.iter().any(|standing| standing.decider == Decider::Speed) {
                     let first_programs = programs.iter_mut().filter(|one| one.decider == Decider::Speed && !one.apart);
                     first_programs
@@ -46,15 +47,87 @@ impl Contest {
                 standings.extend(sharing.iter().map(|&standing| Standing { shared: sharing.len() > 1, ..standing }));
             }
         }
-        standings.extend(self.members(class, false).iter().map(unplaced));
+        standings.extend(contest.members(class, false).iter().map(unplaced));
         standings
     }
 
     /// The standings of the host class, then those of the AVR class.
-    pub(crate) fn all_standings(&self, extensions: &Extensions) -> Vec<Standing<'_>> {
-        [Class::Host, Class::Avr].into_iter().flat_map(|class| self.standings(class, extensions)).collect()
+    pub(crate) fn all_standings(&self) -> Vec<Standing<'_>> {
+        [Class::Host, Class::Avr].into_iter().flat_map(|class| self.standings(class)).collect()
     }
 
+    fn unplaced(&self, index: usize) -> Standing<'_> {
+        let contest = self.contest_or_empty();
+        let entry = &contest.entries[index];
+        let time = match self.method {
+            Method::Bootstrap => entry.round_time(),
+            Method::Sequential => Estimate::median(&entry.rounds(), RISK).filter(|_| entry.status == Status::Ok),
+        };
+        Standing {
+            entry,
+            rank: None,
+            points: contest.points(index),
+            time,
+            clock: self.clock_of(entry),
+            shared: false,
+            decider: Decider::Unranked,
+            against: None,
+            apart: false,
+        }
+    }
+
+    /// The risk that one pair of timed entries may take. Dropping an entry after the round does not raise it.
+    fn risk_per_pair(&self) -> f64 {
+        let contest = self.contest_or_empty();
+        let on_each_clock = |tie: Vec<usize>| {
+            let timed =
+                tie.into_iter().map(|index| &contest.entries[index]).filter(|entry| !entry.rounds_ns.is_empty());
+            timed.counts_by(|entry| self.clock_of(entry)).into_values()
+        };
+        let pairs: usize =
+            contest.tied().into_iter().flat_map(on_each_clock).map(|timed| timed * (timed - 1) / 2).sum();
+        RISK / pairs.max(self.speed_round_pairs.unwrap_or(0)).max(1) as f64
+    }
+
+    /// Ranks and sorts tied entries by one clock. Those with no time on it share the last place.
+    fn rank_by_time(&self, tied: &mut [Standing], first_rank: usize) {
+        let contest = self.contest_or_empty();
+        let Some(first) = tied.first() else { return };
+        let clock = match (first.entry.class, contest.tiebreak) {
+            (Class::Avr, _) => Decider::Cycles,
+            (Class::Host, Tiebreak::Measured) => Decider::Speed,
+            (Class::Host, Tiebreak::Claimed | Tiebreak::FalseChecksThenClaimed) => Decider::ClaimedTime,
+        };
+        let reading = |standing: &Standing| match clock {
+            _ if standing.entry.status != Status::Ok => None,
+            Decider::Cycles => standing.entry.cycles.map(|cycles| cycles.0),
+            Decider::ClaimedTime => standing.entry.claimed_ns.map(|time| time.0),
+            _ => standing.time.map(|time| time.value as u64),
+        };
+        tied.sort_by_key(|standing| (reading(standing).is_none(), reading(standing)));
+        let readings: Vec<u64> = tied.iter().filter_map(reading).collect();
+        let entries: Vec<&Entry> = tied[..readings.len()].iter().map(|standing| standing.entry).collect();
+        let exactly =
+            |own| Place { offset: readings.partition_point(|other| other < own), against: None, apart: false };
+        let places = match (clock, self.method) {
+            (Decider::Speed, Method::Bootstrap) => bootstrap::places(&entries, contest.margin_percent),
+            (Decider::Speed, Method::Sequential) => {
+                sequential::places(&entries, contest.margin_percent, self.risk_per_pair())
+            }
+            _ => readings.iter().map(exactly).collect(),
+        };
+        for standing in &mut tied[entries.len()..] {
+            (standing.rank, standing.decider) = (Some(first_rank + entries.len()), Decider::NoTime);
+        }
+        for (standing, Place { offset, against, apart }) in tied.iter_mut().zip(places) {
+            let against = against.map(|(other, ratio)| (entries[other], ratio));
+            *standing = Standing { rank: Some(first_rank + offset), decider: clock, against, apart, ..*standing };
+        }
+        tied.sort_by_key(|standing| standing.rank);
+    }
+}
+
+impl Contest {
     /// The groups that a speed round would split, best first, as indices into the entries.
     pub fn tied(&self) -> Vec<Vec<usize>> {
         let mut groups = if self.tiebreak == Tiebreak::Measured { self.groups(Class::Host) } else { Vec::new() };
@@ -82,71 +155,6 @@ impl Contest {
         let mut members = self.members(class, true);
         members.sort_by_cached_key(|&index| merit(index));
         members.chunk_by(|&a, &b| merit(a) == merit(b)).map(<[usize]>::to_vec).collect()
-    }
-
-    fn unplaced(&self, index: usize, extensions: &Extensions) -> Standing<'_> {
-        let entry = &self.entries[index];
-        let time = match extensions.method {
-            Method::Bootstrap => entry.round_time(),
-            Method::Sequential => Estimate::median(&entry.rounds(), RISK).filter(|_| entry.status == Status::Ok),
-        };
-        Standing {
-            entry,
-            rank: None,
-            points: self.points(index),
-            time,
-            clock: extensions.clock_of(entry),
-            shared: false,
-            decider: Decider::Unranked,
-            against: None,
-            apart: false,
-        }
-    }
-
-    /// The risk that one pair of timed entries may take. Dropping an entry after the round does not raise it.
-    fn risk_per_pair(&self, extensions: &Extensions) -> f64 {
-        let on_each_clock = |tie: Vec<usize>| {
-            let timed = tie.into_iter().map(|index| &self.entries[index]).filter(|entry| !entry.rounds_ns.is_empty());
-            timed.counts_by(|entry| extensions.clock_of(entry)).into_values()
-        };
-        let pairs: usize = self.tied().into_iter().flat_map(on_each_clock).map(|timed| timed * (timed - 1) / 2).sum();
-        RISK / pairs.max(extensions.speed_round_pairs.unwrap_or(0)).max(1) as f64
-    }
-
-    /// Ranks and sorts tied entries by one clock. Those with no time on it share the last place.
-    fn rank_by_time(&self, tied: &mut [Standing], first_rank: usize, extensions: &Extensions) {
-        let Some(first) = tied.first() else { return };
-        let clock = match (first.entry.class, self.tiebreak) {
-            (Class::Avr, _) => Decider::Cycles,
-            (Class::Host, Tiebreak::Measured) => Decider::Speed,
-            (Class::Host, Tiebreak::Claimed | Tiebreak::FalseChecksThenClaimed) => Decider::ClaimedTime,
-        };
-        let reading = |standing: &Standing| match clock {
-            _ if standing.entry.status != Status::Ok => None,
-            Decider::Cycles => standing.entry.cycles.map(|cycles| cycles.0),
-            Decider::ClaimedTime => standing.entry.claimed_ns.map(|time| time.0),
-            _ => standing.time.map(|time| time.value as u64),
-        };
-        tied.sort_by_key(|standing| (reading(standing).is_none(), reading(standing)));
-        let readings: Vec<u64> = tied.iter().filter_map(reading).collect();
-        let entries: Vec<&Entry> = tied[..readings.len()].iter().map(|standing| standing.entry).collect();
-        let exactly =
-            |own| Place { offset: readings.partition_point(|other| other < own), against: None, apart: false };
-        let places = match (clock, extensions.method) {
-            (Decider::Speed, Method::Bootstrap) => bootstrap::places(&entries, self.margin_percent),
-            (Decider::Speed, Method::Sequential) => {
-                sequential::places(&entries, self.margin_percent, self.risk_per_pair(extensions))
-            }
-            _ => readings.iter().map(exactly).collect(),
-        };
-        for standing in &mut tied[entries.len()..] {
-            (standing.rank, standing.decider) = (Some(first_rank + entries.len()), Decider::NoTime);
-        }
-        for (standing, Place { offset, against, apart }) in tied.iter_mut().zip(places) {
-            let against = against.map(|(other, ratio)| (entries[other], ratio));
-            *standing = Standing { rank: Some(first_rank + offset), decider: clock, against, apart, ..*standing };
-        }
-        tied.sort_by_key(|standing| standing.rank);
     }
 }
 

@@ -1,5 +1,5 @@
-use super::bootstrap::settled;
 use super::*;
+use crate::analysis::Difference;
 use crate::record::{ClaimedTime, Cycles, ProcessTime, Tally};
 
 /// An entry on ten valid boards.
@@ -16,14 +16,22 @@ fn claiming(nanoseconds: u64, entry: Entry) -> Entry {
     Entry { claimed_ns: Some(ClaimedTime(nanoseconds)), ..entry }
 }
 
-fn contest(tiebreak: Tiebreak, entries: impl Into<Vec<Entry>>) -> Contest {
-    Contest { tiebreak, entries: entries.into(), ..Contest::new("") }
+/// A contest that is ranked by the bootstrap, as in format 1.
+fn contest(tiebreak: Tiebreak, entries: impl Into<Vec<Entry>>) -> Record {
+    let stored = Record::from_json(include_str!("../../../tests/fixtures/format-1/run.json")).unwrap();
+    Record { contest: Some(Contest { tiebreak, entries: entries.into(), ..Contest::new("") }), ..stored }
 }
 
-fn order(contest: &Contest, class: Class) -> String {
+/// What the speed round shows of the second entry, against the first.
+fn difference(entries: [&Entry; 2]) -> Option<Difference> {
+    let contest = contest(Tiebreak::Measured, entries.map(Entry::clone));
+    contest.standings(Class::Host)[1].against.map(|(_, ratio)| ratio.difference(2.0))
+}
+
+fn order(contest: &Record, class: Class) -> String {
     let place =
         |one: &Standing| format!("{}{}", one.rank.map_or("-".to_owned(), |rank| rank.to_string()), one.entry.name);
-    contest.standings(class, &Extensions::of_format(1)).iter().map(place).collect::<Vec<_>>().join(" ")
+    contest.standings(class).iter().map(place).collect::<Vec<_>>().join(" ")
 }
 
 #[test]
@@ -31,8 +39,7 @@ fn points_come_before_false_checks_and_those_before_time() {
     let bluffer = Entry { tally: entry("", 0, 9).tally, ..timed("bluffer", [1; 9]) };
     let contest = contest(Tiebreak::Measured, [entry("wrong", 1, 0), bluffer, timed("honest", [900; 9])]);
     assert_eq!(order(&contest, Class::Host), "1honest 2bluffer 3wrong");
-    let deciders: Vec<_> =
-        contest.standings(Class::Host, &Extensions::of_format(1)).iter().map(|standing| standing.decider).collect();
+    let deciders: Vec<_> = contest.standings(Class::Host).iter().map(|standing| standing.decider).collect();
     assert_eq!(deciders, [Decider::FalseChecks, Decider::FalseChecks, Decider::Points]);
 }
 
@@ -46,18 +53,18 @@ fn small_differences_do_not_chain() {
 fn noise_splits_no_tie_but_shared_drift_hides_no_difference() {
     let steady = timed("steady", [1000; 8]);
     let noisy = timed("noisy", [700, 1500, 800, 1400, 900, 1300, 950, 1250]);
-    assert!(!settled(&[&steady, &noisy], 2.0));
+    assert_eq!(difference([&steady, &noisy]), Some(Difference::Undecided));
     assert_eq!(order(&contest(Tiebreak::Measured, [steady, noisy]), Class::Host), "1steady 1noisy");
 
     let (fast, slow) = (timed("fast", (1..9).map(|load| load * 1000)), timed("slow", (1..9).map(|load| load * 1100)));
-    assert!(settled(&[&slow, &fast], 2.0));
+    assert_eq!(difference([&slow, &fast]), Some(Difference::Slower));
     assert_eq!(order(&contest(Tiebreak::Measured, [slow, fast]), Class::Host), "1fast 2slow");
 }
 
 #[test]
 fn an_order_is_settled_inside_the_margin_but_not_before_any_round() {
-    assert!(settled(&[&timed("a", [1000; 9]), &timed("b", [1005; 9])], 2.0));
-    assert!(!settled(&[&timed("a", []), &timed("b", [])], 2.0));
+    assert_eq!(difference([&timed("a", [1000; 9]), &timed("b", [1005; 9])]), Some(Difference::Negligible));
+    assert_eq!(difference([&timed("a", []), &timed("b", [])]), None);
 }
 
 #[test]
@@ -68,7 +75,7 @@ fn entries_with_no_time_share_the_place_after_the_timed() {
     let entries = [unavailable, crashed, scored_only, timed("slow", [900; 9]), entry("wrong", 1, 0)];
     let contest = contest(Tiebreak::Measured, entries);
     assert_eq!(order(&contest, Class::Host), "1slow 2bare 2crashed 4wrong -absent");
-    assert_eq!(contest.tied(), [[2, 3]]);
+    assert_eq!(contest.contest_or_empty().tied(), [[2, 3]]);
 }
 
 #[test]
@@ -100,7 +107,6 @@ fn firmware_is_ranked_apart_by_points_then_cycles() {
 fn the_leader_of_a_later_group_is_not_said_to_be_too_close() {
     let entries = [timed("a", [100; 9]), timed("b", [100; 9]), timed("c", [900; 9]), timed("d", [900; 9])];
     let contest = contest(Tiebreak::Measured, entries);
-    let steps: Vec<_> =
-        contest.all_standings(&Extensions::of_format(1)).iter().map(|one| one.decision().to_string()).collect();
+    let steps: Vec<_> = contest.all_standings().iter().map(|one| one.decision().to_string()).collect();
     assert_eq!(steps, ["shared: too close", "shared: too close", "time, then shared", "shared: too close"]);
 }

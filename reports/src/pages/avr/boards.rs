@@ -56,12 +56,9 @@ pub(super) fn with_spread<T>(table: TableBuilder<T>, spread: fn(&T) -> Option<Sp
 
 impl Avr {
     /// Keeps the text of the boards that the reports quote: the slowest, the first wrong ones, and those with a fault.
-    pub fn quote_boards(&mut self, lines: &[&[u8]]) {
-        self.quote_boards_with(|index| lines.get(index).copied());
-    }
-
-    /// As [`Avr::quote_boards`], where `board` gives a line by its index from 0.
-    pub fn quote_boards_with<'a>(&mut self, board: impl Fn(usize) -> Option<&'a [u8]>) {
+    ///
+    /// `board` gives a line by its index from 0.
+    pub fn quote_boards<'a>(&mut self, board: impl Fn(usize) -> Option<&'a [u8]>) {
         let mut wanted = BTreeSet::new();
         for summary in self.summaries() {
             wanted.extend(summary.worst_board().map(|(line, _)| line));

@@ -16,14 +16,14 @@ use super::cells::{count, share};
 use crate::analysis::avr::{Summary, by_chip};
 use crate::document::{Cell, Column, Document, Report, Table, Tone, text, units};
 use crate::record::avr::{Avr, Measured, Memory, Workload};
-use crate::record::{Cycles, Run};
+use crate::record::{Command, Cycles, Record};
 
 /// With more measurements than this, their details are on the page alone.
 const MOST_DETAILED: usize = 4;
 const MOST_FUNCTIONS: usize = 10;
 
 impl Avr {
-    pub(super) fn report(&self, run: &Run) -> Report {
+    pub(super) fn report(&self, run: &Record) -> Report {
         let summaries = self.summaries();
         let mut document = Document::new("AVR cycles");
         document.subtitle(self.subtitle(run));
@@ -39,7 +39,7 @@ impl Avr {
             charts::add_cycles_against_flash(&mut document, ranked, self.noun());
         }
         self.add_problems(&mut document, &summaries);
-        if run.command != "avr" || summaries.len() > MOST_DETAILED {
+        if run.command != Command::Avr || summaries.len() > MOST_DETAILED {
             document.end_summary();
         }
         for summary in chips.iter().flatten() {
@@ -54,7 +54,7 @@ impl Avr {
         if matches!(self.workload, Workload::Validate { .. }) { "board" } else { "position" }
     }
 
-    fn subtitle(&self, run: &Run) -> String {
+    fn subtitle(&self, run: &Record) -> String {
         let (name, items) = (self.workload.name(), units::counted(self.workload.items(), self.noun()));
         let terms = match (&self.workload, self.workload.depth()) {
             (Workload::Validate { .. }, _) => format!("{} rules", run.rules),

@@ -8,7 +8,7 @@ mod terms;
 use boardjudge_solvers::Verdict;
 
 use super::entrant::{not_judged, owner_and_name};
-use super::method::{contest_facts, flags, speed_facts};
+use super::method::{contest_facts, flags};
 use crate::analysis::leaderboard::Leaderboard;
 use crate::document::text::{listed, shortened};
 use crate::document::{Document, Report, units};
@@ -41,7 +41,7 @@ impl Leaderboard<'_> {
         document.list(self.failures().chain(not_judged(self.run))).end_summary();
         self.add_moves(&mut document);
         document.heading("How places are decided").list(terms::ranking(self));
-        document.heading("Method").facts(contest_facts(self.run, self.contest, speed_facts(self.run, self.contest)));
+        document.heading("Method").facts(contest_facts(self.run, self.contest));
         Report { document, files: vec![("leaderboard.csv".to_owned(), rows::csv(self))] }
     }
 

@@ -11,9 +11,9 @@ pub(super) fn ranking(board: &Leaderboard) -> Vec<String> {
     steps.extend(match contest.tiebreak {
         Tiebreak::Claimed => vec![claimed],
         Tiebreak::FalseChecksThenClaimed => vec![false_checks, claimed],
-        Tiebreak::Measured => vec![false_checks, speed_round(board.run.method(), contest.margin_percent)],
+        Tiebreak::Measured => vec![false_checks, speed_round(board.run.method, contest.margin_percent)],
     });
-    if contest.tiebreak == Tiebreak::Measured && board.run.clock() == Clock::Function {
+    if contest.tiebreak == Tiebreak::Measured && board.run.clock == Some(Clock::Function) {
         steps.push(
             "Function entries are timed on the function clock: the processor time of their calls alone, in a new process \
              for each round. Whole programs come after the function entries that they tie with."

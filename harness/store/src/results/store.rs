@@ -1,0 +1,110 @@
+//! Writing a run folder. Its files are held back until all are complete, and then take their names together.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::io::BufReader;
+use std::path::Path;
+
+use anyhow::Result;
+use boardjudge_datasets::Dataset;
+use boardjudge_reports::analysis::Evidence;
+use boardjudge_reports::pages;
+use boardjudge_reports::record::{Command, FORMAT, Record, StoredFile, file_stem};
+
+use super::{BOARDS, RECORD, Saved, earlier};
+use crate::output::{RunFolder, digest_of};
+use boardjudge_base::provenance::sha256;
+use boardjudge_base::terminal;
+
+const AUDIT_PAGE: &str = "audit.html";
+
+/// The boards appear in the folder when the run is saved.
+pub fn store_boards(folder: &RunFolder, dataset: &Dataset) -> Result<()> {
+    folder.hold(BOARDS, dataset.crlf())
+}
+
+/// The name holds part of the hash, so new answers never replace a file that an earlier record still names.
+pub fn store_answers(folder: &RunFolder, entry: &str, bytes: &[u8]) -> Result<StoredFile> {
+    let sha256 = sha256(bytes);
+    let path = format!("answers/{}.{}.txt", file_stem(entry), &sha256[..8]);
+    folder.write_by_digest(&path, bytes)?;
+    Ok(StoredFile { path, sha256 })
+}
+
+/// Writes the record and every report, and removes what only a replaced run had. A judged contest is kept aside.
+/// A contest's boards and answers must have been stored.
+pub fn save(run: &Record, folder: &RunFolder) -> Result<()> {
+    let (path, json) = (folder.path().join(RECORD), serde_json::to_string_pretty(run)? + "\n");
+    let digest = sha256(&json);
+    let replaces_another = digest_of(&path).is_some_and(|old| old != digest);
+    // A record can be tens of megabytes, so each copy of it goes as soon as it has served.
+    folder.hold(RECORD, json)?;
+    let saved = Saved { run: run.clone(), folder: folder.path().to_owned(), sha256: digest };
+    let boards = run.contest.as_ref().map(|_| saved.boards_in(&folder.source_of(BOARDS))).transpose()?;
+    let has_audit = !replaces_another && has_audit_of(run, folder);
+    hold_pages(&saved, boards.as_ref(), has_audit, folder)?;
+    drop(saved);
+    if replaces_another && (run.command == Command::Judge || !is_without_contest(&path)) {
+        let old = Saved::open(&path).ok().map(|saved| saved.run);
+        if run.command == Command::Judge || old.as_ref().is_none_or(|old| old.command == Command::Judge) {
+            earlier::keep(folder, old.as_ref())?;
+        }
+    }
+    let answers: BTreeSet<&str> = run.answer_files().map(|file| file.path.as_str()).collect();
+    folder.publish(Some(RECORD), |name| {
+        let is_data =
+            name == BOARDS || name.starts_with("firmware/") || name.starts_with("answers/") && !answers.contains(name);
+        is_data || pages::EXPORTS.contains(&name) || pages::is_page(name) || is_audit(name) && !has_audit
+    })?;
+    terminal::note(format!("results are in {0}; open {0}/index.html", folder.path().display()));
+    Ok(())
+}
+
+/// Whether the file is a sound record with no contest in it. Unlike [`Saved::open`], this never holds its text.
+fn is_without_contest(path: &Path) -> bool {
+    let run =
+        fs::File::open(path).ok().and_then(|file| serde_json::from_reader::<_, Record>(BufReader::new(file)).ok());
+    run.is_some_and(|run| run.format <= FORMAT && run.contest.is_none() && run.command != Command::Judge)
+}
+
+/// Writes the reports of a saved run, and removes the pages of any other.
+pub fn render(saved @ Saved { run, .. }: &Saved, folder: &RunFolder) -> Result<()> {
+    let boards = (run.contest.is_some() && saved.folder.join(BOARDS).exists()).then(|| saved.boards()).transpose()?;
+    let has_audit = has_audit_of(run, folder);
+    hold_pages(saved, boards.as_ref(), has_audit, folder)?;
+    let keeps_audit = has_audit || saved.is_in(folder.path());
+    folder.publish(None, |name| pages::is_page(name) && !name.starts_with("games.") || is_audit(name) && !keeps_audit)
+}
+
+fn hold_pages(
+    saved @ Saved { run, .. }: &Saved,
+    boards: Option<&Dataset>,
+    has_audit: bool,
+    folder: &RunFolder,
+) -> Result<()> {
+    let evidence = boards.map(|boards| Evidence::new(boards.lines(), run.rules));
+    pages::files(
+        run,
+        evidence.as_ref(),
+        |entry| saved.answers(entry),
+        |path, content| folder.hold_text(path, content),
+    )?;
+    if has_audit { folder.hold("index.html", pages::index_with_audit(run)) } else { Ok(()) }
+}
+
+/// Puts the audit that lies in a run's folder on its index, unless the user has made that page their own.
+pub fn link_audit(run: &Record, folder: &RunFolder) -> Result<()> {
+    if has_audit_of(run, folder) && folder.owns("index.html") {
+        folder.write("index.html", pages::index_with_audit(run))?;
+    }
+    Ok(())
+}
+
+fn has_audit_of(run: &Record, folder: &RunFolder) -> bool {
+    let page = fs::read_to_string(folder.path().join(AUDIT_PAGE));
+    page.is_ok_and(|page| page.contains(&run.created) && page.contains(&run.dataset.sha256))
+}
+
+fn is_audit(name: &str) -> bool {
+    name.starts_with("audit.")
+}
