@@ -26,6 +26,12 @@ impl dyn Clock + '_ {
 
 pub struct Monotonic(Instant);
 
+impl Default for Monotonic {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
 impl Monotonic {
     pub fn new() -> Self {
         Self(Instant::now())

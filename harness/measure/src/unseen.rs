@@ -65,7 +65,7 @@ impl<'a> Unseen<'a> {
     }
 
     /// How many boards can be timed in one process.
-    pub fn len(&self) -> usize {
+    pub fn count(&self) -> usize {
         self.positions.len()
     }
 
@@ -73,9 +73,9 @@ impl<'a> Unseen<'a> {
     /// functions start at about the same board.
     pub(crate) fn calls(&self, round: usize, timed: usize, calls: usize, warm_up: usize) -> (Calls, &[usize]) {
         let place: f64 = ChaCha8Rng::seed_from_u64(self.seed.wrapping_add(round as u64)).random();
-        let first = (place * (self.len() - timed) as f64) as usize;
-        let warm_up = warm_up.min(self.starts.len() - 1 - self.len());
-        let mut batches = self.batches(self.len(), warm_up, warm_up.div_ceil(WARM_UP_CALL_BOARDS));
+        let first = (place * (self.count() - timed) as f64) as usize;
+        let warm_up = warm_up.min(self.starts.len() - 1 - self.count());
+        let mut batches = self.batches(self.count(), warm_up, warm_up.div_ceil(WARM_UP_CALL_BOARDS));
         let warm_up = batches.len();
         batches.extend(self.batches(first, timed, calls));
         (Calls { batches, warm_up }, &self.positions[first..first + timed])

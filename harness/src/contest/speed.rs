@@ -137,7 +137,7 @@ pub(super) fn hold(
     let series = Vec::from_iter(targets.iter_mut().flat_map(|target| target.series()));
     let mut timing = Timing {
         round: SpeedRound { boards: pool.key.len() as u64, sha256: pool.sha256.clone(), order_seed },
-        functions: (!functions.is_empty()).then(|| FunctionRound::new(unseen.len() as u64, &function_pool.sha256)),
+        functions: (!functions.is_empty()).then(|| FunctionRound::new(unseen.count() as u64, &function_pool.sha256)),
         pairs: question.pairs(&series).len(),
         entries: BTreeMap::new(),
     };

@@ -44,7 +44,7 @@ struct Process<'a> {
 impl<'a> FunctionTarget<'a> {
     pub fn new(name: &str, runner: &'a Runner, function: &'a Function, boards: &'a Unseen) -> Self {
         // A small set is given whole.
-        let step = if boards.len() < 20 * BOARD_STEP { boards.len() } else { BOARD_STEP };
+        let step = if boards.count() < 20 * BOARD_STEP { boards.count() } else { BOARD_STEP };
         let samples = Samples::new(name, Role::Solver, boards.pool.whole());
         let series = [Samples { boards: step, clock: record::Clock::Function, ..samples }];
         Self {
@@ -77,7 +77,7 @@ impl<'a> FunctionTarget<'a> {
             self.mistakes.insert(at, answer);
             self.series[0].wrong.insert(at);
         }
-        self.answered = self.boards.len().min(self.answered + process.positions.len());
+        self.answered = self.boards.count().min(self.answered + process.positions.len());
         let ns_per_board = called.ns as f64 / process.positions.len() as f64;
         self.best_ns_per_board = Some(self.best_ns_per_board.map_or(ns_per_board, |best| best.min(ns_per_board)));
         let failure = self.tolerance.as_ref().and_then(|tolerance| tolerance(&self.mistakes, self.answered));
@@ -123,6 +123,6 @@ impl Target for FunctionTarget<'_> {
     }
 
     fn repeats(&self) -> Option<Repeats> {
-        Some(Repeats { shortest_ns: SAMPLE_TIME.as_nanos() as u64, most: self.boards.len() / self.series[0].boards })
+        Some(Repeats { shortest_ns: SAMPLE_TIME.as_nanos() as u64, most: self.boards.count() / self.series[0].boards })
     }
 }

@@ -4,13 +4,15 @@ use std::os::unix::fs::PermissionsExt;
 
 use super::{BUG, SLOW, assert_perfect, checked, contest, exits, judged, planted, write_all};
 
+type Files<'a> = &'a [(&'a str, &'a str)];
+
 #[test]
 fn the_best_of_several_versions_is_judged_and_the_grade_names_it() {
     let cup = contest();
     let (fast, slow, wrong) = (planted("/* mine */"), planted(SLOW), planted(BUG));
     let starter = cup.read("cup/kit/starters/starter-c.c").replace('\n', "\r\n");
     let python = cup.read("cup/kit/starters/starter-python.py") + "# mine\n";
-    let entries: [(&str, &str, &[(&str, &str)]); 8] = [
+    let entries: [(&str, &str, Files); 8] = [
         ("faster", "optimized.c", &[("baseline.c", &slow), ("optimized.c", &fast)]),
         ("more-right", "v1.c", &[("v1.c", &slow), ("v2.c", &wrong)]),
         ("languages", "solve.c", &[("solve.c", &fast), ("prototype.py", &python)]),
