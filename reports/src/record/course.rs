@@ -83,6 +83,12 @@ pub struct Entrant {
     pub days_late: u32,
     /// Whether a time, or the course system's mark, tells if it was late.
     pub lateness_known: bool,
+    /// Why its grade cannot be decided, and what would settle it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub held: Option<String>,
+    /// Remarks for the note of its grade, such as that the hand-in is a draft.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
     /// The files as they were handed in, archives unopened.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub files: Vec<Checksum>,
