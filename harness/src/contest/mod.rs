@@ -3,6 +3,7 @@
 //! `settings` reads the terms and `roster` lists the entries. `judging` builds and scores each entry, and `speed` times
 //! those that tie. `shards` and `slurm` spread the work over machines.
 
+mod format;
 mod judging;
 pub(crate) mod kattis;
 pub(crate) mod kit;
@@ -30,6 +31,7 @@ use crate::input::{Boards, DatasetOptions};
 use boardjudge_entry::{Conditions, Runner};
 use boardjudge_measure::Pool;
 use boardjudge_sandbox::Sandbox;
+pub(crate) use format::Format;
 pub(crate) use results_folder::ResultsFolder;
 pub(crate) use roster::Contestant;
 pub(crate) use settings::{FILE, Settings};

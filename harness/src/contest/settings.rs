@@ -12,7 +12,7 @@ use boardjudge_solvers::Rules;
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
-use super::presets;
+use super::{Format, presets};
 use crate::course::terms::{self, GradingTable, LateTable};
 use boardjudge_base::config::{Config, Named};
 use boardjudge_entry::{Language, Languages};
@@ -20,8 +20,8 @@ use boardjudge_sandbox::DEFAULT_LIMITS;
 
 pub(crate) const FILE: &str = "contest.toml";
 
-/// The version of the file that this release reads and writes.
-const FORMAT: u32 = 1;
+/// The value of `cores` that sets no limit.
+const ALL_CORES: &str = "all";
 
 /// A contest's terms, checked, with its paths made usable from here.
 #[derive(Clone)]
@@ -63,18 +63,13 @@ pub(crate) struct Speed {
 
 impl Settings {
     pub(crate) fn read(folder: &Path) -> Result<Self> {
-        let (path, shown) = (folder.join(FILE), folder.display());
+        let path = folder.join(FILE);
+        let shown = folder.display();
         ensure!(!folder.is_file(), "{shown} is a file; name the contest's folder, the one that holds {FILE}");
         ensure!(path.exists(), "{shown} has no {FILE}; make a contest with `boardjudge init {shown}`");
         let config = Config::read(&path)?;
-        // The version comes first, since a later file is likely to have keys that are unknown here.
-        if let Version { format: Some(format) } = config.parse()?
-            && *format.get_ref() != FORMAT
-        {
-            let message = format!("this boardjudge reads format {FORMAT}, and a later one needs a later boardjudge");
-            return Err(config.error_at(format.span(), message));
-        }
-        config.parse::<File>()?.check(&config, folder)
+        let format = Format::of(&config)?;
+        config.parse::<File>()?.check(&config, folder, format)
     }
 
     pub(crate) fn final_seed(&self) -> Result<u64> {
@@ -99,7 +94,8 @@ impl Settings {
         if self.recipe.file.is_some() {
             self.recipe = Recipe { count: self.recipe.count, any_bytes: self.recipe.any_bytes, ..Recipe::default() };
         }
-        (self.dataset, self.speed.dataset) = (None, None);
+        self.dataset = None;
+        self.speed.dataset = None;
         self.title += &format!(", practice round {name}");
         self.practice = Some(name.to_owned());
     }
@@ -120,11 +116,6 @@ impl Settings {
             ..Contest::new(&self.title)
         }
     }
-}
-
-#[derive(Deserialize)]
-struct Version {
-    format: Option<Spanned<u32>>,
 }
 
 type Number<T> = Option<Spanned<T>>;
@@ -164,14 +155,13 @@ struct LimitsTable {
     memory_mb: Number<u64>,
     output_mb: Number<u64>,
     processes: Number<u64>,
-    cores: Number<usize>,
+    cores: Option<Spanned<toml::Value>>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct SpeedTable {
-    #[serde(default)]
-    clock: Named<Clock>,
+    clock: Option<Named<Clock>>,
     margin_percent: Number<f64>,
     budget_seconds: Number<f64>,
     dataset: Option<PathBuf>,
@@ -187,10 +177,20 @@ struct AvrTable {
 }
 
 impl File {
-    fn check(mut self, config: &Config, folder: &Path) -> Result<Settings> {
+    /// Fills in the absent keys whose default was different in format 1.
+    fn migrate_from_1(&mut self) {
+        self.speed.clock.get_or_insert(Named(Clock::Process));
+        self.limits.cores.get_or_insert(Spanned::new(0..0, ALL_CORES.into()));
+    }
+
+    fn check(mut self, config: &Config, folder: &Path, format: Format) -> Result<Settings> {
         const A_DAY: f64 = 86_400.0;
-        let (limits, speed, usual) = (self.limits, self.speed, DEFAULT_LIMITS);
-        let cores = within(config, limits.cores, 1..=1024)?;
+        if format == Format::V1 {
+            self.migrate_from_1();
+        }
+        let Self { limits, speed, .. } = self;
+        let usual = DEFAULT_LIMITS;
+        let cores = limits.cores.map_or(Ok(Some(1)), |written| cores(config, &written))?;
         let limits = Limits {
             wall_seconds: within(config, limits.wall_seconds, 0.01..=A_DAY)?.unwrap_or(usual.wall_seconds),
             cpu_seconds: within(config, limits.cpu_seconds, 0.01..=A_DAY)?.unwrap_or(usual.cpu_seconds),
@@ -199,7 +199,7 @@ impl File {
             processes: within(config, limits.processes, 1..=1 << 16)?.unwrap_or(usual.processes),
         };
         let speed = Speed {
-            clock: speed.clock.0,
+            clock: speed.clock.map_or(Clock::Function, |clock| clock.0),
             margin_percent: within(config, speed.margin_percent, 0.0..=1000.0)?.unwrap_or(2.0),
             budget_seconds: within(config, speed.budget_seconds, 0.0..=A_DAY)?,
             dataset: speed.dataset.map(|path| folder.join(path)),
@@ -213,7 +213,7 @@ impl File {
         self.recipe.file = self.recipe.file.map(|path| folder.join(path));
         let Self { deadline, late, extensions, disqualified, grading, .. } = self;
         let states_grading = grading.is_some();
-        let course = terms::Written { deadline, late, extensions, disqualified, grading }.check(config)?;
+        let course = terms::Written { format, deadline, late, extensions, disqualified, grading }.check(config)?;
         Ok(Settings {
             folder: folder.to_owned(),
             title: self.title.unwrap_or_else(|| "Validate Chess Positions".to_owned()),
@@ -235,6 +235,15 @@ impl File {
             states_grading,
             practice: None,
         })
+    }
+}
+
+/// A number of cores, or `None` for all of them.
+fn cores(config: &Config, written: &Spanned<toml::Value>) -> Result<Option<usize>> {
+    match written.get_ref() {
+        toml::Value::Integer(count @ 1..=1024) => Ok(Some(*count as usize)),
+        toml::Value::String(word) if word.eq_ignore_ascii_case(ALL_CORES) => Ok(None),
+        _ => Err(config.error_at(written.span(), format!("this must be from 1 to 1024, or {ALL_CORES:?}"))),
     }
 }
 

@@ -9,6 +9,7 @@ use jiff::Timestamp;
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
+use crate::contest::Format;
 use boardjudge_base::config::Config;
 use boardjudge_base::terminal;
 
@@ -17,6 +18,9 @@ const USUAL_PERCENT_PER_DAY: f64 = 10.0;
 
 /// Those keys, as they were written.
 pub(crate) struct Written {
+    /// The file's format, which decides what an absent key means.
+    #[expect(dead_code)]
+    pub(crate) format: Format,
     pub(crate) deadline: Option<Spanned<Value>>,
     pub(crate) late: LateTable,
     pub(crate) extensions: BTreeMap<String, Spanned<Value>>,

@@ -17,7 +17,8 @@ fn a_mistake_is_refused_with_its_line() {
         ("rules = \"challenge\"", "rules = \"loose\"", "literal, challenge"),
         ("rules = \"challenge\"", "rules = { castling = true }", "unknown field `castling`"),
         ("count = 200", "cuont = 200", "unknown field `cuont`"),
-        ("format = 1", "format = 2\nnovelty = 1", "later boardjudge"),
+        ("cores = 1", "cores = 0", "or \"all\""),
+        ("format = 2", "format = 3\nnovelty = 1", "later boardjudge"),
     ];
     for (right, wrong, words) in mistakes {
         let line = good.lines().position(|line| line == right).unwrap() + 1;
@@ -77,4 +78,39 @@ fn a_contest_file_of_format_1_opens_with_every_key() {
     assert_eq!(contest["limits"], limits);
     assert_eq!((&contest["title"], &contest["secret"]), (&json!("Winter Cup"), &json!(false)));
     assert_eq!((&contest["margin_percent"], &contest["speed"]["boards"]), (&json!(5.0), &json!(300)));
+}
+
+/// The kit that `init --kit` writes for this file: `check.json` and the statement.
+fn kit_for(cup: &Cup, settings: &str) -> (serde_json::Value, String) {
+    cup.write("cup/contest.toml", settings);
+    cup.ok(&["init", "--kit", "cup"]);
+    (cup.json("cup/kit/check.json"), cup.read("cup/kit/STATEMENT.md") + &cup.read("cup/kit/boards.txt"))
+}
+
+#[test]
+fn in_format_2_an_absent_key_means_what_init_writes() {
+    let cup = Cup::new();
+    cup.ok(&["init", "fresh", "--seed", "7"]);
+    assert_eq!(kit_for(&cup, "format = 2\nseed = 7\n"), kit_for(&cup, &cup.read("fresh/contest.toml")));
+}
+
+#[test]
+fn format_1_keeps_its_own_defaults() {
+    let cup = Cup::new();
+    for settings in ["format = 1\nseed = 7\n", "seed = 7\n"] {
+        let (terms, _) = kit_for(&cup, settings);
+        assert_eq!([&terms["clock"], &terms["cores"]], [&json!("process"), &json!(null)]);
+    }
+    let (terms, _) = kit_for(&cup, "format = 1\nseed = 7\nspeed.clock = 'function'\nlimits.cores = 2\n");
+    assert_eq!([&terms["clock"], &terms["cores"]], [&json!("function"), &json!(2)]);
+}
+
+#[test]
+fn a_contest_file_of_format_2_opens() {
+    let cup = Cup::new();
+    cup.write("cup/contest.toml", include_str!("../../fixtures/contest-2.toml"));
+    cup.enter("entry.sh", ALL_VALID);
+    let record = cup.judge().record;
+    assert_eq!([&record["clock"], &record["cores"]], [&json!("function"), &json!(null)]);
+    assert_eq!([&record["contest"]["title"], &record["dataset"]["boards"]], [&json!("Spring Cup"), &json!(120)]);
 }

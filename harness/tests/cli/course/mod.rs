@@ -60,7 +60,7 @@ impl Class {
     }
 
     fn set_deadline(&self) {
-        self.set("format = 1", "format = 1\ndeadline = 2030-03-01T23:59:00+01:00");
+        self.set("format = 2", "format = 2\ndeadline = 2030-03-01T23:59:00+01:00");
     }
 
     /// The C starter, which is a perfect entry, made distinct by a comment.
