@@ -17,7 +17,7 @@ fail() {
 # and seven are right, so most of the class ties.
 class() {
     local number edit
-    "$boardjudge" init "$1" --seed 314159265358979323 >/dev/null
+    "$boardjudge" init "$1" --solutions --seed 314159265358979323 >/dev/null
     for number in $(seq -w "$2"); do
         case $number in
         *3) edit='s/^void validate_boards/broken &/' ;;

@@ -24,7 +24,7 @@ void validate_boards(const struct board *boards, size_t count, char *answers) {
 END
 }
 
-"$boardjudge" init cup >/dev/null
+"$boardjudge" init cup --solutions >/dev/null
 for number in $(seq -w 30); do entry cup "copy-$number" 100; done
 entry cup slower 105
 

@@ -28,7 +28,7 @@ for source in "$project"/harness/tests/misbehaving/*.c; do
 done
 measure misbehaving
 
-"$boardjudge" init ordinary >/dev/null
+"$boardjudge" init ordinary --solutions >/dev/null
 for number in $(seq 30); do
     sed "\$a /* $number */" ordinary/kit/starters/starter-c.c >"ordinary/entries/entry-$number.c"
 done

@@ -33,7 +33,7 @@ use() {
     mkdir "$scratch/$1/work"
     cd "$scratch/$1/work"
     "$boardjudge" demo --out demo >/dev/null
-    "$boardjudge" init cup >/dev/null
+    "$boardjudge" init cup --solutions >/dev/null
     cp cup/kit/starters/* cup/entries/
     sed -i 's/^\[speed\]/&\nbudget_seconds = 0/' cup/contest.toml
     "$boardjudge" judge cup >/dev/null

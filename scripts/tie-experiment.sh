@@ -11,7 +11,7 @@ worker() {
 }
 
 new_contest() {
-    "$boardjudge" init "$1" >/dev/null
+    "$boardjudge" init "$1" --solutions >/dev/null
     sed -i 's/^count = .*/count = 100/' "$1/contest.toml"
 }
 

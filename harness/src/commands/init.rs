@@ -26,10 +26,10 @@ pub(super) struct Args {
     /// Only update the kit, to match the existing contest.toml
     #[arg(long, conflicts_with_all = ["seed", "rules", "scoring"])]
     kit: bool,
-    /// Put skeletons in the kit, for entrants to fill in
+    /// Put skeletons in the kit, for entrants to fill in [default: what the kit has, or else skeletons]
     #[arg(long)]
     skeletons: bool,
-    /// Put working solutions in the kit [default: what the kit has, or else solutions]
+    /// Put complete solutions in the kit, for entrants to make faster
     #[arg(long, conflicts_with = "skeletons")]
     solutions: bool,
 }
@@ -42,6 +42,7 @@ pub(super) fn run(args: Args) -> Result<()> {
         _ => Starters::of(&args.dir),
     };
     let folder = RunFolder::claim(&args.dir, true)?;
+    folder.keep_secret(|name| name == contest::FILE || Path::new(name).starts_with(kit::SOLUTIONS));
     let mut source = args.dir.clone();
     if !args.kit {
         for taken in [contest::FILE, kit::FOLDER] {
@@ -52,7 +53,6 @@ pub(super) fn run(args: Args) -> Result<()> {
         }
         let seed = args.seed.map_or_else(fresh_seed, Ok)?;
         fs::create_dir_all(args.dir.join(ENTRIES)).with_context(|| format!("cannot make {dir}/{ENTRIES}"))?;
-        folder.keep_secret(|name| name == contest::FILE);
         let text = kit::contest_file(seed, args.rules.rules, args.scoring.scoring);
         folder.hold(contest::FILE, &text)?;
         // The kit is made from a copy, so that the contest appears whole or not at all.
@@ -62,6 +62,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     }
     let settings = Settings::read(&source)?;
     folder.holding(|| kit::write(&folder, &settings, starters))?;
+    folder.holding(|| kit::write_solutions(&folder, settings.rules))?;
     folder.publish(Some(contest::FILE), |name| Path::new(name).starts_with(kit::FOLDER))?;
     contest::secrets::warn_of_weak_seed(&settings);
     let is_plain = dir.to_string().chars().all(|c| c.is_alphanumeric() || "/._-".contains(c));
@@ -71,11 +72,12 @@ pub(super) fn run(args: Args) -> Result<()> {
         Starters::Skeletons => ("skeletons", "solutions"),
     };
     terminal::print(format!(
-        "1. Look over {settings}, and keep it private.\n\
+        "1. Look over {settings}. Keep it private, and the complete solutions in {solutions} too.\n\
          2. Hand out {kit}. Its starters are {has}; for {switch}, run: boardjudge init --kit {typed} --{switch}\n\
          3. Put the entries in {entries}.\n\
          4. Run: boardjudge judge {typed}\n",
         settings = args.dir.join(contest::FILE).display(),
+        solutions = args.dir.join(kit::SOLUTIONS).display(),
         kit = args.dir.join(kit::FOLDER).display(),
         entries = args.dir.join(ENTRIES).display(),
     ))

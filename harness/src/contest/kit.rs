@@ -1,5 +1,6 @@
 //! What `init` writes: the contest file, and the kit that contestants get.
 
+use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
@@ -20,6 +21,8 @@ use boardjudge_measure::{CALL_BOARDS, FUNCTION_BOARDS};
 use boardjudge_store::output::RunFolder;
 
 pub(crate) const FOLDER: &str = "kit";
+/// The organiser's own folder of complete solutions, beside the kit.
+pub(crate) const SOLUTIONS: &str = "solutions";
 const STATEMENT: &str = "STATEMENT.md";
 const SAMPLE_BOARDS: u64 = 1000;
 
@@ -36,18 +39,27 @@ pub(crate) enum Starters {
 }
 
 impl Starters {
-    /// What a contest's kit has now, so that writing it again never hands out solutions unasked.
+    /// What a contest's kit has now. It is skeletons in case of doubt, so that solutions are never handed out unasked.
     pub(crate) fn of(contest: &Path) -> Self {
-        let has = |(name, text): &(&str, &str)| {
-            std::fs::read(contest.join(FOLDER).join(name)).is_ok_and(|found| found == text.as_bytes())
-        };
-        if SKELETONS.iter().any(has) { Self::Skeletons } else { Self::Solutions }
+        let folder = contest.join(FOLDER).join("starters");
+        let found: Vec<_> =
+            STARTERS.iter().filter_map(|(name, _)| fs::read_to_string(folder.join(name)).ok()).collect();
+        // The solutions of every release have a switch for each rule, and no skeleton has one.
+        let are_solutions = !found.is_empty() && found.iter().all(|source| source.contains("BACK_RANK_PAWN"));
+        if are_solutions { Self::Solutions } else { Self::Skeletons }
     }
 }
 
 /// Writes the six starters into `place` in the folder.
 pub(crate) fn write_starters(folder: &RunFolder, place: &Path, rules: Rules) -> Result<()> {
     STARTERS.into_iter().try_for_each(|(name, source)| folder.write(place.join(name), with_switches(source, rules)))
+}
+
+/// Writes a complete solution in each language, for the organiser alone.
+pub(crate) fn write_solutions(folder: &RunFolder, rules: Rules) -> Result<()> {
+    let place = Path::new(SOLUTIONS);
+    write_starters(folder, place, rules)?;
+    folder.write(place.join("starter-avr.c"), boardjudge_avr_bench::STARTER)
 }
 
 /// The C starter and its driver, as one file.
@@ -96,7 +108,7 @@ pub(crate) fn write(folder: &RunFolder, settings: &Settings, starters: Starters)
 
 /// Whether there is a kit that states other rules, points, deadline or grading than the contest now has.
 pub(crate) fn is_stale(settings: &Settings) -> bool {
-    let written = std::fs::read_to_string(settings.folder.join(FOLDER).join(STATEMENT));
+    let written = fs::read_to_string(settings.folder.join(FOLDER).join(STATEMENT));
     let course = course::section(&settings.course, settings.speed.clock);
     let parts = [("rules and", terms(settings)), (course::HEADING, course)];
     written.is_ok_and(|written| parts.iter().any(|(sign, text)| written.contains(sign) && !written.contains(text)))

@@ -5,7 +5,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 
 use super::Cup;
-use crate::scratch::Ran;
+use crate::scratch::{Ran, Scratch};
 
 #[test]
 fn skeletons_run_but_solve_nothing_and_stay_until_solutions_are_asked_for() {
@@ -29,6 +29,24 @@ fn skeletons_run_but_solve_nothing_and_stay_until_solutions_are_asked_for() {
 
     cup.ok(&["init", "--kit", "cup", "--solutions"]);
     assert_eq!(cup.starter("starter-c.c"), solution);
+}
+
+#[test]
+fn solutions_stay_out_of_the_kit_unless_they_are_asked_for() {
+    let scratch = Scratch::new();
+    let has_solution = |folder: &str| {
+        let grep =
+            Ran::of(Command::new("grep").args(["-rqi", "knight"]).args(["--exclude=*.md"]).arg(scratch.path(folder)));
+        grep.code == Some(0)
+    };
+    scratch.ok(&["init", "cup"]);
+    assert!(has_solution("cup/solutions") && !has_solution("cup/kit"));
+    for file in fs::read_dir(scratch.path("cup/solutions")).unwrap() {
+        assert_eq!(file.unwrap().metadata().unwrap().permissions().mode() & 0o77, 0);
+    }
+    fs::remove_dir_all(scratch.path("cup/kit")).unwrap();
+    scratch.ok(&["init", "--kit", "cup"]);
+    assert!(!has_solution("cup/kit"));
 }
 
 #[test]

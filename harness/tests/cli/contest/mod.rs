@@ -41,7 +41,7 @@ impl Cup {
     /// Ties get the shortest speed round there is.
     fn new() -> Self {
         let cup = Self(Scratch::new());
-        cup.ok(&["init", "cup", "--seed", "7"]);
+        cup.ok(&["init", "cup", "--solutions", "--seed", "7"]);
         cup.set("count = 10000", &format!("count = {BOARDS}"));
         cup.set("[speed]", "[speed]\nbudget_seconds = 0");
         cup

@@ -34,7 +34,7 @@ impl Deref for Class {
 impl Class {
     fn new() -> Self {
         let class = Self(Scratch::new());
-        class.ok(&["init", "cup", "--seed", "738291046573829104"]);
+        class.ok(&["init", "cup", "--solutions", "--seed", "738291046573829104"]);
         class.set("count = 10000", "count = 200");
         class.set("[speed]", "[speed]\nbudget_seconds = 0\ncount = 2000");
         class

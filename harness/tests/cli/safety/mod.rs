@@ -21,7 +21,7 @@ const ALL_VALID: &str = "#!/bin/sh\nsed 's/.*/V/'\n";
 /// A scratch folder with a contest `cup` of 20 boards, one entry and no speed round.
 fn contest() -> Scratch {
     let scratch = Scratch::new();
-    scratch.ok(&["init", "cup", "--seed", "918273645546372819"]);
+    scratch.ok(&["init", "cup", "--solutions", "--seed", "918273645546372819"]);
     set(&scratch, "count = 10000", "count = 20");
     set(&scratch, "tiebreak = \"measured\"", "tiebreak = \"claimed\"");
     scratch.write("cup/entries/ann.sh", ALL_VALID);

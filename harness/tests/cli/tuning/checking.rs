@@ -23,7 +23,7 @@ fn says(problem: &Value, words: &str) -> bool {
 #[test]
 fn a_starter_passes_under_its_kit_and_fails_under_other_rules() {
     let scratch = Scratch::new();
-    exits(&scratch, 0, "init cup --rules literal --seed 987654321");
+    exits(&scratch, 0, "init cup --rules literal --solutions --seed 987654321");
     assert!(!scratch.read("cup/kit/check.json").contains("987654321"));
     exits(
         &scratch,
