@@ -60,7 +60,11 @@ impl Manifest {
         let text = crate::text::decode(bytes);
         match serde_json::from_str(&text)? {
             Version { format } if format > Self::FORMAT => Err(ManifestError::Newer(format)),
-            _ => Ok(serde_json::from_str(&text)?),
+            _ => {
+                let mut manifest: Self = serde_json::from_str(&text)?;
+                manifest.recipe.generator = Some(manifest.generator);
+                Ok(manifest)
+            }
         }
     }
 }

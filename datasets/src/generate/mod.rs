@@ -4,7 +4,9 @@
 //! batches can be made on any number of threads, and written as they come. The sources only propose lines: one is kept
 //! when the reference finds in it exactly what was asked for.
 
+mod excess;
 mod grid;
+mod last_move;
 mod near_miss;
 mod play;
 mod pool;
@@ -20,6 +22,7 @@ use rayon::prelude::*;
 
 use crate::Dataset;
 use crate::random::Random;
+use excess::Excess;
 pub(crate) use grid::has_extra_pieces;
 use play::Player;
 pub use play::played_positions;
@@ -27,8 +30,9 @@ use pool::Pool;
 use quotas::{Kind, Origin, Quotas};
 pub use recipe::{Mix, Recipe, RecipeError, Sources};
 
-/// The generator's version. It goes up with any change to the bytes that a recipe, seed and rules give.
-pub const GENERATOR: u32 = 1;
+/// The generator's latest version. A change to the bytes that a recipe, seed and rules give needs a new version, and
+/// the earlier ones stay as they are.
+pub const GENERATOR: u32 = 2;
 
 const BATCH: u64 = 1 << 14;
 /// Far more proposals than any kind of line needs, unless a file's boards cannot give it at all.
@@ -57,7 +61,7 @@ pub struct Batch {
     pub lines: Dataset,
     /// The reference's verdict on each.
     pub key: Vec<Verdict>,
-    /// The fault of each invalid line, in no particular order.
+    /// The faults of the invalid lines, in no particular order.
     pub faults: Vec<Fault>,
 }
 
@@ -131,14 +135,11 @@ impl Generator {
         let (mut made, mut line) = (Batch::default(), Vec::new());
         for ((kind, first), (_, end)) in before.into_iter().zip(after) {
             for serial in first..end {
-                builder.make(kind, serial, &mut line)?;
+                made.faults.extend(builder.make(kind, serial, &mut line)?.iter());
                 made.lines.push(&line);
                 made.key.push(match kind {
                     Kind::Sound(verdict, _) => verdict,
-                    Kind::NearMiss(fault) => {
-                        made.faults.push(fault);
-                        Verdict::Invalid
-                    }
+                    Kind::NearMiss(_) => Verdict::Invalid,
                 });
             }
         }
@@ -161,15 +162,15 @@ struct BatchBuilder<'a> {
 }
 
 impl BatchBuilder<'_> {
-    /// Leaves in `line` a line of this kind, of which the dataset has had `serial` so far.
-    fn make(&mut self, kind: Kind, serial: u64, line: &mut Vec<u8>) -> Result<(), RecipeError> {
+    /// Leaves in `line` a line of this kind, of which the dataset has had `serial` so far. Gives its faults.
+    fn make(&mut self, kind: Kind, serial: u64, line: &mut Vec<u8>) -> Result<Faults, RecipeError> {
         let mut repeats = 0;
         for _ in 0..ATTEMPTS {
             line.clear();
-            if self.attempt(kind, serial, line).is_some() {
+            if let Some(faults) = self.attempt(kind, serial, line) {
                 let board = <[u8; 64]>::try_from(line.as_slice());
                 if repeats == REPEATS || board.ok().is_none_or(|board| self.seen.insert(board)) {
-                    return Ok(());
+                    return Ok(faults);
                 }
                 repeats += 1;
             }
@@ -180,22 +181,36 @@ impl BatchBuilder<'_> {
         }))
     }
 
-    fn attempt(&mut self, kind: Kind, serial: u64, line: &mut Vec<u8>) -> Option<()> {
+    fn attempt(&mut self, kind: Kind, serial: u64, line: &mut Vec<u8>) -> Option<Faults> {
         let rules = self.generator.rules;
-        let accepted = match kind {
+        match kind {
             Kind::NearMiss(fault) => {
-                self.near_miss(fault, line)?;
-                reference::faults(line, rules) == Faults::from_iter([fault])
+                self.near_miss(fault, serial, line)?;
+                let faults = reference::faults(line, rules);
+                // Of three bishops, two always share a colour.
+                let has_three = |bishop| line.iter().filter(|&&man| man == bishop).count() > 2;
+                let is_implied =
+                    |other| fault == Fault::Material && other == Fault::Bishops && (has_three(b'B') || has_three(b'b'));
+                let is_wanted =
+                    faults.contains(fault) && faults.iter().all(|other| other == fault || is_implied(other));
+                is_wanted.then_some(faults)
             }
             Kind::Sound(verdict, origin) => {
+                let check = verdict == Verdict::Check;
+                let has_more_traps = self.generator.recipe.version() >= 2;
                 line.extend(match origin {
                     Origin::File => self.generator.pool.nth(verdict, serial)?,
-                    _ => self.propose(origin, verdict == Verdict::Check)?,
+                    Origin::Traps if has_more_traps && serial % 8 == 7 => {
+                        traps::extreme(&mut self.random, rules, check)?
+                    }
+                    Origin::Traps if has_more_traps && serial % 2 == 0 && check && rules.impossible_check => {
+                        last_move::board(&mut self.random, serial % 8 == 6)?
+                    }
+                    _ => self.propose(origin, check)?,
                 });
-                reference::verdict(line, rules) == verdict
+                (reference::verdict(line, rules) == verdict).then(Faults::default)
             }
-        };
-        accepted.then_some(())
+        }
     }
 
     fn propose(&mut self, origin: Origin, check: bool) -> Option<[u8; 64]> {
@@ -208,8 +223,14 @@ impl BatchBuilder<'_> {
         }
     }
 
-    fn near_miss(&mut self, fault: Fault, line: &mut Vec<u8>) -> Option<()> {
+    fn near_miss(&mut self, fault: Fault, serial: u64, line: &mut Vec<u8>) -> Option<()> {
         let Generator { quotas, rules, recipe, .. } = self.generator;
+        let is_first_version = recipe.version() == 1;
+        if !is_first_version && fault == Fault::ImpossibleCheck && recipe.source_weights().traps > 0 && serial % 3 != 0
+        {
+            line.extend(last_move::board(&mut self.random, true)?);
+            return Some(());
+        }
         let origin = quotas.any_origin(&mut self.random);
         // Some have a check as well, which catches a validator that looks for checks before faults.
         let check = self.random.one_in(5);
@@ -220,6 +241,9 @@ impl BatchBuilder<'_> {
         {
             return None;
         }
-        near_miss::write(line, board, fault, *rules, recipe.any_bytes, &mut self.random)
+        match Excess::of(fault, serial).filter(|_| !is_first_version) {
+            Some(excess) => excess.write(line, board, *rules, &mut self.random),
+            None => near_miss::write(line, board, fault, *rules, recipe.any_bytes, &mut self.random),
+        }
     }
 }

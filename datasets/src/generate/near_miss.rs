@@ -110,7 +110,7 @@ fn wrong_kings(grid: &mut Grid, random: &mut Random, side: Side) -> Option<()> {
     Some(())
 }
 
-/// A third bishop is left out, since it always shares a colour with another, and that is a second fault.
+/// Only version 1 comes here. It leaves out a third bishop, which always shares a colour with another.
 fn one_too_many(grid: &mut Grid, random: &mut Random, side: Side) -> Option<()> {
     let man = side.man(random.pick(b"PNRQ"));
     for _ in grid.squares_of(man).count_ones()..=allowance(man) {
@@ -119,16 +119,17 @@ fn one_too_many(grid: &mut Grid, random: &mut Random, side: Side) -> Option<()> 
     Some(())
 }
 
+/// How many of a side's pieces can only have come from promotion.
+pub(super) fn promoted(grid: &Grid, side: Side) -> u32 {
+    let beyond =
+        |kind, squares: u64, allowed| (grid.squares_of(side.man(kind)) & squares).count_ones().saturating_sub(allowed);
+    let bishops = beyond(b'B', shade(0), 1) + beyond(b'B', shade(1), 1);
+    beyond(b'Q', !0, 1) + beyond(b'R', !0, 2) + beyond(b'N', !0, 2) + bishops
+}
+
 /// One promoted piece more than the missing pawns account for.
 fn too_many_promotions(grid: &mut Grid, random: &mut Random, side: Side) -> Option<()> {
-    let promoted = |grid: &Grid| -> u32 {
-        let beyond = |kind, squares: u64, allowed| {
-            (grid.squares_of(side.man(kind)) & squares).count_ones().saturating_sub(allowed)
-        };
-        let bishops = beyond(b'B', shade(0), 1) + beyond(b'B', shade(1), 1);
-        beyond(b'Q', !0, 1) + beyond(b'R', !0, 2) + beyond(b'N', !0, 2) + bishops
-    };
-    while grid.squares_of(side.man(b'P')).count_ones() + promoted(grid) <= 8 {
+    while grid.squares_of(side.man(b'P')).count_ones() + promoted(grid, side) <= 8 {
         let piece = side.man(random.pick(PIECES));
         add_quietly(grid, random, piece, !0)?;
     }

@@ -6,10 +6,15 @@ use boardjudge_solvers::{Fault, Rules, Verdict};
 use serde::de::IntoDeserializer;
 use serde::{Deserialize, Deserializer, Serialize};
 
+use super::GENERATOR;
+
 /// With a seed and rules, a recipe fixes every byte of a dataset.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, rename_all = "kebab-case", deny_unknown_fields)]
 pub struct Recipe {
+    /// The generator's version; 1 if none is given. A manifest stores it beside the recipe.
+    #[serde(skip_serializing)]
+    pub generator: Option<u32>,
     /// How many lines to make.
     pub count: u64,
     /// Whether bad lines may hold bytes other than printable ASCII. They never hold CR or LF.
@@ -35,7 +40,7 @@ fn faults_in_any_case<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Vec<F
 impl Default for Recipe {
     fn default() -> Self {
         let mix = Mix { invalid: 30, valid: 45, check: 25 };
-        Self { count: 10_000, any_bytes: false, faults: None, file: None, mix, sources: None }
+        Self { generator: None, count: 10_000, any_bytes: false, faults: None, file: None, mix, sources: None }
     }
 }
 
@@ -94,6 +99,11 @@ pub enum RecipeError {
     /// The count is 0, or over the limit that follows it.
     #[error("the count must be from 1 to {1}, not {0}")]
     Count(u64, u64),
+    /// There is no generator of this version.
+    #[error(
+        "this release has the generators 1 to {GENERATOR}, and not {0}; choose one of those, or upgrade boardjudge"
+    )]
+    Version(u32),
     /// The named part of the recipe leaves nothing to choose from.
     #[error("`{0}` leaves nothing to choose from; give it at least one entry, with a weight above 0 if it takes one")]
     Nothing(&'static str),
@@ -115,9 +125,22 @@ impl Recipe {
     /// The largest count, which makes a file of about 660 GB.
     const MOST_LINES: u64 = 10_000_000_000;
 
+    /// The default recipe, with the latest generator.
+    pub fn latest() -> Self {
+        Self { generator: Some(GENERATOR), ..Self::default() }
+    }
+
+    /// The version of the generator that makes it.
+    pub fn version(&self) -> u32 {
+        self.generator.unwrap_or(1)
+    }
+
     /// The same recipe with its defaults spelt out, if it can be made under these rules.
     pub fn settled(&self, rules: Rules) -> Result<Self, RecipeError> {
         let (sources, faults) = (self.source_weights(), self.fault_list(rules));
+        if !(1..=GENERATOR).contains(&self.version()) {
+            return Err(RecipeError::Version(self.version()));
+        }
         if !(1..=Self::MOST_LINES).contains(&self.count) {
             return Err(RecipeError::Count(self.count, Self::MOST_LINES));
         }

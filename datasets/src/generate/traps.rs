@@ -46,6 +46,28 @@ pub(super) fn board(random: &mut Random, rules: Rules, check: bool) -> Option<[u
     Some(grid.turned(random))
 }
 
+/// Valid boards at the far end of what the rules allow. New in version 2.
+pub(super) fn extreme(random: &mut Random, rules: Rules, check: bool) -> Option<[u8; 64]> {
+    let mut grid = Grid::EMPTY;
+    if check {
+        lone_check(&mut grid, random)?;
+        for _ in 0..if rules.impossible_check { 0 } else { random.below(5) } {
+            let man = random.pick(b"PNBRQ");
+            grid.give_check(random, man)?;
+        }
+    }
+    add_kings(&mut grid, random)?;
+    add_quiet_men(&mut grid, random, ARMY.len())?;
+    if rules.promotion {
+        let piece = random.pick(b"NBRQ");
+        for _ in 0..random.pick(&[1, 2, 4, 8]) {
+            grid.remove(random, b'P')?;
+            add_quietly(&mut grid, random, piece, !0)?;
+        }
+    }
+    Some(grid.turned(random))
+}
+
 /// The square `step` further along the line, taking no notice of the edge.
 fn along(square: usize, step: isize) -> Option<usize> {
     square.checked_add_signed(step).filter(|&square| square < 64)

@@ -2,35 +2,42 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use boardjudge_datasets::{
-    Counts, Dataset, GENERATOR, Generator, Manifest, Mix, Recipe, Sources, generate, played_positions,
-};
+use boardjudge_datasets::{Counts, Dataset, Generator, Manifest, Mix, Recipe, Sources, generate, played_positions};
 use boardjudge_solvers::{Fault, Rules, Solver, Verdict, buggy, conformance, reference};
 
 fn recipe(count: u64) -> Recipe {
-    Recipe { count, ..Recipe::default() }
+    Recipe { count, ..Recipe::latest() }
 }
 
 fn tally(key: &[Verdict]) -> [usize; 3] {
     Verdict::ALL.map(|verdict| key.iter().filter(|&&other| other == verdict).count())
 }
 
+fn count(line: &[u8], man: u8) -> usize {
+    line.iter().filter(|&&other| other == man).count()
+}
+
 fn games(count: usize) -> Dataset {
     Dataset::from_lines(played_positions(1).take(count).map(|position| position.board))
 }
 
-/// If this fails, datasets that people have published can no longer be made: raise `GENERATOR` with the digests.
+fn digests(version: u32) -> [String; 4] {
+    let recipe = |count| Recipe { generator: Some(version), ..recipe(count) };
+    let digest = |recipe: &Recipe, rules| generate(recipe, 2007, rules).unwrap().sha256();
+    [
+        digest(&recipe(10_000), Rules::CHALLENGE),
+        digest(&recipe(2000), Rules::LITERAL),
+        digest(&recipe(2000), Rules::STRICT),
+        digest(&Recipe { any_bytes: true, ..recipe(20_000) }, Rules::STANDARD),
+    ]
+}
+
+/// If this fails, datasets that people have published can no longer be made: put the change in a new version.
 #[test]
 fn a_seed_always_gives_the_same_bytes() {
-    let digest = |recipe: &Recipe, rules| generate(recipe, 2007, rules).unwrap().sha256();
-    assert_eq!(GENERATOR, 1);
+    assert_eq!(Recipe::default().version(), 1);
     assert_eq!(
-        [
-            digest(&Recipe::default(), Rules::CHALLENGE),
-            digest(&recipe(2000), Rules::LITERAL),
-            digest(&recipe(2000), Rules::STRICT),
-            digest(&Recipe { any_bytes: true, ..recipe(20_000) }, Rules::STANDARD),
-        ],
+        digests(1),
         [
             "426ca755c3b2bbe078c3c038f9789e83a7e4ef3ffb0c793edf7ff89a6d87c762",
             "37fa5025fe6f972c98ecd8ba096299bf5dd7d549c53ad62d711143d2e7cc153a",
@@ -64,13 +71,25 @@ fn the_number_of_threads_changes_nothing() {
 fn the_default_dataset_exposes_every_buggy_validator_on_twenty_seeds() {
     for seed in 0..20 {
         for rules in [Rules::CHALLENGE, Rules::PRESETS[seed as usize % 4].1] {
-            let dataset = generate(&Recipe::default(), seed, rules).unwrap();
+            let dataset = generate(&Recipe::latest(), seed, rules).unwrap();
             let (lines, key) = (dataset.lines(), dataset.key(rules));
             for buggy in buggy::all().into_iter().filter(|buggy| buggy.applies(rules)) {
                 // A few to spare, so that other seeds are no luckier than these.
                 let wrong = lines.iter().zip(&key).filter(|&(line, &verdict)| buggy.verdict(line, rules) != verdict);
                 assert_eq!(wrong.take(3).count(), 3, "{} under {rules} with the seed {seed}", buggy.name());
             }
+        }
+    }
+}
+
+#[test]
+fn every_count_goes_one_two_and_many_beyond_its_limit() {
+    let dataset = generate(&recipe(1000), 8, Rules::CHALLENGE).unwrap();
+    for (kind, limit) in [(b'K', 1), (b'Q', 1), (b'R', 2), (b'B', 2), (b'N', 2), (b'P', 8)] {
+        for man in [kind, kind.to_ascii_lowercase()] {
+            let boards = dataset.iter().filter(|line| line.len() == 64);
+            let beyond: HashSet<_> = boards.map(|line| count(line, man).saturating_sub(limit).min(3)).collect();
+            assert_eq!(beyond, HashSet::from([0, 1, 2, 3]), "{}", char::from(man));
         }
     }
 }
@@ -97,7 +116,8 @@ fn every_invalid_line_has_one_fault_and_every_fault_its_share() {
         let mut found = BTreeMap::new();
         for line in batch.lines.iter() {
             let faults = reference::faults(line, rules);
-            assert!(faults.iter().count() <= 1, "{faults:?}");
+            let has_three_bishops = b"Bb".iter().any(|&bishop| count(line, bishop) > 2);
+            assert!(faults.iter().count() <= 1 + usize::from(has_three_bishops), "{faults:?}");
             faults.iter().for_each(|fault| *found.entry(fault).or_insert(0) += 1);
         }
         let mut counts = Counts::default();
@@ -111,7 +131,7 @@ fn every_invalid_line_has_one_fault_and_every_fault_its_share() {
 
 #[test]
 fn lines_are_shuffled_distinct_and_printable() {
-    let dataset = generate(&Recipe::default(), 4, Rules::CHALLENGE).unwrap();
+    let dataset = generate(&Recipe::latest(), 4, Rules::CHALLENGE).unwrap();
     for part in dataset.key(Rules::CHALLENGE).chunks(1000) {
         let [invalid, _, check] = tally(part);
         assert!((240..360).contains(&invalid) && (190..310).contains(&check), "{invalid} {check}");
@@ -155,9 +175,9 @@ fn a_recipe_draws_on_a_file_without_repeating_it() {
         dataset.iter().partition(|line| reference::verdict(line, Rules::CHALLENGE) == Verdict::Invalid);
     assert_eq!(sound.iter().filter(|line| known.contains(*line)).collect::<HashSet<_>>().len(), 700);
     let distance = |a: &[u8], b: &[u8]| a.iter().zip(b).filter(|(a, b)| a != b).count();
-    for line in invalid.into_iter().filter(|line| line.len() == 64).take(50) {
-        assert!(known.iter().any(|board| distance(line, board) <= 9));
-    }
+    let changed = invalid.into_iter().filter(|line| line.len() == 64).take(50);
+    let near = changed.filter(|line| known.iter().any(|board| distance(line, board) <= 9));
+    assert!(near.count() >= 40, "only the boards with many men too many are far from the file's");
 }
 
 #[test]
@@ -175,6 +195,7 @@ fn a_file_that_falls_short_is_named() {
 fn impossible_recipes_are_refused() {
     let cases = [
         (recipe(0), "count"),
+        (Recipe { generator: Some(3), ..recipe(9) }, "generators 1 to 2"),
         (recipe(60_000_000), "50000000"),
         (Recipe { mix: Mix { invalid: 0, valid: 0, check: 0 }, ..recipe(9) }, "`mix`"),
         (Recipe { sources: Some(Sources { play: 0, ..Sources::PLAY }), ..recipe(9) }, "`sources`"),

@@ -51,7 +51,13 @@ fn every_known_mistake_is_found_shrunk_and_named() {
         let (_, findings) = examiner.examine(&validator, Duration::ZERO, &[]).unwrap();
         assert_eq!(findings.iter().map(|finding| finding.known).collect_vec(), [Some(buggy)]);
         let (men, _) = size(findings[0].case.line());
-        assert!(men <= if buggy.name() == "nine-pawns" { 11 } else { 5 }, "{}: {men} men", buggy.name());
+        let most_men = match buggy.name() {
+            "nine-pawns" => 11,
+            "ten-pawns" => 12,
+            "wrapping-counts" => 18,
+            _ => 5,
+        };
+        assert!(men <= most_men, "{}: {men} men", buggy.name());
     });
 }
 

@@ -6,7 +6,7 @@ use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use boardjudge_datasets::{Counts, Digest, Format, GENERATOR, Generator, Manifest};
+use boardjudge_datasets::{Counts, Digest, Format, Generator, Manifest};
 use boardjudge_reports::units::{count, counted};
 
 use crate::input::{self, ReadOptions, RecipeOptions};
@@ -15,7 +15,7 @@ use boardjudge_store::output::OutputFile;
 
 /// Generate a seeded dataset of board lines, and its manifest
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  boardjudge generate --count 10000 --seed 7 --out boards.txt\n  \
+#[command(after_help = "Examples:\n  boardjudge generate --count 10000 --out boards.txt\n  \
                         boardjudge generate --file games.pgn --mix 20,70,10 --out real.txt")]
 pub(super) struct Args {
     /// The file to write, or - for standard output. The manifest goes in FILE.manifest.json
@@ -37,7 +37,8 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<()> {
-    let (recipe, seed, rules) = args.recipe.resolve()?;
+    let (recipe, chosen_seed, rules) = args.recipe.resolve()?;
+    let seed = chosen_seed.map_or_else(input::fresh_seed, Ok)?;
     let to_stdout = input::is_stdio(&args.out);
     ensure!(!(to_stdout && args.json), "the boards and --json cannot share standard output; add --out FILE");
     ensure!(
@@ -50,13 +51,16 @@ pub(super) fn run(args: Args) -> Result<()> {
     let mut manifest_file = (!is_stream).then(|| create_manifest(&beside)).transpose()?;
 
     let (generator, file_sha256) = input::generator(&recipe, seed, rules, &args.read)?;
+    if is_stream && chosen_seed.is_none() {
+        terminal::note(format!("the seed is {seed}; --seed {seed} makes these boards again"));
+    }
     let threads = rayon::ThreadPoolBuilder::new().num_threads(args.threads.map_or(0, |n| n.get().into())).build()?;
     let (counts, bytes, sha256) = threads.install(|| write_lines(&generator, recipe.count, &mut out))?;
 
     let recipe = recipe.settled(rules)?;
     let manifest = Manifest {
         format: Manifest::FORMAT,
-        generator: GENERATOR,
+        generator: recipe.version(),
         seed,
         rules,
         recipe,

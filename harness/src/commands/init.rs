@@ -2,7 +2,6 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use rustix::rand::{GetRandomFlags, getrandom};
 
 use crate::contest::kit::Starters;
 use crate::contest::{self, ENTRIES, Settings, kit};
@@ -51,7 +50,7 @@ pub(super) fn run(args: Args) -> Result<()> {
                 "{dir} already holds {taken}; choose another folder, or add --kit to write the kit again"
             );
         }
-        let seed = args.seed.map_or_else(fresh_seed, Ok)?;
+        let seed = args.seed.map_or_else(crate::input::fresh_seed, Ok)?;
         fs::create_dir_all(args.dir.join(ENTRIES)).with_context(|| format!("cannot make {dir}/{ENTRIES}"))?;
         let text = kit::contest_file(seed, args.rules.rules, args.scoring.scoring);
         folder.hold(contest::FILE, &text)?;
@@ -81,11 +80,4 @@ pub(super) fn run(args: Args) -> Result<()> {
         kit = args.dir.join(kit::FOLDER).display(),
         entries = args.dir.join(ENTRIES).display(),
     ))
-}
-
-/// TOML's integers are signed, so one bit goes.
-fn fresh_seed() -> Result<u64> {
-    let mut bytes = [0; 8];
-    getrandom(&mut bytes, GetRandomFlags::empty()).context("the system gives no random bytes; choose a --seed")?;
-    Ok(u64::from_le_bytes(bytes) >> 1)
 }

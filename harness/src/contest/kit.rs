@@ -87,7 +87,8 @@ fn with_switches(source: &str, rules: Rules) -> String {
 /// The samples come from a seed of their own and never from the contest's file, so they give nothing away.
 pub(crate) fn write(folder: &RunFolder, settings: &Settings, starters: Starters) -> Result<()> {
     let kit = Path::new(FOLDER);
-    let recipe = Recipe { count: SAMPLE_BOARDS, any_bytes: settings.recipe.any_bytes, ..Recipe::default() };
+    let Recipe { generator, any_bytes, .. } = settings.recipe;
+    let recipe = Recipe { generator, count: SAMPLE_BOARDS, any_bytes, ..Recipe::default() };
     let samples = Boards::generate(&recipe, settings.seed_for("samples"), settings.rules)?.dataset;
     let mut key = Vec::new();
     answers::write(&mut key, Duration::ZERO, &samples.key(settings.rules))?;

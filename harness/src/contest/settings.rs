@@ -92,7 +92,8 @@ impl Settings {
     pub(crate) fn practise(&mut self, name: &str) {
         self.seed = Some(self.seed_for(&format!("practice round {name}")));
         if self.recipe.file.is_some() {
-            self.recipe = Recipe { count: self.recipe.count, any_bytes: self.recipe.any_bytes, ..Recipe::default() };
+            let Recipe { generator, count, any_bytes, .. } = self.recipe;
+            self.recipe = Recipe { generator, count, any_bytes, ..Recipe::default() };
         }
         self.dataset = None;
         self.speed.dataset = None;

@@ -10,13 +10,13 @@ mod recipe;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use boardjudge_datasets::{Format, GENERATOR, Generator, Position, Recipe, is_archive_name};
+use boardjudge_datasets::{Format, Generator, Position, Recipe, is_archive_name};
 use boardjudge_solvers::Rules;
 
 use boardjudge_base::terminal;
 pub(crate) use options::{Boards, ReadOptions};
 pub(crate) use reading::{dataset_name, is_stdio, manifest_of, stream, stream_batches};
-pub(crate) use recipe::{DEFAULT_SEED, RecipeOptions};
+pub(crate) use recipe::{DEFAULT_SEED, RecipeOptions, fresh_seed};
 
 #[derive(clap::Args, Clone, Default)]
 pub(crate) struct DatasetOptions {
@@ -47,7 +47,7 @@ impl DatasetOptions {
 impl Boards {
     pub(crate) fn generate(recipe: &Recipe, seed: u64, rules: Rules) -> Result<Self> {
         let (generator, _) = generator(recipe, seed, rules, &ReadOptions::default())?;
-        Ok(Self::new("generated".to_owned(), generator.dataset()?, Some(seed), Some(GENERATOR)))
+        Ok(Self::new("generated".to_owned(), generator.dataset()?, Some(seed), Some(recipe.version())))
     }
 }
 

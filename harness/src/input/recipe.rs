@@ -3,15 +3,23 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use boardjudge_datasets::{Mix, Recipe, Sources};
+use boardjudge_datasets::{GENERATOR, Mix, Recipe, Sources};
 use boardjudge_solvers::{Fault, Rules};
+use rustix::rand::{GetRandomFlags, getrandom};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
 use boardjudge_base::config::Config;
 
-/// The seed of every command that is given none.
+/// The seed of boards that are no secret, such as a benchmark's. `generate` once used it too.
 pub(crate) const DEFAULT_SEED: u64 = 2007;
+
+/// A seed that nobody can guess. It has 63 bits, since TOML's integers are signed.
+pub(crate) fn fresh_seed() -> Result<u64> {
+    let mut bytes = [0; 8];
+    getrandom(&mut bytes, GetRandomFlags::empty()).context("the system gives no random bytes; choose a --seed")?;
+    Ok(u64::from_le_bytes(bytes) >> 1)
+}
 
 // The flags are also the keys of a recipe file.
 #[derive(clap::Args, Default, PartialEq, Deserialize)]
@@ -24,9 +32,12 @@ pub(crate) struct RecipeOptions {
     /// How many lines to make [default: 10000]
     #[arg(long, value_name = "N", value_parser = boardjudge_base::count::parse::<u64>)]
     count: Option<u64>,
-    /// The seed [default: 2007]
+    /// The seed [default: a fresh random one, which is printed]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    /// The generator's version; 1 gives the bytes of earlier releases [default: 2]
+    #[arg(long, value_name = "N")]
+    generator: Option<u32>,
     /// The rules: literal, challenge, strict or standard [default: challenge]
     #[arg(long, value_name = "PRESET")]
     #[serde(deserialize_with = "boardjudge_base::config::by_name")]
@@ -50,11 +61,12 @@ pub(crate) struct RecipeOptions {
 }
 
 impl RecipeOptions {
-    /// The recipe, the seed and the rules.
-    pub(crate) fn resolve(self) -> Result<(Recipe, u64, Rules)> {
+    /// The recipe, the seed if one was chosen, and the rules.
+    pub(crate) fn resolve(self) -> Result<(Recipe, Option<u64>, Rules)> {
         let stored = self.recipe.as_deref().map(Self::read).transpose()?.unwrap_or_default();
         let usual = Recipe::default();
         let recipe = Recipe {
+            generator: self.generator.or(stored.generator).or(Some(GENERATOR)),
             count: self.count.or(stored.count).unwrap_or(usual.count),
             any_bytes: self.any_bytes || stored.any_bytes,
             faults: self.faults.or(stored.faults),
@@ -62,7 +74,7 @@ impl RecipeOptions {
             mix: self.mix.or(stored.mix).unwrap_or(usual.mix),
             sources: self.sources.or(stored.sources),
         };
-        Ok((recipe, self.seed.or(stored.seed).unwrap_or(DEFAULT_SEED), self.rules.or(stored.rules).unwrap_or_default()))
+        Ok((recipe, self.seed.or(stored.seed), self.rules.or(stored.rules).unwrap_or_default()))
     }
 
     fn read(path: &Path) -> Result<Self> {

@@ -52,14 +52,29 @@ impl FlawedValidator {
         match army.kings {
             0 => self.makes(Mistake::MissingKing),
             1 => true,
-            _ => self.makes(Mistake::ExtraKings),
+            2 => self.makes(Mistake::ExtraKings),
+            _ => self.makes(Mistake::ExtraKings) || self.makes(Mistake::ThreeKings),
+        }
+    }
+
+    /// The queens, rooks, bishops, knights and pawns that the validator takes into account.
+    fn counts(&self, army: &Army) -> [u8; 5] {
+        let [queens, rooks, bishops, knights, pawns] = army.counts;
+        let up_to = |count, most| if count > most { 0 } else { count };
+        match self.mistake {
+            Some(Mistake::WrappingCounts) => army.counts.map(|count| count % 16),
+            Some(Mistake::TenPawns) => [queens, rooks, bishops, knights, up_to(pawns, 9)],
+            _ if self.rules.promotion => army.counts,
+            Some(Mistake::ThreeQueens) => [up_to(queens, 2), up_to(rooks, 3), bishops, up_to(knights, 3), pawns],
+            Some(Mistake::ThreeBishops) => [queens, rooks, up_to(bishops, 2), knights, pawns],
+            _ => army.counts,
         }
     }
 
     fn has_material(&self, army: &Army) -> bool {
-        let [queens, rooks, bishops, knights, pawns] = army.counts;
+        let [queens, rooks, bishops, knights, pawns] = self.counts(army);
         let by_parity = self.makes(Mistake::BishopParity) && !self.rules.promotion;
-        let light = if by_parity { army.even_bishops } else { army.light_bishops };
+        let light = if by_parity { army.even_bishops } else { army.light_bishops }.min(bishops);
         let extra_bishops = light.saturating_sub(1) + (bishops - light).saturating_sub(1);
         let extra_others = queens.saturating_sub(1) + rooks.saturating_sub(2) + knights.saturating_sub(2);
         let promotion = match self.mistake {

@@ -20,10 +20,15 @@ mistakes! {
     StraysAreEmpty "strays-are-empty" "takes an unknown character for an empty square",
     LookAlikes "look-alikes" "takes characters that share a low nibble with a piece for that piece",
     ExtraKings "extra-kings" "accepts a second king",
+    ThreeKings "three-kings" "rejects a second king, but accepts a third",
     MissingKing "missing-king" "accepts a side without a king",
     NoMaterialLimits "no-material-limits" "does not count the men",
     SixteenMen "sixteen-men" "only limits each side to 16 men",
     NinePawns "nine-pawns" "accepts nine pawns",
+    TenPawns "ten-pawns" "rejects nine pawns, but accepts ten",
+    ThreeQueens "three-queens" "rejects one queen, rook or knight too many, but accepts two too many",
+    ThreeBishops "three-bishops" "accepts three bishops",
+    WrappingCounts "wrapping-counts" "counts men in four bits, so that 16 are taken for none",
     AllowsPromotion "allows-promotion" "accepts promoted pieces",
     RefusesPromotion "refuses-promotion" "rejects promoted pieces",
     IgnoresBishopColour "ignores-bishop-colour" "accepts two bishops on one square colour",
@@ -81,6 +86,7 @@ impl Mistake {
     /// Whether the mistake changes any verdict under these rules.
     pub(super) fn applies(self, rules: Rules) -> bool {
         match self {
+            Self::ThreeQueens | Self::ThreeBishops => !rules.promotion,
             Self::AllowsPromotion | Self::IgnoresBishopColour | Self::BishopParity => !rules.promotion,
             Self::RefusesPromotion => rules.promotion,
             Self::BackRankPawns | Self::HomeRankPawns | Self::FarRankPawns => rules.back_rank_pawn,

@@ -7,7 +7,7 @@ use boardjudge_solvers::{Rules, Solver, buggy, conformance};
 
 fn boards() -> Vec<Vec<u8>> {
     let named = conformance::cases().into_iter().take(1_000).map(|case| case.line.to_vec());
-    named.chain(conformance::random_boards(3, 2_000)).collect()
+    named.chain(conformance::random_boards(3, 2_000)).chain(conformance::crowds()).collect()
 }
 
 #[test]

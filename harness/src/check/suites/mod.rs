@@ -102,7 +102,7 @@ impl Suite {
 
 /// Boards like a contest's: games, scattered men, traps and near misses.
 pub(super) fn generated(count: u64, seed: u64, rules: Rules) -> Result<Vec<Line>> {
-    Ok(generate(&Recipe { count, ..Recipe::default() }, seed, rules)?.iter().map(Vec::from).collect())
+    Ok(generate(&Recipe { count, ..Recipe::latest() }, seed, rules)?.iter().map(Vec::from).collect())
 }
 
 /// `affordable` is how many boards the entry can be given in one long run.

@@ -91,7 +91,7 @@ fn settings_in_a_windows_code_page_are_refused() {
 #[test]
 fn counts_and_names_may_be_typed_in_any_way() {
     let scratch = Scratch::new();
-    let generate = |args: &str| scratch.ok(&format!("generate {args}").split(' ').collect::<Vec<_>>()).stdout;
+    let generate = |args: &str| scratch.ok(&format!("generate --seed 1 {args}").split(' ').collect::<Vec<_>>()).stdout;
     let plain = generate("--count 1200 --rules literal+promotion --faults kings");
     assert_eq!(plain.lines().count(), 1200);
     for count in ["1_200", "1.2e3", "12E2"] {

@@ -10,7 +10,9 @@ fn the_default_is_ten_thousand_lines_and_a_true_manifest() {
     let (boards, manifest) = (scratch.read("boards.txt"), scratch.json("boards.txt.manifest.json"));
     assert_eq!((boards.matches("\r\n").count(), boards.matches('\n').count()), (10_000, 10_000));
     assert_eq!(manifest["sha256"], sha256(&boards));
-    assert_eq!(scratch.ok(&["generate", "--threads", "1"]).stdout, boards);
+    assert_eq!(manifest["generator"], 2);
+    let seed = manifest["seed"].to_string();
+    assert_eq!(scratch.ok(&["generate", "--threads", "1", "--seed", &seed]).stdout, boards);
     assert_ne!(scratch.ok(&["generate", "--seed", "1"]).stdout, boards);
 
     let summary = scratch.ok(&["summary", "boards.txt", "--json"]);
@@ -19,6 +21,27 @@ fn the_default_is_ten_thousand_lines_and_a_true_manifest() {
     for count in ["boards", "invalid", "valid", "check", "faults"] {
         assert_eq!(manifest["counts"][count], summary[count]);
     }
+}
+
+#[test]
+fn without_a_seed_one_is_drawn_and_printed() {
+    let scratch = Scratch::new();
+    let first = scratch.ok(&["generate", "--count", "20"]);
+    assert_ne!(scratch.ok(&["generate", "--count", "20"]).stdout, first.stdout);
+    let seed = first.stderr.split_whitespace().find(|word| word.parse::<u64>().is_ok()).unwrap();
+    assert_eq!(scratch.ok(&["generate", "--count", "20", "--seed", seed]).stdout, first.stdout);
+    let printed = scratch.ok(&["generate", "--count", "20", "--out", "a.txt"]).stdout;
+    assert!(printed.contains(&scratch.json("a.txt.manifest.json")["seed"].to_string()));
+}
+
+#[test]
+fn the_first_generator_gives_the_first_release_s_default_boards() {
+    let scratch = Scratch::new();
+    scratch.ok(&["generate", "--generator", "1", "--seed", "2007", "--out", "a.txt"]);
+    let manifest = scratch.json("a.txt.manifest.json");
+    assert_eq!(manifest["generator"], 1);
+    assert_eq!(manifest["sha256"], "426ca755c3b2bbe078c3c038f9789e83a7e4ef3ffb0c793edf7ff89a6d87c762");
+    scratch.refused(&["generate", "--generator", "3"], &["generators 1 to 2"]);
 }
 
 #[test]

@@ -12,7 +12,7 @@ fn the_default_dataset_costs_every_buggy_validator_its_place_on_twenty_seeds() {
     let bugs: Vec<_> = buggy::all().into_iter().filter(|bug| bug.applies(rules)).collect();
     assert!(bugs.len() >= 15);
     for seed in 1..=20 {
-        let boards = generate(&Recipe::default(), seed, rules).unwrap();
+        let boards = generate(&Recipe::latest(), seed, rules).unwrap();
         let key = boards.key(rules);
         for bug in &bugs {
             let exposed = boards.iter().zip(&key).any(|(line, &truth)| bug.verdict(line, rules) != truth);

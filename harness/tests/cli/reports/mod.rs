@@ -35,7 +35,7 @@ impl Contest {
     fn new() -> Self {
         let scratch = Scratch::new();
         scratch.ok(&["generate", "--count", "1000", "--seed", &SEED.to_string(), "--out", "boards.txt"]);
-        let boards = generate(&Recipe { count: 1000, ..Recipe::default() }, SEED, Rules::CHALLENGE).unwrap();
+        let boards = generate(&Recipe { count: 1000, ..Recipe::latest() }, SEED, Rules::CHALLENGE).unwrap();
         Self { scratch, key: boards.key(Rules::CHALLENGE), boards }
     }
 

@@ -92,7 +92,7 @@ fn a_full_disk_leaves_the_right_result_or_one_that_a_rerun_mends() {
             &points("small/cup/run"),
         ],
         ["", score, &points("small/run")],
-        ["", "$bin generate --count 1500 --out small/x.txt", "cat small/x.txt* | cksum"],
+        ["", "$bin generate --count 1500 --seed 1 --out small/x.txt", "cat small/x.txt* | cksum"],
         ["", "$bin init small/new --seed 7", "cd small && find new -type f | sort | xargs cat | cksum"],
     ];
     for case in cases {
