@@ -180,6 +180,7 @@ struct AvrTable {
 impl File {
     /// Fills in the absent keys whose default was different in format 1.
     fn migrate_from_1(&mut self) {
+        self.recipe.generator.get_or_insert(1);
         self.speed.clock.get_or_insert(Named(Clock::Process));
         self.limits.cores.get_or_insert(Spanned::new(0..0, ALL_CORES.into()));
     }
@@ -211,6 +212,8 @@ impl File {
             boardjudge_solvers::by_name(name.get_ref()).map_err(|error| config.error_at(name.span(), error))?;
             pace_setters.push(name.into_inner());
         }
+        // A later generator needs a later format, or a contest's boards would change with the release.
+        self.recipe.generator.get_or_insert(2);
         self.recipe.file = self.recipe.file.map(|path| folder.join(path));
         let Self { deadline, late, extensions, disqualified, grading, .. } = self;
         let states_grading = grading.is_some();
