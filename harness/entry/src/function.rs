@@ -21,6 +21,9 @@ mod driver;
 /// The hidden first argument that makes the binary the driver of a built-in solver.
 pub const COMMAND: &str = "__function";
 
+/// In place of a solver's name, a function that returns at once. Its time is the cost of a call.
+pub const IDLE: &str = "idle";
+
 /// The warm-up of a language that is compiled before it runs. It brings code and tables into the caches.
 pub const USUAL_WARM_UP: usize = 1000;
 
@@ -111,14 +114,18 @@ pub(crate) fn write_drivers(stage: &Path) -> io::Result<()> {
 /// Runs as `boardjudge __function SOLVER RULES BOARDS`, with the very driver that a Rust entry gets.
 pub fn main() -> Result<()> {
     let word = |at| std::env::args().nth(at).context("a solver and the rules must follow");
-    let (solver, rules) = (boardjudge_solvers::by_name(&word(2)?)?, word(3)?.parse::<Rules>()?);
-    // A buffer that grew would take page faults on the clock.
-    let mut buffer = [Verdict::Invalid; driver::BATCH];
-    Ok(driver::run(&mut |boards, answers| {
-        for (boards, answers) in boards.chunks(buffer.len()).zip(answers.chunks_mut(buffer.len())) {
-            let verdicts = &mut buffer[..boards.len()];
-            solver.solve(rules, boards, verdicts);
-            answers.iter_mut().zip(verdicts).for_each(|(answer, verdict)| *answer = verdict.letter());
-        }
-    })?)
+    if word(2)? == IDLE {
+        return Ok(driver::run(&mut |_, _| ())?);
+    }
+    let solver = boardjudge_solvers::by_name(&word(2)?)?;
+    let rules = word(3)?.parse::<Rules>()?;
+    Ok(driver::run(&mut |boards, answers| solver.solve(rules, boards, as_verdicts(answers)))?)
+}
+
+/// Lets a solver write straight into the answers. Copying them would add a tenth to the fastest solver's time.
+#[allow(unsafe_code)]
+fn as_verdicts(answers: &mut [u8]) -> &mut [Verdict] {
+    answers.fill(Verdict::Invalid.letter());
+    // SAFETY: a `Verdict` is one byte, which is its letter, and every byte has just been set to such a letter.
+    unsafe { std::slice::from_raw_parts_mut(answers.as_mut_ptr().cast(), answers.len()) }
 }

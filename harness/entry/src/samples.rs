@@ -94,9 +94,10 @@ impl Runner {
             let warm_up = function.warm_up.div_ceil(boards);
             let texts = std::iter::repeat_n(0..middle, warm_up).chain(std::iter::once(middle..end));
             let batches = texts.map(|text| Batch { boards, text }).collect();
-            let mut running = self.start_calls(function, &samples.calls, Calls { batches, warm_up })?;
+            let mut running =
+                self.start_calls(function, &samples.calls, Calls { batches, warm_up, rehearses: false })?;
             running.next_call()?;
-            function.program.finish_calls(running)?.ok().map(|called| called.ns)
+            function.program.finish_calls(running)?.ok().map(|called| called.ns.iter().sum())
         } else if let Some(program) = artifact.program() {
             let attempt = self.run(program, samples.file.path(), samples.len())?;
             attempt.failure.is_none().then_some(attempt.time.0)

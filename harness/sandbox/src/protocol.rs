@@ -55,6 +55,8 @@ pub struct Calls {
     pub batches: Vec<Batch>,
     /// How many of the first calls are neither timed nor checked.
     pub warm_up: usize,
+    /// Whether the last of those is a rehearsal, which comes just before the first timed call and on its core.
+    pub rehearses: bool,
 }
 
 /// The boards of one call.
@@ -65,10 +67,11 @@ pub struct Batch {
     pub text: Range<usize>,
 }
 
-/// What the timed calls of a function entry gave, all together.
+/// What the timed calls of a function entry gave.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Called {
-    pub ns: u64,
+    /// The time of each.
+    pub ns: Vec<u64>,
     /// A letter for each board; `?` for anything but I, V and C.
     pub answers: String,
 }

@@ -8,7 +8,7 @@ use std::os::fd::{AsFd, FromRawFd};
 use std::time::{Duration, Instant};
 use std::{env, fs, ptr, slice};
 
-pub(crate) const BATCH: usize = 50_000;
+const BATCH: usize = 50_000;
 const PADDING: usize = 64;
 const ROW: usize = 50;
 const TABLE: usize = 64;

@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 use boardjudge_reports::record::{self, Role};
 use boardjudge_solvers::Verdict;
 
+use crate::unseen::Plan;
 use crate::{CALL_BOARDS, Clock, Mistakes, Preparation, Repeats, Samples, Target, Tolerance, Unseen};
 use boardjudge_entry::{Failure, Function, Runner};
 use boardjudge_sandbox::Running;
@@ -67,6 +68,13 @@ impl<'a> FunctionTarget<'a> {
         fitting.min(MOST_CALLS).min(boards).max(boards.div_ceil(CALL_BOARDS))
     }
 
+    /// A short sample gets a rehearsal. Otherwise much of it would go on loading its code and its page tables.
+    fn plan(&self) -> Plan {
+        let boards = self.series[0].sample_boards();
+        let rehearses = self.best_ns_per_board.is_some_and(|ns| ns * (boards as f64) < SHORTEST_CALL_NS);
+        Plan { boards, calls: self.calls(), warm_up: self.function.warm_up, rehearses }
+    }
+
     fn finish(&mut self, process: Process) -> Result<Result<u64, Failure>> {
         let called = match self.function.program.finish_calls(process.running)? {
             Ok(called) => called,
@@ -78,22 +86,25 @@ impl<'a> FunctionTarget<'a> {
             self.series[0].wrong.insert(at);
         }
         self.answered = self.boards.count().min(self.answered + process.positions.len());
-        let ns_per_board = called.ns as f64 / process.positions.len() as f64;
+        let call_cost = self.boards.call_cost_ns(self.runner)?;
+        let ns: u64 = called.ns.iter().map(|&ns| ns - call_cost.min(ns / 2)).sum();
+        let ns_per_board = ns as f64 / process.positions.len() as f64;
         self.best_ns_per_board = Some(self.best_ns_per_board.map_or(ns_per_board, |best| best.min(ns_per_board)));
         let failure = self.tolerance.as_ref().and_then(|tolerance| tolerance(&self.mistakes, self.answered));
-        Ok(failure.map_or(Ok(called.ns), Err))
+        Ok(failure.map_or(Ok(ns), Err))
     }
 }
 
 impl Target for FunctionTarget<'_> {
     /// Starts a process and warms it up.
     fn preparation(&mut self) -> Option<Preparation<'_>> {
-        let (function, [samples], calls_left) = (self.function, &self.series, self.calls());
-        let warm_up = function.warm_up;
-        let (calls, positions) = self.boards.calls(samples.ns.len(), samples.sample_boards(), calls_left, warm_up);
-        let (runner, file, process) = (self.runner, &self.boards.file, &mut self.process);
+        let plan = self.plan();
+        let (calls, positions) = self.boards.calls(self.series[0].ns.len(), plan);
+        let Self { runner, function, ref mut process, .. } = *self;
+        let file = &self.boards.file;
         Some(Box::new(move || {
-            *process = Some(Process { running: runner.start_calls(function, file, calls)?, positions, calls_left });
+            let running = runner.start_calls(function, file, calls)?;
+            *process = Some(Process { running, positions, calls_left: plan.calls });
             Ok(())
         }))
     }

@@ -83,11 +83,12 @@ impl<'a> Caller<'a> {
         if !self.await_stop(driver)? {
             return Ok(None);
         }
+        let first_turn = self.calls.warm_up - usize::from(self.calls.rehearses);
         for (at, batch) in self.calls.batches.iter().enumerate() {
-            if at == self.calls.warm_up {
+            if at == first_turn {
                 affinity::move_with(driver, self.user, self.timing_cores)?;
             }
-            if at >= self.calls.warm_up {
+            if at == first_turn || at > self.calls.warm_up {
                 io::stderr().write_all(&[PAUSED])?;
                 monitor.excusing(|| io::stdin().read_exact(&mut [0]))?;
             }
@@ -103,7 +104,7 @@ impl<'a> Caller<'a> {
             self.memory.read_exact_at(&mut answers, self.places[0] as u64)?;
             let Some(took) = sys::cpu_time(driver).zip(start).map(|(end, start)| end - start) else { return Ok(None) };
             if at >= self.calls.warm_up {
-                called.ns += took.as_nanos() as u64;
+                called.ns.push(took.as_nanos() as u64);
                 called
                     .answers
                     .extend(answers.into_iter().map(|byte| if b"IVC".contains(&byte) { byte as char } else { '?' }));
