@@ -20,7 +20,7 @@ verify() {
 "$boardjudge" init cup --seed 8127364512983 --rules strict --scoring 2,50,1,0 >/dev/null
 sed -i -e 's/^title = .*/title = "Échecs \& mat: 100% #1"/' -e 's/^tiebreak = .*/tiebreak = "claimed"/' cup/contest.toml
 
-"$boardjudge" export cup --kattis scoring
+"$boardjudge" export cup --kattis scoring --points
 # A further wrong submission, which earns some of each kind of points, in lower case and with stray characters.
 cat >scoring/submissions/partially_accepted/guesses.c <<'END'
 #include <stdio.h>
@@ -39,6 +39,6 @@ for name in starter always_valid guesses; do
     echo "Both give $name.c $ours points."
 done
 
-"$boardjudge" export cup --kattis passfail --pass-fail
+"$boardjudge" export cup --kattis passfail
 verify passfail
-grep -qE 'always_valid\.c.* OK: WA' passfail.log || fail "the pass-fail package accepts wrong answers"
+grep -qE 'always_valid\.c.* OK: WA' passfail.log || fail "the default package accepts wrong answers"

@@ -91,6 +91,17 @@ impl Languages {
         Self(own.into_iter().chain(kept).collect())
     }
 
+    /// As [`Languages::with`], for languages that somebody else wrote down, as in a kit.
+    ///
+    /// A `home` command runs outside the sandbox, so only those of the built-in languages are kept.
+    pub fn with_untrusted(mut own: BTreeMap<String, Language>) -> Self {
+        let built_in = Self::built_in();
+        for language in own.values_mut() {
+            language.home.take_if(|home| built_in.iter().all(|(_, known)| known.home.as_ref() != Some(home)));
+        }
+        Self::with(own)
+    }
+
     pub(crate) fn iter(&self) -> impl Iterator<Item = (&str, &Language)> {
         self.0.iter().map(|(name, language)| (name.as_str(), language))
     }

@@ -101,7 +101,8 @@ fn ask_home(command: &[String]) -> Option<PathBuf> {
     Path::new(&first_line_of(command)?).canonicalize().ok()
 }
 
-/// This runs outside the sandbox, where a version manager can work. The command is the organiser's, never an entry's.
+/// This runs outside the sandbox, where a version manager can work. The command is built in, or from the user's own
+/// `contest.toml`. It is never an entry's or a kit's.
 pub(crate) fn first_line_of(command: &[String]) -> Option<String> {
     let (program, arguments) = command.split_first()?;
     let output = Command::new(program).args(arguments).current_dir("/").stdin(Stdio::null()).output().ok()?;

@@ -1,5 +1,5 @@
 /* The output validator: answers INPUT KEY FEEDBACK_FOLDER [CORRECT CHECK FALSE_CHECK MISSED_CHECK] < output.
- * With the points it writes a score. Without them it accepts only a right answer for every board. */
+ * With the points it writes a score. Without them it accepts only a right answer for every board, and no more. */
 #define _POSIX_C_SOURCE 200809L
 #include <ctype.h>
 #include <stdbool.h>
@@ -65,6 +65,7 @@ int main(int count, char **words) {
         points[2][1] = atoll(words[7]);
     }
     FILE *key = checked(fopen(words[2], "r"));
+    bool has_extra = false;
     char *text = NULL;
     size_t room = 0;
     for (long length; (length = getline(&text, &room, stdin)) >= 0;) {
@@ -73,6 +74,7 @@ int main(int count, char **words) {
         for (long at = 0; at < length; at++) {
             if (isspace(line[at]) || line[at] == ',') continue;
             int truth = next(key), answer = verdict(line[at]);
+            has_extra = has_extra || truth < 0;
             if (truth < 0) break;
             boards++;
             if (answer < 0) continue; /* A stray character is one wrong answer. */
@@ -84,8 +86,9 @@ int main(int count, char **words) {
     free(text);
     while (next(key) >= 0) boards++;
 
-    fprintf(feedback(words[3], "judgemessage.txt"), "%lld of %lld answers are right\n", right, boards);
-    if (scoring ? answered == 0 : right < boards) return REJECTED;
+    fprintf(feedback(words[3], "judgemessage.txt"), "%lld of %lld answers are right%s\n", right, boards,
+            has_extra ? ", and more follow the last board" : "");
+    if (scoring ? answered == 0 : right < boards || has_extra) return REJECTED;
     if (scoring) fprintf(feedback(words[3], "score.txt"), "%lld\n", score);
     return ACCEPTED;
 }

@@ -74,6 +74,6 @@ impl Settings {
             chip: file.mcu.0,
             cycle_budget: file.cycle_budget,
         };
-        Ok(Self { conditions, is_from_kit: true, languages: Languages::with(file.languages) })
+        Ok(Self { conditions, is_from_kit: true, languages: Languages::with_untrusted(file.languages) })
     }
 }

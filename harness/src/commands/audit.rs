@@ -38,7 +38,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     let saved = Saved::open(&args.run)?;
     saved.contest()?;
     let folder = args.out.as_deref().map(|out| ReportFolder::claim(out, "audit", args.force)).transpose()?;
-    folder.iter().filter(|_| saved.is_secret()).for_each(ReportFolder::keep_secret);
+    folder.iter().filter(|_| saved.is_private()).for_each(ReportFolder::keep_secret);
     if let Some(out) = &args.sources {
         write_sources(&saved, out, args.force)?;
     }

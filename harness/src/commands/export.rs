@@ -23,9 +23,12 @@ pub(super) struct Args {
     /// The folder to make; its name, in lower-case letters and digits, is the problem's short name
     #[arg(long, value_name = "OUT")]
     kattis: PathBuf,
-    /// Accept only a submission whose answers are all right, and give no points
+    /// Accept only a submission whose answers are all right. This is the default
     #[arg(long)]
     pass_fail: bool,
+    /// Score submissions by the contest's points instead. For Kattis only: DOMjudge would accept any answer
+    #[arg(long, conflicts_with = "pass_fail")]
+    points: bool,
 }
 
 pub(super) fn run(args: Args) -> Result<()> {
@@ -44,7 +47,7 @@ pub(super) fn run(args: Args) -> Result<()> {
 
     let competition = Competition::without_entries(settings);
     let boards = competition.boards(&DatasetOptions::default())?;
-    let grading = if args.pass_fail { Grading::PassFail } else { Grading::Scoring };
+    let grading = if args.points { Grading::Scoring } else { Grading::PassFail };
     let files = kattis::package(&competition.settings, &boards.dataset, grading)?;
     // Other users cannot enter this folder, and it gets its name only when it is complete.
     let mut staging = tempfile::Builder::new();
@@ -61,5 +64,8 @@ pub(super) fn run(args: Args) -> Result<()> {
     if !name.as_encoded_bytes().iter().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit()) {
         terminal::warn(format!("Kattis takes only lower-case letters and digits in a problem's name; rename {shown}"));
     }
-    terminal::print(format!("Wrote {shown}. It holds the final boards and a solution, so keep it private.\n"))
+    let hosts = if args.points { "Kattis, and not for DOMjudge, which reads no score" } else { "Kattis or DOMjudge" };
+    terminal::print(format!(
+        "Wrote {shown} for {hosts}. It holds the final boards and a solution, so keep it private.\n"
+    ))
 }

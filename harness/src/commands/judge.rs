@@ -95,7 +95,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     });
     results_folder::claim(&out, args.run.force)?;
     let boards = competition.boards(&args.dataset)?;
-    let output = ResultsFolder::open(&out, args.run.force, competition.settings.secret)?;
+    let output = ResultsFolder::open(&out, args.run.force)?;
     if args.run.force {
         output.forget_failures();
     }

@@ -2,6 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
+use super::Outcome;
 use crate::contest::shards::{self, Shards};
 use crate::contest::{self, ResultsFolder};
 use crate::options::{RunOptions, SandboxOption};
@@ -26,7 +27,7 @@ pub(super) struct Args {
     sandbox: SandboxOption,
 }
 
-pub(super) fn run(args: Args) -> Result<()> {
+pub(super) fn run(args: Args) -> Result<Outcome> {
     let _temporary = Temporary::open()?;
     let shards = Shards::open(&args.shards)?;
     let dataset = shards.first().boards()?;
@@ -36,19 +37,21 @@ pub(super) fn run(args: Args) -> Result<()> {
         "{} is one of the shards, which stay as they are; choose another --out",
         out.display()
     );
-    let output = ResultsFolder::open(out, args.run.force, shards.first().is_secret())?;
+    let output = ResultsFolder::open(out, args.run.force)?;
     let mut run = shards.join(&output.folder)?;
+    let mut outcome = Outcome::Done;
     if shards::has_ties(&run) {
-        match args.contest.or_else(|| shards.origin()) {
-            Some(folder) => {
-                contest::retime(&folder, args.sandbox.no_sandbox, &mut run, shards.first().run.rules, &dataset)?
-            }
-            None => terminal::warn(
-                "tied entries share their rank, since the contest's folder is not here; \
+        if let Some(folder) = args.contest.or_else(|| shards.origin()) {
+            contest::retime(&folder, args.sandbox.no_sandbox, &mut run, shards.first().run.rules, &dataset)?;
+        } else {
+            terminal::warn(
+                "the ties are not decided, since the contest's folder is not here; \
                  name it with --contest for a speed round",
-            ),
+            );
+            outcome = Outcome::Undecided;
         }
     }
     output.publish(&mut run, &dataset)?;
-    results::print(&run, args.run.json)
+    results::print(&run, args.run.json)?;
+    Ok(outcome)
 }

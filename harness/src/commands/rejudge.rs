@@ -8,6 +8,7 @@ use boardjudge_reports::pages;
 use boardjudge_reports::record::{Command, Contest, Record, Revision, Scoring, Tiebreak};
 use boardjudge_solvers::Rules;
 
+use super::Outcome;
 use crate::contest;
 use crate::options::RunOptions;
 use boardjudge_base::temporary::Temporary;
@@ -60,7 +61,7 @@ fn line_range(text: &str) -> Result<RangeInclusive<u64>, String> {
     range.filter(|range| !range.is_empty()).ok_or_else(|| "give line numbers from 1, such as 17,4812-4815".to_owned())
 }
 
-pub(super) fn run(args: Args) -> Result<()> {
+pub(super) fn run(args: Args) -> Result<Outcome> {
     let saved = Saved::open(&args.run)?;
     let before = saved.contest()?;
     let mut after = new_terms(&args, before, saved.run.dataset.boards)?;
@@ -68,7 +69,7 @@ pub(super) fn run(args: Args) -> Result<()> {
         bail!("{} is the run being rejudged, which stays as it is; choose another --out", saved.folder.display());
     }
     let folder = args.output.folder_for(Command::Rejudge)?;
-    folder.iter().filter(|_| after.secret).for_each(results::keep_secret);
+    folder.iter().filter(|_| after.secret || saved.run.course.is_some()).for_each(results::keep_secret);
 
     let boards = saved.boards()?;
     let rules = args.rules.unwrap_or(saved.run.rules);
@@ -82,7 +83,11 @@ pub(super) fn run(args: Args) -> Result<()> {
     }
 
     let rejudging = Rejudging::between(&saved.run, &run, [&old, &new], |entry| saved.answers(entry))?;
-    let changes = rejudging.changes();
+    let mut changes = rejudging.changes();
+    let is_undecided = args.contest.is_none() && rejudging.has_untimed_ties();
+    if is_undecided {
+        changes.push("no speed round for the new ties, so their order is not decided".to_owned());
+    }
     let document = rejudging.document();
     let moves = rejudging.json();
     run.former_places = rejudging.former_places();
@@ -108,7 +113,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     } else {
         terminal::print(document.terminal())?;
     }
-    Ok(())
+    Ok(if is_undecided { Outcome::Undecided } else { Outcome::Done })
 }
 
 fn new_terms(args: &Args, before: &Contest, boards: u64) -> Result<Contest> {
@@ -116,6 +121,7 @@ fn new_terms(args: &Args, before: &Contest, boards: u64) -> Result<Contest> {
     after.scoring = args.scoring.unwrap_or(before.scoring);
     after.tiebreak = args.tiebreak.unwrap_or(before.tiebreak);
     after.secret &= !args.reveal;
+    after.public_copy_of = None;
     for lines in &args.unscored {
         let (last, run) = (*lines.end(), args.run.display());
         ensure!(last <= boards, "{run} has no line {last}; give --unscored lines from 1 to {boards}");

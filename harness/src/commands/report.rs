@@ -1,6 +1,6 @@
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use boardjudge_reports::pages;
 
 use boardjudge_base::terminal;
@@ -21,7 +21,7 @@ pub(super) struct Args {
     /// Replace the pages already in that folder
     #[arg(long)]
     force: bool,
-    /// Show a secret dataset's boards and seed, and what the entries printed, on the public pages too
+    /// Show the secret boards and their seed. With --out, write a whole run with no personal data, for appeals
     #[arg(long)]
     reveal: bool,
     /// Print JSON instead of tables
@@ -40,14 +40,22 @@ fn pages(path: &Path, args: &Args) -> Result<()> {
     let mut saved = Saved::open(path)?;
     let out = args.out.clone().unwrap_or_else(|| saved.folder.clone());
     let in_place = saved.is_in(&out);
-    if !in_place && out.join(results::RECORD).exists() {
-        bail!("{} holds another run, whose pages these would replace; choose another --out", out.display());
-    }
     if !in_place {
+        let is_free = !out.join(results::RECORD).exists() || Saved::open(&out).is_ok_and(|old| old.is_public_copy());
+        ensure!(is_free, "{} holds another run, whose pages these would replace; choose another --out", out.display());
         results::refuse_for_run(&out)?;
     }
     let folder = RunFolder::claim(&out, args.force || in_place)?;
-    if saved.is_secret() && !args.reveal {
+    if args.reveal && !in_place && saved.run.contest.is_some() {
+        saved.check_answers()?;
+        let copy = results::reveal(&saved, &folder)?;
+        terminal::note(format!(
+            "{0} has no personal data, and can be published whole; open {0}/index.html",
+            out.display()
+        ));
+        return results::print(&copy, args.json);
+    }
+    if saved.is_private() {
         results::keep_secret(&folder);
     }
     if saved.run.contest.is_some() && !saved.folder.join(results::BOARDS).exists() {

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use boardjudge_datasets::{Recipe, answers};
-use boardjudge_reports::record::{Clock, Scoring, Tiebreak};
+use boardjudge_reports::record::{Class, Clock, Scoring, Tiebreak};
 use boardjudge_reports::units;
 use boardjudge_solvers::{Fault, Rules};
 
@@ -152,6 +152,11 @@ fn statement(settings: &Settings, starters: Starters) -> String {
         ("output_mb", limits.output_mb.to_string()),
         ("processes", limits.processes.to_string()),
         ("cycle_budget", settings.cycle_budget.to_string()),
+        (
+            "avr_ties",
+            if settings.terms().counts_false_checks(Class::Avr) { ", then by fewer false checks," } else { "" }
+                .to_owned(),
+        ),
         ("mcu", settings.mcu.to_string()),
         ("cpu", provenance::machine().cpu),
         ("instructions", provenance::vector_instructions().join("`, `")),

@@ -75,10 +75,13 @@ impl Competition {
     /// The boards named on the command line, or else the contest's own.
     pub(crate) fn boards(&self, options: &DatasetOptions) -> Result<Boards> {
         let settings = &self.settings;
-        match options.dataset.as_ref().or(settings.dataset.as_ref()) {
-            Some(path) => options.read.load(path, settings.rules),
-            None => Boards::generate(&settings.recipe, settings.final_seed()?, settings.rules),
-        }
+        let file = options.dataset.as_deref().or(settings.dataset.as_deref());
+        let boards = match file {
+            Some(path) => options.read.load(path, settings.rules)?,
+            None => Boards::generate(&settings.recipe, settings.final_seed()?, settings.rules)?,
+        };
+        secrets::refuse_known_boards(settings, file, &boards)?;
+        Ok(boards)
     }
 
     /// A runner whose sandbox hides the contest and these further paths, wherever they lie.

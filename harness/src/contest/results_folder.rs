@@ -21,7 +21,7 @@ pub(crate) struct ResultsFolder {
 
 impl ResultsFolder {
     /// Takes the folder for this process alone. Results other than those of judging are refused unless `force` is on.
-    pub(crate) fn open(path: &Path, force: bool, secret: bool) -> Result<Self> {
+    pub(crate) fn open(path: &Path, force: bool) -> Result<Self> {
         let lock = {
             let folder = claim(path, force)?;
             // Writing it anew would let a second judge lock another file of the same name.
@@ -32,9 +32,8 @@ impl ResultsFolder {
         };
         // Claimed again, since the judge who had the lock may have written more.
         let folder = claim(path, force)?;
-        if secret {
-            results::keep_secret(&folder);
-        }
+        // Even if the boards are no secret, the class list is.
+        results::keep_secret(&folder);
         Ok(Self { folder, _lock: lock })
     }
 

@@ -34,6 +34,8 @@ pub(crate) struct Settings {
     pub(crate) rules: Rules,
     pub(crate) scoring: Scoring,
     pub(crate) tiebreak: Tiebreak,
+    /// Whether false checks break ties in the AVR class too. The statement of format 1 says that they do not.
+    pub(super) avr_false_checks: bool,
     pub(crate) secret: bool,
     pub(crate) pace_setters: Vec<String>,
     pub(crate) limits: Limits,
@@ -111,6 +113,7 @@ impl Settings {
         Contest {
             scoring: self.scoring,
             tiebreak: self.tiebreak,
+            avr_false_checks: self.avr_false_checks,
             margin_percent: self.speed.margin_percent,
             secret: self.secret,
             limits: Some(self.limits),
@@ -227,6 +230,7 @@ impl File {
             rules: self.rules,
             scoring: self.scoring,
             tiebreak: self.tiebreak.0,
+            avr_false_checks: format != Format::V1,
             secret: self.secret.unwrap_or(true),
             pace_setters,
             limits,

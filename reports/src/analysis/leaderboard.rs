@@ -1,7 +1,9 @@
 //! A contest with its ranking, which is worked out once for all of its pages.
 
+use std::collections::BTreeMap;
+
 use super::ranking::{Decider, Standing};
-use crate::record::{Class, Clock, Contest, FormerPlace, Record, Tiebreak};
+use crate::record::{Class, Clock, Contest, Entry, FormerPlace, Record};
 
 pub(crate) struct Leaderboard<'a> {
     pub(crate) run: &'a Record,
@@ -38,6 +40,25 @@ impl<'a> Leaderboard<'a> {
         Some(Self { run, contest, standings: run.all_standings(), max_points })
     }
 
+    /// The same ranking for a copy of the record, which has the same entries in the same order.
+    pub(crate) fn for_copy<'b>(&self, run: &'b Record) -> Leaderboard<'b> {
+        let contest = run.contest_or_empty();
+        let copies: BTreeMap<&str, &Entry> =
+            self.contest.entries.iter().map(|entry| entry.name.as_str()).zip(&contest.entries).collect();
+        let copy = |standing: &Standing| Standing {
+            entry: copies[standing.entry.name.as_str()],
+            against: standing.against.map(|(other, ratio)| (copies[other.name.as_str()], ratio)),
+            rank: standing.rank,
+            points: standing.points,
+            time: standing.time,
+            clock: standing.clock,
+            shared: standing.shared,
+            decider: standing.decider,
+            apart: standing.apart,
+        };
+        Leaderboard { run, contest, standings: self.standings.iter().map(copy).collect(), max_points: self.max_points }
+    }
+
     pub(crate) fn class(&self, class: Class) -> Vec<&Standing<'a>> {
         self.standings.iter().filter(|standing| standing.entry.class == class).collect()
     }
@@ -52,7 +73,7 @@ impl<'a> Leaderboard<'a> {
         let more =
             |figure: fn(&Standing) -> Option<u64>| figure(own).unwrap_or(0).saturating_sub(figure(above).unwrap_or(0));
         let false_checks = more(|one| Some(one.entry.tally.false_checks()));
-        let false_checks_count = own.entry.class == Class::Host && self.contest.tiebreak != Tiebreak::Claimed;
+        let false_checks_count = self.contest.counts_false_checks(own.entry.class);
         let faster = own.against.and_then(|(entry, _)| self.standings[position(entry)?].rank);
         let gap = match own.decider {
             _ if own.rank == above.rank => Gap::None,

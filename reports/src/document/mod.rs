@@ -90,12 +90,12 @@ impl Document {
     }
 
     /// Starts a section.
-    pub(crate) fn heading(&mut self, text: impl AsRef<str>) -> &mut Self {
+    pub fn heading(&mut self, text: impl AsRef<str>) -> &mut Self {
         self.push(Block::Heading(visible(text.as_ref())))
     }
 
     /// Adds a paragraph.
-    pub(crate) fn paragraph(&mut self, text: impl AsRef<str>) -> &mut Self {
+    pub fn paragraph(&mut self, text: impl AsRef<str>) -> &mut Self {
         self.push(Block::Paragraph(visible(text.as_ref())))
     }
 
@@ -122,7 +122,7 @@ impl Document {
     }
 
     /// Adds text whose lines and spaces are kept, such as a log.
-    pub(crate) fn preformatted(&mut self, text: impl AsRef<str>) -> &mut Self {
+    pub fn preformatted(&mut self, text: impl AsRef<str>) -> &mut Self {
         self.push(Block::Preformatted(visible_lines(text.as_ref())))
     }
 

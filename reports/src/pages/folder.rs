@@ -77,8 +77,8 @@ pub fn files<E>(
     write_parts(run, board.as_ref(), &parts, false, &mut write)?;
     exports(run).iter().try_for_each(|(name, content)| write(name, content))?;
     let Some(board) = board else { return Ok(()) };
-    let public_run = run.without_personal_data();
-    let public_board = Leaderboard { run: &public_run, standings: board.standings.clone(), ..board };
+    let public_run = run.public();
+    let public_board = board.for_copy(&public_run);
     let mut parts = parts;
     parts[0].report = public_board.report();
     // The other parts can quote boards, such as the one that cost a firmware most.
@@ -88,7 +88,7 @@ pub fn files<E>(
 
     // Each pattern costs a pass over the boards, so they are made only if some entry has a wrong answer.
     let patterns = LazyCell::new(|| evidence.map(ErrorPattern::all).unwrap_or_default());
-    for standing in &board.standings {
+    for (standing, public) in board.standings.iter().zip(&public_board.standings) {
         let (entry, path) = (standing.entry, feedback_path(standing.entry));
         let letters = evidence.map(|_| answers(entry)).transpose()?.unwrap_or_default();
         let misses = evidence.map(|evidence| Misses::new(evidence, board.contest, &letters));
@@ -98,7 +98,8 @@ pub fn files<E>(
         if let Some(entrant) = run.entrant_of(entry) {
             write(&private_path(entrant), &feedback.page(Reader::Entrant).html())?;
         }
-        write(&format!("{PUBLIC}/{path}"), &Feedback { board: &public_board, ..feedback }.page(Reader::Anyone).html())?;
+        let page = Feedback { board: &public_board, standing: public, ..feedback }.page(Reader::Anyone);
+        write(&format!("{PUBLIC}/{}", feedback_path(public.entry)), &page.html())?;
     }
     if let Some(course) = &run.course {
         for entrant in &course.entrants {
@@ -157,6 +158,8 @@ fn index(
         page.warnings(flags(board.contest));
         if !public && board.contest.secret {
             page.warning(format!("This folder gives the secret boards away. Publish only its {PUBLIC} folder."));
+        } else if !public && run.course.is_some() {
+            page.warning(format!("This folder has personal data. Publish only its {PUBLIC} folder."));
         }
         if !public {
             pages.push(["Public pages", &format!("{PUBLIC}/index.html"), "What is safe to publish"].map(str::to_owned));

@@ -37,6 +37,11 @@ impl Rejudging<'_> {
         changes
     }
 
+    /// Whether some entries now tie that no speed round has compared.
+    pub fn has_untimed_ties(&self) -> bool {
+        self.moves().iter().any(Move::wants_timing)
+    }
+
     /// The new ranking beside the old.
     pub fn document(&self) -> Document {
         let mut document = Document::new(format!("Rejudging {}", self.new.contest_or_empty().title));
@@ -59,7 +64,7 @@ impl Rejudging<'_> {
             1 => "1 entry moves.".to_owned(),
             many => format!("{many} entries move."),
         });
-        if moves.iter().any(Move::wants_timing) {
+        if self.has_untimed_ties() {
             document.paragraph("Some newly tied entries have no saved time. Add --contest DIR for a new speed round.");
         }
         document

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use boardjudge_solvers::{Rules, Verdict};
 use serde::{Deserialize, Serialize};
 
-use super::{Entry, Scoring, Tally};
+use super::{Class, Entry, Scoring, Tally};
 
 /// Entries and the terms on which they are ranked.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -17,6 +17,9 @@ pub struct Contest {
     pub scoring: Scoring,
     /// What splits equal points.
     pub tiebreak: Tiebreak,
+    /// Whether false checks split equal points in the AVR class, as in the host class. Before format 3 they did not.
+    #[serde(default)]
+    pub avr_false_checks: bool,
     /// How much slower than another an entry must surely be to rank below it.
     pub margin_percent: f64,
     /// Whether public pages must hide the boards and the seed.
@@ -38,6 +41,9 @@ pub struct Contest {
     /// Each rejudging that led to this record, oldest first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub revisions: Vec<Revision>,
+    /// If this is the copy that `report --reveal` makes, the SHA-256 of the organiser's own `run.json`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub public_copy_of: Option<String>,
     /// The entries, by name.
     pub entries: Vec<Entry>,
 }
@@ -49,6 +55,7 @@ impl Contest {
             title: title.into(),
             scoring: Scoring::default(),
             tiebreak: Tiebreak::default(),
+            avr_false_checks: true,
             margin_percent: 2.0,
             secret: true,
             confinement: Confinement::NothingRun,
@@ -57,8 +64,14 @@ impl Contest {
             shard: None,
             unscored: Vec::new(),
             revisions: Vec::new(),
+            public_copy_of: None,
             entries: Vec::new(),
         }
+    }
+
+    /// Whether fewer false checks rank higher among this class's entries with equal points.
+    pub fn counts_false_checks(&self, class: Class) -> bool {
+        self.tiebreak != Tiebreak::Claimed && (class == Class::Host || self.avr_false_checks)
     }
 
     /// Whether the line at this index, counted from 0, earns points.

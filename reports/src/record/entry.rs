@@ -14,7 +14,7 @@ pub enum Class {
     /// Programs for the judge's machine, and answer files.
     #[default]
     Host,
-    /// Firmware, ranked by points and then cycles.
+    /// Firmware, whose ties are split by cycles.
     Avr,
 }
 

@@ -14,6 +14,7 @@ mod function;
 pub mod games;
 mod grading;
 pub(crate) mod profile;
+mod public;
 mod read;
 mod run;
 mod scoring;

@@ -128,6 +128,11 @@ impl RunFolder {
         matches!(self.state().inventory.look_at(name), Found::Ours(_))
     }
 
+    /// Whether some pages here may have been edited, so that the first change keeps copies of them under `earlier/`.
+    pub fn has_unproven_pages(&self) -> bool {
+        self.state().inventory.has_unproven_pages()
+    }
+
     /// From now on, the files whose names pass this test are not readable by other users.
     pub fn keep_secret(&self, is_secret: fn(&str) -> bool) {
         self.state().is_secret = is_secret;

@@ -11,8 +11,8 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use boardjudge_datasets::Digest;
 
-use super::released;
 use super::staging::Staging;
+use super::unlisted::{self, Recognised};
 
 const FILE: &str = ".boardjudge-files";
 const HEADER: &str = "boardjudge may replace or delete these files while they are unchanged (format 1)";
@@ -32,18 +32,19 @@ pub(super) enum Found {
 pub(super) struct Inventory {
     folder: PathBuf,
     digests: BTreeMap<String, BTreeSet<String>>,
+    /// Pages that are taken for boardjudge's own only once they have been copied.
+    unproven: Vec<String>,
 }
 
 impl Inventory {
     pub(super) fn read(folder: &Path) -> Result<Self> {
-        let (path, mut inventory) = (folder.join(FILE), Self { folder: folder.to_owned(), digests: BTreeMap::new() });
+        let path = folder.join(FILE);
+        let mut inventory = Self { folder: folder.to_owned(), digests: BTreeMap::new(), unproven: Vec::new() };
         match fs::read(&path) {
             Ok(bytes) if bytes.starts_with(HEADER.as_bytes()) => inventory.take_in(&bytes),
             Ok(_) => bail!("{} is not a list that this release wrote; choose another folder", path.display()),
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                for name in released::files_in(folder) {
-                    inventory.digests.insert(name.clone(), digest_of(&folder.join(name)).into_iter().collect());
-                }
+                Recognised { digests: inventory.digests, unproven: inventory.unproven } = Recognised::of(folder);
             }
             Err(error) => return Err(error).with_context(|| format!("cannot read {}", path.display())),
         }
@@ -64,6 +65,10 @@ impl Inventory {
         self.digests.keys()
     }
 
+    pub(super) fn has_unproven_pages(&self) -> bool {
+        !self.unproven.is_empty()
+    }
+
     pub(super) fn look_at(&self, name: &str) -> Found {
         let path = self.folder.join(name);
         match (fs::symlink_metadata(&path), self.digests.get(name)) {
@@ -75,12 +80,17 @@ impl Inventory {
         }
     }
 
-    /// Lists files, by name and digest, that are about to be put in the folder.
+    /// Lists files, by name and digest, that are about to be put in the folder. This comes before any change to it.
     pub(super) fn add<'a>(
         &mut self,
         files: impl Iterator<Item = (&'a str, &'a str)>,
         staging: &Staging,
     ) -> io::Result<()> {
+        if !self.unproven.is_empty() {
+            unlisted::keep_copies(&self.folder, &self.unproven)?;
+            self.unproven.clear();
+            self.store(staging)?;
+        }
         let is_new =
             |(name, digest): &(&str, &str)| self.digests.get(*name).is_none_or(|known| !known.contains(*digest));
         let lines: String = files.filter(is_new).map(line).collect();

@@ -32,13 +32,23 @@ const SETTINGS_IN_STATEMENT: &str =
 /// No page, record or step of judging is larger, and a user's huge file should not be read.
 const MOST_BYTES: u64 = 256 << 20;
 
-pub(super) fn files_in(folder: &Path) -> Vec<String> {
+/// The files of a run and of a kit.
+pub(super) fn data_in(folder: &Path) -> Vec<String> {
     let folder = Folder(folder);
-    let mut files = [folder.run(), folder.kit()].concat();
-    for place in ["", "public/", "feedback/", "public/feedback/"] {
-        files.extend(folder.reports(place));
+    [folder.run(), folder.kit()].concat()
+}
+
+/// The files that have the look of boardjudge's pages, edited or not.
+pub(super) fn pages_in(folder: &Path) -> Vec<String> {
+    let folder = Folder(folder);
+    let places = ["", "public/", "feedback/", "public/feedback/", "private/"];
+    let mut pages: Vec<String> = places.into_iter().flat_map(|place| folder.reports(place)).collect();
+    let has_private_pages = pages.iter().any(|name| name.starts_with("private/"));
+    if has_private_pages && folder.text("private.csv").trim_start_matches('\u{feff}').starts_with("id,name,email,page")
+    {
+        pages.push("private.csv".to_owned());
     }
-    files
+    pages
 }
 
 struct Folder<'a>(&'a Path);

@@ -25,7 +25,7 @@ pub fn claim(path: &Path, command: Command, replace: bool) -> Result<RunFolder> 
     Ok(folder)
 }
 
-/// In a run with secret boards, nearly every file but the public pages gives away the boards, their key or their seed.
+/// Nearly every file of a run but the public pages gives away the boards, their key, their seed or personal data.
 pub fn keep_secret(folder: &RunFolder) {
     folder.keep_secret(|name| !Path::new(name).starts_with(PUBLIC));
 }

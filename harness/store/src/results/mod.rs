@@ -4,6 +4,7 @@ mod earlier;
 mod layout;
 mod marking;
 mod report_folder;
+mod revealed;
 mod saved;
 mod store;
 
@@ -13,7 +14,9 @@ use boardjudge_reports::record::Record;
 pub use layout::{claim, keep_secret, refuse_for_run};
 pub use marking::mark;
 pub use report_folder::ReportFolder;
+pub use revealed::reveal;
 pub use saved::Saved;
+pub(crate) use store::page_digests;
 pub use store::{link_audit, render, save, store_answers, store_boards};
 
 use boardjudge_base::terminal;

@@ -57,6 +57,16 @@ impl Saved {
         self.run.contest.as_ref().is_some_and(|contest| contest.secret)
     }
 
+    /// Whether the run has secret boards or personal data, so that only its public pages are for other users.
+    pub fn is_private(&self) -> bool {
+        self.is_secret() || self.run.course.is_some()
+    }
+
+    /// Whether `report --reveal` wrote it.
+    pub fn is_public_copy(&self) -> bool {
+        self.run.contest.as_ref().is_some_and(|contest| contest.public_copy_of.is_some())
+    }
+
     pub fn contest(&self) -> Result<&Contest> {
         let Self { run, folder, .. } = self;
         run.contest.as_ref().with_context(|| {

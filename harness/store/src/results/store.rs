@@ -1,6 +1,7 @@
 //! Writing a run folder. Its files are held back until all are complete, and then take their names together.
 
 use std::collections::BTreeSet;
+use std::fmt::Display;
 use std::fs;
 use std::io::BufReader;
 use std::path::Path;
@@ -52,9 +53,10 @@ pub fn save(run: &Record, folder: &RunFolder) -> Result<()> {
     }
     let answers: BTreeSet<&str> = run.answer_files().map(|file| file.path.as_str()).collect();
     folder.publish(Some(RECORD), |name| {
-        let is_data =
-            name == BOARDS || name.starts_with("firmware/") || name.starts_with("answers/") && !answers.contains(name);
-        is_data || pages::EXPORTS.contains(&name) || pages::is_page(name) || is_audit(name) && !has_audit
+        is_data(name) && !answers.contains(name)
+            || pages::EXPORTS.contains(&name)
+            || pages::is_page(name)
+            || is_audit(name) && !has_audit
     })?;
     terminal::note(format!("results are in {0}; open {0}/index.html", folder.path().display()));
     Ok(())
@@ -67,16 +69,41 @@ fn is_without_contest(path: &Path) -> bool {
     run.is_some_and(|run| run.format <= FORMAT && run.contest.is_none() && run.command != Command::Judge)
 }
 
-/// Writes the reports of a saved run, and removes the pages of any other.
+/// Writes the reports of a saved run, and removes the pages of any other. A revealed copy that was there goes too.
 pub fn render(saved @ Saved { run, .. }: &Saved, folder: &RunFolder) -> Result<()> {
     let boards = (run.contest.is_some() && saved.folder.join(BOARDS).exists()).then(|| saved.boards()).transpose()?;
     let has_audit = has_audit_of(run, folder);
     hold_pages(saved, boards.as_ref(), has_audit, folder)?;
-    let keeps_audit = has_audit || saved.is_in(folder.path());
-    folder.publish(None, |name| pages::is_page(name) && !name.starts_with("games.") || is_audit(name) && !keeps_audit)
+    let in_place = saved.is_in(folder.path());
+    let replaces_copy = !in_place && folder.owns(RECORD);
+    folder.publish(None, |name| {
+        let is_of_copy = replaces_copy && (name == RECORD || is_data(name));
+        is_of_copy || pages::is_page(name) && !name.starts_with("games.") || is_audit(name) && !has_audit && !in_place
+    })
 }
 
-fn hold_pages(
+/// The name and the SHA-256 of each page that this release would write for the run in a folder. A name can come up
+/// several times, since `report --reveal` and `audit` change some pages.
+pub(crate) fn page_digests(folder: &Path) -> Result<Vec<(String, String)>> {
+    let mut saved = Saved::open(folder)?;
+    let boards = saved.run.contest.as_ref().map(|_| saved.boards()).transpose()?;
+    let evidence = boards.as_ref().map(|boards| Evidence::new(boards.lines(), saved.run.rules));
+    let mut digests = Vec::new();
+    loop {
+        digests.push(("index.html".to_owned(), sha256(pages::index_with_audit(&saved.run))));
+        let note = |name: &str, content: &dyn Display| {
+            digests.push((name.to_owned(), sha256(content.to_string())));
+            Ok(())
+        };
+        pages::files(&saved.run, evidence.as_ref(), |entry| saved.answers(entry), note)?;
+        match &mut saved.run.contest {
+            Some(contest) if contest.secret => contest.secret = false,
+            _ => return Ok(digests),
+        }
+    }
+}
+
+pub(super) fn hold_pages(
     saved @ Saved { run, .. }: &Saved,
     boards: Option<&Dataset>,
     has_audit: bool,
@@ -105,6 +132,11 @@ fn has_audit_of(run: &Record, folder: &RunFolder) -> bool {
     page.is_ok_and(|page| page.contains(&run.created) && page.contains(&run.dataset.sha256))
 }
 
-fn is_audit(name: &str) -> bool {
+/// Whether one of boardjudge's own files is part of a run's data, other than its record.
+pub(super) fn is_data(name: &str) -> bool {
+    name == BOARDS || name.starts_with("firmware/") || name.starts_with("answers/")
+}
+
+pub(super) fn is_audit(name: &str) -> bool {
     name.starts_with("audit.")
 }

@@ -56,7 +56,7 @@ fn the_kattis_package_has_the_final_boards_and_marks_as_the_judge_does() {
     let answers = format!("My entry\r\nTime To Validate = 0.1 seconds\r\n{}", "ivc, CCV?VI\r\n".repeat(20));
     cup.enter("guesses.txt", &answers);
     let points = cup.judge().number("guesses", "points");
-    cup.ok(&["export", "cup", "--kattis", "boards"]);
+    cup.ok(&["export", "cup", "--kattis", "boards", "--points"]);
     assert_eq!(cup.read("boards/data/secret/boards.in"), cup.read("cup/run/boards.txt").replace('\r', ""));
     assert_eq!(cup.path("boards").metadata().unwrap().permissions().mode() & 0o77, 0);
 
@@ -68,4 +68,28 @@ fn the_kattis_package_has_the_final_boards_and_marks_as_the_judge_does() {
     cup.refused(&["export", "cup", "--kattis", "boards"], &["already exists"]);
     cup.refused(&["export", "cup", "--kattis", "cup/kit/boards"], &["final boards"]);
     cup.refused(&["export", "cup", "--kattis", "no/such"], &["cannot write"]);
+}
+
+#[test]
+fn the_default_kattis_package_accepts_only_the_right_answers_and_has_a_statement_for_domjudge() {
+    let cup = Cup::untimed();
+    cup.ok(&["export", "cup", "--kattis", "boards"]);
+    let problem = cup.read("boards/problem.yaml");
+    assert!(problem.contains("validation: custom\n") && !problem.contains("scor"), "{problem}");
+    let statement = cup.read("boards/problem.html");
+    let sample = cup.read("boards/data/sample/boards.in");
+    assert!(statement.contains("the kings touch") && statement.contains("Every answer must be right"));
+    assert!(sample.lines().any(|board| board.len() == 64 && statement.contains(board)));
+
+    let shell = |script: &str| Ran::of(Command::new("sh").args(["-c", script]).current_dir(cup.path(""))).code;
+    assert_eq!(shell("gcc -o mark boards/output_validators/answers/answers.c"), Some(0));
+    let key = cup.read("boards/data/secret/boards.ans");
+    let cases = [(key.clone(), 42), ("I".into(), 43), (key.replacen('V', "C", 1), 43), (key.clone() + "V", 43)];
+    for (answers, code) in cases {
+        cup.write("answers.txt", &answers);
+        assert_eq!(
+            shell("./mark boards/data/secret/boards.in boards/data/secret/boards.ans . < answers.txt"),
+            Some(code)
+        );
+    }
 }

@@ -30,11 +30,12 @@ fn merged_shards_equal_one_run_and_their_ties_are_timed_together() {
 }
 
 #[test]
-fn without_the_contest_folder_ties_share_their_rank() {
+fn without_the_contest_folder_ties_are_not_decided() {
     let cup = sharded();
     std::fs::rename(cup.path("cup"), cup.path("moved")).unwrap();
     let merge = ["merge", "moved/shards/1-of-3", "moved/shards/2-of-3", "moved/shards/3-of-3", "--out", "merged"];
-    assert!(cup.ok(&merge).stderr.contains("--contest"));
+    let undecided = cup.run(&merge);
+    assert!(undecided.code == Some(3) && undecided.stderr.contains("--contest"), "{undecided:?}");
     let merged = cup.results("merged");
     assert_eq!([merged.number("a", "rank"), merged.number("b", "rank")], [2, 2]);
 

@@ -124,7 +124,10 @@ fn the_contest_folder_gives_new_ties_a_speed_round() {
     scratch.ok(&["judge", "contest", "--dataset", "boards.fen", "--out", "run"]);
     assert_eq!(ranks(&scratch, "run"), ["1 slow", "2 literal"]);
 
-    assert_has(&scratch.ok(&["rejudge", "run", "--unscored", "2", "--out", "untimed"]).stdout, &["--contest DIR"]);
+    let undecided = scratch.run(&["rejudge", "run", "--unscored", "2", "--out", "untimed"]);
+    assert_eq!(undecided.code, Some(3));
+    assert_has(&undecided.stdout, &["--contest DIR"]);
+    assert_has(&scratch.read("untimed/public/leaderboard.md"), &["their order is not decided"]);
     assert_eq!(ranks(&scratch, "untimed"), ["1 literal", "1 slow"]);
     scratch.ok(&["rejudge", "run", "--unscored", "2", "--contest", "contest", "--out", "timed"]);
     assert_eq!(ranks(&scratch, "timed"), ["1 literal", "2 slow"]);

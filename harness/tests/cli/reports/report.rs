@@ -34,10 +34,11 @@ fn public_pages_keep_the_secret_until_asked() {
     scratch.write("run/run.json", record.to_string());
 
     let seed = SEED.to_string();
-    let secrets = [&*board, "what the entry printed", &seed, "class=\"board\"", "is C; answered"];
+    let secrets = [&*board, &seed, "class=\"board\"", "is C; answered"];
     let public = || files(&scratch.path("run/public")).into_values().collect::<String>();
     scratch.ok(&["report", "run", "--reveal"]);
     assert_has(&public(), &secrets);
+    assert!(!public().contains("what the entry printed"));
     scratch.ok(&["report", "run"]);
     for secret in secrets {
         assert!(!public().contains(secret), "{secret}");

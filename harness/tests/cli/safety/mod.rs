@@ -5,10 +5,12 @@ mod interrupted;
 mod look_alikes;
 mod other_systems;
 mod overlap;
+mod publishing;
 mod room;
 mod secrets;
 mod slurm;
 mod suspended;
+mod unlisted;
 
 use std::collections::BTreeMap;
 use std::fs;

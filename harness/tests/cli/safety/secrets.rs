@@ -3,7 +3,7 @@
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 
-use super::{ALL_VALID, contest, snapshot, words};
+use super::{ALL_VALID, contest, set, snapshot, words};
 use crate::scratch::Scratch;
 
 fn mode(scratch: &Scratch, name: impl AsRef<std::path::Path>) -> u32 {
@@ -26,6 +26,7 @@ fn a_secret_report_takes_back_every_revealed_page() {
     scratch.ok(&words("judge cup"));
     scratch.ok(&words("report cup/run --out site --force"));
     assert!(!shows_a_board() && !scratch.path("site/feedback/bob.html").exists());
+    assert!(["boards.txt", "run.json", "answers"].iter().all(|name| !scratch.path("site").join(name).exists()));
 }
 
 #[test]
@@ -98,6 +99,44 @@ fn a_bad_line_of_an_entry_toml_is_quoted_on_the_private_page_alone() {
     scratch.write("cup/entries/cy/entry.toml", "run = hush-4711\n");
     scratch.ok(&words("judge cup"));
     let public: String = snapshot(&scratch.path("cup/run/public")).into_values().collect();
-    assert!(public.contains("entry.toml") && !public.contains("hush") && !public.contains("student_number"));
+    assert!(public.contains("could not be built") && !public.contains("hush") && !public.contains("student_number"));
     assert!(scratch.read("cup/run/feedback/bob.html").contains("hush-4711"));
+}
+
+#[test]
+fn a_secret_contest_refuses_boards_from_the_old_default_seed() {
+    let scratch = contest();
+    let known = ["known.txt", "seed 2007", "secret = false"];
+    scratch.ok(&words("generate --count 20 --generator 1 --seed 2007 --out cup/known.txt"));
+    scratch.refused(&words("judge cup --dataset cup/known.txt"), &known);
+    set(&scratch, "[speed]", "[speed]\ndataset = \"known.txt\"");
+    scratch.refused(&words("judge cup"), &known);
+    set(&scratch, "\ndataset = \"known.txt\"", "");
+
+    fs::remove_file(scratch.path("cup/known.txt.manifest.json")).unwrap();
+    set(&scratch, "# dataset = \"boards.txt\"", "dataset = \"known.txt\"");
+    scratch.refused(&words("judge cup"), &known);
+    scratch.refused(&words("export cup --kattis package"), &known);
+    assert!(!scratch.path("cup/run").exists());
+
+    scratch.ok(&words("generate --count 20 --out fresh.txt"));
+    assert!(!scratch.ok(&words("judge cup --dataset fresh.txt")).stderr.contains("seed"));
+    set(&scratch, "dataset = \"known.txt\"", "dataset = \"known.txt\"\nsecret = false");
+    scratch.ok(&words("judge cup"));
+}
+
+#[test]
+fn no_command_of_a_kit_runs_outside_the_sandbox() {
+    let scratch = contest();
+    let marker = scratch.path("marker");
+    let touch = serde_json::json!(["touch", marker]);
+    let mut kit = scratch.json("cup/kit/check.json");
+    kit["languages"]["first"] = serde_json::json!({ "extensions": ["one"], "run": ["cat"], "home": touch });
+    kit["languages"]["second"] = serde_json::json!({ "extensions": ["two"], "run": ["cat"], "version": touch });
+    scratch.write("cup/kit/check.json", kit.to_string());
+    for entry in ["mine.one", "mine.two"] {
+        scratch.write(entry, "V");
+        let ran = scratch.run(&["check", entry, "--kit", "cup/kit", "--seconds", "0"]);
+        assert!(!ran.stderr.contains("check.json") && !marker.exists(), "{ran:?}");
+    }
 }

@@ -148,7 +148,7 @@ impl Contest {
 
     /// The entries that are level before any clock is read, best first.
     fn groups(&self, class: Class) -> Vec<Vec<usize>> {
-        let false_checks_count = class == Class::Host && self.tiebreak != Tiebreak::Claimed;
+        let false_checks_count = self.counts_false_checks(class);
         let merit = |index: usize| {
             (Reverse(self.points(index)), false_checks_count.then(|| self.entries[index].tally.false_checks()))
         };

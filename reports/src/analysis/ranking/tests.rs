@@ -104,6 +104,22 @@ fn firmware_is_ranked_apart_by_points_then_cycles() {
 }
 
 #[test]
+fn false_checks_cost_firmware_its_tie_unless_the_record_is_older() {
+    let firmware = |name, false_checks, cycles| Entry {
+        class: Class::Avr,
+        cycles: Some(Cycles(cycles)),
+        ..entry(name, 0, false_checks)
+    };
+    let mut run = contest(Tiebreak::Measured, [firmware("bluff", 9, 5), firmware("honest", 0, 900)]);
+    assert_eq!(order(&run, Class::Avr), "1honest 2bluff");
+
+    let mut stored = serde_json::json!(run.contest);
+    stored.as_object_mut().unwrap().remove("avr_false_checks").unwrap();
+    run.contest = serde_json::from_value(stored).unwrap();
+    assert_eq!(order(&run, Class::Avr), "1bluff 2honest");
+}
+
+#[test]
 fn the_leader_of_a_later_group_is_not_said_to_be_too_close() {
     let entries = [timed("a", [100; 9]), timed("b", [100; 9]), timed("c", [900; 9]), timed("d", [900; 9])];
     let contest = contest(Tiebreak::Measured, entries);

@@ -22,8 +22,10 @@ pub(super) fn ranking(board: &Leaderboard) -> Vec<String> {
     }
     steps.push("Entries with no time come after the timed ones that they tie with, and share a rank.".to_owned());
     if !board.class(Class::Avr).is_empty() {
-        steps
-            .push("The AVR class is ranked apart, by points and then by simulated cycles, which are exact.".to_owned());
+        let false_checks = if contest.counts_false_checks(Class::Avr) { ", then by fewer false checks," } else { "" };
+        steps.push(format!(
+            "The AVR class is ranked apart, by points{false_checks} and then by simulated cycles, which are exact."
+        ));
     }
     steps
 }

@@ -1,22 +1,24 @@
 //! Writes a contest as a Kattis problem package, in the legacy format that Kattis and DOMjudge both take.
 
+mod statement;
+
 use anyhow::Result;
 use boardjudge_datasets::{Dataset, Recipe, answers};
 use boardjudge_reports::record::Tally;
-use boardjudge_solvers::{Fault, Verdict};
+use boardjudge_solvers::Verdict;
 use itertools::Itertools;
 
-use super::Settings;
-use super::kit::{self, fill};
+use super::{Settings, kit};
 use crate::input::Boards;
 use boardjudge_base::provenance;
+use statement::Statement;
 
 /// The statement prints the sample in full.
 const SAMPLE_BOARDS: u64 = 20;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Grading {
-    /// The contest's points.
+    /// The contest's points, for Kattis alone. DOMjudge reads no score, and would accept any answer.
     Scoring,
     /// Accepted only if every answer is right.
     PassFail,
@@ -24,19 +26,27 @@ pub(crate) enum Grading {
 
 /// Each file of the package, with its path.
 pub(crate) fn package(settings: &Settings, secret: &Dataset, grading: Grading) -> Result<Vec<(String, Vec<u8>)>> {
-    let recipe = Recipe { count: SAMPLE_BOARDS, ..Recipe::default() };
+    let recipe = Recipe { generator: settings.recipe.generator, count: SAMPLE_BOARDS, ..Recipe::default() };
     let sample = Boards::generate(&recipe, settings.seed_for("samples"), settings.rules)?.dataset;
     let lines = secret.len().max(sample.len());
     let longest = secret.iter().chain(sample.iter()).map(<[u8]>::len).max().unwrap_or_default();
 
-    let (scoring, mut files) = (settings.scoring, Vec::new());
+    let statement = Statement::new(settings, grading, lines, longest);
+
+    let scoring = settings.scoring;
+    let mut files = Vec::new();
     let mut add = |name: &str, bytes: &[u8]| files.push((name.to_owned(), bytes.to_vec()));
     let mut test_data = format!("input_validator_flags: {lines} {longest}\n");
     for (group, boards) in [("sample", &sample), ("secret", secret)] {
-        let (key, mut rows) = (boards.key(settings.rules), Vec::new());
+        let key = boards.key(settings.rules);
+        let mut rows = Vec::new();
         answers::write_rows(&mut rows, &key)?;
-        add(&format!("data/{group}/boards.in"), &boards.iter().flat_map(|line| [line, b"\n"]).collect_vec().concat());
+        let input = boards.iter().flat_map(|line| [line, b"\n"]).collect_vec().concat();
+        add(&format!("data/{group}/boards.in"), &input);
         add(&format!("data/{group}/boards.ans"), &rows);
+        if grading == Grading::PassFail && group == "sample" {
+            add("problem.html", statement.html(str::from_utf8(&input)?, str::from_utf8(&rows)?).as_bytes());
+        }
         if grading == Grading::Scoring {
             let range = format!("range: 0 {}\n", key.iter().map(|&truth| most_points(settings, truth)).sum::<u64>());
             add(&format!("data/{group}/testdata.yaml"), format!("{range}grader_flags: sum\n").as_bytes());
@@ -60,13 +70,13 @@ pub(crate) fn package(settings: &Settings, secret: &Dataset, grading: Grading) -
     problem += &format!("limits:\n  memory: {}\n  output: {}\n", limits.memory_mb, limits.output_mb);
     add("problem.yaml", problem.as_bytes());
     add(".timelimit", format!("{}\n", limits.cpu_seconds.ceil()).as_bytes());
-    add("problem_statement/problem.en.tex", statement(settings, grading, lines, longest).as_bytes());
-    add("input_validators/lines/lines.c", include_bytes!("../../kit/kattis/lines.c"));
-    add("output_validators/answers/answers.c", include_bytes!("../../kit/kattis/answers.c"));
+    add("problem_statement/problem.en.tex", statement.latex().as_bytes());
+    add("input_validators/lines/lines.c", include_bytes!("../../../kit/kattis/lines.c"));
+    add("output_validators/answers/answers.c", include_bytes!("../../../kit/kattis/answers.c"));
     add("submissions/accepted/starter.c", kit::c_program(settings.rules).as_bytes());
     if secret.key(settings.rules).iter().any(|&truth| truth != Verdict::Valid) {
         let verdict = if grading == Grading::Scoring { "partially_accepted" } else { "wrong_answer" };
-        add(&format!("submissions/{verdict}/always_valid.c"), include_bytes!("../../kit/kattis/always_valid.c"));
+        add(&format!("submissions/{verdict}/always_valid.c"), include_bytes!("../../../kit/kattis/always_valid.c"));
     }
     Ok(files)
 }
@@ -80,41 +90,4 @@ fn most_points(settings: &Settings, truth: Verdict) -> u64 {
 fn uuid(boards: &Dataset) -> String {
     let hex = provenance::sha256(format!("kattis {}", boards.sha256()));
     format!("{}-{}-8{}-8{}-{}", &hex[..8], &hex[8..12], &hex[13..16], &hex[17..20], &hex[20..32])
-}
-
-fn statement(settings: &Settings, grading: Grading, lines: usize, longest: usize) -> String {
-    let (rules, points) = (settings.rules, settings.scoring);
-    let item = |fault| {
-        let parts = kit::meaning(fault, rules).split('`').map(latex).enumerate();
-        let text = parts.map(|(at, part)| if at % 2 == 1 { format!("\\texttt{{{part}}}") } else { part }).join("");
-        format!("\\item {text}")
-    };
-    let scoring = match grading {
-        Grading::Scoring => include_str!("../../kit/kattis/points.tex"),
-        Grading::PassFail => "Every answer must be right.",
-    };
-    let fields = [
-        ("faults", Fault::ALL.into_iter().filter(|&fault| rules.tests(fault)).map(item).join("\n")),
-        ("lines", lines.to_string()),
-        ("longest", longest.to_string()),
-        ("scoring", scoring.to_owned()),
-        ("correct", points.correct.to_string()),
-        ("check", points.check.to_string()),
-        ("false_check", points.false_check.to_string()),
-        ("missed_check", points.missed_check.to_string()),
-        ("title", latex(&settings.title)),
-    ];
-    fill(include_str!("../../kit/kattis/problem.en.tex"), &fields)
-}
-
-fn latex(text: &str) -> String {
-    let escape = |character| match character {
-        '#' | '$' | '%' | '&' | '_' | '{' | '}' => format!("\\{character}"),
-        '\\' => "\\textbackslash{}".to_owned(),
-        '^' => "\\textasciicircum{}".to_owned(),
-        '~' => "\\textasciitilde{}".to_owned(),
-        _ if character.is_control() => " ".to_owned(),
-        _ => character.to_string(),
-    };
-    text.chars().map(escape).collect()
 }

@@ -1,0 +1,71 @@
+//! The copy of a record from which everything public is made.
+//!
+//! Pages are not trusted to leave things out. They get a record that has no personal data, and no text that came from
+//! an entrant's files: no file name, no name from an `entry.toml`, and nothing that a compiler or a program printed.
+
+use std::collections::BTreeMap;
+
+use super::{Checksum, Entrant, Entry, Participation, Record, Status};
+
+impl Record {
+    /// The record as anyone may see it. Its entries are in the same order, and are named after their owners.
+    pub fn public(&self) -> Self {
+        let entrants = self.course.iter().flat_map(|course| &course.entrants);
+        let owners: BTreeMap<&str, &str> =
+            entrants.filter_map(|entrant| Some((entrant.entry()?, entrant.owner.as_str()))).collect();
+        let public_name = |name: &str| owners.get(name).copied().unwrap_or(name).to_owned();
+
+        let mut record = self.without_personal_data();
+        for entry in record.contest.iter_mut().flat_map(|contest| &mut contest.entries) {
+            entry.name = public_name(&entry.name);
+            entry.drop_own_text();
+        }
+        for place in &mut record.former_places {
+            place.entry = public_name(&place.entry);
+        }
+        if let Some(round) = &mut record.function_round {
+            round.entries = round.entries.iter().map(|(name, &samples)| (public_name(name), samples)).collect();
+        }
+        if let Some(course) = &mut record.course {
+            course.entrants.iter_mut().for_each(Entrant::drop_own_text);
+        }
+        record
+    }
+}
+
+impl Entry {
+    /// The judge's own remarks go too, since many of them name a file.
+    fn drop_own_text(&mut self) {
+        self.reason = self.status.meaning().to_owned();
+        self.log.clear();
+        self.warnings.clear();
+        self.build = None;
+        self.answers = None;
+    }
+}
+
+impl Entrant {
+    fn drop_own_text(&mut self) {
+        self.display_name = None;
+        self.files = self.files.iter().map(|file| Checksum::new("a file".to_owned(), file.sha256.clone())).collect();
+        if let Participation::Judged(entry) = &mut self.participation {
+            entry.clone_from(&self.owner);
+        }
+    }
+}
+
+impl Status {
+    /// A reason that is true of every entry with this status.
+    fn meaning(self) -> &'static str {
+        match self {
+            Self::Ok => "",
+            Self::BuildFailed => "It could not be built.",
+            Self::Crashed => "It stopped with an error.",
+            Self::TimeLimit => "It ran out of time.",
+            Self::MemoryLimit => "It used too much memory.",
+            Self::OutputLimit => "It wrote too much.",
+            Self::NoAnswers => "It gave no answers.",
+            Self::Unavailable => "The judge's machine lacks a tool that it needs.",
+        }
+    }
+}
