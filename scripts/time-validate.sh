@@ -24,7 +24,7 @@ readonly boards=$folder/boards.txt
 make_boards() {
     local count=$1 part
     part=$((count < most_generated ? count : most_generated))
-    "$BOARDJUDGE" generate --count "$part" --seed 1 --out "$folder/part.txt" --force > /dev/null 2>&1
+    "$BOARDJUDGE" generate --generator 1 --count "$part" --seed 1 --out "$folder/part.txt" --force > /dev/null 2>&1
     rm -f "$boards"
     for (( ; count > 0; count -= part)); do
         head -n "$count" "$folder/part.txt" >> "$boards"
