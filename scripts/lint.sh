@@ -20,6 +20,11 @@ gcc "${strict[@]}" harness/entry/kit/starters/starter.c $drivers/{,*/}*.c harnes
 g++ "${strict[@]}" -std=gnu++20 -x c++ harness/entry/kit/starters/starter.cpp $drivers/{,*/}*.c
 javac -Xlint:all -Werror -d "$scratch" harness/entry/kit/starters/Starter.java $drivers/Driver.java
 mcs -warnaserror -unsafe -out:"$scratch/starter.exe" harness/entry/kit/starters/Starter.cs $drivers/Driver.cs
+testing=harness/entry/kit/testing
+for mode in FUNCTION PIPED FIRMWARE; do gcc "${strict[@]}" -std=c99 -pedantic "-D$mode" $testing/test.c; done
+g++ "${strict[@]}" -x c++ $testing/test.c
+rustfmt --check --edition 2024 $testing/test.rs
+clippy-driver --edition 2021 -D warnings --emit=metadata --extern entry="$scratch/libentry.rlib" --out-dir "$scratch" $testing/test.rs
 skeletons=harness/entry/kit/skeletons
 rustfmt --check --edition 2024 $skeletons/*.rs
 gcc "${strict[@]}" $skeletons/*.c harness/kit/kattis/*.c

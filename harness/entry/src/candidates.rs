@@ -218,6 +218,9 @@ impl Submission {
 
     /// The top level is the innermost folder that holds every source and project file.
     pub(crate) fn place_of(&self, file: &str, languages: &Languages) -> Place {
+        if self.is_kit_handed_back() {
+            return Place::Top;
+        }
         let is_work =
             |other: &&String| *other == file || languages.of_file(other).is_some() || Project::of(other).is_some();
         let work = self.files.iter().filter(is_work).map(PathBuf::from).collect_vec();

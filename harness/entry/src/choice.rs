@@ -41,6 +41,7 @@ impl Tried {
 
     fn described(&self) -> String {
         match (&self.built, self.marks) {
+            (Err(failure), _) if failure.status == Status::NotOffered => format!("{} is not offered", self.name),
             (Err(_), _) => format!("{} could not be built", self.name),
             (_, Marks::NoAnswers) => format!("{} gave no answers", self.name),
             (_, Marks::FewAnswers) => format!("{} gave few answers", self.name),
@@ -116,7 +117,7 @@ impl Runner {
                     loose.retain(|(_, candidate)| !compiled.contains(&candidate.name));
                 }
             }
-            if !is_found(&tried) {
+            if !is_found(&tried) || submission.is_kit_handed_back() {
                 let here = loose.iter().filter(|(own, _)| *own == place).map(|(_, candidate)| candidate);
                 self.try_each(here, submission, options, &mut tried)?;
             }
@@ -207,7 +208,12 @@ impl Runner {
                         Status::Unavailable => is_usual,
                         _ => is_compiled && has_start,
                     };
-                    tried.push(Tried::failed(name, failure, is_solution || candidate.defines_function()));
+                    let may_count = failure.status != Status::NotOffered;
+                    tried.push(Tried::failed(
+                        name,
+                        failure,
+                        may_count && (is_solution || candidate.defines_function()),
+                    ));
                     continue;
                 }
             };

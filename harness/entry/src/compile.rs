@@ -59,11 +59,13 @@ impl Runner {
         };
         Ok(match (by(&candidate.route)?, &candidate.otherwise) {
             (Err(failure), Some(route)) if failure.status == Status::BuildFailed => by(route)?.or(Err(failure))?,
+            (Err(failure), Some(route)) if failure.status == Status::NotOffered => by(route)??,
             (built, _) => built?,
         })
     }
 
     fn follow_route(&self, candidate: &Candidate, options: &BuildOptions) -> Result<Built> {
+        self.ensure_offered(candidate)?;
         let submission = &candidate.submission;
         match &candidate.route {
             Route::Answers(path) => Ok(Built::new(Artifact::Answers(path.clone()), Kind::ANSWERS, candidate, options)),

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::command::Command;
 use crate::function::Form;
-use crate::toolchain;
+use crate::{Offered, toolchain};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -74,21 +74,35 @@ impl Language {
     }
 }
 
-/// Every language that a contest accepts. Where two claim one extension, the earlier has it.
+/// Every language that a contest knows, and those that it offers. Where two claim one extension, the earlier has it.
 #[derive(Clone, Debug, Serialize)]
-pub struct Languages(Vec<(String, Language)>);
+#[serde(transparent)]
+pub struct Languages {
+    all: Vec<(String, Language)>,
+    #[serde(skip)]
+    offered: Offered,
+}
 
 impl Languages {
     pub fn built_in() -> Self {
         let table: BTreeMap<_, _> = toml::from_str(include_str!("languages.toml")).expect("the file is tested");
-        Self(table.into_iter().collect())
+        Self { all: table.into_iter().collect(), offered: Offered::default() }
     }
 
     /// The built-in languages, after a contest's own.
     pub fn with(own: BTreeMap<String, Language>) -> Self {
-        let mut kept = Self::built_in().0;
+        let mut kept = Self::built_in().all;
         kept.retain(|(name, _)| !own.contains_key(name));
-        Self(own.into_iter().chain(kept).collect())
+        Self { all: own.into_iter().chain(kept).collect(), offered: Offered::default() }
+    }
+
+    /// Takes only the entries that `offer` names.
+    pub fn offering(self, offer: &[String]) -> anyhow::Result<Self> {
+        Ok(Self { offered: Offered::new(offer, &self)?, ..self })
+    }
+
+    pub fn offered(&self) -> &Offered {
+        &self.offered
     }
 
     /// As [`Languages::with`], for languages that somebody else wrote down, as in a kit.
@@ -103,7 +117,7 @@ impl Languages {
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (&str, &Language)> {
-        self.0.iter().map(|(name, language)| (name.as_str(), language))
+        self.all.iter().map(|(name, language)| (name.as_str(), language))
     }
 
     pub(crate) fn of_file(&self, file: &str) -> Option<&str> {
@@ -117,16 +131,16 @@ impl Languages {
         by_name.or_else(|| self.iter().find(|(_, language)| language.extensions.contains(&name)))
     }
 
-    /// Each language's function and its warm-up, as the statement shows them.
+    /// Each offered language's function and its warm-up, as the statement shows them.
     pub fn functions(&self) -> Vec<String> {
         let describe = |(name, language): (&str, &Language)| {
             let Form { signature, warm_up, .. } = language.function.as_ref()?;
             Some(format!("{name}: `{signature}`, with a warm-up of {}", units::counted(*warm_up as u64, "board")))
         };
-        self.iter().filter_map(describe).collect()
+        self.iter().filter(|(name, _)| self.offered.has_language(name)).filter_map(describe).collect()
     }
 
-    /// Each language's name, its compiler on this machine and its commands, as the statement shows them.
+    /// Each offered language's name, its compiler on this machine and its commands, as the statement shows them.
     pub fn described(&self) -> Vec<String> {
         let describe = |(name, language): &(String, Language)| {
             let version = language.version.as_deref().and_then(toolchain::first_line_of);
@@ -134,6 +148,6 @@ impl Languages {
             let commands = language.commands().map(Command::text).join("`, then `");
             format!("{name} (`.{}`){compiler}: `{commands}`", language.extensions.join("`, `."))
         };
-        self.0.par_iter().map(describe).collect()
+        self.all.par_iter().filter(|(name, _)| self.offered.has_language(name)).map(describe).collect()
     }
 }

@@ -99,11 +99,12 @@ impl Runner {
         Ok(self.toolchain(language)?.ok().and_then(|toolchain| toolchain.version))
     }
 
-    /// Changes whenever the commands or the tools of the language do.
+    /// Changes whenever the commands or the tools of the language do, or the offer.
     pub fn fingerprint(&self, language: &str) -> Result<String> {
         let definition = self.languages.named(language).map(|(_, language)| language);
         let confinement = self.sandbox.confinement();
-        provenance::digest(&(definition, self.version(language)?, confinement, DRIVERS, project::DEFINITIONS))
+        let offered = self.languages.offered();
+        provenance::digest(&(definition, self.version(language)?, confinement, DRIVERS, project::DEFINITIONS, offered))
     }
 
     pub fn run(&self, program: &Program, boards: &Path, count: usize) -> Result<Attempt> {

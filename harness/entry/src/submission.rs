@@ -136,7 +136,8 @@ impl Submission {
             project: None,
             folder: Arc::new(folder),
         };
-        submission.set_aside(Self::is_from_the_kit);
+        submission.set_aside(Self::is_tool_of_the_kit);
+        submission.set_aside(Self::is_untouched_starter);
         let manifest = &submission.manifest;
         let is_chosen = manifest.main.iter().chain(&manifest.project).any(|file| is_earlier_version(file));
         if !manifest.has_commands() && !is_chosen {
@@ -150,7 +151,8 @@ impl Submission {
         let (aside, own): (Vec<String>, Vec<String>) =
             self.files.iter().cloned().partition(|file| is_aside(self, file) && !self.manifest.names(file));
         let is_work = |file: &String| {
-            !is_document(file) && !["", "csv", "h", "json", "toml", "txt"].contains(&extension(file).as_str())
+            const OTHERS: [&str; 10] = ["", "csv", "exe", "h", "json", "o", "obj", "rlib", "toml", "txt"];
+            !is_document(file) && !OTHERS.contains(&extension(file).as_str())
         };
         if !own.iter().any(is_work) {
             return Vec::new();

@@ -33,6 +33,7 @@ struct File {
     mcu: Named<Chip>,
     cycle_budget: u64,
     languages: BTreeMap<String, Language>,
+    offer: Option<Vec<String>>,
 }
 
 impl Default for Settings {
@@ -74,6 +75,10 @@ impl Settings {
             chip: file.mcu.0,
             cycle_budget: file.cycle_budget,
         };
-        Ok(Self { conditions, is_from_kit: true, languages: Languages::with_untrusted(file.languages) })
+        let mut languages = Languages::with_untrusted(file.languages);
+        if let Some(offer) = file.offer {
+            languages = languages.offering(&offer).with_context(|| format!("cannot read {}", path.display()))?;
+        }
+        Ok(Self { conditions, is_from_kit: true, languages })
     }
 }

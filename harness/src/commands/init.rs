@@ -3,15 +3,18 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::contest::kit::Starters;
+use crate::contest::kit::{Purpose, Starters};
 use crate::contest::{self, ENTRIES, Settings, kit};
 use crate::options::{RulesOption, ScoringOption};
 use boardjudge_base::terminal;
+use boardjudge_reports::record::RankBy;
 use boardjudge_store::output::RunFolder;
 
 /// Make a contest folder: its settings, a place for entries, and a kit to hand out
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  boardjudge init spring-cup --rules strict")]
+#[command(
+    after_help = "Examples:\n  boardjudge init spring-cup --rules strict\n  boardjudge init assignment-3 --course"
+)]
 pub(super) struct Args {
     /// The folder to make
     dir: PathBuf,
@@ -19,11 +22,14 @@ pub(super) struct Args {
     rules: RulesOption,
     #[command(flatten)]
     scoring: ScoringOption,
+    /// Set it up for grading: functions in C, C++ and Rust, a one-page statement, and ranks that follow the grades
+    #[arg(long, conflicts_with = "scoring")]
+    course: bool,
     /// The seed of the final boards [default: a fresh random one]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=i64::MAX as u64))]
     seed: Option<u64>,
     /// Only update the kit, to match the existing contest.toml
-    #[arg(long, conflicts_with_all = ["seed", "rules", "scoring"])]
+    #[arg(long, conflicts_with_all = ["seed", "rules", "scoring", "course"])]
     kit: bool,
     /// Put skeletons in the kit, for entrants to fill in [default: what the kit has, or else skeletons]
     #[arg(long)]
@@ -52,7 +58,8 @@ pub(super) fn run(args: Args) -> Result<()> {
         }
         let seed = args.seed.map_or_else(crate::input::fresh_seed, Ok)?;
         fs::create_dir_all(args.dir.join(ENTRIES)).with_context(|| format!("cannot make {dir}/{ENTRIES}"))?;
-        let text = kit::contest_file(seed, args.rules.rules, args.scoring.scoring);
+        let purpose = if args.course { Purpose::Course } else { Purpose::Contest(args.scoring.scoring) };
+        let text = kit::contest_file(seed, args.rules.rules, purpose);
         folder.hold(contest::FILE, &text)?;
         // The kit is made from a copy, so that the contest appears whole or not at all.
         source = folder.scratch_path();
@@ -70,14 +77,23 @@ pub(super) fn run(args: Args) -> Result<()> {
         Starters::Solutions => ("complete solutions", "skeletons"),
         Starters::Skeletons => ("skeletons", "solutions"),
     };
+    let last_steps = match settings.rank_by {
+        RankBy::Points => {
+            format!("3. Put the entries in {}.\n4. Run: boardjudge judge {typed}", args.dir.join(ENTRIES).display())
+        }
+        RankBy::Grade => format!(
+            "3. Download the hand-ins and the class list, and run: boardjudge import {typed} DOWNLOAD --roster LIST\n\
+             4. Run: boardjudge judge {typed}\n\
+             5. Run: boardjudge grades {typed}/run --into GRADEBOOK --out filled.csv"
+        ),
+    };
     terminal::print(format!(
-        "1. Look over {settings}. Keep it private, and the complete solutions in {solutions} too.\n\
+        "1. Look over {settings}. Keep it private, and the complete solutions in {solutions} too.\n   \
+         After a change, such as a deadline, run: boardjudge init --kit {typed}\n\
          2. Hand out {kit}. Its starters are {has}; for {switch}, run: boardjudge init --kit {typed} --{switch}\n\
-         3. Put the entries in {entries}.\n\
-         4. Run: boardjudge judge {typed}\n",
+         {last_steps}\n",
         settings = args.dir.join(contest::FILE).display(),
         solutions = args.dir.join(kit::SOLUTIONS).display(),
         kit = args.dir.join(kit::FOLDER).display(),
-        entries = args.dir.join(ENTRIES).display(),
     ))
 }

@@ -8,7 +8,7 @@ use boardjudge_solvers::Rules;
 
 use crate::contest::shards::Share;
 use crate::contest::slurm::Cluster;
-use crate::contest::{Competition, ROUNDS, ResultsFolder, Settings, kit, results_folder, secrets};
+use crate::contest::{Competition, ROUNDS, ResultsFolder, Settings, results_folder, secrets, statement};
 use crate::input::DatasetOptions;
 use crate::options::{Count, RunOptions, SandboxOption};
 use boardjudge_base::temporary::Temporary;
@@ -67,7 +67,7 @@ fn round_name(name: &str) -> Result<String, &'static str> {
 pub(super) fn run(args: Args) -> Result<()> {
     let _temporary = Temporary::open()?;
     let mut settings = Settings::read(&args.dir)?;
-    if kit::is_stale(&settings) {
+    if statement::is_stale(&settings) {
         let dir = args.dir.display();
         terminal::warn(format!(
             "the kit states other rules or points, or another deadline or grading; write it again with `boardjudge init --kit {dir}`"

@@ -27,6 +27,7 @@ pub(super) fn content(settings: &Settings) -> String {
         "mcu": settings.mcu.name(),
         "cycle_budget": settings.cycle_budget,
         "languages": own,
+        "offer": settings.languages.offered(),
     });
     format!("{file:#}\n")
 }

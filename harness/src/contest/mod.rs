@@ -19,6 +19,7 @@ mod sources;
 mod speed;
 mod speed_boards;
 mod starter_contest;
+pub(crate) mod statement;
 
 use std::path::{Path, PathBuf};
 

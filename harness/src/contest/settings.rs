@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use boardjudge_avr_bench::Chip;
 use boardjudge_datasets::Recipe;
-use boardjudge_reports::record::{Clock, Contest, CourseTerms, Limits, Scoring, Tiebreak};
+use boardjudge_reports::record::{Clock, Contest, CourseTerms, Limits, RankBy, Scoring, Tiebreak};
 use boardjudge_solvers::Rules;
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
@@ -36,6 +36,7 @@ pub(crate) struct Settings {
     pub(crate) tiebreak: Tiebreak,
     /// Whether false checks break ties in the AVR class too. The statement of format 1 says that they do not.
     pub(super) avr_false_checks: bool,
+    pub(crate) rank_by: RankBy,
     pub(crate) secret: bool,
     pub(crate) pace_setters: Vec<String>,
     pub(crate) limits: Limits,
@@ -47,7 +48,7 @@ pub(crate) struct Settings {
     pub(crate) cycle_budget: u64,
     pub(crate) languages: Languages,
     pub(crate) course: CourseTerms,
-    /// Whether the file has a `[grading]` table.
+    /// Whether the file has a `[grading]` table, or ranks by grade.
     pub(super) states_grading: bool,
     /// The name of the practice round that is being held, if one is.
     pub(super) practice: Option<String>,
@@ -114,6 +115,7 @@ impl Settings {
             scoring: self.scoring,
             tiebreak: self.tiebreak,
             avr_false_checks: self.avr_false_checks,
+            rank_by: self.rank_by,
             margin_percent: self.speed.margin_percent,
             secret: self.secret,
             limits: Some(self.limits),
@@ -138,6 +140,8 @@ struct File {
     #[serde(deserialize_with = "presets::scoring")]
     scoring: Scoring,
     tiebreak: Named<Tiebreak>,
+    rank_by: RankBy,
+    offer: Option<Spanned<Vec<String>>>,
     secret: Option<bool>,
     pace_setters: Vec<Spanned<String>>,
     limits: LimitsTable,
@@ -217,9 +221,13 @@ impl File {
         }
         // A later generator needs a later format, or a contest's boards would change with the release.
         self.recipe.generator.get_or_insert(2);
+        let mut languages = Languages::with(self.languages);
+        if let Some(offer) = self.offer {
+            languages = languages.offering(offer.get_ref()).map_err(|error| config.error_at(offer.span(), error))?;
+        }
         self.recipe.file = self.recipe.file.map(|path| folder.join(path));
         let Self { deadline, late, extensions, disqualified, grading, .. } = self;
-        let states_grading = grading.is_some();
+        let states_grading = grading.is_some() || self.rank_by == RankBy::Grade;
         let course = terms::Written { format, deadline, late, extensions, disqualified, grading }.check(config)?;
         Ok(Settings {
             folder: folder.to_owned(),
@@ -231,6 +239,7 @@ impl File {
             scoring: self.scoring,
             tiebreak: self.tiebreak.0,
             avr_false_checks: format != Format::V1,
+            rank_by: self.rank_by,
             secret: self.secret.unwrap_or(true),
             pace_setters,
             limits,
@@ -238,7 +247,7 @@ impl File {
             speed,
             mcu: self.avr.mcu.0,
             cycle_budget: within(config, self.avr.cycle_budget, 1..=1_000_000_000)?.unwrap_or(2_000_000),
-            languages: Languages::with(self.languages),
+            languages,
             course,
             states_grading,
             practice: None,

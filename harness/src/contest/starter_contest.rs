@@ -25,7 +25,7 @@ impl StarterContest {
     pub(crate) fn new(seed: u64, rules: Rules, scoring: Scoring) -> Result<Self> {
         let folder = TempDir::new().with_context(no_room)?;
         let contest = RunFolder::claim(folder.path(), true)?;
-        contest.write(FILE, kit::contest_file(0, rules, scoring))?;
+        contest.write(FILE, kit::contest_file(0, rules, kit::Purpose::Contest(scoring)))?;
         kit::write_starters(&contest, Path::new(ENTRIES), rules)?;
         Ok(Self { settings: Settings { seed: Some(seed), ..Settings::read(folder.path())? }, folder })
     }

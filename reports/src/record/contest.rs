@@ -20,6 +20,9 @@ pub struct Contest {
     /// Whether false checks split equal points in the AVR class, as in the host class. Before format 3 they did not.
     #[serde(default)]
     pub avr_false_checks: bool,
+    /// What puts the entries in order.
+    #[serde(default)]
+    pub rank_by: RankBy,
     /// How much slower than another an entry must surely be to rank below it.
     pub margin_percent: f64,
     /// Whether public pages must hide the boards and the seed.
@@ -56,6 +59,7 @@ impl Contest {
             scoring: Scoring::default(),
             tiebreak: Tiebreak::default(),
             avr_false_checks: true,
+            rank_by: RankBy::default(),
             margin_percent: 2.0,
             secret: true,
             confinement: Confinement::NothingRun,
@@ -95,6 +99,17 @@ impl Contest {
         }
         Ok(())
     }
+}
+
+/// What puts the leaderboard in order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum RankBy {
+    /// The points, and then the tiebreak.
+    #[default]
+    Points,
+    /// The marks that an entry earns, before any penalty or adjustment.
+    Grade,
 }
 
 /// How the times of a speed round become ranks. A record names its method, so that a published rank never moves.

@@ -39,6 +39,8 @@ pub enum Status {
     NoAnswers,
     /// The judge lacks its toolchain, so it is unranked.
     Unavailable,
+    /// Its language or its kind is not in the contest's offer, so it was not built.
+    NotOffered,
 }
 
 impl Status {
@@ -53,6 +55,7 @@ impl Status {
             Self::OutputLimit => "output-limit",
             Self::NoAnswers => "no-answers",
             Self::Unavailable => "unavailable",
+            Self::NotOffered => "not-offered",
         }
     }
 }

@@ -25,7 +25,7 @@ pub use build::Build;
 pub use clock::{ClaimedTime, Clock, Cycles, InProcessTime, ProcessTime};
 pub use command::Command;
 pub use contest::{
-    Confinement, Contest, FormerPlace, Limits, Method, Revision, Shard, SpeedRound, Tiebreak, UnknownTiebreak,
+    Confinement, Contest, FormerPlace, Limits, Method, RankBy, Revision, Shard, SpeedRound, Tiebreak, UnknownTiebreak,
 };
 pub use course::{Checksum, Course, CourseTerms, Entrant, LateRule, Participation, Person};
 pub use entry::{Class, Entry, Status, StoredFile, file_stem};

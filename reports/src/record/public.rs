@@ -66,6 +66,7 @@ impl Status {
             Self::OutputLimit => "It wrote too much.",
             Self::NoAnswers => "It gave no answers.",
             Self::Unavailable => "The judge's machine lacks a tool that it needs.",
+            Self::NotOffered => "This contest does not take its language or its kind of entry.",
         }
     }
 }

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::Grading;
 use crate::contest::Settings;
-use crate::contest::kit::{self, fill};
+use crate::contest::{kit::fill, statement};
 
 pub(super) struct Statement {
     title: String,
@@ -43,7 +43,7 @@ impl Statement {
             Grading::PassFail => "Every answer must be right.",
         };
         let fields = [
-            ("faults", faults.map(|fault| format!("- {}", kit::meaning(fault, rules))).join("\n")),
+            ("faults", faults.map(|fault| format!("- {}", statement::meaning(fault, rules))).join("\n")),
             ("lines", lines.to_string()),
             ("longest", longest.to_string()),
             ("scoring", scoring.to_owned()),

@@ -6,6 +6,8 @@ mod forms;
 mod functions;
 mod hand_ins;
 mod handing_out;
+mod kit_alone;
+mod offer;
 mod resuming;
 mod settings;
 mod shards;

@@ -2,6 +2,8 @@ use serde_json::json;
 
 use super::{ALL_VALID, Cup};
 
+const OFFER: &str = r#"# offer = ["c", "cpp", "rust"]"#;
+
 #[test]
 fn a_mistake_is_refused_with_its_line() {
     let cup = Cup::new();
@@ -17,6 +19,9 @@ fn a_mistake_is_refused_with_its_line() {
         ("rules = \"challenge\"", "rules = \"loose\"", "literal, challenge"),
         ("rules = \"challenge\"", "rules = { castling = true }", "unknown field `castling`"),
         ("count = 200", "cuont = 200", "unknown field `cuont`"),
+        (OFFER, "offer = ['c', 'cobol']", "choose from c, cpp"),
+        (OFFER, "offer = ['go']", "add \"programs\""),
+        (OFFER, "offer = []", "empty offer"),
         ("cores = 1", "cores = 0", "or \"all\""),
         ("format = 2", "format = 3\nnovelty = 1", "later boardjudge"),
     ];
