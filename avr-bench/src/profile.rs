@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::AddAssign;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::elf::Program;
@@ -70,7 +70,7 @@ pub(crate) struct Loaded {
     pub(crate) program: Program,
     pub(crate) elf: Vec<u8>,
     pub(crate) files: Vec<(PathBuf, Vec<u8>)>,
-    /// The names in `files`, by the paths under which they were compiled, where the two differ.
+    /// The names in `files`, by the ends of the paths under which a sketch has them compiled.
     pub(crate) own_names: BTreeMap<PathBuf, PathBuf>,
 }
 
@@ -89,7 +89,8 @@ impl Loaded {
         count_tail_calls(&program, &mut spent_at);
         let mut by_file = BTreeMap::<PathBuf, BTreeMap<u32, u64>>::new();
         for (address, (path, line)) in lines::places(&elf, &spent_at) {
-            let path = own_names.get(&path).cloned().unwrap_or(path);
+            let own_name = own_names.iter().find(|(end, _)| Path::new("sketch").join(&path).ends_with(end));
+            let path = own_name.map_or(path, |(_, name)| name.clone());
             *by_file.entry(path).or_default().entry(line).or_default() += spent_at[&address].cycles;
         }
         let source = |(path, lines): (PathBuf, _)| {

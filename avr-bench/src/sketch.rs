@@ -19,8 +19,6 @@ const RECIPES: &str = "/usr/share/arduino-builder";
 /// It needs an absolute path, and only the shell in a sandbox knows the working folder there.
 const BUILD: &str = r#"cd sketch && mkdir .build && "$@" -build-path "$PWD/.build" "$0" >&2 &&
     mv .build/*.elf ../firmware.elf && rm -r .build"#;
-/// Where the builder copies the files that are not tabs, to compile them.
-const COPIES: &str = ".build/sketch";
 
 /// The files of a sketch, by their paths inside its folder.
 #[derive(Clone, Debug)]
@@ -109,10 +107,12 @@ impl Sketch {
         Ok(Err(Failure { log, ..FailureKind::BuildFailed.because(format!("it does not build for the {chip}")) }))
     }
 
-    /// The name of each file, by the path under which it is compiled.
+    /// The name of each file, by the end of the path under which it is compiled. The builder compiles the tabs in
+    /// `sketch`, and copies of the other files in `sketch/.build/sketch`.
     fn own_names(&self) -> BTreeMap<PathBuf, PathBuf> {
-        let copies = self.files.iter().map(|(name, _)| (Path::new(COPIES).join(name), name.clone()));
-        copies.chain([(self.build_name().into(), self.main.clone())]).collect()
+        let names =
+            self.files.iter().map(|(name, _)| (name.as_path(), name)).chain([(self.build_name().as_ref(), &self.main)]);
+        names.map(|(compiled, name)| (Path::new("sketch").join(compiled), name.clone())).collect()
     }
 
     fn build_name(&self) -> &'static str {
