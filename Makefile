@@ -1,6 +1,8 @@
 # Each target first installs whatever it needs and the machine lacks.
 
 export PATH := $(PATH):$(HOME)/.cargo/bin
+# Many tests wait for other programs, so one more runs at a time than there are cores.
+export RUST_TEST_THREADS ?= $(shell expr $$(nproc) + 1)
 CORPUS ?= ../shared/corpus
 
 .PHONY: demo test lint test-corpus test-install test-kattis test-arm test-cluster release

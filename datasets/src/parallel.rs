@@ -1,4 +1,7 @@
 //! Runs work on several threads, and passes its numbered results on in the order of their numbers.
+//!
+//! Each thread reads its own input, so that the bytes are still in its cache when it works on them. An ordered parallel
+//! iterator would hand every block from a reading thread to another.
 
 use std::collections::BTreeMap;
 use std::sync::{Condvar, Mutex, MutexGuard};

@@ -50,6 +50,18 @@ pub(crate) struct Output {
     left_out: Vec<String>,
 }
 
+impl Output {
+    /// An entry's own command that links the judge's driver makes a function entry.
+    fn artifact(&self) -> Artifact {
+        let program = self.program.clone();
+        let links_driver = self.calls.iter().any(|call| call.compiles(".driver/driver.c"));
+        match links_driver && program.executable().is_some() {
+            true => Artifact::Function(Function { program, warm_up: function::USUAL_WARM_UP }),
+            false => Artifact::Program(program),
+        }
+    }
+}
+
 impl Runner {
     /// What could be a function entry or a whole program is tried as the other if it does not build.
     pub(crate) fn build_candidate(&self, candidate: &Candidate, options: &BuildOptions) -> Result<Built> {
@@ -78,7 +90,7 @@ impl Runner {
                 let commands = self.commands_of(submission, &kind)?;
                 let step = Step { submission, kind, commands, start: start.as_deref(), function: None, after: None };
                 let output = self.compile(step, options)?;
-                self.built(candidate, Artifact::Program(output.program.clone()), &output, options)
+                self.built(candidate, output.artifact(), &output, options)
             }
         }
     }

@@ -1,4 +1,6 @@
 //! A hidden folder beside an output, for the files that are not yet complete. It goes however the command ends.
+//!
+//! A temporary file that is renamed into place would not do alone: it stays behind when the command is killed.
 
 use std::fs::{self, DirBuilder, File, Permissions};
 use std::io;

@@ -86,7 +86,9 @@ fn an_entry_that_does_not_build_gives_its_message_and_leaves_the_others_alone() 
     cup.write("good.c", planted(""));
     cup.write("bad.c", planted("nonsense;"));
     cup.write("program/entry.toml", "build = 'echo no such luck; false'\nrun = './a'");
-    exits(&cup, 1, "bench good.c program --solver table --rounds 1 --out run");
+    let own = "build = 'clang -O1 -o own {sources} .driver/driver.c'\nrun = ['./own']";
+    write_all(&cup, "own", &[("a.c", &planted("")), ("entry.toml", own)]);
+    exits(&cup, 1, "bench good.c own program --solver table --rounds 1 --out run");
     assert_eq!(cup.json("run/run.json")["dataset"]["boards"], 200_000);
     assert!(cup.read("run/bench.md").contains("no such luck"));
     assert!(exits(&cup, 1, "compare good.c bad.c --dataset boards.txt --seconds 0.01").stderr.contains("nonsense"));
