@@ -182,8 +182,10 @@ fn a_rejudged_record_keeps_its_method_until_a_new_speed_round() {
     let (evidence, no_answers) = (Evidence::new(Vec::new(), old.rules), |_: &Entry| Ok::<_, ()>(Vec::new()));
     let moves = Rejudging::between(&old, &new, [&evidence; 2], no_answers).unwrap().json();
     assert_eq!([&moves[2]["old_rank"], &moves[2]["rank"]], [3, 2]);
-    let third =
-        |record| json!(Audit::of(record, &evidence, no_answers).unwrap())["podiums"][0]["places"][2]["rank"].clone();
+    let third = |record| {
+        json!(Audit::of(record, &evidence, &Default::default(), no_answers).unwrap())["podiums"][0]["places"][2]["rank"]
+            .clone()
+    };
     assert_eq!([third(&old), third(&new)], [3, 2]);
 }
 

@@ -87,7 +87,7 @@ fn the_audit_describes_the_speed_round() {
     let run = run();
     let boards = fs::read_to_string(fixture("boards.txt")).unwrap();
     let evidence = Evidence::new(boards.lines().map(str::as_bytes).collect(), run.rules);
-    let page = Audit::of(&run, &evidence, answers).unwrap().document(&run, &evidence).html();
+    let page = Audit::of(&run, &evidence, &Default::default(), answers).unwrap().document(&run, &evidence).html();
     assert!(words(&page).contains("Speed round | up to"), "{page}");
 }
 

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use boardjudge_datasets::Digest;
+use boardjudge_reports::analysis::SourceFile;
 use serde::Deserialize;
 use tempfile::TempDir;
 
@@ -14,7 +15,7 @@ use crate::clutter::{is_document, is_earlier_version};
 use crate::command::Command;
 use crate::project::Project;
 use crate::unpack::Unpacker;
-use crate::{Failure, split_failure};
+use crate::{Failure, Languages, split_failure};
 use crate::{beside, names};
 use boardjudge_base::config::Config;
 use boardjudge_base::{terminal, tree};
@@ -163,6 +164,17 @@ impl Submission {
 
     pub fn folder(&self) -> &Path {
         self.folder.path()
+    }
+
+    /// Those of its own files that people write: sources, headers and scripts.
+    pub fn code(&self, languages: &Languages) -> Vec<SourceFile> {
+        let is_code = |file: &&String| {
+            languages.of_file(file).is_some_and(|language| language != "jar")
+                || beside::is_includable(Path::new(file))
+                || extension(file) == "ino"
+                || self.head(file, 2) == b"#!"
+        };
+        self.files.iter().filter(is_code).map(|file| SourceFile { name: file.clone(), text: self.text(file) }).collect()
     }
 
     /// The first `most` bytes of one of its files, or none if there is no such file.

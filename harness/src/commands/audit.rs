@@ -1,11 +1,12 @@
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use boardjudge_reports::analysis::Audit;
 use boardjudge_reports::analysis::Evidence;
 use boardjudge_reports::document::Report;
 
-use crate::contest::write_sources;
+use crate::contest::{self, HandIns};
+use boardjudge_base::temporary::Temporary;
 use boardjudge_base::terminal;
 use boardjudge_store::output::RunFolder;
 use boardjudge_store::results::{self, ReportFolder, Saved};
@@ -14,7 +15,8 @@ use boardjudge_store::results::{self, ReportFolder, Saved};
 ///
 /// It shows what guessing would score, and the boards on which most strong entries disagree with the expected answer.
 /// It shows whether the top three change under other rules or scoring, and which common bugs would cost no points.
-/// It also lists entrants with identical files or the same unusual wrong answers.
+/// Before those, it lists entrants whose code is like another's or like a built-in solution, whatever its comments, layout
+/// and names, and entrants with the same unusual wrong answers.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  boardjudge audit results")]
 pub(super) struct Args {
@@ -26,6 +28,9 @@ pub(super) struct Args {
     /// Also write the judged sources to this folder, one subfolder for each entrant, for JPlag or Dolos
     #[arg(long, value_name = "DIR")]
     sources: Option<PathBuf>,
+    /// The contest's folder, which has the sources [default: the one that the run lies in]
+    #[arg(long, value_name = "DIR")]
+    contest: Option<PathBuf>,
     /// Replace an audit already in that folder
     #[arg(long)]
     force: bool,
@@ -39,12 +44,16 @@ pub(super) fn run(args: Args) -> Result<()> {
     saved.contest()?;
     let folder = args.out.as_deref().map(|out| ReportFolder::claim(out, "audit", args.force)).transpose()?;
     folder.iter().filter(|_| saved.is_private()).for_each(ReportFolder::keep_secret);
+    let _temporary = Temporary::open()?;
+    let hand_ins = hand_ins(&args, &saved)?;
     if let Some(out) = &args.sources {
-        write_sources(&saved, out, args.force)?;
+        let outside = || format!("{} lies in no contest's folder; name that with --contest", saved.folder.display());
+        hand_ins.as_ref().with_context(outside)?.write(out, args.force)?;
     }
+    let sources = hand_ins.map(|hand_ins| hand_ins.sources()).transpose()?.unwrap_or_default();
     let boards = saved.boards()?;
     let evidence = Evidence::new(boards.lines(), saved.run.rules);
-    let audit = Audit::of(&saved.run, &evidence, |entry| saved.answers(entry))?;
+    let audit = Audit::of(&saved.run, &evidence, &sources, |entry| saved.answers(entry))?;
     let report = Report { document: audit.document(&saved.run, &evidence), files: Vec::new() };
     if let Some(folder) = folder {
         folder.write(&report)?;
@@ -53,4 +62,16 @@ pub(super) fn run(args: Args) -> Result<()> {
         results::link_audit(&saved.run, &RunFolder::claim(&saved.folder, true)?)?;
     }
     if args.json { terminal::print_json(&audit) } else { terminal::print(report.document.terminal()) }
+}
+
+/// The rest of the audit needs only the run. So a contest that cannot be read is an error only if it was asked for.
+fn hand_ins<'a>(args: &Args, saved: &'a Saved) -> Result<Option<HandIns<'a>>> {
+    let folder = args.contest.clone().or_else(|| contest::folder_around(&saved.folder));
+    match folder.map(|folder| HandIns::open(&folder, &saved.run)).transpose() {
+        Err(error) if args.contest.is_none() && args.sources.is_none() => {
+            terminal::warn(format!("{error:#}"));
+            Ok(None)
+        }
+        found => found,
+    }
 }

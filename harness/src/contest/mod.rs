@@ -36,7 +36,7 @@ pub(crate) use format::Format;
 pub(crate) use results_folder::ResultsFolder;
 pub(crate) use roster::Contestant;
 pub(crate) use settings::{FILE, Settings};
-pub(crate) use sources::write_sources;
+pub(crate) use sources::HandIns;
 use speed_boards::SpeedBoards;
 pub(crate) use starter_contest::StarterContest;
 

@@ -41,7 +41,8 @@ impl Competition {
     /// The shard's label, whose digest covers all that must be equal for shards to make one contest.
     pub(crate) fn shard(&self, share: Share, boards: &Boards, no_sandbox: bool) -> Result<Shard> {
         let settings = &self.settings;
-        let terms = (settings.terms(), settings.conditions(), &settings.languages, no_sandbox);
+        let terms =
+            (settings.terms(), settings.conditions(), &settings.languages, settings.languages.offered(), no_sandbox);
         let contest_sha256 = provenance::digest(&(terms, &boards.info.sha256, &self.contestants, &self.course))?;
         Ok(Shard { index: share.index, of: share.of, contest_sha256 })
     }

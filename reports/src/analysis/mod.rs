@@ -25,7 +25,7 @@ mod speed;
 pub(crate) mod strength;
 pub(crate) mod subject;
 
-pub use audit::Audit;
+pub use audit::{Audit, SourceFile, Sources};
 pub use comparison::{Comparison, GATE_RISK, Incomparable, Threshold, WrongLines};
 pub use estimate::{Difference, Estimate, RISK};
 pub use evidence::Evidence;

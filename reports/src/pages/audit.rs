@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::cells;
 use super::explain::diagram;
-use super::leads::add_leads;
+use super::leads;
 use super::method::{contest_facts, flags};
 use crate::analysis::Evidence;
 use crate::analysis::audit::{Audit, BuggyScore, Coverage, Disputes, Place, Podium};
@@ -22,11 +22,11 @@ impl Audit {
         let mut document = Document::new(format!("Audit of {}", contest.title));
         document.subtitle(format!("{}, {} rules, {} scoring", run.extent(), run.rules, contest.scoring));
         document.answer(self.answer()).warnings(flags(contest)).highlights(self.highlights());
+        leads::add_leads(&mut document, &self.leads);
         document.heading("Answers that ignore the board").table(self.constant_table());
         add_disputes(&mut document, &self.disputes, evidence);
         add_podiums(&mut document, &self.podiums);
         add_coverage(&mut document, &self.coverage);
-        add_leads(&mut document, &self.leads);
         document.end_summary().heading("Method").facts(contest_facts(run, contest));
         document
     }
@@ -38,8 +38,9 @@ impl Audit {
             boards => format!("The strong entries outvote the key on {}", units::counted(boards as u64, "board")),
         };
         let ((changed, others), bugs) = (podium_changes(&self.podiums), self.coverage.buggy_validators.len());
+        let copies = leads::summary(&self.leads);
         format!(
-            "{key}, the podium changes under {changed} of {others} other readings, and the boards expose {} of {bugs} \
+            "{copies} {key}, the podium changes under {changed} of {others} other readings, and the boards expose {} of {bugs} \
              typical mistakes.",
             bugs - self.coverage.unpunished.len()
         )

@@ -1,4 +1,4 @@
-//! Finds entrants who handed in identical files, or gave the same unusual wrong answers. Neither proves copying.
+//! Finds entrants who handed in alike code or identical files, or gave the same unusual wrong answers. None of it proves copying.
 
 use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -7,6 +7,7 @@ use boardjudge_solvers::Verdict;
 use itertools::Itertools;
 use serde::Serialize;
 
+use super::copies::{Copies, Sources};
 use crate::analysis::Evidence;
 use crate::analysis::feedback::{ErrorPattern, Finding, Misses};
 use crate::record::{Checksum, Contest, Entrant, Entry, Record};
@@ -19,6 +20,8 @@ const ALIKE_PERCENT: usize = 80;
 
 #[derive(Serialize)]
 pub(crate) struct Leads {
+    #[serde(flatten)]
+    pub(crate) copies: Copies,
     pub(crate) identical_files: Vec<IdenticalFiles>,
     pub(crate) same_wrong_answers: Vec<SameWrongAnswers>,
 }
@@ -52,15 +55,17 @@ impl Leads {
     pub(super) fn of<E>(
         record: &Record,
         evidence: &Evidence,
+        sources: &Sources,
         answers: impl Fn(&Entry) -> Result<Vec<Option<Verdict>>, E>,
     ) -> Result<Self, E> {
         let entrants = record.entrants();
         let same_wrong_answers = same_wrong_answers(&entrants, record.contest_or_empty(), evidence, answers)?;
-        Ok(Self { identical_files: identical_files(&entrants), same_wrong_answers })
+        let copies = Copies::of(&entrants, record.contest_or_empty(), sources);
+        Ok(Self { copies, identical_files: identical_files(&entrants), same_wrong_answers })
     }
 }
 
-fn owner(entrant: &Entrant) -> Owner {
+pub(super) fn owner(entrant: &Entrant) -> Owner {
     Owner { id: entrant.id.clone(), name: entrant.members.iter().map(|member| &member.name).join(" + ") }
 }
 

@@ -1,14 +1,19 @@
 //! Checks how sound a contest was: what guessing would earn, where strong entries disagree with the key, whether
 //! the podium depends on the rules, whether the boards catch the typical mistakes, and whose work is alike.
 
+mod copies;
 mod coverage;
 mod disputes;
+mod fingerprint;
 mod leads;
 mod podium;
 
 use boardjudge_solvers::Verdict;
+pub use copies::Sources;
+pub(crate) use copies::{ALIKE_PERCENT, Alike};
 pub(crate) use coverage::{BuggyScore, Coverage};
 pub(crate) use disputes::Disputes;
+pub use fingerprint::SourceFile;
 pub(crate) use leads::{Leads, Owner};
 pub(crate) use podium::{Place, Podium};
 use serde::Serialize;
@@ -44,6 +49,7 @@ impl Audit {
     pub fn of<E>(
         record: &Record,
         evidence: &Evidence,
+        sources: &Sources,
         answers: impl Fn(&Entry) -> Result<Vec<Option<Verdict>>, E>,
     ) -> Result<Self, E> {
         let contest = record.contest_or_empty();
@@ -59,7 +65,7 @@ impl Audit {
             disputes: Disputes::new(contest, evidence, &standings, &answers)?,
             podiums: podium::podiums(record, evidence, &answers)?,
             coverage: Coverage::new(contest, evidence),
-            leads: Leads::of(record, evidence, &answers)?,
+            leads: Leads::of(record, evidence, sources, &answers)?,
         })
     }
 }
