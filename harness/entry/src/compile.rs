@@ -90,7 +90,11 @@ impl Runner {
                 let commands = self.commands_of(submission, &kind)?;
                 let step = Step { submission, kind, commands, start: start.as_deref(), function: None, after: None };
                 let output = self.compile(step, options)?;
-                self.built(candidate, output.artifact(), &output, options)
+                let artifact = output.artifact();
+                if artifact.function().is_none() {
+                    self.ensure_programs_offered()?;
+                }
+                self.built(candidate, artifact, &output, options)
             }
         }
     }

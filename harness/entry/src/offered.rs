@@ -93,11 +93,19 @@ impl Runner {
         match language {
             Some(name) if !offered.has_language(name) => Err(self.not_offered(&format!("It is written in {name}"))),
             None if !offered.has_language("executable") => Err(self.not_offered("It is a ready program or a script")),
-            _ if !is_function && !offered.has_programs() => Err(self.not_offered(
-                "It does not define the function as the skeletons do, or it has commands of its own in entry.toml",
-            )),
-            _ => Ok(()),
+            // An entry's own build may link the driver, which shows only once it has run.
+            _ if is_function || candidate.submission.manifest.build.is_some() => Ok(()),
+            _ => self.ensure_programs_offered(),
         }
+    }
+
+    pub(crate) fn ensure_programs_offered(&self) -> Result<(), Failure> {
+        if self.languages.offered().has_programs() {
+            return Ok(());
+        }
+        Err(self.not_offered(
+            "It does not define the function as the skeletons do, or its entry.toml makes a whole program of it",
+        ))
     }
 
     fn language_of(&self, candidate: &Candidate, file: Option<&str>) -> Option<&str> {

@@ -19,6 +19,8 @@ fn an_entry_that_is_not_offered_is_told_so_and_never_hides_one_that_is() {
     cup.enter("made/main.c", &program);
     cup.enter("made/Makefile", "main: main.c\n");
     cup.enter("chip.c", cup.read("cup/kit/avr/starter-avr.c"));
+    cup.enter("own-build/main.c", &program);
+    cup.enter("own-build/entry.toml", "build = 'gcc main.c'\nrun = './a.out'");
     cup.enter("script.sh", ALL_VALID);
     cup.enter("answers.txt", cup.read("cup/kit/answers.txt"));
     cup.enter("both/prototype.py", &python);
@@ -28,6 +30,7 @@ fn an_entry_that_is_not_offered_is_told_so_and_never_hides_one_that_is() {
         ("python", "written in python"),
         ("program", "does not define the function"),
         ("made", "does not define the function"),
+        ("own-build", "entry.toml"),
         ("chip", "firmware"),
         ("script", "a script"),
         ("answers", "file of answers"),
