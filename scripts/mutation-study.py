@@ -2,7 +2,7 @@
 """Tests a contest's boards by mutating the C starter: a mutant that `check` fails should lose points on them.
 
 Each mutant has one changed token. It is run on the default boards of several seeds, and `check` is asked only about
-those that keep full points on some seed. The exit code is 1 if `check` fails one that is right on every board of a seed.
+those that keep full points on some seed. The exit code is 1 if `check` finds a wrong answer that a seed's boards miss.
 """
 
 import argparse
@@ -46,7 +46,8 @@ REPLACEMENTS = {
 LOSES = "loses points"
 FALSE_CHECKS = "keeps its points, but gives false checks"
 PASSES = "is right on the boards, and passes check"
-MISSED = "is right on the boards, but fails check"
+UNSEEN = "fails check, though with no wrong answer"
+MISSED = "is right on the boards, but check finds a wrong answer"
 
 
 @dataclass
@@ -106,8 +107,11 @@ class Study:
         path = self.folder / f"boards-{seed}.txt"
         flags = [f"--generator={generator}", f"--seed={seed}", f"--rules={self.rules}"]
         output_of(self.boardjudge, "generate", *flags, "--out", path)
-        key = letters(output_of(self.boardjudge, "validate", path, "--rules", self.rules, "--solver", "reference"))
-        self.datasets.append(Dataset(path, key))
+        self.datasets.append(self.with_key(path))
+
+    def with_key(self, path: Path) -> Dataset:
+        flags = ["--from=boards", "--solver=reference", f"--rules={self.rules}"]
+        return Dataset(path, letters(output_of(self.boardjudge, "validate", path, *flags)))
 
     def build(self, source: str) -> bool:
         """Builds a program, unless it does not compile, or gives the same machine code as an earlier one."""
@@ -137,17 +141,22 @@ class Study:
         for dataset in self.datasets:
             wrong = self.wrong_answers(dataset)
             if not wrong:
-                return PASSES if self.passes_check() else MISSED
+                return self.outcome_of_check()
             if wrong == {("V", "C")}:
                 outcome = FALSE_CHECKS
         return outcome
 
-    def passes_check(self) -> bool:
-        command = [str(self.boardjudge), "check", "mutant.c", "--rules", self.rules, "--seconds", "0"]
+    def outcome_of_check(self) -> str:
+        """`check` also fails a program for a read outside its memory, which need not change any answer."""
+        flags = [f"--rules={self.rules}", "--seconds=0", "--save=failing.txt", "--force"]
+        command = [str(self.boardjudge), "check", "mutant.c", *flags]
         ran = subprocess.run(command, cwd=self.folder, capture_output=True, text=True, check=False)
-        if ran.returncode not in (0, 1):
+        if ran.returncode == 0:
+            return PASSES
+        if ran.returncode != 1:
             sys.exit(ran.stderr)
-        return ran.returncode == 0
+        failing = self.folder / "failing.txt"
+        return MISSED if failing.stat().st_size and self.wrong_answers(self.with_key(failing)) else UNSEEN
 
 
 def main() -> int:
@@ -171,7 +180,7 @@ def main() -> int:
                 outcomes[outcome] += 1
                 if outcome != LOSES:
                     print(f"{mutant.description}: {outcome}", flush=True)
-    for outcome in (LOSES, FALSE_CHECKS, PASSES, MISSED):
+    for outcome in (LOSES, FALSE_CHECKS, PASSES, UNSEEN, MISSED):
         print(f"{outcomes[outcome]:5} {outcome}")
     return 1 if outcomes[MISSED] else 0
 

@@ -182,6 +182,11 @@ impl Grid {
         if random.one_in(2) {
             return std::array::from_fn(|square| self.line[square ^ mirror]);
         }
+        self.recoloured(mirror)
+    }
+
+    /// The board with the colours changed over. A `mirror` of 7 also swaps left and right, and 0 does not.
+    pub(super) fn recoloured(&self, mirror: usize) -> [u8; 64] {
         std::array::from_fn(|square| {
             let man = self.line[square ^ mirror ^ 56];
             Side::of(man).other().man(man)

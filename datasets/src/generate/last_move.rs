@@ -4,53 +4,123 @@
 //! the black king is put where that move checks it, and the checkers are boxed in to rule out other moves. Some moves
 //! are spoilt on purpose. The reference decides which boards are still valid.
 
-use super::grid::{ARMY, Grid, Side, Squares, allowance, between, habitat, posts};
+use boardjudge_solvers::{Fault, Faults, Rules, reference};
+
+use super::grid::{Grid, Side, Squares, allowance, between, habitat, posts, shade};
 use super::scattered::{add_kings, add_quiet_men, add_quietly};
 use crate::random::Random;
 
+/// How often one case is tried. Under some rules it may have no board at all.
+const ATTEMPTS: usize = 300;
+
 /// A move of White's, whose men are already on the board.
 struct Played {
-    /// Where the man that may give check now stands.
+    /// Where the man that moved now stands.
     to: usize,
-    /// The squares through which the move may have uncovered a check.
-    left: Vec<usize>,
+    /// The squares through which the move uncovers a check. With none, the man itself gives check.
+    uncovers: Vec<usize>,
     /// Other squares that have to be empty.
     passed: Vec<usize>,
 }
 
-/// Makes a move. With `true`, it is made on a rank where the rules do not allow it.
+/// Makes a move. With `true`, it is made where the rules do not allow it.
 type Move = fn(&mut Grid, &mut Random, bool) -> Option<Played>;
 
-const MOVES: &[Move] = &[castling, castling, en_passant, en_passant, double_push, pawn_move, promotion, piece_move];
-
-pub(super) fn board(random: &mut Random, may_be_spoilt: bool) -> Option<[u8; 64]> {
-    // Each kind of move is tried until it works, or the easy ones would crowd out the rest.
-    let play = random.pick(MOVES);
-    let flaw = may_be_spoilt.then(|| random.below(4));
-    let grid = (0..100).find_map(|_| attempt(play, flaw, random))?;
-    Some(grid.turned(random))
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Twist {
+    Plain,
+    Misplaced,
+    /// A man stands on a square that the move needs.
+    Blocked,
+    /// Black attacks such a square.
+    Attacked,
+    /// Black has lost one man, so only that one can have been captured.
+    OneLoss,
+    NoLoss,
 }
 
-fn attempt(play: Move, flaw: Option<usize>, random: &mut Random) -> Option<Grid> {
+const POSSIBLE: &[(Move, Twist)] = &[
+    (castling, Twist::Plain),
+    (castling, Twist::Attacked),
+    (en_passant, Twist::Plain),
+    (en_passant, Twist::OneLoss),
+    (double_push, Twist::Plain),
+    (pawn_move, Twist::Plain),
+    (pawn_move, Twist::OneLoss),
+    (pawn_move, Twist::OneLoss),
+    (pawn_move, Twist::OneLoss),
+    (promotion, Twist::Plain),
+    (piece_move, Twist::Plain),
+    (capture_in_line, Twist::OneLoss),
+    (capture_in_line, Twist::OneLoss),
+];
+
+const IMPOSSIBLE: &[(Move, Twist)] = &[
+    (castling, Twist::Misplaced),
+    (castling, Twist::Blocked),
+    (castling, Twist::Attacked),
+    (castling, Twist::Attacked),
+    (en_passant, Twist::Misplaced),
+    (en_passant, Twist::Misplaced),
+    (en_passant, Twist::Blocked),
+    (en_passant, Twist::NoLoss),
+    (double_push, Twist::Misplaced),
+    (double_push, Twist::Misplaced),
+    (double_push, Twist::Blocked),
+    (pawn_move, Twist::Misplaced),
+    (pawn_move, Twist::Misplaced),
+    (pawn_move, Twist::NoLoss),
+    (promotion, Twist::Plain),
+    (promotion, Twist::Misplaced),
+    (piece_move, Twist::Misplaced),
+    (capture_in_line, Twist::NoLoss),
+];
+
+/// A check that is possible, or else one that is not. The cases are taken in turn, by `serial`, since the easy ones
+/// would otherwise crowd out the rest.
+pub(super) fn board(random: &mut Random, rules: Rules, is_possible: bool, serial: u64) -> Option<[u8; 64]> {
+    let cases = if is_possible { POSSIBLE } else { IMPOSSIBLE };
+    let (play, twist) = cases[(serial % cases.len() as u64) as usize];
+    let wanted = Faults::from_iter((!is_possible).then_some(Fault::ImpossibleCheck));
+    let mut boards = (0..ATTEMPTS).filter_map(|_| attempt(play, twist, random));
+    let grid = boards.find(|grid| reference::faults(&grid.line(), rules) == wanted)?;
+    // There is no mirror image, since castling has none.
+    Some(if random.one_in(2) { grid.line() } else { grid.recoloured(0) })
+}
+
+fn attempt(play: Move, twist: Twist, random: &mut Random) -> Option<Grid> {
     let mut grid = Grid::EMPTY;
-    let played = play(&mut grid, random, flaw == Some(0))?;
-    let needed: Squares = played.left.iter().chain(&played.passed).map(|square| 1 << square).sum();
-    grid.reserve(needed);
-    let checkers = add_checks(&mut grid, &played, random)?;
-    checkers.into_iter().try_for_each(|checker| box_in(&mut grid, checker, random))?;
+    let played = play(&mut grid, random, twist == Twist::Misplaced)?;
+    let passed: Squares = played.passed.iter().map(|square| 1 << square).sum();
+    grid.reserve(passed | played.uncovers.iter().map(|square| 1 << square).sum::<Squares>());
+    if let [checker] = add_checks(&mut grid, &played, random)?[..] {
+        box_in(&mut grid, checker, random)?;
+    }
     add_kings(&mut grid, random)?;
-    match flaw {
-        Some(1) => grid.set(random.bit(needed)?, random.pick(b"nN")),
-        Some(2) => {
-            let square = random.bit(needed | 1 << played.to)?;
+    match twist {
+        Twist::Blocked => grid.set(random.bit(passed)?, random.pick(b"nb")),
+        Twist::Attacked => {
+            let square = random.bit(passed | 1 << played.to)?;
             attack(&mut grid, square, random)?;
         }
-        _ => {}
+        Twist::OneLoss | Twist::NoLoss => add_black_army(&mut grid, twist == Twist::OneLoss, random)?,
+        Twist::Plain | Twist::Misplaced => add_quiet_men(&mut grid, random, 1)?,
     }
-    // If Black has lost no man, the move cannot have been a capture.
-    let fullness = if flaw == Some(3) { ARMY.len() } else { random.below(4) };
-    add_quiet_men(&mut grid, random, fullness)?;
-    Some(grid)
+    let king = grid.king(Side::Black)?;
+    let gives_check = |&man: &u8| posts(man, king, grid.occupied()) & grid.squares_of(man) != 0;
+    b"PNBRQ".iter().any(gives_check).then_some(grid)
+}
+
+/// White gets no more men, since each could have uncovered the check.
+fn add_black_army(grid: &mut Grid, has_lost_one: bool, random: &mut Random) -> Option<()> {
+    let lost = has_lost_one.then(|| random.pick(b"pnbrq"));
+    for man in *b"pnbrq" {
+        for _ in grid.squares_of(man).count_ones()..allowance(man) - u32::from(lost == Some(man)) {
+            let bishop = random.bit(grid.squares_of(b'b')).filter(|_| man == b'b');
+            add_quietly(grid, random, man, bishop.map_or(!0, |other| !shade(other)))?;
+        }
+    }
+    Some(())
 }
 
 /// The square on a file from 0 to 7 and a rank from 1 to 8.
@@ -67,81 +137,96 @@ fn castling(grid: &mut Grid, random: &mut Random, is_misplaced: bool) -> Option<
     grid.reserve(!(0xFF << at(0, rank)) & posts(b'R', at(rook, rank), 0) & !posts(b'K', at(rook, rank), 0));
     let blocker = random.pick(b"nbN");
     grid.add(random, blocker, posts(b'R', at(rook, rank), !0) & !(0xFF << at(0, rank)))?;
-    Some(Played { to: at(rook, rank), left: Vec::new(), passed: passed.iter().map(|&file| at(file, rank)).collect() })
+    Some(Played {
+        to: at(rook, rank),
+        uncovers: Vec::new(),
+        passed: passed.iter().map(|&file| at(file, rank)).collect(),
+    })
 }
 
 fn en_passant(grid: &mut Grid, random: &mut Random, is_misplaced: bool) -> Option<Played> {
     let rank = if is_misplaced { random.pick(&[3, 4, 5, 7]) } else { 6 };
     let to = grid.add(random, b'P', 0xFF << at(0, rank))?;
     let from = random.bit(posts(b'P', to, 0))?;
-    Some(Played { to, left: vec![from, to + 8], passed: vec![to - 8] })
+    Some(Played { to, uncovers: vec![from, to + 8], passed: vec![to - 8] })
 }
 
 fn double_push(grid: &mut Grid, random: &mut Random, is_misplaced: bool) -> Option<Played> {
     let rank = if is_misplaced { random.pick(&[3, 5, 6]) } else { 4 };
     let to = grid.add(random, b'P', 0xFF << at(0, rank))?;
-    Some(Played { to, left: vec![to + 16], passed: vec![to + 8] })
+    Some(Played { to, uncovers: vec![to + 16], passed: vec![to + 8] })
 }
 
 fn pawn_move(grid: &mut Grid, random: &mut Random, is_misplaced: bool) -> Option<Played> {
-    let rank = if is_misplaced { 2 } else { 3 + random.below(5) };
-    step_like_a_pawn(grid, random, b'P', rank)
+    let rank = 3 + random.below(5);
+    let to = grid.add(random, b'P', 0xFF << at(0, rank))?;
+    let origins = posts(b'P', to, 0) | 1 << (to + 8);
+    let others = (posts(b'K', to, 0) | posts(b'N', to, 0)) & !origins;
+    step_from(to, if is_misplaced { others } else { origins }, is_misplaced, random)
 }
 
 fn promotion(grid: &mut Grid, random: &mut Random, is_misplaced: bool) -> Option<Played> {
-    let piece = random.pick(b"NBRQ");
-    let (man, rank) = if is_misplaced { random.pick(&[(piece, 7), (b'P', 8)]) } else { (piece, 8) };
-    step_like_a_pawn(grid, random, man, rank)
-}
-
-fn step_like_a_pawn(grid: &mut Grid, random: &mut Random, man: u8, rank: usize) -> Option<Played> {
-    let to = grid.add(random, man, 0xFF << at(0, rank))?;
-    let from = random.bit(posts(b'P', to, 0) | 1 << (to + 8))?;
-    Some(Played { to, left: vec![from], passed: Vec::new() })
+    let piece = random.pick(b"NBRQK");
+    let to = grid.add(random, piece, 0xFF << at(0, if is_misplaced { 7 } else { 8 }))?;
+    step_from(to, posts(b'P', to, 0) | 1 << (to + 8), piece == b'K', random)
 }
 
 fn piece_move(grid: &mut Grid, random: &mut Random, is_misplaced: bool) -> Option<Played> {
     let man = random.pick(b"KNBRQ");
     let to = grid.add(random, man, !0)?;
     let moves_like = if is_misplaced { random.pick(b"NBR") } else { man };
-    let from = random.bit(posts(moves_like, to, !0))?;
-    Some(Played { to, left: vec![from], passed: Vec::new() })
+    step_from(to, posts(moves_like, to, !0), is_misplaced || man == b'K', random)
 }
 
-/// Places the black king, and a slider behind each square that the move left. Gives the squares of the checkers.
+fn step_from(to: usize, origins: Squares, must_uncover: bool, random: &mut Random) -> Option<Played> {
+    let from = vec![random.bit(origins)?];
+    Some(if must_uncover || !random.one_in(3) {
+        Played { to, uncovers: from, passed: Vec::new() }
+    } else {
+        Played { to, uncovers: Vec::new(), passed: from }
+    })
+}
+
+/// A slider that came straight towards the king. It would have given check before, had it not captured a man in its way.
+fn capture_in_line(grid: &mut Grid, random: &mut Random, _: bool) -> Option<Played> {
+    let slider = random.pick(b"BR");
+    let to = grid.add(random, slider, !0)?;
+    let from = random.bit(posts(slider, to, !0))?;
+    grid.add(random, b'k', behind(to, from))?;
+    Some(Played { to, uncovers: Vec::new(), passed: vec![from] })
+}
+
+/// The squares that lie beyond `square`, as seen from `origin`.
+fn behind(square: usize, origin: usize) -> Squares {
+    (0..64).filter(|&far| between(origin, far) >> square & 1 == 1).map(|far| 1 << far).sum()
+}
+
+/// Places the black king, and a slider behind each square that the move uncovers. Gives the squares of the checkers.
 fn add_checks(grid: &mut Grid, played: &Played, random: &mut Random) -> Option<Vec<usize>> {
     let mover = grid.line()[played.to];
-    let is_direct = played.left.is_empty() || (played.left.len() == 1 && mover != b'K' && random.one_in(2));
-    let uncovered = if is_direct && random.one_in(2) { &[] } else { &played.left[..] };
-    let reach = if is_direct { posts(mover.to_ascii_lowercase(), played.to, grid.occupied()) } else { !0 };
-    let in_line = uncovered.iter().fold(reach, |squares, &left| squares & posts(b'Q', left, grid.occupied()));
-    let king = grid.add(random, b'k', in_line)?;
+    let attacked = posts(mover.to_ascii_lowercase(), played.to, grid.occupied());
+    let in_line = played.uncovers.iter().fold(!0, |squares, &left| squares & posts(b'Q', left, grid.occupied()));
+    let is_direct = played.uncovers.is_empty() || (attacked & in_line != 0 && mover != b'K' && random.one_in(3));
+    let squares = in_line & if is_direct { attacked } else { !attacked };
+    let king = grid.king(Side::Black).or_else(|| grid.add(random, b'k', squares))?;
     let mut checkers = Vec::from_iter(is_direct.then_some(played.to));
-    for &left in uncovered {
+    for &left in &played.uncovers {
         let slider = random.pick(b"BBRRQ");
-        let behind = (0..64).filter(|&square| between(square, king) >> left & 1 == 1).map(|square| 1 << square);
-        let squares = behind.sum::<Squares>() & posts(slider, king, grid.occupied());
-        checkers.push(grid.add(random, slider, squares)?);
+        checkers.push(grid.add(random, slider, behind(left, king) & posts(slider, king, grid.occupied()))?);
     }
     checkers.iter().for_each(|&checker| grid.reserve(between(checker, king)));
     Some(checkers)
 }
 
-/// Fills the squares from which a lone checker could have come.
+/// Fills the free squares from which a lone checker could have come.
 fn box_in(grid: &mut Grid, checker: usize, random: &mut Random) -> Option<()> {
     let man = grid.line()[checker];
-    let is_alone = grid.king(Side::Black).is_some_and(|king| {
-        let checks = |&man: &u8| (posts(man, king, grid.occupied()) & grid.squares_of(man)).count_ones();
-        b"PNBRQ".iter().map(checks).sum::<u32>() == 1
-    });
-    let behind = if man == b'P' && checker < 56 { 1 << (checker + 8) } else { 0 };
-    let origins = if is_alone { posts(man, checker, !0) | behind } else { 0 };
+    let origins = posts(man, checker, !0) | if man == b'P' { 1 << (checker + 8) } else { 0 };
     while let Some(square) = random.bit(origins & grid.free()) {
-        let blocker = random.pick(b"ppPPnNbr");
-        if grid.squares_of(blocker).count_ones() == allowance(blocker) {
-            return None;
-        }
-        add_quietly(grid, random, blocker, 1 << square).or_else(|| grid.add(random, b'n', 1 << square))?;
+        let fits =
+            |&man: &u8| grid.squares_of(man).count_ones() + 1 < allowance(man) && habitat(man) >> square & 1 == 1;
+        let blocker = b"pnrb".iter().copied().find(fits)?;
+        grid.set(square, blocker);
     }
     Some(())
 }

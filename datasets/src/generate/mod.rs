@@ -197,15 +197,9 @@ impl BatchBuilder<'_> {
             }
             Kind::Sound(verdict, origin) => {
                 let check = verdict == Verdict::Check;
-                let has_more_traps = self.generator.recipe.version() >= 2;
                 line.extend(match origin {
                     Origin::File => self.generator.pool.nth(verdict, serial)?,
-                    Origin::Traps if has_more_traps && serial % 8 == 7 => {
-                        traps::extreme(&mut self.random, rules, check)?
-                    }
-                    Origin::Traps if has_more_traps && serial % 2 == 0 && check && rules.impossible_check => {
-                        last_move::board(&mut self.random, serial % 8 == 6)?
-                    }
+                    Origin::Traps if self.generator.recipe.version() >= 2 => self.trap(check, serial)?,
                     _ => self.propose(origin, check)?,
                 });
                 (reference::verdict(line, rules) == verdict).then(Faults::default)
@@ -223,12 +217,28 @@ impl BatchBuilder<'_> {
         }
     }
 
+    /// Version 2 gives some of the traps' turns to new kinds.
+    fn trap(&mut self, check: bool, serial: u64) -> Option<[u8; 64]> {
+        let rules = self.generator.rules;
+        match serial % 8 {
+            7 => traps::extreme(&mut self.random, rules, check),
+            0..=4 if check && rules.impossible_check => {
+                last_move::board(&mut self.random, rules, true, serial).or_else(|| self.propose(Origin::Traps, check))
+            }
+            _ => self.propose(Origin::Traps, check),
+        }
+    }
+
     fn near_miss(&mut self, fault: Fault, serial: u64, line: &mut Vec<u8>) -> Option<()> {
         let Generator { quotas, rules, recipe, .. } = self.generator;
         let is_first_version = recipe.version() == 1;
-        if !is_first_version && fault == Fault::ImpossibleCheck && recipe.source_weights().traps > 0 && serial % 3 != 0
+        if !is_first_version
+            && fault == Fault::ImpossibleCheck
+            && recipe.source_weights().traps > 0
+            && serial % 5 != 4
+            && let Some(board) = last_move::board(&mut self.random, *rules, false, serial)
         {
-            line.extend(last_move::board(&mut self.random, true)?);
+            line.extend(board);
             return Some(());
         }
         let origin = quotas.any_origin(&mut self.random);

@@ -95,6 +95,26 @@ fn every_count_goes_one_two_and_many_beyond_its_limit() {
 }
 
 #[test]
+fn strict_rules_get_checks_by_castling_and_en_passant_both_possible_and_not() {
+    let dataset = generate(&recipe(5000), 8, Rules::STRICT).unwrap();
+    let checkers = |line: &[u8]| -> Vec<u8> {
+        reference::examine(line, Rules::CHALLENGE).checks.iter().map(|check| line[check.attacker.index()]).collect()
+    };
+    for verdict in [Verdict::Check, Verdict::Invalid] {
+        let is_wanted = |line: &&[u8]| {
+            reference::verdict(line, Rules::CHALLENGE) == Verdict::Check
+                && reference::verdict(line, Rules::STRICT) == verdict
+        };
+        let boards: Vec<_> = dataset.iter().filter(is_wanted).collect();
+        let has_castled =
+            |line: &[u8]| (&line[61..63] == b"RK" || &line[58..60] == b"KR") && line[56..].contains(&b'k');
+        let has_two_sliders = |line: &[u8]| checkers(line).iter().filter(|man| b"QRB".contains(man)).count() == 2;
+        assert!(boards.iter().any(|line| has_castled(line) && checkers(line) == b"R"), "{verdict}");
+        assert!(boards.iter().any(|line| has_two_sliders(line) && count(&line[16..24], b'P') > 0), "{verdict}");
+    }
+}
+
+#[test]
 fn each_rule_that_challenge_adds_to_literal_decides_some_boards() {
     for (rules, other) in [(Rules::CHALLENGE, Rules::LITERAL), (Rules::LITERAL, Rules::CHALLENGE)] {
         let dataset = generate(&Recipe::default(), 3, rules).unwrap();
