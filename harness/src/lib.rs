@@ -1,5 +1,6 @@
 //! The commands of boardjudge, and the contests, courses, checks and matches behind them.
 
+mod assess;
 mod avr;
 mod bench;
 mod check;

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use boardjudge_reports::analysis::{Audit, Comparison, Evidence, Rejudging, Threshold};
 use boardjudge_reports::pages;
 use boardjudge_reports::record::{
-    Bench, Case, Entry, FORMAT, Method, ProcessTime, Record, Role, Samples, Series, Wrong,
+    Bench, Case, Entry, FORMAT, Method, ProcessTime, Record, Role, Samples, Series, Timing, Wrong,
 };
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
@@ -87,7 +87,7 @@ fn a_circle_of_wins_stays_within_its_tie() {
 fn removing_an_entry_moves_nobody_more_than_one_place() {
     for seed in 0..5 {
         let mut whole = tie((0..10).map(|entry| rounds(seed * 10 + entry, 24, 1000 + 25 * entry, 60)));
-        whole.note_speed_round(45);
+        whole.speed_round_pairs = Some(45);
         let before = ranks(&whole);
         assert!(before[9] > 5, "{before:?}");
         for removed in 0..10 {
@@ -103,7 +103,7 @@ fn removing_an_entry_moves_nobody_more_than_one_place() {
 fn the_stored_number_of_pairs_shares_the_risk() {
     let mut record = tie([vec![1000; 8], vec![2000; 8]]);
     assert_eq!(ranks(&record), [1, 2]);
-    record.note_speed_round(100);
+    record.speed_round_pairs = Some(100);
     assert_eq!(ranks(&record), [1, 1]);
 }
 
@@ -176,7 +176,8 @@ fn a_rejudged_record_keeps_its_method_until_a_new_speed_round() {
     let old = open(&json!(Record { format: 1, ..steps }).to_string());
     let mut new = open(&json!(old).to_string());
     assert_eq!((new.format, ranks(&old), ranks(&new)), (FORMAT, vec![1, 1, 3, 3], vec![1, 1, 3, 3]));
-    new.note_speed_round(6);
+    new.method = Method::Sequential;
+    new.speed_round_pairs = Some(6);
     assert_eq!(ranks(&new), [1, 1, 2, 3]);
 
     let (evidence, no_answers) = (Evidence::new(Vec::new(), old.rules), |_: &Entry| Ok::<_, ()>(Vec::new()));
@@ -193,4 +194,16 @@ fn a_rejudged_record_keeps_its_method_until_a_new_speed_round() {
 fn five_hundred_tied_entries_are_ranked() {
     let found = ranks(&tie((0..500).map(|entry| rounds(entry, 30, 1000 + 100 * (entry / 100), 10))));
     assert_eq!(found, (0..500).map(|entry| 1 + entry / 100 * 100).collect::<Vec<_>>());
+}
+
+#[test]
+fn entries_of_different_heats_are_ranked_by_their_steadied_times() {
+    let mut record = tie([1000, 1000, 2000, 2000, 2000].map(|ns| rounds(ns, 20, ns, 0)));
+    // The machine was half as fast in the later heats.
+    let heats = [("first", 1000), ("first", 1000), ("later", 1000), ("last", 1100), ("one more", 900)];
+    for (number, (entry, (heat, ns))) in record.contest.as_mut().unwrap().entries.iter_mut().zip(heats).enumerate() {
+        let steadied_ns = rounds(number as u64, 20, ns, 30).into_iter().map(ProcessTime).collect();
+        entry.timing = Some(Timing { heat: heat.to_owned(), steadied_ns, ..Timing::default() });
+    }
+    assert_eq!(ranks(&record), [2, 2, 2, 5, 1]);
 }

@@ -77,7 +77,9 @@ impl Runner {
     }
 
     fn follow_route(&self, candidate: &Candidate, options: &BuildOptions) -> Result<Built> {
-        self.ensure_offered(candidate)?;
+        if !options.is_pace_setter {
+            self.ensure_offered(candidate)?;
+        }
         let submission = &candidate.submission;
         match &candidate.route {
             Route::Answers(path) => Ok(Built::new(Artifact::Answers(path.clone()), Kind::ANSWERS, candidate, options)),

@@ -131,6 +131,11 @@ impl Languages {
         by_name.or_else(|| self.iter().find(|(_, language)| language.extensions.contains(&name)))
     }
 
+    /// The name under which a record has this language.
+    pub fn name_of(&self, name: &str) -> Option<&str> {
+        Some(self.named(name)?.0)
+    }
+
     /// Each offered language's function and its warm-up, as the statement shows them.
     pub fn functions(&self) -> Vec<String> {
         let describe = |(name, language): (&str, &Language)| {

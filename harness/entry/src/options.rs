@@ -15,6 +15,8 @@ pub struct BuildOptions {
     pub include: Vec<PathBuf>,
     /// Whether firmware in portable C or C++ is built as a function entry for this machine.
     pub on_host: bool,
+    /// Whether it is the judge's own pace-setter, which need not be in a language that the contest offers.
+    pub is_pace_setter: bool,
     pub instrumentation: Option<Instrumentation>,
 }
 

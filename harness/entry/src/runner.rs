@@ -85,6 +85,10 @@ impl Runner {
         }
     }
 
+    pub fn conditions(&self) -> Conditions {
+        self.conditions
+    }
+
     pub fn sandbox(&self) -> &Sandbox {
         &self.sandbox
     }

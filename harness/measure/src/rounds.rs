@@ -21,7 +21,7 @@ const TICKS_PER_SAMPLE: u64 = 1000;
 const SHARE_NS: u64 = 3_000_000;
 const MOST_SAMPLES: u64 = 8;
 /// So many targets take their steps by turns. A function keeps a process for that long, and each process needs memory.
-const MOST_AT_ONCE: usize = 32;
+const MOST_AT_ONCE: usize = 38;
 /// A turn this long is not repeated to confirm a sample's size.
 const LONG_NS: u64 = 50_000_000;
 /// A sample grows by at most this factor before it is timed again.

@@ -15,6 +15,8 @@ use super::suites::{self, Suite};
 use super::validator::{Paced, Validator};
 use super::{Line, known};
 
+/// How many boards like a contest's are among the required tests.
+pub(super) const ORDINARY_BOARDS: u64 = 10_000;
 /// The time for the one long run, from which its number of boards follows.
 const LONG_RUN_SECONDS: f64 = 2.0;
 
@@ -43,7 +45,7 @@ pub(super) struct Examiner {
 
 impl Examiner {
     pub(super) fn new(rules: Rules, seed: u64) -> Result<Self> {
-        Ok(Self { rules, seed, ordinary: Arc::new(suites::generated(10_000, seed, rules)?) })
+        Ok(Self { rules, seed, ordinary: Arc::new(suites::generated(ORDINARY_BOARDS, seed, rules)?) })
     }
 
     /// Searches for about `time`. The wrong answers in `reported` are counted, but not shrunk again.

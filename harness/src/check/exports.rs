@@ -8,6 +8,9 @@ use super::report::{Report, State, Test};
 impl Report {
     pub(crate) fn junit(&self) -> String {
         let suites: String = [self].into_iter().chain(&self.rivals).map(Self::junit_suite).collect();
+        // XML has no way to write these, not even as references.
+        let is_forbidden = |c: char| c < ' ' && !"\t\n\r".contains(c) || matches!(c, '\u{fffe}' | '\u{ffff}');
+        let suites = suites.replace(is_forbidden, "\u{fffd}");
         format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n{suites}</testsuites>\n")
     }
 
@@ -34,36 +37,38 @@ impl Report {
         )
     }
 
-    /// Each required test has an equal share of the points. The others have one share together, so that a score does not
-    /// depend on how many of them a slow machine got to.
+    /// The score is the predicted grade, scaled to `points`. Each of the check's tests follows, with no score of its own.
     pub(crate) fn gradescope(&self, points: f64) -> Value {
-        let (required, others): (Vec<&Test>, Vec<&Test>) = self.tests.iter().partition(|test| test.required);
-        let mut rows: Vec<_> =
-            required.iter().map(|&test| (test.name, test.status == State::Passed, vec![test])).collect();
-        if !others.is_empty() {
-            let finished = required.iter().all(|test| test.status != State::Skipped);
-            rows.push(("seeded search", finished && others.iter().all(|test| test.status != State::Failed), others));
-        }
-        let rounded = |score: f64| (score * 100.0).round() / 100.0;
-        let (share, passed) = (points / rows.len() as f64, rows.iter().filter(|row| row.1).count());
-        let row = |(name, passed, tests): &(&str, bool, Vec<&Test>)| {
-            let problems = std::collections::BTreeSet::from_iter(tests.iter().flat_map(|test| test.problems.clone()));
-            let output = if problems.is_empty() && !passed {
-                "It was not run after the hang.".to_owned()
-            } else {
-                self.describe(problems)
-            };
+        let Some(prediction) = &self.prediction else {
+            return gradescope_zero("Built-in firmware is not graded.");
+        };
+        let scaled = |marks: f64| (marks / prediction.max_grade * points * 100.0 + 1e-9).floor() / 100.0;
+        let parts = [
+            ("Correctness", prediction.correctness, prediction.max_correctness),
+            ("Speed", prediction.speed, prediction.max_grade - prediction.max_correctness),
+        ];
+        let parts = parts.into_iter().filter(|&(.., most)| most > 0.0).map(|(name, marks, most)| {
+            json!({ "name": name, "score": scaled(marks), "max_score": scaled(most), "visibility": "visible" })
+        });
+        let tests = self.tests.iter().filter(|test| test.status != State::Skipped).map(|test| {
             json!({
-                "name": name,
-                "score": if *passed { rounded(share) } else { 0.0 },
-                "max_score": rounded(share),
-                "status": if *passed { State::Passed } else { State::Failed },
-                "output": output,
+                "name": test.name,
+                "status": test.status,
+                "output": self.describe(test.problems.iter().copied()),
                 "output_format": "text",
                 "visibility": "visible",
             })
-        };
-        let tests: Vec<Value> = rows.iter().map(row).collect();
-        json!({ "score": rounded(share * passed as f64), "output": self.conclusion(), "output_format": "text", "tests": tests })
+        });
+        json!({
+            "score": scaled(prediction.grade),
+            "output": format!("{}\n\n{}", self.conclusion(), self.grade_in_words().unwrap_or_default()),
+            "output_format": "text",
+            "tests": Vec::from_iter(parts.chain(tests)),
+        })
     }
+}
+
+/// The results of a submission that could not be checked. Without any, a student sees only that the autograder failed.
+pub(crate) fn gradescope_zero(reason: &str) -> Value {
+    json!({ "score": 0.0, "output": format!("The score is 0: {reason}"), "output_format": "text", "tests": [] })
 }

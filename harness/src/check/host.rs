@@ -12,16 +12,26 @@ use tempfile::NamedTempFile;
 use super::Line;
 use super::validator::{Reply, Shape, Validator};
 use boardjudge_base::temporary::no_room;
-use boardjudge_entry::{Built, Failure, Instrumentation, Program, Runner};
+use boardjudge_entry::{Artifact, Built, Failure, Instrumentation, Program, Runner};
 use boardjudge_measure::limits_for;
 
+/// The challenge's file has this many boards, so a whole program need have no room for more.
+const PROGRAM_BOARDS: usize = 10_000;
+
 pub(super) struct Host<'a> {
-    pub(super) runner: &'a Runner,
+    runner: &'a Runner,
     pub(super) program: Program,
-    pub(super) shape: Shape,
+    shape: Shape,
 }
 
-impl Host<'_> {
+impl<'a> Host<'a> {
+    /// Nothing, if the entry does not run on this machine.
+    pub(super) fn of(runner: &'a Runner, artifact: &Artifact) -> Option<Self> {
+        let most_boards = PROGRAM_BOARDS.min(runner.conditions().boards as usize).max(1000);
+        let shape = if artifact.function().is_some() { Shape::Function } else { Shape::Program { most_boards } };
+        Some(Self { runner, program: artifact.program()?.clone(), shape })
+    }
+
     /// The same entry under the sanitizers, or the reason why that cannot be.
     pub(super) fn sanitized(&self, built: &Built) -> Result<Result<Self, String>> {
         let rebuilt = self.runner.rebuild(built, Instrumentation::Sanitizers)?;

@@ -3,14 +3,20 @@
 //! A [`validator`] is an entry on the [`host`] or [`firmware`] on a chip. The [`search`] gives it the [`suites`], and keeps
 //! a [`case`] of each kind of failure. [`examine`] has each one shrunk ([`shrink`]) and named ([`known`]). The result
 //! is a [`Report`], which [`exports`] also writes for CI systems and Gradescope.
+//!
+//! A grade counts the [`required`] suites alone, and shows [`examples`] of their failures. [`prediction`] gives the grade
+//! that a kit's contest would.
 
 mod case;
 mod examine;
+mod examples;
 mod exports;
 mod firmware;
 mod host;
 mod known;
+mod prediction;
 mod report;
+mod required;
 mod search;
 mod settings;
 mod shrink;
@@ -32,16 +38,17 @@ use itertools::Itertools;
 
 use case::Symptom;
 use examine::Examiner;
+pub(crate) use examples::examples;
+pub(crate) use exports::gradescope_zero;
 use firmware::Simulated;
 use host::Host;
+pub(crate) use prediction::GradingTerms;
 pub(crate) use report::Report;
+pub(crate) use required::RequiredTests;
 pub(crate) use settings::Settings;
-use validator::Shape;
 
 type Line = Vec<u8>;
 
-/// The challenge's file has this many boards, so a whole program need have no room for more.
-const PROGRAM_BOARDS: usize = 10_000;
 /// The part of the time that goes to the sanitizers.
 const SANITIZED_SHARE: f64 = 0.2;
 
@@ -53,6 +60,8 @@ pub(crate) struct Check {
     pub(crate) options: BuildOptions,
     /// Whether the user gave a flag that only firmware takes.
     pub(crate) expects_firmware: bool,
+    /// Whether the report needs a grade, even without a kit that has a scheme.
+    pub(crate) needs_grade: bool,
 }
 
 impl Check {
@@ -94,6 +103,11 @@ impl Check {
         for rival in rivals {
             report.add_rival(self.examine(&runner, &examiner, &rival.built, blank(&rival.name), time)?);
         }
+        // With --host it is not the program that would be judged.
+        let terms = self.settings.grading.clone().filter(|_| !self.options.on_host);
+        if let Some(terms) = terms.or_else(|| self.needs_grade.then(GradingTerms::correctness_alone)) {
+            report.prediction = Some(terms.predict(&runner, built.as_ref().ok(), self.seed)?);
+        }
         Ok(report)
     }
 
@@ -111,20 +125,13 @@ impl Check {
             Err(failure) => return Ok(report.not_built(failure)),
         };
         report.set_build(built);
-        let (program, shape) = match &built.artifact {
-            Artifact::Function(function) => (&function.program, Shape::Function),
-            Artifact::Program(program) => {
-                (program, Shape::Program { most_boards: PROGRAM_BOARDS.min(boards as usize).max(1000) })
-            }
-            Artifact::Firmware(firmware) => {
-                report.add_suites(examiner.examine(&Simulated { runner, firmware }, time, &[])?);
-                return Ok(report);
-            }
-            Artifact::Answers(_) => {
-                bail!("{} is not a program; mark an answer file with `boardjudge score`", built.build.program)
-            }
+        if let Artifact::Firmware(firmware) = &built.artifact {
+            report.add_suites(examiner.examine(&Simulated { runner, firmware }, time, &[])?);
+            return Ok(report);
+        }
+        let Some(host) = Host::of(runner, &built.artifact) else {
+            bail!("{} is not a program; mark an answer file with `boardjudge score`", built.build.program)
         };
-        let host = Host { runner, program: program.clone(), shape };
         let is_c = ["c", "cpp"].contains(&built.language.as_str());
         let sanitized_time = time.mul_f64(if is_c { SANITIZED_SHARE } else { 0.0 });
         let (tried, findings) = examiner.examine(&host, time - sanitized_time, &[])?;

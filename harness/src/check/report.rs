@@ -11,6 +11,7 @@ use serde::Serialize;
 use super::Line;
 use super::case::Symptom;
 use super::examine::{Finding, Tried};
+use super::prediction::Prediction;
 use super::validator::Reply;
 use super::words::Problem;
 use boardjudge_entry::{Built, Failure};
@@ -30,7 +31,7 @@ pub(super) enum State {
 pub(super) struct Test {
     pub(super) name: &'static str,
     pub(super) status: State,
-    /// Whether it runs in full on any machine, and not only while there is time.
+    /// Whether it runs in full on any machine. Only those tests count for a grade.
     pub(super) required: bool,
     pub(super) boards: usize,
     wrong: usize,
@@ -61,6 +62,9 @@ pub(crate) struct Report {
     pub(super) problems: Vec<Problem>,
     /// The entry's other solutions.
     pub(super) rivals: Vec<Report>,
+    /// The grade of the program that would be judged.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) prediction: Option<Prediction>,
     #[serde(skip)]
     switches: Rules,
 }
@@ -78,6 +82,7 @@ impl Report {
             tests: Vec::new(),
             problems: Vec::new(),
             rivals: Vec::new(),
+            prediction: None,
             switches: rules,
         }
     }
@@ -140,6 +145,7 @@ impl Report {
     /// Wrong answers that the usual build gave too do not count against this test.
     pub(super) fn add_sanitized(&mut self, (suites, findings): (Vec<Tried>, Vec<Finding>)) {
         let mut test = Test::new(SANITIZERS, if findings.is_empty() { State::Passed } else { State::Failed });
+        test.required = false;
         test.boards = suites.iter().map(|suite| suite.tally.boards).sum();
         for finding in &findings {
             let mut problem = Problem::of(finding, self.switches);
@@ -209,7 +215,15 @@ impl Report {
 
     pub(crate) fn terminal(&self) -> String {
         let details = [self].into_iter().chain(&self.rivals).map(Self::details);
-        [self.conclusion() + "\n"].into_iter().chain(details).join("\n")
+        [self.conclusion() + "\n"].into_iter().chain(details).chain(self.grade_in_words()).join("\n")
+    }
+
+    pub(super) fn grade_in_words(&self) -> Option<String> {
+        let prediction = self.prediction.as_ref()?;
+        let has_failed = self.tests.iter().any(|test| test.status == State::Failed);
+        let caution = "\nThe required tests do not show the problems above, but the final boards may: mend them.";
+        let is_unseen = has_failed && prediction.correctness == prediction.max_correctness;
+        Some(format!("{}{}\n", prediction.text, if is_unseen { caution } else { "" }))
     }
 
     /// Which program was tested, its tests and its problems.

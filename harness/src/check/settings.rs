@@ -10,6 +10,7 @@ use boardjudge_solvers::Rules;
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::GradingTerms;
 use crate::contest::kit_terms::{FORMAT, KIT_FILE};
 use boardjudge_base::config::Named;
 use boardjudge_entry::{Conditions, Language, Languages};
@@ -21,6 +22,8 @@ pub(crate) struct Settings {
     pub(crate) conditions: Conditions,
     pub(super) is_from_kit: bool,
     pub(super) languages: Languages,
+    /// A kit of format 1 does not say how it is graded.
+    pub(super) grading: Option<GradingTerms>,
 }
 
 #[derive(Deserialize)]
@@ -34,11 +37,12 @@ struct File {
     cycle_budget: u64,
     languages: BTreeMap<String, Language>,
     offer: Option<Vec<String>>,
+    grading: Option<GradingTerms>,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { conditions: Conditions::default(), is_from_kit: false, languages: Languages::built_in() }
+        Self { conditions: Conditions::default(), is_from_kit: false, languages: Languages::built_in(), grading: None }
     }
 }
 
@@ -63,6 +67,11 @@ impl Settings {
                 seconds.iter().all(|seconds| (0.01..=86_400.0).contains(seconds)),
                 "a time limit is not from 0.01 s to a day"
             );
+            let timed_boards = file.grading.as_ref().and_then(|terms| terms.timed_boards);
+            ensure!(
+                timed_boards.is_none_or(|boards| (1..=100_000_000).contains(&boards)),
+                "`timed_boards` is out of range"
+            );
             Ok(file)
         };
         let file: File = read().with_context(|| format!("cannot read {} (get the kit again)", path.display()))?;
@@ -79,6 +88,6 @@ impl Settings {
         if let Some(offer) = file.offer {
             languages = languages.offering(&offer).with_context(|| format!("cannot read {}", path.display()))?;
         }
-        Ok(Self { conditions, is_from_kit: true, languages })
+        Ok(Self { conditions, is_from_kit: true, languages, grading: file.grading })
     }
 }

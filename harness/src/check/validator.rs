@@ -5,8 +5,10 @@ use boardjudge_reports::record::Status;
 use boardjudge_solvers::Verdict;
 
 use super::Line;
+use super::firmware::Simulated;
+use super::host::Host;
 use super::suites::BLOCK;
-use boardjudge_entry::Failure;
+use boardjudge_entry::{Artifact, Failure, Runner};
 use boardjudge_measure::CALL_BOARDS;
 use boardjudge_sandbox::DEFAULT_LIMITS;
 
@@ -21,6 +23,24 @@ pub(super) enum Shape {
         most_boards: usize,
     },
     Firmware,
+}
+
+impl Shape {
+    /// The most boards of one run, unless its size is the test's point.
+    pub(super) fn most_boards(self) -> usize {
+        match self {
+            Self::Program { most_boards } => most_boards,
+            Self::Function | Self::Firmware => CALL_BOARDS / 2,
+        }
+    }
+}
+
+/// What runs an entry, unless it is an answer file.
+pub(super) fn of<'a>(runner: &'a Runner, artifact: &'a Artifact) -> Option<Box<dyn Validator + 'a>> {
+    match artifact {
+        Artifact::Firmware(firmware) => Some(Box::new(Simulated { runner, firmware })),
+        _ => Some(Box::new(Host::of(runner, artifact)?)),
+    }
 }
 
 /// What one run gave.
@@ -63,7 +83,7 @@ impl<'a> Paced<'a> {
             return Ok((Self { start_up: 0.1, ..paced }, Some((FIRST_BOARD.to_vec(), first))));
         }
         for count in [100, 1000, 10_000] {
-            let lines = &ordinary[..count.min(ordinary.len()).min(paced.most_boards())];
+            let lines = &ordinary[..count.min(ordinary.len()).min(validator.shape().most_boards())];
             let reply = validator.ask(lines, &[], paced.patient_limit(lines.len()))?;
             if reply.failure.is_some() {
                 break;
@@ -76,13 +96,6 @@ impl<'a> Paced<'a> {
         Ok((paced, None))
     }
 
-    fn most_boards(&self) -> usize {
-        match self.validator.shape() {
-            Shape::Program { most_boards } => most_boards,
-            Shape::Function | Shape::Firmware => CALL_BOARDS / 2,
-        }
-    }
-
     /// How many boards it answers in about this time, and at least a block.
     pub(super) fn boards_in(&self, seconds: f64) -> usize {
         ((seconds / self.per_board) as usize).max(BLOCK)
@@ -90,7 +103,8 @@ impl<'a> Paced<'a> {
 
     /// The boards of a run that is short, and yet not mostly start-up.
     pub(super) fn run_size(&self) -> usize {
-        (self.boards_in((3.0 * self.start_up).max(0.15)).min(self.most_boards()) / BLOCK).max(1) * BLOCK
+        (self.boards_in((3.0 * self.start_up).max(0.15)).min(self.validator.shape().most_boards()) / BLOCK).max(1)
+            * BLOCK
     }
 
     /// Well above what so many ordinary boards need. Breaking it is only a sign of a hang.

@@ -9,7 +9,7 @@ use boardjudge_entry::BuildOptions;
 use boardjudge_solvers::Rules;
 
 use super::Outcome;
-use crate::check::{Check, Settings};
+use crate::check::{Check, Report, Settings, gradescope_zero};
 use crate::input::DEFAULT_SEED;
 use crate::options::{BuildFlags, SandboxOption};
 use boardjudge_base::temporary::Temporary;
@@ -28,7 +28,7 @@ pub(super) struct Args {
     /// The rules: literal, challenge, strict or standard [default: challenge]
     #[arg(long, value_name = "PRESET", conflicts_with = "kit")]
     rules: Option<Rules>,
-    /// Take the rules, the limits and the languages from a contest's kit
+    /// Take the rules, the limits and the languages from a contest's kit, and predict the grade
     #[arg(long, value_name = "DIR")]
     kit: Option<PathBuf>,
     /// How long to search random boards. The fixed tests always run in full
@@ -43,7 +43,7 @@ pub(super) struct Args {
     /// Write the results as JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
-    /// Write the results as Gradescope's results.json
+    /// Write the predicted grade and the results as Gradescope's results.json
     #[arg(long, value_name = "FILE")]
     gradescope: Option<PathBuf>,
     /// The maximum score in results.json
@@ -76,24 +76,23 @@ fn up_to(text: &str, most: f64) -> Result<f64, String> {
 
 pub(super) fn run(args: Args) -> Result<Outcome> {
     let _temporary = Temporary::open()?;
-    let mut settings = args.kit.as_deref().map(Settings::of_kit).transpose()?.unwrap_or_default();
-    settings.conditions.rules = args.rules.unwrap_or(settings.conditions.rules);
-    settings.conditions.chip = args.mcu.unwrap_or(settings.conditions.chip);
     let paths = [&args.save, &args.junit, &args.gradescope];
     output::protect_input(&args.entry)?;
     let [save, junit, gradescope] =
         paths.map(|path| path.as_deref().map(|path| OutputFile::create(path, args.force)).transpose());
     let mut files = [save?, junit?, gradescope?];
 
-    let check = Check {
-        settings,
-        sandbox: args.sandbox.open()?,
-        seed: args.seed,
-        time: std::time::Duration::from_secs_f64(args.seconds),
-        options: BuildOptions { on_host: args.host, ..args.build.options()? },
-        expects_firmware: args.host || args.mcu.is_some(),
+    let report = match examine(&args) {
+        Ok(report) => report,
+        Err(error) => {
+            let [_, _, gradescope] = files;
+            if let Some(mut file) = gradescope {
+                writeln!(file, "{:#}", gradescope_zero(&format!("{error:#}")))?;
+                file.commit()?;
+            }
+            return Err(error);
+        }
     };
-    let report = check.run(&args.entry)?;
 
     let results = format!("{:#}\n", report.gradescope(args.points));
     let contents = [report.failing_boards().crlf().to_vec(), report.junit().into_bytes(), results.into_bytes()];
@@ -106,4 +105,20 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
         if args.json { terminal::print_json(&report) } else { terminal::print(report.terminal()) }?;
     }
     Ok(if report.passed { Outcome::Done } else { Outcome::GateFailed })
+}
+
+fn examine(args: &Args) -> Result<Report> {
+    let mut settings = args.kit.as_deref().map(Settings::of_kit).transpose()?.unwrap_or_default();
+    settings.conditions.rules = args.rules.unwrap_or(settings.conditions.rules);
+    settings.conditions.chip = args.mcu.unwrap_or(settings.conditions.chip);
+    let check = Check {
+        settings,
+        sandbox: args.sandbox.open()?,
+        seed: args.seed,
+        time: std::time::Duration::from_secs_f64(args.seconds),
+        options: BuildOptions { on_host: args.host, ..args.build.options()? },
+        expects_firmware: args.host || args.mcu.is_some(),
+        needs_grade: args.gradescope.is_some(),
+    };
+    check.run(&args.entry)
 }

@@ -1,10 +1,11 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use boardjudge_reports::analysis::Grades;
 
-use crate::contest::{self, Settings};
+use super::Outcome;
+use crate::contest::{self, Competition, Settings, shards};
 use crate::course::gradebook;
 use boardjudge_base::terminal;
 use boardjudge_store::output::OutputFile;
@@ -12,7 +13,8 @@ use boardjudge_store::results::Saved;
 
 /// Give each entrant a grade, or fill in a Moodle worksheet or a Canvas gradebook
 ///
-/// By default, correctness earns 80 marks and speed 20. `[grading]` in contest.toml changes that.
+/// By default, correctness earns 60 marks and speed 40. `[grading]` in contest.toml changes that. The exit code is 3
+/// if a grade is held.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  boardjudge grades spring-cup/run --out grades.csv\n  \
                         boardjudge grades spring-cup/run --into worksheet.csv --out filled.csv")]
@@ -31,16 +33,24 @@ pub(super) struct Args {
     /// Replace a file that is already at --out
     #[arg(long)]
     force: bool,
+    /// Grade the run as it is, although the hand-ins or the terms have changed since
+    #[arg(long)]
+    as_judged: bool,
     /// Print JSON instead of tables
     #[arg(long)]
     json: bool,
 }
 
-pub(super) fn run(args: Args) -> Result<()> {
+pub(super) fn run(args: Args) -> Result<Outcome> {
     let saved = Saved::open(&args.run)?;
     saved.contest()?;
+    if let Some(round) = saved.run.course.as_ref().and_then(|course| course.practice.as_ref()) {
+        terminal::warn(format!("these are the grades of the practice round {round}, and not of the final"));
+    } else if !args.as_judged {
+        refuse_if_stale(&saved)?;
+    }
     let grades = Grades::of(&saved.run).with_context(|| format!("cannot grade {}", saved.folder.display()))?;
-    warn_if_not_final(&saved);
+    let outcome = if grades.held() > 0 { Outcome::Undecided } else { Outcome::Done };
     if let Some(out) = &args.out {
         let bytes = match &args.into {
             Some(gradebook) => gradebook::fill(gradebook, args.column.as_deref(), &grades)?,
@@ -50,20 +60,25 @@ pub(super) fn run(args: Args) -> Result<()> {
         file.write_all(&bytes)?;
         file.commit()?;
         if out == Path::new("-") {
-            return Ok(());
+            return Ok(outcome);
         }
     }
-    if args.json { terminal::print_json(&grades.json()) } else { terminal::print(grades.document().terminal()) }
+    if args.json { terminal::print_json(&grades.json()) } else { terminal::print(grades.document().terminal()) }?;
+    Ok(outcome)
 }
 
-/// Grades come from the record alone, so a later change to the contest is not in them.
-fn warn_if_not_final(saved: &Saved) {
-    let Some(course) = saved.run.course.as_ref() else { return };
-    if let Some(round) = &course.practice {
-        terminal::warn(format!("these are the grades of the practice round {round}, and not of the final"));
-    }
-    let settings = contest::folder_around(&saved.folder).and_then(|folder| Settings::read(&folder).ok());
-    if settings.is_some_and(|settings| settings.course != course.terms) {
-        terminal::warn("contest.toml now has other terms for the course than this run; judge again to apply them");
+/// Grades come from the record alone, so a later change to the contest would not be in them.
+fn refuse_if_stale(saved: &Saved) -> Result<()> {
+    const OR_ELSE: &str = "or grade this run as it is with --as-judged";
+    let folder = contest::folder_around(&saved.folder).or_else(|| shards::origin_of(&saved.folder));
+    let Some(folder) = folder.filter(|_| saved.run.course.is_some()) else { return Ok(()) };
+    let run = saved.folder.display();
+    let shown = folder.display();
+    let competition = Settings::read(&folder)
+        .and_then(Competition::gather)
+        .with_context(|| format!("cannot tell whether {run} still matches {shown}; mend the following, {OR_ELSE}"))?;
+    match competition.change_since(&saved.run) {
+        Some(change) => bail!("{run} is out of date: {change}; run `boardjudge judge {shown}`, {OR_ELSE}"),
+        None => Ok(()),
     }
 }

@@ -8,7 +8,7 @@ use boardjudge_solvers::Rules;
 
 use crate::contest::shards::Share;
 use crate::contest::slurm::Cluster;
-use crate::contest::{Competition, ROUNDS, ResultsFolder, Settings, results_folder, secrets, statement};
+use crate::contest::{Competition, ROUNDS, ResultsFolder, Retime, Settings, results_folder, secrets, statement};
 use crate::input::DatasetOptions;
 use crate::options::{Count, RunOptions, SandboxOption};
 use boardjudge_base::temporary::Temporary;
@@ -21,7 +21,7 @@ const MOST_JOBS: usize = 4096;
 /// Build, run, score and rank a contest's entries
 ///
 /// The results go to DIR/run unless --out says otherwise. Run the same command again to resume after an
-/// interruption, or to judge only the entries that have changed. With --force, those that failed are tried again too.
+/// interruption, or to judge only the entries that have changed: the others keep their times. With --force, those that failed are tried again too.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  boardjudge judge spring-cup")]
 pub(super) struct Args {
@@ -48,6 +48,9 @@ pub(super) struct Args {
     /// How many entries to build and score at once. Timing is always done one entry at a time [default: one for each core]
     #[arg(long, short, value_name = "N")]
     jobs: Option<Count<MOST_JOBS>>,
+    /// Time every entry again, which can change every grade a little
+    #[arg(long, conflicts_with_all = ["shard", "slurm"])]
+    retime: bool,
     /// Score only this share of the entries, into DIR/shards/K-of-N, for `merge` to join
     #[arg(long, value_name = "K/N")]
     shard: Option<Share>,
@@ -87,7 +90,12 @@ pub(super) fn run(args: Args) -> Result<()> {
 
     // A login node only submits, and need not be able to confine anything.
     let sandbox = args.slurm.is_none().then(|| args.sandbox.open()).transpose()?;
-    let competition = Competition::gather(settings)?;
+    let mut competition = Competition::gather(settings)?;
+    if args.retime {
+        competition.retime = Retime::All;
+    } else if args.run.force {
+        competition.retime = Retime::Failures;
+    }
     let home = args.practice.as_ref().map(|name| args.dir.join(ROUNDS).join(name));
     let out = args.run.out.clone().unwrap_or_else(|| match args.shard {
         Some(Share { index, of }) => home.unwrap_or(args.dir.clone()).join(format!("shards/{index}-of-{of}")),
@@ -100,14 +108,13 @@ pub(super) fn run(args: Args) -> Result<()> {
         output.forget_failures();
     }
 
+    competition.note_origin(&output.folder)?;
+
     let no_sandbox = args.sandbox.no_sandbox;
     let mut run = if let Some(sandbox) = sandbox {
         let private: Vec<&Path> = args.dataset.dataset.iter().chain([&out]).map(AsRef::as_ref).collect();
         let runner = competition.runner(sandbox, &private)?;
         let shard = args.shard.map(|share| competition.shard(share, &boards, no_sandbox)).transpose()?;
-        if shard.is_some() {
-            competition.note_origin(&output.folder)?;
-        }
         competition.judge(&runner, &boards, &output.folder, args.jobs_here(), shard)?
     } else {
         let (shards, judge_options) = (args.slurm.map_or(1, NonZero::get), args.for_shards()?);

@@ -40,7 +40,7 @@ pub(super) struct Args {
     /// The reason for the change. It is shown on the new run's pages, including the public ones
     #[arg(long, value_name = "TEXT")]
     reason: Option<String>,
-    /// The contest folder, to hold a new speed round for the ties
+    /// The contest folder, to time the entries that have no time under the new terms
     #[arg(long, value_name = "DIR")]
     contest: Option<PathBuf>,
     /// Hold that round with no sandbox
@@ -75,11 +75,12 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
     let rules = args.rules.unwrap_or(saved.run.rules);
     let [old, new] = [saved.run.rules, rules].map(|rules| Evidence::new(boards.lines(), rules));
     after.recount(&new.key, |entry| saved.answers(entry))?;
+    after.recount_kinds(&boards.lines(), rules, |entry| saved.answers(entry))?;
     let mut run = new_run(&saved.run, rules, after);
     if let Some(dir) = &args.contest {
         let _temporary = Temporary::open()?;
         let judged_under = before.revisions.first().map_or(saved.run.rules, |first| first.previous_rules);
-        contest::retime(dir, args.no_sandbox, &mut run, judged_under, &boards)?;
+        contest::retime(dir, args.no_sandbox, &mut run, judged_under, &boards, contest::SavedTimes::default())?;
     }
 
     let rejudging = Rejudging::between(&saved.run, &run, [&old, &new], |entry| saved.answers(entry))?;

@@ -1,20 +1,20 @@
-//! Builds and scores each entry as a job of its own, then has the ties timed.
+//! Builds and scores each entry as a job of its own, then has the entries timed.
 
 use std::collections::BTreeMap;
 use std::fs;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use boardjudge_reports::record::{Class, Command, Contest, DatasetInfo, Entry, Record, Shard, Status};
-use boardjudge_solvers::Verdict;
+use boardjudge_reports::record::{Class, Command, Contest, Course, Entry, Record, Shard, Status, StoredFile};
+use itertools::Itertools;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Competition, Contestant, PACE_SETTER, SpeedBoards, speed};
+use super::{Competition, Contestant, PACE_SETTER, SavedTimes};
+use crate::assess::{Scorer, note_failure, pace_setter};
 use crate::input::Boards;
-use boardjudge_base::{provenance, terminal};
-use boardjudge_entry::{Artifact, BuildOptions, Failure, Function, Kind, Runner};
-use boardjudge_measure::{BoardFile, Pool};
+use boardjudge_base::{provenance, terminal, tree};
+use boardjudge_entry::{Artifact, BuildOptions, Kind, Runner, Submission};
 use boardjudge_store::output::RunFolder;
 use boardjudge_store::progress::Progress;
 use boardjudge_store::results;
@@ -33,8 +33,7 @@ struct Scored {
 struct Judge<'a> {
     competition: &'a Competition,
     runner: &'a Runner,
-    pool: Pool<'a>,
-    file: BoardFile,
+    scorer: Scorer<'a>,
     folder: &'a RunFolder,
     progress: Progress<'a>,
 }
@@ -49,9 +48,9 @@ impl Competition {
         jobs: usize,
         shard: Option<Shard>,
     ) -> Result<Record> {
-        let (rules, pool) = (self.settings.rules, Pool::new(&boards.dataset, self.settings.rules));
-        let (file, progress) = (BoardFile::whole(&pool)?, Progress::new(folder));
-        let judge = Judge { competition: self, runner, pool, file, folder, progress };
+        let rules = self.settings.rules;
+        let scorer = Scorer::new(runner, &boards.dataset, self.scheme())?;
+        let judge = Judge { competition: self, runner, scorer, folder, progress: Progress::new(folder) };
         let (first, step) = shard.as_ref().map_or((0, 1), |shard| (shard.index as usize - 1, shard.of as usize));
         let share: Vec<&Contestant> = self.contestants.iter().skip(first).step_by(step).collect();
 
@@ -59,15 +58,17 @@ impl Competition {
         run.tools.extend(runner.sandbox().tool());
         run.clock = Some(self.settings.speed.clock);
         run.cores = self.settings.cores;
-        run.course = Some(self.course.clone());
+        run.course = Some(Course { earlier: self.earlier_results(), ..self.course.clone() });
         let mut contest = Contest { confinement: runner.sandbox().confinement(), shard, ..self.settings.terms() };
         for Scored { entry, tools } in judge.score_all(&share, jobs)? {
             contest.entries.push(entry);
             run.tools.extend(tools);
         }
-        let timing = if contest.shard.is_none() { judge.time_ties(&contest, &boards.info)? } else { None };
+        let is_whole = contest.shard.is_none();
         run.contest = Some(contest);
-        timing.into_iter().for_each(|timing| timing.enter(&mut run));
+        if is_whole {
+            self.time(runner, &judge.scorer.pool, &mut run, &mut SavedTimes::in_folder(folder, self.retime))?;
+        }
         judge.progress.tidy();
         Ok(run)
     }
@@ -98,45 +99,39 @@ impl Judge<'_> {
         let submission = contestant.path.as_deref().map(|path| contestant.open(path)).transpose()?;
         let kind = submission.as_ref().and_then(|submission| self.runner.kind(submission).ok());
         let language = if submission.is_some() { kind.as_ref().map_or("unknown", Kind::language) } else { PACE_SETTER };
-        let terms = (&self.pool.sha256, settings.conditions());
+        let terms = (&self.scorer.pool.sha256, settings.conditions(), self.scorer.has_tests());
         let step = self.progress.step(&(contestant, terms, language, self.runner.fingerprint(language)?))?;
-        if let Some(scored) = self.progress.recall::<Scored>(&step).filter(|scored| self.has_answers_of(&scored.entry))
-        {
+        if let Some(scored) = self.progress.recall::<Scored>(&step).filter(|scored| self.has_files_of(&scored.entry)) {
             return Ok((scored, true));
         }
 
-        let entry = Entry {
+        let mut entry = Entry {
             name: contestant.name.clone(),
             language: language.to_owned(),
             source_sha256: Some(contestant.sha256.clone()),
             warnings: submission.as_ref().map(|submission| submission.warnings.clone()).unwrap_or_default(),
-            tally: results::mark(b"", &self.pool.key).tally,
+            work_sha256: submission.as_ref().map(lone_file_digest).transpose()?.flatten(),
             ..Entry::default()
         };
+        self.scorer.leave_blank(&mut entry);
         let tools = self.runner.version(language)?.map(|version| (language.to_owned(), version));
         let mut scored = Scored { entry, tools: tools.into_iter().collect() };
         if let Some(Kind::Firmware) = kind {
             scored.entry.class = Class::Avr;
         }
-        let failure = match submission
-            .map(|submission| self.runner.build(&submission, &BuildOptions::default()))
-            .transpose()?
-        {
-            None => self.run(&mut scored.entry, &self.runner.pace_setter(&contestant.name, settings.speed.clock)?)?,
-            Some(Err(failure)) => Some(failure),
-            Some(Ok(built)) => {
+        let artifact = match &submission {
+            None => pace_setter(self.runner, &contestant.name)?,
+            Some(submission) => self.runner.build(submission, &BuildOptions::default())?.map(|built| {
                 scored.tools = built.tools;
                 scored.entry.language = built.language;
                 scored.entry.build = Some(built.build);
                 scored.entry.warnings.extend(built.notes);
-                self.run(&mut scored.entry, &built.artifact)?
-            }
+                built.artifact
+            }),
         };
-        if let Some(failure) = failure {
-            scored.entry.status = failure.status;
-            scored.entry.reason = failure.reason;
-            scored.entry.log = failure.log;
-            scored.entry.claimed_ns = None;
+        match artifact {
+            Ok(artifact) => self.score(&mut scored.entry, &artifact)?,
+            Err(failure) => note_failure(&mut scored.entry, failure),
         }
         if matches!(scored.entry.status, Status::Crashed | Status::BuildFailed) {
             std::thread::sleep(GRACE);
@@ -148,66 +143,27 @@ impl Judge<'_> {
         Ok((scored, false))
     }
 
-    fn has_answers_of(&self, entry: &Entry) -> bool {
-        let digest = |name: &str| fs::read(self.folder.path().join(name)).map(provenance::sha256);
-        entry.answers.as_ref().is_none_or(|file| digest(&file.path).is_ok_and(|digest| digest == file.sha256))
+    fn has_files_of(&self, entry: &Entry) -> bool {
+        let digest = |file: &StoredFile| fs::read(self.folder.path().join(&file.path)).map(provenance::sha256);
+        entry.stored_files().all(|file| digest(file).is_ok_and(|digest| digest == file.sha256))
     }
 
-    /// Runs it on the contest's boards, and marks whatever it answered.
-    fn run(&self, entry: &mut Entry, artifact: &Artifact) -> Result<Option<Failure>> {
-        let failed = |status, reason| Some(Failure { status, reason, log: String::new() });
-        Ok(match artifact {
-            Artifact::Function(Function { program, .. }) | Artifact::Program(program) => {
-                let attempt = self.runner.run(program, self.file.path(), self.pool.key.len())?;
-                self.mark(entry, &attempt.answers)?;
-                entry.warnings.extend(attempt.warnings);
-                entry.peak_memory_bytes = Some(attempt.peak_memory_bytes);
-                entry.scoring_ns = Some(attempt.time).filter(|_| attempt.failure.is_none());
-                attempt.failure
-            }
-            Artifact::Firmware(firmware) => {
-                let simulation = self.runner.simulate(firmware, &self.pool.lines)?;
-                let letters = simulation.answers.iter().map(|answer| answer.map_or(b'?', Verdict::letter));
-                self.mark(entry, &Vec::from_iter(letters))?;
-                entry.cycles = Some(simulation.cycles).filter(|_| simulation.failure.is_none());
-                simulation.failure
-            }
-            Artifact::Answers(path) => {
-                let most = self.competition.settings.limits.output_mb;
-                if path.metadata()?.len() > most << 20 {
-                    failed(Status::OutputLimit, format!("The file is over {most} MB."))
-                } else if self.mark(entry, &fs::read(path)?)? == 0 {
-                    failed(Status::NoAnswers, "The file holds no answers.".to_owned())
-                } else {
-                    None
-                }
-            }
-        })
-    }
-
-    /// Scores and stores an answer file, and returns how many answers it has.
-    fn mark(&self, entry: &mut Entry, answers: &[u8]) -> Result<usize> {
-        let marked = results::mark(answers, &self.pool.key);
-        (entry.tally, entry.claimed_ns) = (marked.tally, marked.claimed_ns);
-        entry.warnings.extend(marked.warnings);
-        entry.answers = Some(results::store_answers(self.folder, &entry.name, answers)?);
-        Ok(marked.answered)
-    }
-
-    /// A round is kept only whole: times taken before and after a break would not be comparable.
-    fn time_ties(&self, contest: &Contest, scored_on: &DatasetInfo) -> Result<Option<speed::Timing>> {
-        let (settings, ties) = (&self.competition.settings, speed::ties(contest));
-        if ties.is_empty() {
-            return Ok(None);
+    /// Scores it, and stores its answers and the boards of the required tests that it got wrong.
+    fn score(&self, entry: &mut Entry, artifact: &Artifact) -> Result<()> {
+        let files = self.scorer.score(entry, artifact)?;
+        let store = |name: &str, bytes: &[u8]| results::store_answers(self.folder, name, bytes);
+        entry.answers = files.answers.map(|answers| store(&entry.name, &answers)).transpose()?;
+        let tested = entry.correctness.as_mut().and_then(|correctness| correctness.tests.as_mut());
+        if let Some((tested, boards)) = tested.zip(files.wrong_boards) {
+            tested.wrong_boards = Some(store(&format!("wrong boards of {}", entry.name), boards.crlf())?);
         }
-        let boards = SpeedBoards::new(settings, scored_on, settings.rules)?;
-        let terms = (&settings.speed, settings.conditions(), &boards, provenance::machine());
-        let step = self.progress.step(&(ties, terms))?;
-        let timing = match self.progress.recall(&step) {
-            Some(timing) => timing,
-            None => speed::hold(self.competition, self.runner, &self.pool, &boards, contest)?,
-        };
-        self.progress.keep(&step, &timing)?;
-        Ok(Some(timing))
+        Ok(())
     }
+}
+
+/// The digest of a submission's only file, whose name tells nothing but its language.
+fn lone_file_digest(submission: &Submission) -> Result<Option<String>> {
+    let files = tree::walk(submission.folder()).into_iter().filter_ok(|found| !found.file_type().is_dir());
+    let Ok(file) = files.exactly_one() else { return Ok(None) };
+    Ok(Some(provenance::sha256(fs::read(file?.path())?)))
 }

@@ -6,10 +6,11 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::Settings;
+use crate::check::GradingTerms;
 use boardjudge_entry::Languages;
 
 pub(crate) const KIT_FILE: &str = "check.json";
-pub(crate) const FORMAT: u64 = 1;
+pub(crate) const FORMAT: u64 = 2;
 
 /// The content of a contest's [`KIT_FILE`].
 pub(super) fn content(settings: &Settings) -> String {
@@ -28,6 +29,11 @@ pub(super) fn content(settings: &Settings) -> String {
         "cycle_budget": settings.cycle_budget,
         "languages": own,
         "offer": settings.languages.offered(),
+        "grading": GradingTerms {
+            scheme: settings.course.grading.clone(),
+            timed_boards: settings.speed.count,
+            budget_seconds: settings.speed.budget_seconds,
+        },
     });
     format!("{file:#}\n")
 }

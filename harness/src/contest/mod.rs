@@ -1,9 +1,10 @@
 //! A contest, from its folder to its record.
 //!
 //! `settings` reads the terms and `roster` lists the entries. `judging` builds and scores each entry, and `speed` times
-//! those that tie. `shards` and `slurm` spread the work over machines.
+//! those that have no saved time. `shards` and `slurm` spread the work over machines.
 
 mod format;
+mod grading;
 mod judging;
 pub(crate) mod kattis;
 pub(crate) mod kit;
@@ -11,13 +12,13 @@ pub(crate) mod kit_terms;
 mod presets;
 pub(crate) mod results_folder;
 mod roster;
+mod saved_times;
 pub(crate) mod secrets;
 mod settings;
 pub(crate) mod shards;
 pub(crate) mod slurm;
 mod sources;
 mod speed;
-mod speed_boards;
 mod starter_contest;
 pub(crate) mod statement;
 
@@ -35,9 +36,9 @@ use boardjudge_sandbox::Sandbox;
 pub(crate) use format::Format;
 pub(crate) use results_folder::ResultsFolder;
 pub(crate) use roster::Contestant;
+pub(crate) use saved_times::{Retime, SavedTimes};
 pub(crate) use settings::{FILE, Settings};
 pub(crate) use sources::HandIns;
-use speed_boards::SpeedBoards;
 pub(crate) use starter_contest::StarterContest;
 
 /// The folder of a contest that holds its entries.
@@ -54,6 +55,7 @@ pub(crate) struct Competition {
     pub(crate) settings: Settings,
     pub(crate) contestants: Vec<Contestant>,
     course: Course,
+    pub(crate) retime: Retime,
 }
 
 /// The folder of the contest in which this run lies, if it lies in one.
@@ -65,12 +67,12 @@ impl Competition {
     /// The hand-ins and entries in the contest's folder, and its pace-setters.
     pub(crate) fn gather(settings: Settings) -> Result<Self> {
         let (contestants, course) = roster::gather(&settings)?;
-        Ok(Self { settings, contestants, course })
+        Ok(Self { settings, contestants, course, retime: Retime::None })
     }
 
     /// The terms alone, for a command that judges nobody.
     pub(crate) fn without_entries(settings: Settings) -> Self {
-        Self { settings, contestants: Vec::new(), course: Course::default() }
+        Self { settings, contestants: Vec::new(), course: Course::default(), retime: Retime::None }
     }
 
     /// The boards named on the command line, or else the contest's own.
@@ -107,7 +109,7 @@ impl Competition {
     }
 }
 
-/// Holds a new speed round on this machine for the ties of a run, with the programs in the contest's folder.
+/// Times those entries of a run that have no time under its terms, on this machine, with the programs in the contest's folder.
 ///
 /// The folder's own rules do not count. Pace-setters and the round's boards follow `judged_under`, the rules under
 /// which the entries first ran, so that they are what they were then. Answers are checked under the run's rules.
@@ -117,6 +119,7 @@ pub(crate) fn retime(
     run: &mut Record,
     judged_under: Rules,
     dataset: &Dataset,
+    mut saved: SavedTimes,
 ) -> Result<()> {
     let contest = run.contest.as_ref().context("the run has no entries to time")?;
     let mut settings = Settings::read(folder)?;
@@ -128,13 +131,13 @@ pub(crate) fn retime(
         settings.practise(name);
     }
     settings.seed = run.dataset.seed.or(settings.seed);
-    if speed::ties(contest).is_empty() {
+    if speed::wanted(run).is_empty() {
         return Ok(());
     }
-    let competition = Competition::gather(settings)?;
+    let competition = Competition { course: run.course.clone().unwrap_or_default(), ..Competition::gather(settings)? };
+    saved.add(run);
     let runner = competition.runner(Sandbox::unless(no_sandbox)?, &[])?;
-    let boards = SpeedBoards::new(&competition.settings, &run.dataset, run.rules)?;
-    speed::hold(&competition, &runner, &Pool::new(dataset, run.rules), &boards, contest)?.enter(run);
+    competition.time(&runner, &Pool::new(dataset, run.rules), run, &mut saved)?;
     if let Some(contest) = run.contest.as_mut().filter(|_| no_sandbox) {
         contest.confinement = Confinement::Unconfined;
     }

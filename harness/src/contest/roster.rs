@@ -58,9 +58,9 @@ pub(super) fn gather(settings: &Settings) -> Result<(Vec<Contestant>, Course)> {
         "{} is empty; put each entry in it as a file, a folder or a zip, or use `boardjudge import`",
         entries.display()
     );
-    let needs_pace_setter = is_graded && !terms.grading.tiers.is_empty() && settings.tiebreak == Tiebreak::Measured;
-    let for_grades = needs_pace_setter.then_some(&terms.grading.pace_setter);
-    let pace_setters = settings.pace_setters.iter().chain(for_grades).unique().cloned().collect_vec();
+    let needs_pace_setter = is_graded && settings.tiebreak == Tiebreak::Measured;
+    let for_grades = terms.grading.pace_setters().into_iter().filter(|_| needs_pace_setter).map(str::to_owned);
+    let pace_setters = settings.pace_setters.iter().cloned().chain(for_grades).unique().collect_vec();
     name_owners(&mut candidates, &pace_setters);
 
     let kit = checksums::of_hand_in(&settings.folder.join(kit::FOLDER)).into_iter().map(|file| file.sha256).collect();
@@ -79,7 +79,13 @@ pub(super) fn gather(settings: &Settings) -> Result<(Vec<Contestant>, Course)> {
     contestants.sort_by(|a, b| a.name.cmp(&b.name));
 
     let entrants = candidates.into_iter().map(|candidate| candidate.entrant).collect();
-    let course = Course { practice: settings.practice.clone(), terms: terms.clone(), entrants };
+    let course = Course {
+        practice: settings.practice.clone(),
+        terms: terms.clone(),
+        entrants,
+        graded: is_graded,
+        earlier: Vec::new(),
+    };
     terms::warn_of_strangers(terms, &course.entrants);
     Ok((contestants, course))
 }

@@ -13,7 +13,8 @@ use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
 use super::{Format, presets};
-use crate::course::terms::{self, GradingTable, LateTable};
+use crate::course::grading::{AdjustmentTable, GradingTable};
+use crate::course::terms::{self, LateTable};
 use boardjudge_base::config::{Config, Named};
 use boardjudge_entry::{Language, Languages};
 use boardjudge_sandbox::DEFAULT_LIMITS;
@@ -48,7 +49,7 @@ pub(crate) struct Settings {
     pub(crate) cycle_budget: u64,
     pub(crate) languages: Languages,
     pub(crate) course: CourseTerms,
-    /// Whether the file has a `[grading]` table, or ranks by grade.
+    /// Whether the file has a table `[grading]` or `[adjustments]`, or ranks by grade.
     pub(super) states_grading: bool,
     /// The name of the practice round that is being held, if one is.
     pub(super) practice: Option<String>,
@@ -153,6 +154,7 @@ struct File {
     extensions: BTreeMap<String, Spanned<toml::Value>>,
     disqualified: BTreeMap<String, Spanned<String>>,
     grading: Option<GradingTable>,
+    adjustments: BTreeMap<String, AdjustmentTable>,
 }
 
 #[derive(Default, Deserialize)]
@@ -226,9 +228,10 @@ impl File {
             languages = languages.offering(offer.get_ref()).map_err(|error| config.error_at(offer.span(), error))?;
         }
         self.recipe.file = self.recipe.file.map(|path| folder.join(path));
-        let Self { deadline, late, extensions, disqualified, grading, .. } = self;
-        let states_grading = grading.is_some() || self.rank_by == RankBy::Grade;
-        let course = terms::Written { format, deadline, late, extensions, disqualified, grading }.check(config)?;
+        let Self { deadline, late, extensions, disqualified, grading, adjustments, .. } = self;
+        let states_grading = grading.is_some() || !adjustments.is_empty() || self.rank_by == RankBy::Grade;
+        let course = terms::Written { format, deadline, late, extensions, disqualified, grading, adjustments }
+            .check(config, &languages)?;
         Ok(Settings {
             folder: folder.to_owned(),
             title: self.title.unwrap_or_else(|| "Validate Chess Positions".to_owned()),

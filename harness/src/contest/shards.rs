@@ -17,7 +17,7 @@ use boardjudge_base::{provenance, terminal};
 use boardjudge_store::output::RunFolder;
 use boardjudge_store::results::Saved;
 
-/// A shard notes here where its contest is, so that `merge` finds the programs for the speed round.
+/// A run notes here where its contest is, so that `merge` finds the programs and `grades` the hand-ins.
 const ORIGIN: &str = "progress/contest-folder";
 
 /// `K/N` on the command line.
@@ -47,9 +47,15 @@ impl Competition {
         Ok(Shard { index: share.index, of: share.of, contest_sha256 })
     }
 
-    pub(crate) fn note_origin(&self, shard: &RunFolder) -> Result<()> {
-        shard.write(ORIGIN, self.settings.folder.canonicalize()?.into_os_string().into_vec())
+    pub(crate) fn note_origin(&self, run: &RunFolder) -> Result<()> {
+        run.write(ORIGIN, self.settings.folder.canonicalize()?.into_os_string().into_vec())
     }
+}
+
+/// The folder of the contest that a run was judged from, if it is still there.
+pub(crate) fn origin_of(run: &Path) -> Option<PathBuf> {
+    let path = PathBuf::from(OsString::from_vec(fs::read(run.join(ORIGIN)).ok()?));
+    path.join(super::FILE).exists().then_some(path)
 }
 
 /// Every shard of one contest, each once.
@@ -96,8 +102,7 @@ impl Shards {
 
     /// The contest's folder, if it is still where the shards were judged from.
     pub(crate) fn origin(&self) -> Option<PathBuf> {
-        let noted = self.0.iter().filter_map(|shard| fs::read(shard.folder.join(ORIGIN)).ok());
-        noted.map(|path| PathBuf::from(OsString::from_vec(path))).find(|path| path.join(super::FILE).exists())
+        self.0.iter().find_map(|shard| origin_of(&shard.folder))
     }
 
     pub(crate) fn include(&self, folder: &Path) -> bool {
@@ -113,7 +118,7 @@ impl Shards {
         &self.0[0]
     }
 
-    /// One run with all the entries, whose answers are copied to `folder`. Its ties are not yet timed.
+    /// One run with all the entries, whose answers are copied to `folder`. It has no times yet.
     pub(crate) fn join(&self, folder: &RunFolder) -> Result<Record> {
         let first = &self.first().run;
         let Record { created, machine, tools, .. } =
@@ -139,6 +144,6 @@ impl Shards {
 }
 
 /// Whether a speed round would have anything to time.
-pub(crate) fn has_ties(run: &Record) -> bool {
-    run.contest.as_ref().is_some_and(|contest| !super::speed::ties(contest).is_empty())
+pub(crate) fn needs_times(run: &Record) -> bool {
+    !super::speed::wanted(run).is_empty()
 }

@@ -1,209 +1,204 @@
-//! The speed round: times the programs that tie, until their order is decided.
+//! The speed round: gives each entry that needs a time its measurement, and takes only those that are not yet known.
 //!
-//! This module chooses who is timed and on which boards. `measure` runs the rounds, and the reports' ranking turns the
-//! times into ranks.
+//! Entries are timed in heats, with those of like speed together. A later heat also has a few entries that were timed
+//! before, as links. `assess` holds each heat, and the reports' ranking turns the times into ranks.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::time::Duration;
 
-use crate::input::Boards;
 use anyhow::{Context, Result, bail};
-use boardjudge_datasets::Recipe;
-use boardjudge_reports::analysis::RISK;
-use boardjudge_reports::record::{Clock, Contest, Entry, FunctionRound, ProcessTime, Record, SpeedRound, Status};
-use itertools::{Itertools, izip};
-use serde::{Deserialize, Serialize};
-
-use super::{Competition, PACE_SETTER, SpeedBoards};
-use boardjudge_entry::{Artifact, BuildOptions, Failure, Kind, Program, Runner};
-use boardjudge_measure::targets::function::FunctionTarget;
-use boardjudge_measure::targets::program::ProgramTarget;
-use boardjudge_measure::{
-    self as measure, BoardFile, Budget, Monotonic, Pool, Question, Samples, Targets, Tolerance, Unseen,
+use boardjudge_base::terminal;
+use boardjudge_entry::{Artifact, BuildOptions, Kind, Runner};
+use boardjudge_measure::Pool;
+use boardjudge_reports::record::{
+    Class, Clock, Contest, Entry, FunctionRound, Method, Record, Status, Tiebreak, Weighing,
 };
+use itertools::Itertools;
 
-const MOST_ROUNDS: usize = 150;
-const STARTUP_RUNS: usize = 3;
+use super::saved_times::SavedTimes;
+use super::{Competition, PACE_SETTER};
+use crate::assess::{Measurement, Member, TimeLimits, Timer, Wanted, pace_setter};
 
-/// How the warning starts that a later speed round makes void.
-const NO_TIME: &str = "it has no time, because it failed round";
+/// The most new entries in one heat. With its links and pace-setters, they must all take their calls by turns.
+const HEAT: usize = 32;
+const LINKS: usize = 4;
+/// A link in another language counts as this many times further off in speed.
+const OTHER_LANGUAGE: f64 = 3.0;
+/// The time for telling close entries apart: so much for each, at least so much in a first heat, and at most so much in all.
+const SECONDS_EACH: f64 = 2.0;
+const FIRST_SECONDS: f64 = 20.0;
+const MOST_SECONDS: f64 = 64.0;
 
-/// What a speed round found.
-#[derive(Serialize, Deserialize)]
-pub(super) struct Timing {
-    round: SpeedRound,
-    functions: Option<FunctionRound>,
-    /// How many pairs of entries were compared.
-    pairs: usize,
-    entries: BTreeMap<String, Entry>,
+/// The positions of the entries that need a time: every function on the function clock, every program whose speed is
+/// graded, and the programs in each tie. One alone in its tie is still timed, to rank above the answer files there.
+pub(super) fn wanted(run: &Record) -> Vec<usize> {
+    let Some(contest) = run.contest.as_ref().filter(|contest| contest.tiebreak == Tiebreak::Measured) else {
+        return Vec::new();
+    };
+    let tied: BTreeSet<usize> = contest.tied().into_iter().flatten().collect();
+    let grades_speed = run.course.iter().any(|course| course.graded && !course.terms.grading.pace_setters().is_empty());
+    let needs_time = |at: usize, entry: &Entry| match run.clock {
+        Some(Clock::Function) => entry.is_function || tied.contains(&at),
+        _ => grades_speed || tied.contains(&at),
+    };
+    let can_run =
+        |entry: &Entry| entry.class == Class::Host && entry.status == Status::Ok && entry.language != Kind::ANSWERS;
+    contest
+        .entries
+        .iter()
+        .enumerate()
+        .filter(|&(at, entry)| can_run(entry) && needs_time(at, entry))
+        .map(|one| one.0)
+        .collect()
 }
 
-impl Timing {
-    fn add(
-        &mut self,
-        entry: &Entry,
-        samples: &mut Samples,
-        warm_up: Option<usize>,
-        startup: impl FnOnce() -> Result<Option<ProcessTime>>,
-    ) -> Result<()> {
-        // Each function has as many boards as suit its speed, so its times are scaled to the round's boards.
-        let scale = self.round.boards as f64 / samples.sample_boards() as f64;
-        let rounds_ns = samples.ns.iter().map(|&ns| ProcessTime((ns as f64 * scale).round() as u64)).collect();
-        let mut entry = Entry { rounds_ns, startup_ns: None, ..entry.clone() };
-        entry.warnings.retain(|warning| !warning.starts_with(NO_TIME));
-        if let Some((round, Failure { status, reason, log })) = samples.failure.take() {
-            entry.warnings.push(format!("{NO_TIME} {round} of the speed round. {reason}"));
-            (entry.scoring_ns, entry.log) = (None, if status == Status::Ok { entry.log } else { log });
-        } else if let Some(functions) = self.functions.as_mut().filter(|_| samples.clock == Clock::Function) {
-            functions.add(&entry.name, samples.sample_boards() as u64, warm_up.unwrap_or(0) as u64);
-        } else {
-            entry.startup_ns = startup()?;
+impl Competition {
+    /// Gives the run its times. `scoring` holds the boards on which it was scored.
+    pub(super) fn time(&self, runner: &Runner, scoring: &Pool, run: &mut Record, saved: &mut SavedTimes) -> Result<()> {
+        let wanted = wanted(run);
+        let Some(mut contest) = run.contest.clone().filter(|_| !wanted.is_empty()) else { return Ok(()) };
+        let unscored = contest.unscored.clone();
+        let timer = self.timer(runner, scoring, run, &unscored)?;
+        contest.entries.iter_mut().for_each(Measurement::clear);
+        let keys: Vec<String> = wanted.iter().map(|&at| timer.key(&contest.entries[at])).try_collect()?;
+        let field = wanted.into_iter().zip(keys).collect_vec();
+        let distinct = field.iter().unique_by(|(_, key)| key).collect_vec();
+        let (known, new): (Vec<_>, Vec<_>) = distinct.into_iter().partition(|(_, key)| saved.recall(key).is_some());
+        if !known.is_empty() {
+            terminal::note(format!("entries that keep their times: {}; timed now: {}", known.len(), new.len()));
         }
-        self.entries.insert(entry.name.clone(), entry);
+        let positions = |some: Vec<&(usize, String)>| some.into_iter().map(|(at, _)| *at).collect_vec();
+        self.hold_heats(&timer, &contest, &positions(known), &positions(new), saved)?;
+
+        run.function_round = None;
+        for (at, key) in &field {
+            let entry = &mut contest.entries[*at];
+            let measurement = saved.recall(key).context("an entry was left out of its heat")?;
+            measurement.enter(entry);
+            contest.speed = Some(measurement.round.clone());
+            let functions = run.function_round.take().into_iter().chain(measurement.function_round(&entry.name));
+            run.function_round = functions.reduce(FunctionRound::join);
+        }
+        run.contest = Some(contest);
+        run.method = Method::Sequential;
+        run.speed_round_pairs = None;
+        run.settle_tiers();
         Ok(())
     }
 
-    /// Times from any other round go, because they pair with none of these.
-    pub(super) fn enter(mut self, record: &mut Record) {
-        record.note_speed_round(self.pairs);
-        record.function_round = self.functions;
-        let Some(contest) = &mut record.contest else { return };
-        contest.speed = Some(self.round);
-        for entry in &mut contest.entries {
-            entry.rounds_ns.clear();
-            if let Some(timed) = self.entries.remove(&entry.name) {
-                *entry = timed;
+    fn timer<'a>(
+        &'a self,
+        runner: &'a Runner,
+        scoring: &'a Pool,
+        run: &Record,
+        unscored: &'a [u64],
+    ) -> Result<Timer<'a>> {
+        let settings = &self.settings;
+        let scheme = self.scheme();
+        let is_by_kind = scheme.is_some_and(|scheme| scheme.weighing == Weighing::ByKind);
+        let wanted = Wanted {
+            dataset: settings.speed.dataset.as_deref(),
+            count: settings.speed.count,
+            recipe: &settings.recipe,
+            has_more: settings.generates_any_number() && run.dataset.generator.is_some(),
+            scored_boards: run.dataset.boards,
+            hides_start_up: is_by_kind && settings.speed.clock == Clock::Process,
+            seed: settings.seed_for("speed boards"),
+            made_under: settings.rules,
+            checked_under: run.rules,
+        };
+        let margin_percent =
+            run.contest.as_ref().map_or(settings.speed.margin_percent, |contest| contest.margin_percent);
+        let limits = TimeLimits { margin_percent, budget_seconds: settings.speed.budget_seconds };
+        Ok(Timer { runner, scoring, unscored, boards: wanted.prepare()?, limits, scheme })
+    }
+
+    /// Times the `new` entries, fastest first, and saves each heat as it ends.
+    fn hold_heats(
+        &self,
+        timer: &Timer,
+        contest: &Contest,
+        known: &[usize],
+        new: &[usize],
+        saved: &mut SavedTimes,
+    ) -> Result<()> {
+        let least = if known.is_empty() { FIRST_SECONDS } else { 0.0 };
+        let seconds =
+            timer.limits.budget_seconds.unwrap_or((SECONDS_EACH * new.len() as f64).clamp(least, MOST_SECONDS));
+        let seconds_each = seconds / new.len().max(1) as f64;
+        let mut timed = known.iter().map(|&at| &contest.entries[at]).collect_vec();
+        let new = new.iter().map(|&at| &contest.entries[at]).sorted_by(|a, b| rough_time(a).total_cmp(&rough_time(b)));
+        let new: Vec<Member> = new.map(|entry| self.member(timer.runner, entry)).try_collect()?;
+        let (functions, programs): (Vec<_>, Vec<_>) =
+            new.into_iter().partition(|member| timer.clock_of(&member.artifact) == Clock::Function);
+        for (clock, members) in [(Clock::Function, functions), (Clock::Process, programs)] {
+            let size = members.len().div_ceil(members.len().div_ceil(HEAT).max(1)).max(1);
+            for heat in members.chunks(size) {
+                let mut links = Vec::new();
+                for entry in &timed {
+                    let measurement = saved.recall(&timer.key(entry)?).filter(|one| one.clock() == Some(clock));
+                    links.extend(measurement.map(|measurement| (*entry, measurement.clone())));
+                }
+                let links = nearest(links, heat);
+                let links: Vec<Member> = links.iter().map(|entry| self.member(timer.runner, entry)).try_collect()?;
+                let time = Duration::from_secs_f64(seconds_each * heat.len() as f64);
+                timer.hold(heat, &links, time)?.into_iter().try_for_each(|measurement| saved.keep(measurement))?;
+                timed.extend(heat.iter().map(|member| member.entry));
             }
         }
+        Ok(())
     }
-}
 
-/// The programs in each tie. One alone is still timed if it ties with answer files, to rank above them.
-pub(super) fn ties(contest: &Contest) -> Vec<Vec<&Entry>> {
-    let programs = |tie: Vec<usize>| -> Vec<&Entry> {
-        tie.into_iter().map(|at| &contest.entries[at]).filter(|entry| entry.language != Kind::ANSWERS).collect()
-    };
-    contest.tied().into_iter().map(programs).filter(|tie| !tie.is_empty()).collect()
-}
-
-/// Times the ties: function entries on the function clock if that is the contest's, and the rest as whole programs.
-pub(super) fn hold(
-    competition: &Competition,
-    runner: &Runner,
-    scoring: &Pool,
-    boards: &SpeedBoards,
-    contest: &Contest,
-) -> Result<Timing> {
-    let (settings, ties) = (&competition.settings, ties(contest));
-    let (entries, order_seed) = (ties.concat(), settings.seed_for("running order"));
-    let clock = settings.speed.clock;
-    let artifacts: Vec<_> = entries.iter().map(|entry| artifact(competition, runner, entry)).try_collect()?;
-    let programs: Vec<&Program> =
-        artifacts.iter().map(|artifact| artifact.program().context("only a program can be timed")).try_collect()?;
-    let functions = artifacts.iter().filter_map(|artifact| artifact.function_on(clock)).collect_vec();
-
-    let more = if functions.is_empty() { None } else { boards.generate_for_functions(settings.rules)? };
-    let [named, more] = [&boards.named, &more].map(|set| set.as_ref().map(|set| Pool::new(set, boards.checked_under)));
-    let pool = named.as_ref().unwrap_or(scoring);
-    let function_pool = more.as_ref().unwrap_or(pool);
-    let warm_up =
-        |count, seed| Ok(Boards::generate(&Recipe { count, ..boards.warm_up.clone() }, seed, settings.rules)?.dataset);
-    let unseen = Unseen::new(function_pool, functions.iter().copied(), warm_up, order_seed)?;
-    let file = BoardFile::whole(pool)?;
-    let tolerance = |entry, pool| Some(tolerance(entry, pool, std::ptr::eq(pool, scoring).then_some(contest)));
-    let mut targets: Targets = Vec::new();
-    for (&entry, artifact, program) in izip!(&entries, &artifacts, &programs) {
-        if let Some(function) = artifact.function_on(clock) {
-            let mut target = FunctionTarget::new(&entry.name, runner, function, &unseen);
-            target.tolerance = tolerance(entry, function_pool);
-            targets.push(Box::new(target));
-        } else {
-            let mut target = ProgramTarget::new(&entry.name, runner, program, &file, pool.whole());
-            target.tolerance = tolerance(entry, pool);
-            targets.push(Box::new(target));
+    /// The entry with the very program that was scored.
+    fn member<'a>(&self, runner: &Runner, entry: &'a Entry) -> Result<Member<'a>> {
+        let name = &entry.name;
+        let built =
+            if entry.language == PACE_SETTER { pace_setter(runner, name)? } else { self.rebuild(runner, entry)? };
+        match built {
+            Ok(artifact) => Ok(Member { entry, artifact }),
+            Err(failure) => bail!("{name} was scored, but cannot be built here for the speed round. {failure}"),
         }
     }
 
-    let tie_of: BTreeMap<&str, usize> =
-        ties.iter().enumerate().flat_map(|(at, tie)| tie.iter().map(move |entry| (&*entry.name, at))).collect();
-    let are_rivals = |a: &Samples, b: &Samples| a.clock == b.clock && tie_of[&*a.name] == tie_of[&*b.name];
-    let question =
-        Question { are_rivals: &are_rivals, margin_percent: contest.margin_percent, risk: RISK, shows_equality: false };
-    let seconds =
-        settings.speed.budget_seconds.unwrap_or((0.5 * entries.len() as f64 + 1.5 * functions.len() as f64).max(20.0));
-    let budget = Budget { most: MOST_ROUNDS, ..Budget::time(Duration::from_secs_f64(seconds)) };
-    measure::measure(&mut targets, budget, Some(&question), order_seed, &Monotonic::new())?;
-
-    let series = Vec::from_iter(targets.iter_mut().flat_map(|target| target.series()));
-    let mut timing = Timing {
-        round: SpeedRound { boards: pool.key.len() as u64, sha256: pool.sha256.clone(), order_seed },
-        functions: (!functions.is_empty()).then(|| FunctionRound::new(unseen.count() as u64, &function_pool.sha256)),
-        pairs: question.pairs(&series).len(),
-        entries: BTreeMap::new(),
-    };
-    let one_board = BoardFile::of(scoring, 0..1)?;
-    for (entry, artifact, program, samples) in izip!(&entries, &artifacts, programs, series) {
-        timing.add(entry, samples, artifact.function().map(|function| function.warm_up), || {
-            startup(runner, &one_board, program)
-        })?;
-    }
-    Ok(timing)
-}
-
-/// The very program that was scored.
-fn artifact(competition: &Competition, runner: &Runner, entry: &Entry) -> Result<Artifact> {
-    if entry.language == PACE_SETTER {
-        return runner.pace_setter(&entry.name, competition.settings.speed.clock);
-    }
-    let (name, folder) = (&entry.name, competition.settings.folder.display());
-    let (contestant, path) = competition
-        .contestants
-        .iter()
-        .filter(|contestant| entry.source_sha256.as_ref() == Some(&contestant.sha256))
-        .find_map(|contestant| Some((contestant, contestant.path.as_ref()?)))
-        .with_context(|| format!("{folder} no longer holds {name} as it was scored; put it back, or judge again"))?;
-    let submission = contestant.open(path)?;
-    let built = match &entry.build {
-        Some(build) => runner.build_named(&submission, &build.program)?,
-        None => runner.build(&submission, &BuildOptions::default())?,
-    };
-    match built {
-        Ok(built) => Ok(built.artifact),
-        Err(failure) => bail!("{name} was scored, but cannot be built here for the speed round. {}", failure.reason),
-    }
-}
-
-/// A timed run must do the work that earned the points. `same_boards` is the contest if the pool holds the boards on
-/// which the entry was scored. On other boards an entry that was faultless must stay so, and another may be wrong twice
-/// as often, with room for chance.
-fn tolerance<'a>(entry: &'a Entry, pool: &'a Pool, same_boards: Option<&'a Contest>) -> Tolerance<'a> {
-    let scored = &entry.tally;
-    Box::new(move |mistakes, answered| {
-        let keeps_up = if let Some(contest) = same_boards {
-            let answer = |(at, &right)| mistakes.get(&at).copied().unwrap_or(Some(right));
-            let timed = contest.tally(&pool.key, &pool.key.iter().enumerate().map(answer).collect_vec());
-            timed.correct() >= scored.correct() && contest.scoring.points(&timed) >= contest.scoring.points(scored)
-        } else {
-            let allowed = if scored.wrong() == 0 { 0 } else { 2 * scored.wrong() + 5 };
-            // A slow function answers few boards, among which even one mistake would be too high a rate.
-            let boards = (answered as u64).max(scored.boards().min(pool.key.len() as u64));
-            mistakes.len() as u128 * u128::from(scored.boards()) <= u128::from(allowed) * u128::from(boards)
+    fn rebuild(&self, runner: &Runner, entry: &Entry) -> Result<Result<Artifact, boardjudge_entry::Failure>> {
+        let folder = self.settings.folder.display();
+        let (contestant, path) = self
+            .contestants
+            .iter()
+            .filter(|contestant| entry.source_sha256.as_ref() == Some(&contestant.sha256))
+            .find_map(|contestant| Some((contestant, contestant.path.as_ref()?)))
+            .with_context(|| {
+                format!("{folder} no longer holds {} as it was scored; put it back, or judge again", entry.name)
+            })?;
+        let submission = contestant.open(path)?;
+        let built = match &entry.build {
+            Some(build) => runner.build_named(&submission, &build.program)?,
+            None => runner.build(&submission, &BuildOptions::default())?,
         };
-        let reason = format!("Its answers were worse than when it was scored, with {} wrong.", mistakes.len());
-        (!keeps_up).then(|| Failure { status: Status::Ok, reason, log: String::new() })
-    })
+        Ok(built.map(|built| built.artifact))
+    }
 }
 
-/// An entry that cannot cope with a single board has no start-up time, and loses nothing by it.
-fn startup(runner: &Runner, one_board: &BoardFile, program: &Program) -> Result<Option<ProcessTime>> {
-    let mut times = Vec::new();
-    for _ in 0..STARTUP_RUNS {
-        let attempt = runner.run(program, one_board.path(), 1)?;
-        if attempt.failure.is_some() {
-            return Ok(None);
-        }
-        times.push(attempt.time);
+/// Its time when it was scored. That only chooses its company, so it does not matter that an entry can fake its claim.
+fn rough_time(entry: &Entry) -> f64 {
+    let claimed = entry.claimed_ns.filter(|_| entry.is_function).map(|time| time.0);
+    claimed.or(entry.scoring_ns.map(|time| time.0)).unwrap_or(0).max(1) as f64
+}
+
+/// The links of a heat, each with its times: those that are nearest in speed to members from all through the heat.
+fn nearest(mut timed: Vec<(&Entry, Measurement)>, heat: &[Member]) -> Vec<Entry> {
+    let mut links = Vec::new();
+    for number in 0..LINKS {
+        let member = heat[heat.len() * (2 * number + 1) / (2 * LINKS)].entry;
+        let distance = |other: &Entry| {
+            let foreign = if other.language == member.language { 0.0 } else { OTHER_LANGUAGE.ln() };
+            (rough_time(other) / rough_time(member)).ln().abs() + foreign
+        };
+        let Some(at) = timed.iter().position_min_by(|a, b| distance(a.0).total_cmp(&distance(b.0))) else { break };
+        let (entry, measurement) = timed.swap_remove(at);
+        let mut link = entry.clone();
+        measurement.enter(&mut link);
+        links.push(link);
     }
-    times.sort();
-    Ok(Some(times[STARTUP_RUNS / 2]))
+    links
 }

@@ -7,7 +7,7 @@ use boardjudge_reports::record::{Record, Scoring};
 use boardjudge_solvers::Rules;
 use tempfile::TempDir;
 
-use super::{Competition, ENTRIES, FILE, Settings, kit};
+use super::{Competition, ENTRIES, FILE, Retime, Settings, kit};
 use crate::input::Boards;
 use boardjudge_base::provenance;
 use boardjudge_base::temporary::no_room;
@@ -34,7 +34,7 @@ impl StarterContest {
     pub(crate) fn judge(self, sandbox: Sandbox, boards: &Boards, results: Option<&RunFolder>) -> Result<Record> {
         let scratch = RunFolder::claim(&self.folder.path().join("run"), true)?;
         let results = results.unwrap_or(&scratch);
-        let competition = Competition::gather(self.settings)?;
+        let competition = Competition { retime: Retime::All, ..Competition::gather(self.settings)? };
         let runner = competition.runner(sandbox, &[results.path()])?;
         let run = competition.judge(&runner, boards, results, provenance::cores(), None);
         // There is nothing to resume: the contest's folder goes now.

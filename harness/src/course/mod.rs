@@ -9,6 +9,8 @@ mod class_list;
 mod download;
 pub(crate) mod entrants;
 pub(crate) mod gradebook;
+pub(crate) mod grading;
+pub(crate) mod grading_statement;
 mod import;
 mod people;
 mod sheet;

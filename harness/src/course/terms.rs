@@ -1,31 +1,32 @@
-//! The part of `contest.toml` that is about a course: `deadline`, `[late]`, `[extensions]`, `[disqualified]` and
-//! `[grading]`.
+//! The part of `contest.toml` that is about a course: `deadline`, `[late]`, `[extensions]` and `[disqualified]`.
+//! `grading` reads the tables about grades.
 
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use boardjudge_reports::record::{CourseTerms, Entrant, Grading, LateRule, Person, Tier};
+use boardjudge_reports::record::{CourseTerms, Entrant, LateRule, Person};
 use jiff::Timestamp;
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
+use super::grading::{AdjustmentTable, GradingTable};
 use crate::contest::Format;
 use boardjudge_base::config::Config;
 use boardjudge_base::terminal;
+use boardjudge_entry::Languages;
 
-const MOST_MARKS: f64 = 1e6;
 const USUAL_PERCENT_PER_DAY: f64 = 10.0;
 
 /// Those keys, as they were written.
 pub(crate) struct Written {
     /// The file's format, which decides what an absent key means.
-    #[expect(dead_code)]
     pub(crate) format: Format,
     pub(crate) deadline: Option<Spanned<Value>>,
     pub(crate) late: LateTable,
     pub(crate) extensions: BTreeMap<String, Spanned<Value>>,
     pub(crate) disqualified: BTreeMap<String, Spanned<String>>,
     pub(crate) grading: Option<GradingTable>,
+    pub(crate) adjustments: BTreeMap<String, AdjustmentTable>,
 }
 
 #[derive(Default, Deserialize)]
@@ -44,23 +45,8 @@ enum Rule {
     Refuse,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct GradingTable {
-    correctness: Option<Spanned<f64>>,
-    pace_setter: Option<Spanned<String>>,
-    tiers: Option<Vec<TierTable>>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct TierTable {
-    within: Spanned<f64>,
-    marks: Spanned<f64>,
-}
-
 impl Written {
-    pub(crate) fn check(self, config: &Config) -> Result<CourseTerms> {
+    pub(crate) fn check(self, config: &Config, languages: &Languages) -> Result<CourseTerms> {
         let mut terms = CourseTerms {
             deadline: self.deadline.map(|time| moment(config, &time)).transpose()?,
             late: self.late.rule(config)?,
@@ -76,7 +62,10 @@ impl Written {
             }
             terms.disqualified.insert(id, reason.into_inner());
         }
-        terms.grading = self.grading.map(|table| table.check(config)).transpose()?.unwrap_or_default();
+        terms.grading = self.grading.unwrap_or_default().check(config, self.format, languages)?;
+        for (id, adjustment) in self.adjustments {
+            terms.adjustments.insert(id, adjustment.check(config)?);
+        }
         Ok(terms)
     }
 }
@@ -95,36 +84,7 @@ impl LateTable {
     }
 }
 
-impl GradingTable {
-    fn check(self, config: &Config) -> Result<Grading> {
-        let mut grading = Grading::default();
-        if let Some(marks) = self.correctness {
-            grading.correctness = number(config, &marks, 0.01, MOST_MARKS)?;
-        }
-        if let Some(name) = self.pace_setter {
-            boardjudge_solvers::by_name(name.get_ref()).map_err(|error| config.error_at(name.span(), error))?;
-            grading.pace_setter = name.into_inner();
-        }
-        if let Some(mut tiers) = self.tiers {
-            tiers.sort_by(|a, b| a.within.get_ref().total_cmp(b.within.get_ref()));
-            grading.tiers.clear();
-            for TierTable { within, marks } in tiers {
-                let tier = Tier {
-                    within: number(config, &within, 0.001, 1e9)?,
-                    marks: number(config, &marks, 0.0, MOST_MARKS)?,
-                };
-                if grading.tiers.last().is_some_and(|faster| faster.marks <= tier.marks || faster.within == tier.within)
-                {
-                    return Err(config.error_at(marks.span(), "each tier must be slower than another, and earn less"));
-                }
-                grading.tiers.push(tier);
-            }
-        }
-        Ok(grading)
-    }
-}
-
-fn number(config: &Config, written: &Spanned<f64>, least: f64, most: f64) -> Result<f64> {
+pub(super) fn number(config: &Config, written: &Spanned<f64>, least: f64, most: f64) -> Result<f64> {
     let number = Some(*written.get_ref()).filter(|number| (least..=most).contains(number));
     number.ok_or_else(|| config.error_at(written.span(), format!("this must be from {least} to {most}")))
 }

@@ -16,6 +16,7 @@ use crate::output::RunFolder;
 use boardjudge_base::provenance;
 
 pub const FOLDER: &str = "progress";
+const TIME: &str = "time";
 
 pub struct Progress<'a> {
     folder: &'a RunFolder,
@@ -56,8 +57,12 @@ fn is_step(name: &str) -> bool {
 }
 
 pub fn steps_in(run: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    files_in(run, "json")
+}
+
+fn files_in(run: &Path, wanted: &'static str) -> impl Iterator<Item = PathBuf> + use<> {
     let files = fs::read_dir(run.join(FOLDER)).into_iter().flatten().flatten().map(|file| file.path());
-    files.filter(|path| path.extension().is_some_and(|extension| extension == "json"))
+    files.filter(move |path| path.extension().is_some_and(|extension| extension == wanted))
 }
 
 pub fn forget_failures(run: &RunFolder) {
@@ -71,5 +76,22 @@ pub fn forget_failures(run: &RunFolder) {
 }
 
 pub fn forget(run: &RunFolder) {
-    run.remove(is_step);
+    run.remove(|name| is_step(name) || is_time(name));
+}
+
+/// The file of the measurement that has this key. Unlike a step, it stays when no entry asks for it.
+pub fn time_file(key: &str) -> PathBuf {
+    Path::new(FOLDER).join(key).with_extension(TIME)
+}
+
+fn is_time(name: &str) -> bool {
+    Path::new(name).starts_with(FOLDER) && Path::new(name).extension().is_some_and(|extension| extension == TIME)
+}
+
+pub fn times_in(run: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    files_in(run, TIME)
+}
+
+pub fn forget_times(run: &RunFolder) {
+    run.remove(is_time);
 }

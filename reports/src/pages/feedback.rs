@@ -6,7 +6,9 @@ use super::entrant::{add_hand_in, owner_and_name};
 use super::explain::diagram;
 use super::findings::{offence, sentence};
 use super::method::flags;
+use super::own_grade::{add_costly_boards, add_examples};
 use super::standing::ratio_in_words;
+use crate::analysis::Grade;
 use crate::analysis::feedback::{Finding, Misses};
 use crate::analysis::leaderboard::Leaderboard;
 use crate::analysis::ranking::Standing;
@@ -42,12 +44,22 @@ impl Feedback<'_> {
         let has_log = !entry.log.trim().is_empty();
         let shows_log = has_log && (!discreet || (reader == Reader::Entrant && entry.status == Status::BuildFailed));
         let misses = self.misses.as_ref().filter(|misses| !misses.wrong.is_empty());
-        let mut page = self.head();
+        let run = self.board.run;
+        let grade =
+            run.entrant_of(entry).filter(|_| reader != Reader::Anyone).and_then(|entrant| run.grade_of(entrant));
+        let mut page = self.head(grade.as_ref());
         if reader != Reader::Entrant {
             page.navigate_to("Leaderboard", "../leaderboard.html").navigate_to("Index", "../index.html");
         }
+        grade.iter().for_each(|grade| grade.add_account(&mut page, run));
         if shows_log && entry.status != Status::Ok {
             add_log(&mut page, entry);
+        }
+        if reader != Reader::Anyone {
+            add_examples(&mut page, entry, run.rules);
+        }
+        if reader == Reader::Organiser {
+            add_costly_boards(&mut page, entry, run.rules);
         }
         let notes = entry.warnings.iter().map(|warning| format!("Note: {}.", warning.trim_end_matches('.')));
         if !(entry.warnings.is_empty() && self.findings.is_empty()) {
@@ -78,7 +90,7 @@ impl Feedback<'_> {
         page
     }
 
-    fn head(&self) -> Document {
+    fn head(&self, grade: Option<&Grade>) -> Document {
         let (Leaderboard { run, contest, .. }, entry) = (self.board, self.standing.entry);
         let mut page = Document::new(owner_and_name(run, entry));
         page.subtitle(format!("{}: feedback under {} rules and {} scoring", contest.title, run.rules, contest.scoring));
@@ -86,8 +98,11 @@ impl Feedback<'_> {
         if entry.status != Status::Ok {
             page.warning(format!("{}: {}", entry.status, entry.reason.replace('\n', " ")));
         }
-        page.answer(answer(self.standing)).cautions(self.board.move_in_words(self.standing));
-        if self.standing.rank.is_some() {
+        let headline = grade.map(|grade| grade.headline() + " ").unwrap_or_default();
+        page.answer(headline + &answer(self.standing)).cautions(self.board.move_in_words(self.standing));
+        if let Some(figures) = grade.map(Grade::highlights).filter(|figures| !figures.is_empty()) {
+            page.highlights(figures);
+        } else if self.standing.rank.is_some() {
             page.highlights(highlights(self.board, self.standing));
         }
         page
@@ -98,7 +113,7 @@ fn answer(standing: &Standing) -> String {
     let Some(rank) = standing.rank else { return "This entry could not be judged, so it has no rank.".to_owned() };
     let (tally, holds) = (&standing.entry.tally, if standing.shared { "shares" } else { "has" });
     let answers = match tally.wrong() {
-        0 => "every answer right".to_owned(),
+        0 => "every answer to the contest's boards right".to_owned(),
         wrong => format!("{} of {} wrong or missing", units::count(wrong), units::counted(tally.boards(), "answer")),
     };
     format!("This entry {holds} rank {rank}, with {answers}.")

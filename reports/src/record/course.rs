@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Entry, Grading, Record};
+use super::{Adjustment, EarlierResult, Entry, Grading, Record};
 
 /// The people behind a contest's entries, and the terms that apply to them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -17,6 +17,11 @@ pub struct Course {
     pub terms: CourseTerms,
     /// Everyone who was expected, whether judged or not. Pace-setters are not among them.
     pub entrants: Vec<Entrant>,
+    /// Whether it was judged for grades, so that each private page gives one.
+    pub graded: bool,
+    /// The entrants' results in the practice rounds before this one.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub earlier: Vec<EarlierResult>,
 }
 
 /// The deadline, the exceptions to it, and the grading scheme. Times are in RFC 3339.
@@ -38,6 +43,9 @@ pub struct CourseTerms {
     pub disqualified: BTreeMap<String, String>,
     /// How results become grades.
     pub grading: Grading,
+    /// Manual changes of grades, by ID.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub adjustments: BTreeMap<String, Adjustment>,
 }
 
 /// What becomes of late work.
@@ -214,6 +222,9 @@ impl Record {
             course.entrants = course.entrants.iter().map(Entrant::public).collect();
             course.terms.extensions.clear();
             course.terms.disqualified.clear();
+            course.terms.adjustments.clear();
+            course.earlier.clear();
+            course.graded = false;
         }
         record
     }

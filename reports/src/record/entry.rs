@@ -5,7 +5,8 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::{Build, ClaimedTime, Cycles, ProcessTime, Tally};
+use super::timing::nanoseconds;
+use super::{Build, ClaimedTime, Correctness, Cycles, Pace, ProcessTime, Tally, Timing};
 
 /// The table in which an entry is ranked.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -83,6 +84,9 @@ pub struct Entry {
     pub name: String,
     /// Its language; `answers` for a bare answer file, `built-in` for one of boardjudge's own solvers.
     pub language: String,
+    /// Whether it is a function entry. A record before format 3 does not say.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_function: bool,
     /// The table in which it is ranked.
     pub class: Class,
     /// How its judging ended.
@@ -95,10 +99,16 @@ pub struct Entry {
     pub warnings: Vec<String>,
     /// Its answers against the key.
     pub tally: Tally,
+    /// Its answers by kind of board, if the contest is graded so.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub correctness: Option<Correctness>,
     /// Its answer file, byte for byte.
     pub answers: Option<StoredFile>,
     /// A digest of what was submitted.
     pub source_sha256: Option<String>,
+    /// For a submission of one file, the digest of its bytes alone. It is the same work under any name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub work_sha256: Option<String>,
     /// Which of its programs was judged, and how that was compiled.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub build: Option<Build>,
@@ -106,8 +116,14 @@ pub struct Entry {
     pub claimed_ns: Option<ClaimedTime>,
     /// The time of the scoring run, which may have shared the machine. It is shown, and never ranked.
     pub scoring_ns: Option<ProcessTime>,
-    /// Its time in each speed round from the first, so that equal positions in two entries are a pair.
+    /// Its time in each speed round from the first, so that equal positions in two entries of one heat are a pair.
     pub rounds_ns: Vec<ProcessTime>,
+    /// Its heat. Before format 3, all entries were in the same one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub timing: Option<Timing>,
+    /// The pace-setters' times in its rounds, if its speed is graded.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pace: Option<Pace>,
     /// Its time on a single board.
     pub startup_ns: Option<ProcessTime>,
     /// The most memory that its processes held together.
@@ -119,7 +135,12 @@ pub struct Entry {
 impl Entry {
     /// Its times in the speed round, in nanoseconds. None is 0, so that any two have a ratio.
     pub(crate) fn rounds(&self) -> Vec<f64> {
-        self.rounds_ns.iter().map(|time| time.0.max(1) as f64).collect()
+        nanoseconds(&self.rounds_ns)
+    }
+
+    /// Its files in the run folder.
+    pub fn stored_files(&self) -> impl Iterator<Item = &StoredFile> {
+        self.answers.iter().chain(self.tested().and_then(|tested| tested.wrong_boards.as_ref()))
     }
 }
 

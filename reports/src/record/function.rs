@@ -32,6 +32,18 @@ impl FunctionRound {
         Self { boards, sha256: sha256.to_owned(), entries: BTreeMap::new() }
     }
 
+    /// The same round with one entry alone, under another name, if that entry was in it.
+    pub fn of_one(&self, entry: &str, name: &str) -> Option<Self> {
+        let entries = [(name.to_owned(), *self.entries.get(entry)?)].into();
+        Some(Self { boards: self.boards, sha256: self.sha256.clone(), entries })
+    }
+
+    /// Takes in the entries of another round on the same boards.
+    pub fn join(mut self, other: Self) -> Self {
+        self.entries.extend(other.entries);
+        self
+    }
+
     /// Notes that this entry's times are on the function clock.
     pub fn add(&mut self, entry: &str, timed_boards: u64, warm_up_boards: u64) {
         self.entries.insert(entry.to_owned(), FunctionSamples { timed_boards, warm_up_boards });

@@ -8,6 +8,7 @@ mod build;
 mod clock;
 mod command;
 mod contest;
+mod correctness;
 mod course;
 mod entry;
 mod function;
@@ -19,6 +20,7 @@ mod read;
 mod run;
 mod scoring;
 mod tally;
+pub(crate) mod timing;
 
 pub use bench::{Bench, Case, Control, Role, Samples, Series, SeriesFailure, Wrong};
 pub use build::Build;
@@ -27,12 +29,14 @@ pub use command::Command;
 pub use contest::{
     Confinement, Contest, FormerPlace, Limits, Method, RankBy, Revision, Shard, SpeedRound, Tiebreak, UnknownTiebreak,
 };
+pub use correctness::{BoardKind, Correctness, FailedTest, KindCount, Tested, WrongBoard};
 pub use course::{Checksum, Course, CourseTerms, Entrant, LateRule, Participation, Person};
 pub use entry::{Class, Entry, Status, StoredFile, file_stem};
 pub use function::FunctionRound;
-pub use grading::{Grading, Tier};
+pub use grading::{Adjustment, EarlierResult, Grading, Scale, Tier, Weighing};
 pub use profile::{Cost, InstructionCount, Profile};
 pub use read::RecordError;
 pub use run::{DatasetInfo, FORMAT, Machine, Record};
 pub use scoring::{Scoring, UnknownScoring};
 pub use tally::Tally;
+pub use timing::{Pace, Timing};

@@ -41,6 +41,15 @@ impl Entry {
         self.warnings.clear();
         self.build = None;
         self.answers = None;
+        if let Some(correctness) = &mut self.correctness {
+            correctness.examples.clear();
+            correctness.tests.iter_mut().for_each(|tested| tested.wrong_boards = None);
+        }
+        if let Some(timing) = &mut self.timing {
+            timing.failure.iter_mut().for_each(|failure| *failure = "it failed the speed round".to_owned());
+            timing.wrong.clear();
+            timing.examples.clear();
+        }
     }
 }
 

@@ -26,6 +26,9 @@ impl Record {
         if format < 2 {
             record.method = Method::Bootstrap;
         }
+        if format < 3 {
+            record.migrate_paces();
+        }
         if let Some(contest) = &record.contest {
             check(contest, record.dataset.boards)?;
         }
@@ -40,14 +43,14 @@ fn check(contest: &Contest, boards: u64) -> Result<(), RecordError> {
         return damaged("the unscored lines are out of order".to_owned());
     }
     let mut names = BTreeSet::new();
-    for Entry { name, answers, tally, .. } in &contest.entries {
+    for entry @ Entry { name, tally, .. } in &contest.entries {
         let inside = |file: &StoredFile| {
             let parts: Vec<_> = Path::new(&file.path).components().collect();
             matches!(parts[..], [Normal(folder), Normal(_)] if folder == "answers")
         };
         if !names.insert(name) {
             return damaged(format!("two entries are named {name:?}"));
-        } else if !answers.iter().all(inside) {
+        } else if !entry.stored_files().all(inside) {
             return damaged(format!("the answers of {name:?} lie outside the run folder's answers/"));
         } else if tally.0.as_flattened().iter().any(|&count| count > boards.min(u32::MAX.into())) {
             return damaged(format!("{name:?} has more answers than there are boards"));

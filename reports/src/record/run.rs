@@ -13,7 +13,7 @@ use super::{
 };
 
 /// The version of the record format that this release writes.
-pub const FORMAT: u32 = 2;
+pub const FORMAT: u32 = 3;
 
 /// One run of a measuring command: all that `run.json` holds. Read it with [`Record::from_json`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -100,15 +100,9 @@ impl Record {
         }
     }
 
-    /// Notes that a speed round was held by the current method, and that so many pairs of entries shared its risk.
-    pub fn note_speed_round(&mut self, pairs: usize) {
-        self.method = Method::default();
-        self.speed_round_pairs = Some(pairs);
-    }
-
-    /// The entries' answer files.
+    /// The entries' answer files, and the boards of the required tests that they got wrong.
     pub fn answer_files(&self) -> impl Iterator<Item = &StoredFile> {
-        self.contest.iter().flat_map(|contest| &contest.entries).filter_map(|entry| entry.answers.as_ref())
+        self.contest.iter().flat_map(|contest| &contest.entries).flat_map(|entry| entry.stored_files())
     }
 
     /// Whether it is of perft, mate or a match. Those start from chess positions, to which the rules do not apply.

@@ -71,7 +71,7 @@ impl Cluster<'_> {
         let folders = (1..=self.shards).map(|index| self.place(&index.to_string())).collect::<Result<Vec<_>>>()?;
         let shards = Shards::open(&folders)?;
         let run = shards.join(&self.output.folder)?;
-        if shards::has_ties(&run) { self.speed_round(&shards, &folders) } else { Ok(run) }
+        if shards::needs_times(&run) { self.speed_round(&shards, &folders) } else { Ok(run) }
     }
 
     /// Slurm writes over its logs without asking, so a user's files of those names stop the first submission.
@@ -89,6 +89,7 @@ impl Cluster<'_> {
         let merged = self.place(&format!("{MERGE}-{inputs:.12}"))?;
         let mut words = vec![text(&std::env::current_exe()?)?, "merge".to_owned(), "--out".to_owned(), text(&merged)?];
         words.extend(["--contest".to_owned(), text(&settings.folder.canonicalize()?)?]);
+        words.extend(["--times-from".to_owned(), text(&self.output.folder.path().canonicalize()?)?]);
         words.extend(self.no_sandbox.then(|| "--no-sandbox".to_owned()));
         words.extend(folders.iter().map(|path| text(path)).collect::<Result<Vec<_>>>()?);
         self.complete(

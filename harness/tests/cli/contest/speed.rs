@@ -95,3 +95,18 @@ fn a_later_speed_round_has_the_same_boards_whatever_the_rules_are_now() {
     assert_ne!(third.entry("table")["rounds_ns"], first.entry("table")["rounds_ns"]);
     assert_eq!(rounds(&third, "table"), 6);
 }
+
+#[test]
+fn an_imperfect_function_is_timed_tied_or_not_and_must_answer_as_when_it_is_scored() {
+    let cup = Cup::new();
+    cup.set("[speed]", "[speed]\ncount = 2000");
+    let bluff = |more: &str| crate::tuning::planted(&format!("if (answers[i] == 'V') answers[i] = 'C'; {more}"));
+    cup.enter("honest.c", bluff(""));
+    cup.enter("guesses.c", bluff("if (count != 200 && i % 50 == 0) answers[i] = 'C';"));
+    cup.enter("alone.c", crate::tuning::planted("answers[i] = 'I';"));
+    let results = cup.judge();
+    assert_eq!(["honest", "guesses", "alone"].map(|name| results.number(name, "rank")), [1, 2, 3]);
+    assert_eq!(["honest", "guesses", "alone"].map(|name| rounds(&results, name)), [6, 0, 6]);
+    results.assert_status("guesses", "ok", "answers were worse");
+    assert_eq!(results.rows["alone"]["clock"], "function");
+}

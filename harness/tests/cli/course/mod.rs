@@ -5,6 +5,7 @@ mod grading;
 mod importing;
 mod leads;
 mod season;
+mod staying_put;
 
 use std::collections::BTreeMap;
 use std::io::{Cursor, Write};

@@ -102,10 +102,10 @@ fn what_does_not_build_fails_and_bad_usage_is_refused() {
     assert!(exits(&scratch, 1, "check mine.c --gradescope results.json").stdout.contains("nonsense"));
     assert_eq!(scratch.json("results.json")["score"], 0.0);
     scratch.write("answers.txt", "IVC");
-    scratch.write("later/check.json", r#"{"format": 2}"#);
+    scratch.write("later/check.json", r#"{"format": 3}"#);
     scratch.refused(&["check", "mine.c", "--junit", "results.json"], &["results.json", "--force"]);
     scratch.refused(&["check", "mine.c", "--save", "mine.c", "--force"], &["mine.c is the input"]);
     scratch.refused(&["check", "answers.txt"], &["score"]);
     scratch.refused(&["check", "mine.c", "--kit", "."], &["check.json"]);
-    scratch.refused(&["check", "mine.c", "--kit", "later"], &["later/check.json", "format 2"]);
+    scratch.refused(&["check", "mine.c", "--kit", "later"], &["later/check.json", "format 3"]);
 }

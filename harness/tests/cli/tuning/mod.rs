@@ -2,6 +2,7 @@
 
 mod checking;
 mod counting;
+mod predicting;
 mod profiling;
 
 use crate::scratch::{Ran, Scratch};

@@ -4,6 +4,7 @@
 //! A tie on measured time is decided in `sequential`, or in `bootstrap` for a record of format 1.
 
 mod bootstrap;
+mod heats;
 mod sequential;
 mod standing;
 
@@ -61,7 +62,7 @@ impl Record {
         let entry = &contest.entries[index];
         let time = match self.method {
             Method::Bootstrap => entry.round_time(),
-            Method::Sequential => Estimate::median(&entry.rounds(), RISK).filter(|_| entry.status == Status::Ok),
+            Method::Sequential => Estimate::median(&entry.steadied(), RISK).filter(|_| entry.status == Status::Ok),
         };
         Standing {
             entry,

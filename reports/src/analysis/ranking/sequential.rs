@@ -5,14 +5,15 @@
 
 use itertools::Itertools;
 
+use super::heats::Times;
 use super::standing::Place;
-use crate::analysis::{Difference, Estimate};
+use crate::analysis::Difference;
 use crate::record::Entry;
 
-/// The place of each entry. They are in order of median time, and `risk` is that of one pair.
+/// The place of each entry. They are in order of median time, and `risk` is that of one pair in a record that has no heats.
 pub(super) fn places(entries: &[&Entry], margin_percent: f64, risk: f64) -> Vec<Place> {
-    let rounds: Vec<Vec<f64>> = entries.iter().map(|entry| entry.rounds()).collect();
-    let ratio = |old: usize, new: usize| Estimate::ratio(&rounds[old], &rounds[new], risk).expect("each has a round");
+    let times = entries.iter().map(|entry| Times::of(entry, risk)).collect_vec();
+    let ratio = |old: usize, new: usize| times[new].against(&times[old]);
     // `beats[a][b]` is how many times as long `b` takes, if `a` is surely faster.
     let mut beats = vec![vec![None; entries.len()]; entries.len()];
     for (a, b) in (0..entries.len()).tuple_combinations() {

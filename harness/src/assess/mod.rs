@@ -1,0 +1,55 @@
+//! Tests, times and grades built entries, for `judge` and for `check --kit`.
+//!
+//! A [`Scorer`] runs an entry on the boards and on the required tests. A [`Timer`] holds a *heat*, in which some entries
+//! are timed by turns with the [`pace_setter`]s. [`assess`] does both for one entry. `judge` calls the two itself, so that
+//! it can score side by side and time many entries in one heat.
+
+mod answers;
+mod heat;
+mod measurement;
+mod programs;
+mod scorer;
+mod speed_boards;
+mod steady;
+
+use anyhow::{Context, Result};
+use boardjudge_base::temporary::no_room;
+use boardjudge_entry::{Artifact, BuildOptions, Built, Failure, Runner, Submission};
+use boardjudge_reports::analysis::Marks;
+use boardjudge_reports::record::{Entry, Grading, Status};
+
+pub(crate) use heat::{Member, TimeLimits, Timer};
+pub(crate) use measurement::Measurement;
+pub(crate) use scorer::{Scorer, note_failure};
+pub(crate) use speed_boards::{SpeedBoards, Wanted};
+
+/// One entry's part of a record, and what it earns.
+pub(crate) struct Assessment {
+    pub(crate) entry: Entry,
+    pub(crate) marks: Marks,
+}
+
+/// Tests one entry, times it between the pace-setters, and grades it. Without a timer, speed earns nothing.
+pub(crate) fn assess(built: &Built, scorer: &Scorer, timer: Option<&Timer>, scheme: &Grading) -> Result<Assessment> {
+    let mut entry = Entry { language: built.language.clone(), build: Some(built.build.clone()), ..Entry::default() };
+    scorer.score(&mut entry, &built.artifact)?;
+    if let Some(timer) = timer.filter(|_| entry.status == Status::Ok && built.artifact.program().is_some()) {
+        let member = Member { entry: &entry, artifact: built.artifact.clone() };
+        let measured = timer.hold(&[member], &[], Default::default())?;
+        measured.iter().for_each(|measurement| measurement.enter(&mut entry));
+    }
+    Ok(Assessment { marks: Marks::of(&entry, scheme), entry })
+}
+
+/// A built-in solver, or `plain`. That is the C starter, built as an entry is, so that a copy of it takes the same time.
+pub(crate) fn pace_setter(runner: &Runner, name: &str) -> Result<Result<Artifact, Failure>> {
+    let conditions = runner.conditions();
+    if name != Grading::PLAIN {
+        return runner.pace_setter(name, conditions.clock).map(Ok);
+    }
+    let folder = tempfile::tempdir().with_context(no_room)?;
+    let path = folder.path().join("plain.c");
+    std::fs::write(&path, crate::contest::kit::c_starter(conditions.rules)).with_context(no_room)?;
+    let options = BuildOptions { is_pace_setter: true, ..BuildOptions::default() };
+    Ok(runner.build(&Submission::open(&path)?, &options)?.map(|built| built.artifact))
+}
