@@ -21,7 +21,9 @@ const STATEMENT: &str = "STATEMENT.md";
 const DETAILS: &str = "JUDGING.md";
 
 /// The built-in languages that run many times slower than C.
-const SLOW_LANGUAGES: [&str; 2] = ["javascript", "python"];
+const INTERPRETED: [&str; 2] = ["javascript", "python"];
+/// Those that come near it.
+const MANAGED: [&str; 2] = ["csharp", "java"];
 
 /// Each file's name and text.
 pub(super) fn files(settings: &Settings, starters: Starters) -> Vec<(&'static str, String)> {
@@ -51,7 +53,7 @@ pub(crate) fn is_stale(settings: &Settings) -> bool {
 }
 
 fn course_section(settings: &Settings) -> String {
-    course::section(&settings.course, settings.speed.clock)
+    course::section(&settings.course, settings.speed.clock, settings.rank_by)
 }
 
 fn terms(settings: &Settings) -> String {
@@ -135,12 +137,22 @@ fn reach(settings: &Settings) -> String {
             sentences.push("A whole program ranks below a function that is as correct, however fast it is.".to_owned());
         }
     }
-    let slow = SLOW_LANGUAGES.into_iter().filter(|name| offered.has_language(name)).collect_vec();
-    if !slow.is_empty() && is_speed_graded {
-        let slow = listed(slow);
-        sentences.push(format!("**In {slow}, expect at most {cap}:** the marks for speed are set by compiled code."));
-    } else if !slow.is_empty() && settings.tiebreak == Tiebreak::Measured {
-        sentences.push(format!("All languages are timed alike, so {} will seldom win on speed.", listed(slow)));
+    let among = |names: [&'static str; 2]| {
+        let is_unaided = |name: &&str| offered.has_language(name) && !scheme.allowance.contains_key(*name);
+        Some(listed(names.into_iter().filter(is_unaided))).filter(|names| !names.is_empty())
+    };
+    if is_speed_graded {
+        sentences.extend(
+            among(INTERPRETED).map(|slow| format!("**In {slow}, expect at most {cap}:** speed is set against C.")),
+        );
+        sentences.extend(among(MANAGED).map(|slow| format!("In {slow}, full marks for speed are hard to reach.")));
+        let aided = scheme.allowance.iter().filter(|(name, _)| offered.has_language(name));
+        sentences.extend(aided.map(|(name, divisor)| format!("In {name}, your time is divided by {divisor}.")));
+    } else if settings.tiebreak == Tiebreak::Measured {
+        sentences.extend(
+            among(INTERPRETED)
+                .map(|slow| format!("All languages are timed alike, so {slow} will seldom win on speed.")),
+        );
     }
     if offered.has_avr() && is_speed_graded {
         sentences.push(format!("Firmware for the AVR earns at most {cap}."));

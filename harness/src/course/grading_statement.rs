@@ -1,14 +1,15 @@
 //! What the statement says of how grades are reached.
 
-use boardjudge_reports::record::{Clock, Grading, Scale, Weighing};
+use boardjudge_reports::record::{Clock, Grading, RankBy, Scale, Weighing};
 use boardjudge_reports::text::listed;
 use boardjudge_reports::units;
 
 use crate::assess::Wanted;
 
 /// `clock` is the contest's.
-pub(crate) fn paragraphs(scheme: &Grading, clock: Clock) -> String {
-    let mut text = format!("If this contest is graded, the grade is out of {}. {}", scheme.most(), correctness(scheme));
+pub(crate) fn paragraphs(scheme: &Grading, clock: Clock, rank_by: RankBy) -> String {
+    let opening = if rank_by == RankBy::Grade { "The" } else { "If this contest is graded, the" };
+    let mut text = format!("{opening} grade is out of {}. {}", scheme.most(), correctness(scheme));
     if scheme.pace_setters().is_empty() {
         return text;
     }

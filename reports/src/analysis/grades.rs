@@ -168,7 +168,7 @@ impl Record {
     pub fn settle_tiers(&mut self) {
         let scheme = self.course.as_ref().map(|course| course.terms.grading.clone()).unwrap_or_default();
         let is_new = |entry: &Entry| entry.pace.as_ref().is_some_and(|pace| pace.tier_millionths.is_none());
-        let standings = self.standings(Class::Host);
+        let standings = self.standings_by_points(Class::Host);
         let mut settled = Vec::new();
         for sharing in standings.chunk_by(|a, b| a.rank == b.rank && a.decider == Decider::Speed) {
             let entries = sharing.iter().map(|standing| standing.entry).filter(|entry| !entry.is_pace_setter());

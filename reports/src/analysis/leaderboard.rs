@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::ranking::{Decider, Standing};
-use crate::record::{Class, Clock, Contest, Entry, FormerPlace, Record};
+use crate::record::{Class, Clock, Contest, Entry, FormerPlace, RankBy, Record};
 
 pub(crate) struct Leaderboard<'a> {
     pub(crate) run: &'a Record,
@@ -19,6 +19,10 @@ pub(crate) struct Leaderboard<'a> {
 pub(crate) enum Gap {
     /// They share a rank.
     None,
+    /// It earns fewer marks, and is not correct.
+    Correctness,
+    /// It is correct, and earns fewer marks.
+    MarksForSpeed,
     Points(u64),
     FalseChecks(u64),
     /// It is a whole program, and the other is a function.
@@ -59,6 +63,10 @@ impl<'a> Leaderboard<'a> {
         Leaderboard { run, contest, standings: self.standings.iter().map(copy).collect(), max_points: self.max_points }
     }
 
+    pub(crate) fn is_by_grade(&self) -> bool {
+        self.contest.rank_by == RankBy::Grade
+    }
+
     pub(crate) fn class(&self, class: Class) -> Vec<&Standing<'a>> {
         self.standings.iter().filter(|standing| standing.entry.class == class).collect()
     }
@@ -75,8 +83,11 @@ impl<'a> Leaderboard<'a> {
         let false_checks = more(|one| Some(one.entry.tally.false_checks()));
         let false_checks_count = self.contest.counts_false_checks(own.entry.class);
         let faster = own.against.and_then(|(entry, _)| self.standings[position(entry)?].rank);
+        let earned = [own, above].map(|one| self.run.earned(one.entry).filter(|_| one.entry.class == Class::Host));
         let gap = match own.decider {
             _ if own.rank == above.rank => Gap::None,
+            _ if earned[0].is_some_and(|own| !own.is_correct) => Gap::Correctness,
+            _ if earned[0] != earned[1] => Gap::MarksForSpeed,
             _ if own.points < above.points => Gap::Points(above.points - own.points),
             _ if false_checks_count && false_checks > 0 => Gap::FalseChecks(false_checks),
             _ if own.clock != above.clock => Gap::Clock,

@@ -171,7 +171,8 @@ fn index(
         page.heading("Feedback for each entry").links(board.standings.iter().map(|standing| {
             let class = if standing.entry.class == Class::Avr { "AVR " } else { "" };
             let note = standing.rank.map_or("unranked".to_owned(), |rank| {
-                format!("{class}rank {rank}, {}", units::counted(standing.points, "point"))
+                let points = format!(", {}", units::counted(standing.points, "point"));
+                format!("{class}rank {rank}{}", if board.is_by_grade() { "" } else { &points })
             });
             [owner_and_name(run, standing.entry), feedback_path(standing.entry), note]
         }));

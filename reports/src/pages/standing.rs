@@ -10,6 +10,8 @@ use crate::record::{Entry, file_stem};
 impl fmt::Display for Decision {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
+            Self::By(Decider::Marks) => "marks",
+            Self::Shared(Decider::Marks) => "shared: same marks",
             Self::By(Decider::Points) => "points",
             Self::By(Decider::FalseChecks) => "false checks",
             Self::By(Decider::Speed) => "time",

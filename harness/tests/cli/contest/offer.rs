@@ -69,7 +69,7 @@ fn the_statement_of_a_course_is_a_page_about_what_is_offered() {
     let statement = scratch.read("cup/kit/STATEMENT.md");
     assert!(statement.split_whitespace().count() < 700, "{statement}");
     for word in ["point", "time line", "Time To", "AVR", "irmware", "whole program", "python", "If this", "<", "{"] {
-        assert!(!statement.split("## Deadline").next().unwrap().contains(word), "{word:?} is in:\n{statement}");
+        assert!(!statement.contains(word), "{word:?} is in:\n{statement}");
     }
     let details = scratch.read("cup/kit/JUDGING.md");
     assert!(details.contains("1024 MB") && !details.contains("AVR") && !details.contains('<'), "{details}");

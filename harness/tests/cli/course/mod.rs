@@ -4,6 +4,7 @@ mod gradebooks;
 mod grading;
 mod importing;
 mod leads;
+mod order;
 mod season;
 mod staying_put;
 

@@ -1,9 +1,11 @@
 //! Ranks a contest's entries: by points, then by false checks, and then by time. Within a tie, entries on the function
 //! clock come before those on the process clock.
 //!
-//! A tie on measured time is decided in `sequential`, or in `bootstrap` for a record of format 1.
+//! A tie on measured time is decided in `sequential`, or in `bootstrap` for a record of format 1. In a course, `by_grade`
+//! then puts the entries in the order of their marks.
 
 mod bootstrap;
+mod by_grade;
 mod heats;
 mod sequential;
 mod standing;
@@ -20,6 +22,13 @@ use crate::record::{Class, Clock, Contest, Entry, Method, Record, Status, Tiebre
 impl Record {
     /// The entries of one class, best first, with the unranked ones last.
     pub(crate) fn standings(&self, class: Class) -> Vec<Standing<'_>> {
+        // Firmware earns nothing for speed, so its own table goes by points and cycles.
+        let by_points = self.standings_by_points(class);
+        if class == Class::Host { self.by_grade(by_points) } else { by_points }
+    }
+
+    /// The standings as they are in a contest that is not ranked by grade.
+    pub(crate) fn standings_by_points(&self, class: Class) -> Vec<Standing<'_>> {
         let contest = self.contest_or_empty();
         let unplaced = |&index: &usize| self.unplaced(index);
         let groups = contest.groups(class);

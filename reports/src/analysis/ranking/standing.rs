@@ -37,6 +37,7 @@ pub(super) struct Place {
 /// A step of the ranking.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Decider {
+    Marks,
     Points,
     FalseChecks,
     Speed,

@@ -11,11 +11,14 @@ pub(super) fn cell(board: &Leaderboard, standing: &Standing) -> Cell {
     let Some((above, gap)) = board.gap_above(standing) else { return Cell::text(decision.to_string()).reason(ratio) };
     let other = shortened(&above.entry.name, 24);
     let step = match gap {
+        Gap::Correctness | Gap::MarksForSpeed => Decision::By(Decider::Marks),
         Gap::Points(_) => Decision::By(Decider::Points),
         Gap::FalseChecks(_) => Decision::By(Decider::FalseChecks),
         _ => decision,
     };
     let reason = match gap {
+        Gap::Correctness => format!("fewer for correctness than {other}"),
+        Gap::MarksForSpeed => format!("fewer for speed than {other}"),
         Gap::Points(fewer) => format!("{} fewer than {other}", units::counted(fewer, "point")),
         Gap::FalseChecks(more) => format!("{} more than {other}", units::counted(more, "false check")),
         Gap::Clock => format!("a whole program, and {other} is a function"),

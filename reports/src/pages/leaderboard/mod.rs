@@ -46,13 +46,16 @@ impl Leaderboard<'_> {
     }
 
     pub(super) fn subtitle(&self) -> String {
+        let order = if self.is_by_grade() {
+            "in order of marks".to_owned()
+        } else {
+            format!("{} scoring, {} at most", self.contest.scoring, units::counted(self.max_points, "point"))
+        };
         format!(
-            "{} on {}, {} rules, {} scoring, {} at most",
+            "{} on {}, {} rules, {order}",
             units::counted(self.standings.len() as u64, "entry"),
             units::counted(self.run.dataset.boards, "board"),
             self.run.rules,
-            self.contest.scoring,
-            units::counted(self.max_points, "point"),
         )
     }
 
@@ -93,7 +96,11 @@ impl Leaderboard<'_> {
             ..=2 => listed(first.iter().map(|standing| shortened(&owner_and_name(self.run, standing.entry), 40))),
             many => format!("shared by {many}"),
         };
-        Some([label.to_owned(), names, format!("{} of {} points", units::count(points), units::count(self.max_points))])
+        let earned = match class {
+            Class::Host if self.is_by_grade() => "the most marks".to_owned(),
+            _ => format!("{} of {} points", units::count(points), units::count(self.max_points)),
+        };
+        Some([label.to_owned(), names, earned])
     }
 
     fn failures(&self) -> impl Iterator<Item = String> {

@@ -8,7 +8,7 @@ use crate::document::{Cell, Column, Table, TableBuilder, Tone, units};
 use crate::pages::cells::{self, number};
 use crate::pages::entrant::owner_and_name;
 use crate::pages::standing::feedback_path;
-use crate::record::{Clock, Entry, Status};
+use crate::record::{Class, Clock, Entry, Status};
 
 pub(super) fn host(board: &Leaderboard, standings: &[&Standing]) -> Table {
     let scale = cells::TimeScale::of(standings.iter().filter_map(|standing| standing.time));
@@ -56,6 +56,9 @@ fn scores<'a>(board: &Leaderboard, standings: &'a [&'a Standing<'a>]) -> TableBu
         Cell::text(owner_and_name(board.run, entry)).tone(Tone::Strong).link(feedback_path(entry)).phone_detail(failure)
     };
     let if_ranked = |one: &Standing, cell: Cell| if one.rank.is_some() { cell } else { Cell::default() };
+    let if_by_points = |one: &Standing, cell: Cell| {
+        if board.is_by_grade() && one.entry.class == Class::Host { Cell::default() } else { if_ranked(one, cell) }
+    };
     let points = |points: u64| Cell::count(points).bar(points as f64, board.max_points as f64);
     let mistakes = |count| if count == 0 { Cell::count(0).tone(Tone::Quiet) } else { Cell::count(count) };
     let rank = |one: &Standing| {
@@ -68,9 +71,9 @@ fn scores<'a>(board: &Leaderboard, standings: &'a [&'a Standing<'a>]) -> TableBu
         .column("Entry", |one| name(one.entry))
         .column(Column::text("Language").minor(), |one| Cell::text(&one.entry.language))
         .column(Column::text("Status").minor(), |one| status(one.entry.status))
-        .number("Points", |one| if_ranked(one, points(one.points)))
+        .number("Points", |one| if_by_points(one, points(one.points)))
         .minor_number("Wrong", |one| if_ranked(one, mistakes(one.entry.tally.wrong())))
-        .minor_number("False checks", |one| if_ranked(one, mistakes(one.entry.tally.false_checks())))
+        .minor_number("False checks", |one| if_by_points(one, mistakes(one.entry.tally.false_checks())))
 }
 
 fn status(status: Status) -> Cell {

@@ -4,6 +4,9 @@ use crate::analysis::leaderboard::Leaderboard;
 use crate::record::{Class, Clock, Method, Tiebreak};
 
 pub(super) fn ranking(board: &Leaderboard) -> Vec<String> {
+    if board.is_by_grade() {
+        return by_grade();
+    }
     let contest = board.contest;
     let false_checks = "Then fewer false checks: answers C on a valid board with no check.".to_owned();
     let claimed = "Then the time on the entry's own time line, which the judge did not check.".to_owned();
@@ -28,6 +31,16 @@ pub(super) fn ranking(board: &Leaderboard) -> Vec<String> {
         ));
     }
     steps
+}
+
+fn by_grade() -> Vec<String> {
+    let steps = [
+        "More marks rank higher. They are the marks for correctness and speed, before any penalty or adjustment.",
+        "Correctness counts the required tests too, so an entry with no wrong answer here may still have lost marks.",
+        "Correct entries with equal marks are in order of time. They share a rank if their times are too close to call and \
+         their marks are within 1.",
+    ];
+    steps.map(str::to_owned).into()
 }
 
 fn speed_round(method: Method, margin_percent: f64) -> String {
