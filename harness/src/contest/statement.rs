@@ -46,14 +46,10 @@ pub(super) fn files(settings: &Settings, starters: Starters) -> Vec<(&'static st
 /// Whether there is a statement with other rules, points, offer, deadline or grading than the contest now has.
 pub(crate) fn is_stale(settings: &Settings) -> bool {
     let written = fs::read_to_string(settings.folder.join(kit::FOLDER).join(STATEMENT));
-    let parts = [("This contest has `", terms(settings)), (course::HEADING, course_section(settings))];
+    let parts = [("This contest has `", terms(settings)), (course::HEADING, course::section(settings))];
     written.is_ok_and(|written| {
         parts.iter().any(|(sign, text)| written.contains(sign) && !written.contains(text.trim_end()))
     })
-}
-
-fn course_section(settings: &Settings) -> String {
-    course::section(&settings.course, settings.speed.clock, settings.rank_by)
 }
 
 fn terms(settings: &Settings) -> String {
@@ -118,7 +114,7 @@ fn fields(settings: &Settings, starters: Starters) -> Vec<(&'static str, String)
         ("skeletons", kit::starter_paths(offered).map(|path| format!("`{path}`")).join(", ")),
         ("entry", kit::first_entry(offered)),
         ("tests", kit::test_files(offered).map(|(name, _)| format!("`{name}`")).join(" or ")),
-        ("course", course_section(settings)),
+        ("course", course::section(settings)),
         ("title", settings.title.clone()),
     ]
 }

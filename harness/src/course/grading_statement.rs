@@ -5,10 +5,12 @@ use boardjudge_reports::text::listed;
 use boardjudge_reports::units;
 
 use crate::assess::Wanted;
+use crate::contest::Settings;
 
-/// `clock` is the contest's.
-pub(crate) fn paragraphs(scheme: &Grading, clock: Clock, rank_by: RankBy) -> String {
-    let opening = if rank_by == RankBy::Grade { "The" } else { "If this contest is graded, the" };
+pub(crate) fn paragraphs(settings: &Settings) -> String {
+    let scheme = &settings.course.grading;
+    let offered = settings.languages.offered();
+    let opening = if settings.rank_by == RankBy::Grade { "The" } else { "If this contest is graded, the" };
     let mut text = format!("{opening} grade is out of {}. {}", scheme.most(), correctness(scheme));
     if scheme.pace_setters().is_empty() {
         return text;
@@ -19,7 +21,8 @@ pub(crate) fn paragraphs(scheme: &Grading, clock: Clock, rank_by: RankBy) -> Str
         let divisors = scheme.allowance.iter().map(|(language, divisor)| format!("{divisor} for {language}"));
         text += &format!("Times are first divided by {}. ", listed(divisors));
     }
-    text += &match (clock, scheme.weighing) {
+    text += &match (settings.speed.clock, scheme.weighing) {
+        (Clock::Function, _) if !offered.has_programs() && !offered.has_avr() => String::new(),
         (Clock::Function, _) => {
             "Only a function entry can earn them: a whole program, firmware or an answer file earns none.".to_owned()
         }
@@ -44,7 +47,7 @@ fn correctness(scheme: &Grading) -> String {
         Weighing::ByKind => format!(
             "A correct entry earns {most} marks: it is right on the final boards\n\
              and in the required tests of `boardjudge check`. A missing rule costs a fifth of those marks, a stray slip far less,\n\
-             and a constant answer earns 0. `boardjudge check YOUR-ENTRY --kit .` in this folder predicts your grade."
+             and a constant answer earns 0. The command `boardjudge check` above also predicts your grade."
         ),
     }
 }

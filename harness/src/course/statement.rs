@@ -1,12 +1,15 @@
 //! The statement's section on the deadline and the grades.
 
-use boardjudge_reports::record::{Clock, CourseTerms, LateRule, RankBy};
+use boardjudge_reports::record::LateRule;
 use boardjudge_reports::units::counted;
+
+use crate::contest::Settings;
 
 pub(crate) const HEADING: &str = "## Deadline and grades";
 
-/// `clock` is the contest's. Extensions and disqualifications are personal, and are left out.
-pub(crate) fn section(terms: &CourseTerms, clock: Clock, rank_by: RankBy) -> String {
+/// Extensions and disqualifications are personal, and are left out.
+pub(crate) fn section(settings: &Settings) -> String {
+    let terms = &settings.course;
     let due =
         terms.deadline.as_ref().map_or(String::new(), |time| format!("The deadline is {}. ", time.replace('T', " ")));
     let grace = match terms.grace_minutes {
@@ -18,6 +21,6 @@ pub(crate) fn section(terms: &CourseTerms, clock: Clock, rank_by: RankBy) -> Str
         LateRule::Refuse => "A late version is not judged; your last one that was on time is.".to_owned(),
         LateRule::Accept => "Late work is marked as late, and loses nothing.".to_owned(),
     };
-    let grades = super::grading_statement::paragraphs(&terms.grading, clock, rank_by);
+    let grades = super::grading_statement::paragraphs(settings);
     format!("{HEADING}\n\n{due}{grace}The last version that you hand in counts. {late}\n\n{grades}")
 }
