@@ -5,10 +5,10 @@ mod avr;
 mod bench;
 mod check;
 mod commands;
-mod comparison;
 mod contest;
 mod course;
 mod games;
+mod gate;
 mod input;
 mod options;
 

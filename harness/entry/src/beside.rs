@@ -13,7 +13,7 @@ const MOST_INCLUDED: usize = 1000;
 const MOST_BYTES: u64 = 16 << 20;
 
 /// Whether a file's name makes it something that C, C++ or assembly includes.
-pub(crate) fn is_includable(path: &Path) -> bool {
+pub fn is_includable(path: &Path) -> bool {
     INCLUDABLE.contains(&extension(&path.to_string_lossy()).as_str())
 }
 

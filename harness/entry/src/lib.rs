@@ -46,6 +46,7 @@ mod unpack;
 
 use boardjudge_reports::record::Status;
 
+pub use beside::is_includable;
 pub use built::{Artifact, Built, Function, Rival};
 pub use clutter::is_ignored;
 pub use command::quoted;
@@ -62,7 +63,7 @@ pub use submission::Submission;
 pub use toolchain::further_tools;
 
 /// The name of the boards in an entry's working folder.
-const BOARDS: &str = "boards.txt";
+pub const BOARDS: &str = "boards.txt";
 
 /// Why an entry's status is not `ok`.
 #[derive(Clone, Debug, thiserror::Error)]

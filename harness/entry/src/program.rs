@@ -65,6 +65,11 @@ impl Program {
         bytes.is_some_and(|bytes| memchr::memmem::find(&bytes, text.as_bytes()).is_some())
     }
 
+    /// Its command and its files, without any boards.
+    pub fn job(&self) -> &Job {
+        &self.job
+    }
+
     /// The job that runs it on a file of boards.
     pub fn job_on(&self, boards: &Path) -> Job {
         let mut job = self.job.clone();

@@ -122,20 +122,25 @@ impl Runner {
 
     /// A built-in solver, to be run as an entry is on this clock.
     pub fn pace_setter(&self, solver: &str, clock: Clock) -> Result<Artifact> {
+        let binary = std::env::current_exe().context("cannot find the boardjudge binary")?;
+        Ok(self.solver_in(&binary, solver, clock))
+    }
+
+    /// The same for a solver of any build of boardjudge.
+    pub fn solver_in(&self, binary: &Path, solver: &str, clock: Clock) -> Artifact {
         let Conditions { rules, limits, cores, .. } = self.conditions;
         let rules = rules.to_string();
-        let binary = std::env::current_exe().context("cannot find the boardjudge binary")?;
         let program = |arguments: &[&str]| {
-            let files = vec![(binary, ".entry".to_owned())];
+            let files = vec![(binary.to_owned(), ".entry".to_owned())];
             Program::new(Job { cores, files, ..Job::new([&["./.entry"], arguments].concat(), limits) })
         };
-        Ok(if clock == Clock::Function {
+        if clock == Clock::Function {
             let program = program(&[function::COMMAND, solver, &rules, BOARDS]);
             Artifact::Function(Function { program, warm_up: USUAL_WARM_UP })
         } else {
             let options = ["--from", "boards", "--solver", solver, "--rules", &rules, "--threads", "1"];
             Artifact::Program(program(&[&["validate", BOARDS][..], &options].concat()))
-        })
+        }
     }
 
     /// What is neither a language nor a build tool needs no toolchain.

@@ -37,6 +37,12 @@ impl<'a> Pool<'a> {
         Case { name: name.to_owned(), sha256: self.sha256.clone(), boards: boards as u64, bytes }
     }
 
+    /// The positions of all the boards, or of so many spread evenly over them. There is at least one.
+    pub(crate) fn spread(&self, most: usize) -> impl Iterator<Item = usize> {
+        let count = self.lines.len().min(most.max(1));
+        (0..count).map(move |at| at * self.lines.len() / count)
+    }
+
     fn mean_length(&self) -> f64 {
         self.lines.iter().map(|line| line.len()).sum::<usize>() as f64 / self.lines.len() as f64
     }

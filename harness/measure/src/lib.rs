@@ -1,16 +1,21 @@
-//! The one way to time anything. The speed round, `bench` and `compare` all call [`measure`].
+//! The one way to time anything. The speed round, `bench` and `compare` all use the loop of [`measure`].
 //!
 //! A [`Target`] is something that can be timed, and each kind has a file in [`targets`]. The loop in `rounds` gives every
-//! target a turn in each round, and `stopping` says when a series has enough samples. Intervals come from the one
+//! target a turn in each round, and `stopping` says when a series has enough samples, or `gate` for versions
+//! of one program. Intervals come from the one
 //! estimator, [`Estimate`](boardjudge_reports::analysis::Estimate), which the reports use too.
 
 // Only the boardjudge binary uses this crate, so its items are documented where a name does not say enough.
 #![allow(missing_docs)]
 
+mod answers;
 mod board_file;
 mod clock;
+pub mod code;
 mod feed;
+mod gate;
 pub mod instructions;
+pub mod release;
 mod rounds;
 mod samples;
 mod stopping;
@@ -20,10 +25,12 @@ mod unseen;
 
 use anyhow::Result;
 
+pub use answers::check_answers;
 pub use board_file::{BoardFile, limits_for};
 pub use clock::{Clock, Fake, Monotonic};
 pub use feed::{BATCH, Feed, Pool};
-pub use rounds::measure;
+pub use gate::Gate;
+pub use rounds::{measure, measure_for_gate};
 pub use samples::{Mistakes, Samples, Tolerance, mistakes};
 pub use stopping::{Budget, MOST_ROUNDS, Question, Seconds};
 pub use unseen::{CALL_BOARDS, FUNCTION_BOARDS, Unseen};

@@ -11,7 +11,7 @@ use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 use rayon::iter::{ParallelBridge, ParallelIterator};
 
-use crate::{Budget, Clock, Question, Target, Targets};
+use crate::{Budget, Clock, Gate, Question, Samples, Target, Targets};
 use boardjudge_base::terminal;
 
 /// A sample lasts this many steps of the clock, so that rounding costs at most 0.1%.
@@ -42,6 +42,25 @@ pub fn measure(
     seed: u64,
     clock: &dyn Clock,
 ) -> Result<()> {
+    run(targets, budget, seed, clock, &|series, done, spent| budget.stop(series, question, done, spent))
+}
+
+/// Runs rounds until the gate has decided every step between versions, or the time is spent.
+pub fn measure_for_gate(
+    targets: &mut Targets,
+    time: Duration,
+    gate: &Gate,
+    seed: u64,
+    clock: &dyn Clock,
+) -> Result<()> {
+    let budget = Budget::time(time);
+    run(targets, budget, seed, clock, &|series, done, spent| gate.stop(budget, series, done, spent))
+}
+
+/// Ends the series that need no more, after so many rounds and so much time.
+type Stop<'a> = &'a dyn Fn(&mut [&mut Samples], usize, Duration);
+
+fn run(targets: &mut Targets, budget: Budget, seed: u64, clock: &dyn Clock, stop: Stop) -> Result<()> {
     let turns: Vec<Turn> = targets.iter_mut().map(|target| calibrate(&mut **target, clock)).try_collect()?;
     let mut order = Vec::from_iter(0..targets.len());
     let (mut rng, bar, start) =
@@ -67,7 +86,7 @@ pub fn measure(
             }
         }
         let spent = Duration::from_nanos(clock.now() - start);
-        budget.stop(&mut Vec::from_iter(targets.iter_mut().flat_map(|target| target.series())), question, round, spent);
+        stop(&mut Vec::from_iter(targets.iter_mut().flat_map(|target| target.series())), round, spent);
         bar.set_length(budget.expected(round, spent).max(round) as u64);
         bar.set_position(round as u64);
     }
@@ -124,7 +143,7 @@ mod tests {
     use boardjudge_reports::record::{Case, Role};
 
     use super::*;
-    use crate::{Fake, Repeats, Samples};
+    use crate::{Fake, Repeats};
 
     /// Work that takes `cost` on the fake clock, and notes its turns.
     struct Costing<'a> {

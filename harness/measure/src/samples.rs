@@ -49,6 +49,10 @@ impl Samples {
         self.repeats * self.boards
     }
 
+    pub fn has_wrong_answers(&self) -> bool {
+        !self.wrong.is_empty()
+    }
+
     /// What has failed once has no time, however well its other rounds went.
     pub(crate) fn fail(&mut self, failure: Failure) {
         self.failure.get_or_insert((self.ns.len() + 1, failure));
@@ -79,6 +83,8 @@ impl Samples {
                 reason: format!("{reason}\n{log}").trim().to_owned(),
             }),
             build: None,
+            code_sha256: None,
+            commit: None,
         }
     }
 }

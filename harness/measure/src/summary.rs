@@ -23,12 +23,10 @@ pub(crate) struct Read {
 }
 
 #[derive(Deserialize)]
-pub(crate) struct Row {
-    pub(crate) solver: String,
+struct Row {
+    solver: String,
     /// Not a [`Role`], since a later release may have more of them.
     role: serde_json::Value,
-    pub(crate) best_ns_per_board: Option<f64>,
-    pub(crate) wrong_lines: Vec<usize>,
 }
 
 impl Read {
@@ -39,8 +37,9 @@ impl Read {
         Ok(Self::deserialize(summary)?)
     }
 
-    pub(crate) fn solvers(&self) -> impl Iterator<Item = &Row> {
-        self.rows.iter().filter(|row| Role::deserialize(&row.role).is_ok_and(|role| role == Role::Solver))
+    pub(crate) fn solvers(&self) -> impl Iterator<Item = &str> {
+        let is_solver = |row: &&Row| Role::deserialize(&row.role).is_ok_and(|role| role == Role::Solver);
+        self.rows.iter().filter(is_solver).map(|row| row.solver.as_str())
     }
 }
 
@@ -53,9 +52,7 @@ mod tests {
     #[test]
     fn the_first_format_is_still_read() {
         let summary = Read::parse(FORMAT_1.as_bytes()).unwrap();
-        let rows: Vec<_> =
-            summary.solvers().map(|row| (row.solver.as_str(), row.best_ns_per_board.is_some())).collect();
-        assert_eq!(rows, [("simd", true)]);
+        assert_eq!(Vec::from_iter(summary.solvers()), ["simd"]);
     }
 
     #[test]

@@ -5,33 +5,46 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
-use boardjudge_reports::record::{Bench, Case, Command, Control, Record, Series};
+use boardjudge_reports::analysis::Standard;
+use boardjudge_reports::record::{Bench, Case, Clock, Command, Control, Record, Series};
 use boardjudge_solvers::{Rules, Solver};
 use itertools::Itertools;
 
 use super::cases::{Kind, Size};
 use super::counting::Counting;
-use super::entries::{Entries, Request};
+use super::entries::Environment;
+use super::lineup::{Contender, Lineup};
 use super::suite::Suite;
+use crate::check::Settings;
+use crate::gate::{self, Source, Trial};
 use crate::input::{self, Boards, DatasetOptions};
 use crate::options::{BuildFlags, Count, SandboxOption};
 use boardjudge_base::provenance;
+use boardjudge_measure::instructions::Valgrind;
 use boardjudge_measure::targets::solver::SolverTarget;
 use boardjudge_measure::targets::{codec, control};
-use boardjudge_measure::{self as measure, Budget, Feed, Monotonic, Pool, Targets};
+use boardjudge_measure::{self as measure, Budget, Feed, Monotonic, Pool, Seconds, Targets, code};
+use boardjudge_store::output::RunFolder;
 
 const DEFAULT_BASELINE: &str = "cozy-chess";
 const DEFAULT_TIME: Duration = Duration::from_secs(4);
+/// The solver beside whole programs.
+const PACE_SETTER: &str = "simd";
+/// The processor time in which a function that has made a mistake is checked on the rest of the boards.
+const CHECKING_TIME: Duration = Duration::from_secs(10);
 
 pub(crate) struct Benchmark {
     boards: Boards,
     rules: Rules,
     seed: u64,
     solvers: Vec<Box<dyn Solver>>,
-    entries: Option<Entries>,
+    lineup: Option<Lineup>,
     baseline: String,
     breakdown: Breakdown,
     budget: Budget,
+    /// The range, if the lineup is one entry in each of its commits.
+    commits: Option<String>,
+    seconds: Option<Seconds>,
 }
 
 /// What is timed beside the whole dataset on one thread.
@@ -51,17 +64,22 @@ impl Benchmark {
         build: &BuildFlags,
         sandbox: SandboxOption,
     ) -> Result<Self> {
-        let (rules, seed) = (suite.rules.unwrap_or_default(), suite.seed.unwrap_or(input::DEFAULT_SEED));
+        let kit = suite.kit.as_deref().map(Settings::of_kit).transpose()?;
+        let rules = kit.as_ref().map_or(suite.rules.unwrap_or_default(), |kit| kit.conditions.rules);
+        let seed = suite.seed.unwrap_or(input::DEFAULT_SEED);
         let solvers = solvers(&suite.solvers)?;
         ensure!(suite.has_entries() || build.is_empty(), "--cc, --cflags and --include need an entry; name one");
         source.dataset = source.dataset.or(suite.dataset.clone());
         let named = source.load(rules)?;
         let count =
             named.as_ref().map(|boards| boards.info.boards).or(suite.recipe.as_ref().map(|recipe| recipe.count));
-        let request = Request { paths: &suite.entries, variants: &build.variants()?, sandbox, rules, boards: count };
-        let entries = suite.has_entries().then(|| Entries::build(request)).transpose()?;
+        let environment = match kit {
+            Some(Settings { conditions, languages, .. }) => Environment { conditions, languages },
+            None => Environment::usual(rules, count),
+        };
+        let lineup = lineup(&suite, environment, build, sandbox)?;
         let mut names: Vec<&str> = solvers.iter().map(|solver| solver.name()).collect();
-        names.extend(entries.iter().flat_map(|entries| &entries.rows).map(|row| row.name.as_str()));
+        names.extend(lineup.iter().flat_map(|lineup| &lineup.contenders).map(|entry| entry.name.as_str()));
         let baseline = baseline(suite.baseline.as_deref(), &names)?;
         let breakdown = Breakdown::of(&suite);
         let budget = match suite.rounds {
@@ -71,26 +89,71 @@ impl Benchmark {
         let boards = match named {
             Some(boards) => boards,
             None => {
-                let recipe = suite.recipe.or_else(|| entries.as_ref().map(Entries::recipe));
+                let recipe = suite.recipe.or_else(|| lineup.as_ref().map(Lineup::recipe));
                 Boards::generate(&recipe.unwrap_or_default(), seed, rules)?
             }
         };
-        Ok(Self { boards, rules, seed, solvers, entries, baseline, breakdown, budget })
+        let Suite { commits, seconds, .. } = suite;
+        Ok(Self { boards, rules, seed, solvers, lineup, baseline, breakdown, budget, commits, seconds })
     }
 
-    pub(crate) fn measure(self, counting: Option<Counting>) -> Result<Record> {
+    /// Writes the entries' programs to a folder.
+    pub(crate) fn keep(&self, folder: &RunFolder) -> Result<()> {
+        self.lineup.iter().try_for_each(|lineup| super::keep::keep(lineup, &self.boards.dataset, folder))
+    }
+
+    pub(crate) fn measure(mut self, counting: Option<Counting>) -> Result<Record> {
         let mut record = provenance::new_run(Command::Bench, self.boards.info.clone(), self.rules);
+        let mut lineup = self.lineup.take();
         let pool = Pool::new(&self.boards.dataset, self.rules);
-        let (controls, mut series) = self.time_in_process(&pool)?;
-        let solvers = self.solvers.iter().map(|solver| solver.name()).collect_vec();
-        if let Some(entries) = &self.entries {
-            record.tools.extend(entries.tools());
-            series.extend(entries.bench(&solvers, &pool, self.budget, self.seed)?);
+        if let Some((range, lineup)) = self.commits.as_ref().zip(lineup.as_ref()) {
+            let valgrind = counting.map_or_else(|| Valgrind::find_if(false), |counting| Ok(Some(counting.valgrind)))?;
+            let standard = &Standard::default();
+            let trial =
+                Trial { pool: &pool, standard, seconds: self.seconds, seed: self.seed, valgrind, blank: record };
+            return gate::commits::measure(&trial, lineup, range);
         }
-        let (order_seed, baseline, debug_build) = (self.seed, self.baseline, cfg!(debug_assertions));
-        record.bench = Some(Bench { order_seed, baseline, debug_build, pairing: None, controls, series });
-        counting.map(|counting| counting.add_to(&mut record, self.entries.as_ref(), &solvers, &pool)).transpose()?;
+
+        let own_code = code::of_file(&std::env::current_exe()?)?;
+        let (controls, mut series) = self.time_in_process(&pool)?;
+        series.iter_mut().for_each(|series| series.code_sha256 = Some(own_code.clone()));
+        let solvers = self.solvers.iter().map(|solver| solver.name()).collect_vec();
+        let entries = lineup.as_ref().map_or(0, |lineup| lineup.contenders.len());
+        if let Some(lineup) = &mut lineup {
+            add_pace_setters(lineup, &solvers, &own_code)?;
+            record.tools.extend(lineup.tools());
+            series.extend(self.time_in_sandbox(lineup, &pool)?);
+        }
+        let baseline = self.baseline.clone();
+        let debug_build = cfg!(debug_assertions);
+        record.bench =
+            Some(Bench { order_seed: self.seed, baseline, debug_build, controls, series, ..Bench::default() });
+        if let Some(counting) = counting {
+            let entries = lineup.as_ref().map(|lineup| (&lineup.runner, &lineup.contenders[..entries]));
+            counting.add_to(&mut record, entries, &solvers, &pool)?;
+        }
         Ok(record)
+    }
+
+    fn time_in_sandbox(&self, lineup: &Lineup, pool: &Pool) -> Result<Vec<Series>> {
+        let mut series = lineup.time(pool, self.seed, true, |mut targets| {
+            measure::measure(&mut targets, self.budget, None, self.seed, &Monotonic::new())?;
+            let mut series = Vec::new();
+            for (contender, target) in lineup.contenders.iter().zip(&mut targets) {
+                let samples = &mut target.series()[0];
+                // A later run is compared with this one by the lines that are wrong, so it needs them all.
+                if let Some(function) = contender.function().filter(|_| samples.has_wrong_answers()) {
+                    measure::check_answers(&lineup.runner, pool, vec![(function, &mut *samples)], CHECKING_TIME)?;
+                }
+                series.push(contender.series(samples));
+            }
+            // A program may insist on a full file. That costs it its start-up figure, and nothing more.
+            let start_ups = targets[lineup.contenders.len()..].iter_mut().map(|target| target.series()[0].record());
+            series.extend(start_ups.filter(Series::is_sound));
+            Ok(series)
+        })?;
+        series.sort_by_key(|series| series.clock() != Clock::Function);
+        Ok(series)
     }
 
     fn time_in_process(&self, whole: &Pool) -> Result<(Vec<Control>, Vec<Series>)> {
@@ -142,6 +205,43 @@ impl Breakdown {
         }
         Self { kinds, sizes, threads, p24: suite.p24 }
     }
+}
+
+/// The entries, built, if there are any.
+fn lineup(
+    suite: &Suite,
+    environment: Environment,
+    build: &BuildFlags,
+    sandbox: SandboxOption,
+) -> Result<Option<Lineup>> {
+    if let Some(range) = &suite.commits {
+        suite.ensure_suits_commits()?;
+        let mut lineup = environment.lineup(sandbox.open()?)?;
+        gate::commits::build(&mut lineup, &suite.entries[0], range, &build.options()?)?;
+        return Ok(Some(lineup));
+    }
+    if !suite.has_entries() {
+        return Ok(None);
+    }
+    let sources: Vec<Source> = suite.entries.iter().map(|path| Source::open(path)).try_collect()?;
+    let mut lineup = environment.lineup(sandbox.open()?)?;
+    lineup.add_entries(&sources, &build.variants()?)?;
+    Ok(Some(lineup))
+}
+
+/// Adds built-in solvers that take the entries' route: these for functions, and one for whole programs.
+fn add_pace_setters(lineup: &mut Lineup, solvers: &[&str], own_code: &str) -> Result<()> {
+    let mut rows = Vec::new();
+    if lineup.contenders.iter().any(|entry| entry.function().is_some()) {
+        rows.extend(solvers.iter().map(|&solver| (solver.to_owned(), solver, Clock::Function)));
+    }
+    if !lineup.are_functions() {
+        rows.push((format!("built-in {PACE_SETTER}"), PACE_SETTER, Clock::Process));
+    }
+    for (name, solver, clock) in rows {
+        lineup.contenders.push(Contender::solver(&name, lineup.runner.pace_setter(solver, clock)?, own_code));
+    }
+    Ok(())
 }
 
 fn solvers(names: &[String]) -> Result<Vec<Box<dyn Solver>>> {

@@ -1,65 +1,56 @@
 //! Adds instruction counts and profiles to a benchmark's record, after the timing is over.
 
 use anyhow::Result;
-use boardjudge_reports::record::{Case, InstructionCount, Record};
-use itertools::Itertools;
+use boardjudge_entry::Runner;
+use boardjudge_measure::Pool;
+use boardjudge_measure::instructions::{COUNTED_BOARDS, Counter, Valgrind};
+use boardjudge_reports::record::{Case, Clock, Record};
+use boardjudge_sandbox::Sandbox;
 use rayon::prelude::*;
 
-use super::entries::{Entries, Row};
-use boardjudge_measure::Pool;
-use boardjudge_measure::instructions::{Counter, Valgrind};
+use super::entries::Environment;
+use super::lineup::Contender;
 
 /// What `bench` is to count.
 pub(crate) struct Counting {
-    valgrind: Valgrind,
-    /// Whether solvers and whole programs get a row, as function entries always do.
-    everything: bool,
+    pub(crate) valgrind: Valgrind,
+    /// Whether the entries are profiled too.
     profile: bool,
 }
 
 impl Counting {
-    /// A run that is saved gets the counts of its function entries unasked, if there is a valgrind.
-    pub(crate) fn new(everything: bool, profile: bool, is_saved: bool) -> Result<Option<Self>> {
-        let valgrind = match everything || profile {
-            true => Some(Valgrind::find()?),
-            false => is_saved.then(Valgrind::find).and_then(Result::ok),
-        };
-        Ok(valgrind.map(|valgrind| Self { valgrind, everything, profile }))
+    /// A run that is saved gets its counts unasked, if there is a valgrind.
+    pub(crate) fn new(is_asked_for: bool, profile: bool, is_saved: bool) -> Result<Option<Self>> {
+        let is_asked_for = is_asked_for || profile;
+        let valgrind = if is_asked_for || is_saved { Valgrind::find_if(is_asked_for)? } else { None };
+        Ok(valgrind.map(|valgrind| Self { valgrind, profile }))
     }
 
+    /// Counts the entries, which the runner has built, and then these solvers.
     pub(super) fn add_to(
         self,
         record: &mut Record,
-        entries: Option<&Entries>,
+        entries: Option<(&Runner, &[Contender])>,
         solvers: &[&str],
         pool: &Pool,
     ) -> Result<()> {
-        if !self.everything && entries.is_none() {
-            return Ok(());
+        record.tools.insert("valgrind".to_owned(), self.valgrind.version.clone());
+        let counter = Counter::new(self.valgrind, pool, COUNTED_BOARDS)?;
+        if let Some((runner, entries)) = entries {
+            let count = |entry: &Contender| entry.count(runner, &counter, has_failed(record, &entry.name));
+            record.instructions = entries.par_iter().map(count).collect::<Result<_>>()?;
+            let profile = |entry: &Contender| {
+                entry.profile(runner, &counter, has_failed(record, &entry.name), pool, Some(record.rules))
+            };
+            record.profiles = entries.par_iter().filter(|_| self.profile).map(profile).collect::<Result<_>>()?;
         }
-        let (version, rules) = (self.valgrind.version.clone(), record.rules);
-        let counter = Counter::new(self.valgrind, pool)?;
-        for (runner, Row { name, built }) in
-            entries.iter().flat_map(|all| all.rows.iter().map(|row| (&all.runner, row)))
-        {
-            let failed = has_failed(record, name);
-            if self.everything || built.as_ref().is_ok_and(|built| built.artifact.function().is_some()) {
-                record.instructions.push(counter.entry(name, runner.sandbox(), built, failed)?);
-            }
-            if self.profile {
-                let mut profile = counter.profile(runner, built, failed, pool, rules)?;
-                profile.name.clone_from(name);
-                record.profiles.push(profile);
-            }
-        }
-        if self.everything {
-            let executable = std::env::current_exe()?;
-            let counts = solvers.par_iter().map(|solver| counter.solver(solver, &executable, rules));
-            record.instructions.extend(counts.collect::<Result<Vec<_>>>()?);
-        }
-        if !record.instructions.is_empty() {
-            record.tools.insert("valgrind".to_owned(), version);
-        }
+        // The solvers are this program's own code, so they need no sandbox.
+        let runner = Environment::usual(record.rules, None).lineup(Sandbox::unconfined())?.runner;
+        let count = |solver: &&str| {
+            let function = runner.pace_setter(solver, Clock::Function)?;
+            counter.count(solver, runner.sandbox(), Ok(&function), Clock::Function)
+        };
+        record.instructions.extend(solvers.par_iter().map(count).collect::<Result<Vec<_>>>()?);
         Ok(())
     }
 }
@@ -67,16 +58,4 @@ impl Counting {
 fn has_failed(record: &Record, name: &str) -> bool {
     let mut series = record.bench.iter().flat_map(|bench| &bench.series);
     series.any(|series| series.name == name && series.case.name == Case::WHOLE && series.failure.is_some())
-}
-
-impl Entries {
-    /// The counts of the old and the new entry of a comparison, whose times are in these records.
-    pub(crate) fn count_sides(&self, counter: &Counter, records: &[Record; 2]) -> Result<Vec<InstructionCount>> {
-        let sides = self.rows.iter().zip(records).collect_vec().into_par_iter();
-        sides
-            .map(|(Row { name, built }, record)| {
-                counter.entry(name, self.runner.sandbox(), built, has_failed(record, name))
-            })
-            .collect()
-    }
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use boardjudge_datasets::Recipe;
 use boardjudge_solvers::Rules;
 use serde::Deserialize;
@@ -16,7 +16,7 @@ use boardjudge_measure::{MOST_ROUNDS, Seconds};
 #[derive(clap::Args, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Suite {
-    /// Functions or programs of your own to time: source files, folders, zips or executables
+    /// Functions or programs of your own to time: source files, folders, zips or executables; REV:PATH takes one from git
     #[arg(value_name = "ENTRY")]
     pub(super) entries: Vec<PathBuf>,
     /// A solver to time; repeat it for several [default: all that this processor runs]
@@ -40,7 +40,7 @@ pub(crate) struct Suite {
     /// Skip the default breakdowns by kind, size and threads. Naming an entry or a breakdown skips them too
     #[arg(long)]
     pub(super) quick: bool,
-    /// How long the rounds take, for the solvers and again for the entries [default: 4]
+    /// How long the rounds take, for the solvers and again for the entries [default: 4; with --commits, up to 3 for each]
     #[arg(long, value_name = "S", conflicts_with = "rounds")]
     pub(super) seconds: Option<Seconds>,
     /// Run exactly this many rounds instead
@@ -50,6 +50,12 @@ pub(crate) struct Suite {
     #[arg(long, value_name = "PRESET")]
     #[serde(deserialize_with = "boardjudge_base::config::by_name")]
     pub(super) rules: Option<Rules>,
+    /// Take the rules, the limits and the languages from a contest's kit
+    #[arg(long, value_name = "DIR", conflicts_with = "rules")]
+    pub(super) kit: Option<PathBuf>,
+    /// Time the one entry in each commit of a range, such as main~10..main, and write their history
+    #[arg(long, value_name = "RANGE")]
+    pub(crate) commits: Option<String>,
     /// The seed of generated boards, and of the running order
     #[arg(long, value_name = "N")]
     pub(super) seed: Option<u64>,
@@ -69,8 +75,9 @@ impl Suite {
         let (mut suite, name) = (config.parse::<Self>()?, path.display());
         ensure!(suite.dataset.is_none() || suite.recipe.is_none(), "{name} has a dataset and a recipe; remove one");
         ensure!(suite.seconds.is_none() || suite.rounds.is_none(), "{name} has seconds and rounds; remove one");
+        ensure!(suite.kit.is_none() || suite.rules.is_none(), "{name} has a kit and rules; remove one");
         let drawn_on = suite.recipe.iter_mut().flat_map(|recipe| &mut recipe.file);
-        for named in suite.entries.iter_mut().chain(&mut suite.dataset).chain(drawn_on) {
+        for named in suite.entries.iter_mut().chain(&mut suite.dataset).chain(&mut suite.kit).chain(drawn_on) {
             *named = path.parent().unwrap_or(path).join(&named);
         }
         Ok(suite)
@@ -78,6 +85,24 @@ impl Suite {
 
     pub(crate) fn has_entries(&self) -> bool {
         !self.entries.is_empty()
+    }
+
+    /// Refuses what cannot go with `--commits`, which times one entry and nothing else.
+    pub(super) fn ensure_suits_commits(&self) -> Result<()> {
+        ensure!(self.entries.len() == 1, "--commits needs one entry; name its file or folder");
+        let flags = [
+            ("--solver", !self.solvers.is_empty()),
+            ("--baseline", self.baseline.is_some()),
+            ("--kind", !self.kinds.is_empty()),
+            ("--size", !self.sizes.is_empty()),
+            ("--threads", !self.threads.is_empty()),
+            ("--p24", self.p24),
+            ("--rounds", self.rounds.is_some()),
+        ];
+        match flags.into_iter().find(|(_, is_given)| *is_given) {
+            Some((flag, _)) => bail!("{flag} does nothing with --commits; leave it out"),
+            None => Ok(()),
+        }
     }
 
     /// These settings, with those of `other` where these say nothing.
@@ -96,7 +121,9 @@ impl Suite {
             quick: self.quick || other.quick,
             rounds: self.rounds.or(other.rounds.filter(|_| self.seconds.is_none())),
             seconds: self.seconds.or(other.seconds),
-            rules: self.rules.or(other.rules),
+            rules: self.rules.or(other.rules.filter(|_| self.kit.is_none())),
+            kit: self.kit.or(other.kit.filter(|_| self.rules.is_none())),
+            commits: self.commits.or(other.commits),
             seed: self.seed.or(other.seed),
             dataset: self.dataset.or(other.dataset),
             recipe: self.recipe.or(other.recipe),

@@ -21,7 +21,7 @@ const MOST_BOARDS: u64 = 1_000_000;
 pub(crate) struct Settings {
     pub(crate) conditions: Conditions,
     pub(super) is_from_kit: bool,
-    pub(super) languages: Languages,
+    pub(crate) languages: Languages,
     /// A kit of format 1 does not say how it is graded.
     pub(super) grading: Option<GradingTerms>,
 }

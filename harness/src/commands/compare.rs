@@ -1,46 +1,53 @@
+//! The `compare` command: finds out what kind of pair it was given, gets their records, and reports the verdict.
+
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
-use boardjudge_reports::analysis::{Comparison, Threshold, WrongLines};
-use boardjudge_reports::pages::{EXPORTS, exports};
-use boardjudge_reports::record::{Command, Record, Wrong};
-use boardjudge_solvers::Rules;
-
-use super::Outcome;
-use crate::bench::{Entries, Request};
-use crate::comparison::Settings;
-use crate::input::{self, DatasetOptions};
-use crate::options::{BuildFlags, RunOptions, SandboxOption};
+use anyhow::{Result, bail, ensure};
+use boardjudge_avr_bench::Chip;
 use boardjudge_base::temporary::Temporary;
 use boardjudge_base::{provenance, terminal};
+use boardjudge_datasets::Recipe;
 use boardjudge_measure::instructions::Valgrind;
-use boardjudge_measure::targets::release::Release;
-use boardjudge_measure::{Pool, Seconds, mistakes};
-use boardjudge_store::results::{self, ReportFolder, Saved};
+use boardjudge_measure::release::Release;
+use boardjudge_measure::{Pool, Seconds};
+use boardjudge_reports::analysis::{Budget, Comparison, Standard, Threshold, WrongLines};
+use boardjudge_reports::pages::{EXPORTS, Part, exports};
+use boardjudge_reports::record::{Command, Record};
+use boardjudge_solvers::Rules;
+use boardjudge_store::output::RunFolder;
+use boardjudge_store::results::{self, ReportFolder};
 
-const ONLY_FOR_ENTRIES: &str = "--cc, --cflags and --include are for two entries; leave them out";
+use super::Outcome;
+use crate::bench::Environment;
+use crate::gate::{self, Source, Trial};
+use crate::input::{self, Boards, DatasetOptions};
+use crate::options::{BuildFlags, RunOptions, SandboxOption};
 
-/// Compare two versions, and exit 1 if NEW is slower than OLD or gets more answers wrong
+/// Compare two versions; exit 1 if NEW is slower or more wrong, and 3 if that cannot be decided
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  boardjudge compare runs/bench-1 runs/bench-2
-  boardjudge compare old.c new.c --dataset games.pgn --threshold 5
-  boardjudge compare main/boardjudge branch/boardjudge --out comparison
-  boardjudge compare old.c new.c --instructions --threshold 0.5 --fail-inconclusive")]
+  boardjudge compare main:mine.c mine.c
+  boardjudge compare old.c new.c --dataset games.pgn --threshold 5 --out comparison
+  boardjudge compare old-avr.c new-avr.c --budget flash=2048
+  boardjudge compare main/boardjudge branch/boardjudge
+  boardjudge compare runs/bench-1 runs/bench-2")]
 pub(super) struct Args {
-    /// A run folder, an entry (source, folder, zip or executable), or a boardjudge executable, which runs unconfined
+    /// An entry, AVR firmware, a boardjudge executable or a run folder; REV:PATH takes it from git
     old: PathBuf,
     /// The new version, of the same kind as OLD
     new: PathBuf,
-    /// Ignore changes in time or instructions of up to this much
-    #[arg(long, value_name = "PERCENT", default_value_t)]
-    threshold: Threshold,
-    /// Decide by exact instruction counts from valgrind, and show the times beside them
+    /// Ignore changes in time or instructions of up to this much [default: 2]
+    #[arg(long, value_name = "PERCENT")]
+    threshold: Option<Threshold>,
+    /// Insist on valgrind, and fail on more instructions even if the time is no worse
     #[arg(long)]
     instructions: bool,
-    /// Exit 1 also if the comparison is inconclusive
+    /// Exit 1 in place of 3 if the comparison is inconclusive
     #[arg(long)]
     fail_inconclusive: bool,
+    /// Let a figure of firmware grow up to a limit, as in flash=2048: flash, ram, heap, stack, mean or worst
+    #[arg(long = "budget", value_name = "FIGURE=N")]
+    budgets: Vec<Budget>,
     /// Print Markdown, for a pull request
     #[arg(long, conflicts_with = "json")]
     markdown: bool,
@@ -60,42 +67,66 @@ struct ProgramOptions {
     /// The seed of generated boards, and of the running order
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// How long to keep measuring while a result is inconclusive [default: 30, or 2 with --instructions]
+    /// The longest that the timing may take [default: 15, or 30 for two builds of boardjudge]
     #[arg(long, value_name = "S")]
     seconds: Option<Seconds>,
     /// Of two boardjudge executables, compare only this solver, or `validate`; repeat it for several
     #[arg(long = "solver", value_name = "NAME", value_delimiter = ',')]
     solvers: Vec<String>,
+    /// The chip for firmware [default: atmega328p]
+    #[arg(long, value_name = "CHIP")]
+    mcu: Option<Chip>,
+    /// Time firmware in portable C or C++ on this machine instead
+    #[arg(long, conflicts_with = "mcu")]
+    host: bool,
     #[command(flatten)]
     sandbox: SandboxOption,
     #[command(flatten)]
     build: BuildFlags,
 }
 
+/// What is compared.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Pair {
+    TimedRuns,
+    FirmwareRuns,
+    Entries,
+    Firmware,
+    FirmwareOnHost,
+    Builds,
+}
+
+/// The two records, and the folders in which to save them.
+struct Sides {
+    runs: [Record; 2],
+    wrong: Option<[WrongLines; 2]>,
+    folders: Vec<RunFolder>,
+}
+
 pub(super) fn run(args: Args) -> Result<Outcome> {
     let _temporary = Temporary::open()?;
-    let paths = [args.old.clone(), args.new.clone()];
-    let stored = [is_run(&args.old)?, is_run(&args.new)?];
-    ensure!(stored[0] == stored[1], "{}", unlike(&paths, stored, "a run"));
+    let sources = [Source::open(&args.old)?, Source::open(&args.new)?];
+    let stored = [gate::stored::is_run(&sources[0])?, gate::stored::is_run(&sources[1])?];
+    ensure_alike(&sources, stored, "a run")?;
     let RunOptions { out, force, .. } = &args.output;
     let folder = out.as_deref().map(|path| ReportFolder::claim(path, "compare", *force)).transpose()?;
     folder.iter().try_for_each(|folder| folder.reserve(&[&["compare.json"][..], &EXPORTS].concat()))?;
-    let claim = |side: &Path| results::claim(side, Command::Compare, *force);
-    let sides = out.iter().filter(|_| !stored[0]).flat_map(|path| ["old", "new"].map(|side| claim(&path.join(side))));
-    let sides = sides.collect::<Result<Vec<_>>>()?;
 
-    let (runs, wrong) = if stored[0] { open(&paths, &args.programs)? } else { (measure(&args)?, None) };
-    let labels = paths.map(|path| path.display().to_string());
-    let mut comparison = Comparison::between([(&labels[0], &runs[0]), (&labels[1], &runs[1])], wrong, args.threshold)?;
-    if args.instructions {
-        comparison.gate_on_instructions();
-    }
-    if args.fail_inconclusive {
-        comparison.fail_if_inconclusive();
+    let standard = Standard {
+        threshold: args.threshold.unwrap_or_default(),
+        counts_decide: args.instructions,
+        fails_inconclusive: args.fail_inconclusive,
+        budgets: args.budgets.clone(),
+    };
+    let Sides { runs, wrong, folders } =
+        if stored[0] { args.open(&sources)? } else { args.measure(&sources, &standard)? };
+    let comparison = Comparison::by(standard, [0, 1].map(|side| (sources[side].label.as_str(), &runs[side])), wrong)?;
+    if let Some(budget) = comparison.unused_budget() {
+        bail!("these runs have no figure `{}`; leave its --budget out", budget.name());
     }
     let mut report = comparison.report();
 
-    runs.iter().zip(&sides).try_for_each(|(run, side)| results::save(run, side))?;
+    runs.iter().zip(&folders).try_for_each(|(run, folder)| results::save(run, folder))?;
     if let Some(folder) = folder {
         report.files.push(("compare.json".to_owned(), serde_json::to_string_pretty(&comparison)? + "\n"));
         // A run that is already in the folder keeps its own exports.
@@ -109,74 +140,127 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
         (_, true) => terminal::print(report.document.markdown())?,
         _ => terminal::print(report.document.terminal())?,
     }
-    Ok(if comparison.fails() { Outcome::GateFailed } else { Outcome::Done })
+    Ok(if comparison.fails() {
+        Outcome::GateFailed
+    } else if comparison.is_inconclusive() {
+        Outcome::Undecided
+    } else {
+        Outcome::Done
+    })
 }
 
-fn is_run(path: &Path) -> Result<bool> {
-    let remedy = "name a run folder, an entry or a boardjudge executable";
-    path.metadata().with_context(|| format!("cannot read {} ({remedy})", path.display()))?;
-    Ok(path.join(results::RECORD).exists() || path.extension().is_some_and(|extension| extension == "json"))
+fn ensure_alike(sources: &[Source; 2], are: [bool; 2], kind: &str) -> Result<()> {
+    let is = &sources[usize::from(are[1])].label;
+    let is_not = &sources[usize::from(are[0])].label;
+    let remedy = "give two run folders, two entries or two boardjudge executables";
+    ensure!(are[0] == are[1], "{is} is {kind} and {is_not} is not; {remedy}");
+    Ok(())
 }
 
-fn unlike(paths: &[PathBuf; 2], are: [bool; 2], kind: &str) -> String {
-    let (is, is_not) = (paths[usize::from(are[1])].display(), paths[usize::from(are[0])].display());
-    format!("{is} is {kind} and {is_not} is not; give two run folders, two entries or two boardjudge executables")
-}
-
-fn open(paths: &[PathBuf; 2], unused: &ProgramOptions) -> Result<([Record; 2], Option<[WrongLines; 2]>)> {
-    let ProgramOptions { boards, rules, seed, seconds, solvers, build, .. } = unused;
-    ensure!(build.is_empty(), ONLY_FOR_ENTRIES);
-    if boards.dataset.is_some() || rules.is_some() || seed.is_some() || seconds.is_some() || !solvers.is_empty() {
-        terminal::warn("--dataset, --rules, --seed, --seconds and --solver do nothing when two runs are compared");
+impl Args {
+    /// Refuses a flag that would do nothing for this kind of pair.
+    fn ensure_flags_suit(&self, pair: Pair) -> Result<()> {
+        use Pair::{Builds, Entries, Firmware, FirmwareOnHost, FirmwareRuns, TimedRuns};
+        let ProgramOptions { boards, rules, seed, seconds, solvers, mcu, host, sandbox, build } = &self.programs;
+        let programs = &[Entries, Firmware, FirmwareOnHost, Builds][..];
+        let timed = &[TimedRuns, Entries, FirmwareOnHost, Builds][..];
+        let flags = [
+            ("--dataset", boards.dataset.is_some(), programs),
+            ("--from", boards.read.from.is_some(), programs),
+            ("--column", boards.read.column.is_some(), programs),
+            ("--skip-bad", boards.read.skip_bad, programs),
+            ("--rules", rules.is_some(), programs),
+            ("--seed", seed.is_some(), programs),
+            ("--no-sandbox", sandbox.no_sandbox, programs),
+            ("--seconds", seconds.is_some(), &[Entries, FirmwareOnHost, Builds]),
+            ("--threshold", self.threshold.is_some(), timed),
+            ("--instructions", self.instructions, timed),
+            ("--solver", !solvers.is_empty(), &[Builds]),
+            ("--cc, --cflags or --include", !build.is_empty(), &[Entries, Firmware, FirmwareOnHost]),
+            ("--mcu", mcu.is_some(), &[Firmware]),
+            ("--host", *host, &[FirmwareOnHost]),
+            ("--budget", !self.budgets.is_empty(), &[Firmware, FirmwareRuns]),
+        ];
+        let Some((flag, ..)) = flags.iter().find(|(_, is_given, pairs)| *is_given && !pairs.contains(&pair)) else {
+            return Ok(());
+        };
+        let compared = match pair {
+            TimedRuns => "two stored runs are compared",
+            FirmwareRuns => "two stored runs of firmware or matches are compared",
+            Entries | FirmwareOnHost => "two entries are compared on this machine",
+            Firmware => "firmware is compared in the simulator (--host times it on this machine)",
+            Builds => "two boardjudge executables are compared",
+        };
+        bail!("{flag} does nothing when {compared}; leave it out")
     }
-    let (old, new) = (Saved::open(&paths[0])?, Saved::open(&paths[1])?);
-    let wrong = wrong_lines(&old).and_then(|old| Ok(Some([old, wrong_lines(&new)?]))).unwrap_or_else(|error| {
-        terminal::warn(format!("wrong answers are compared by their number alone: {error:#}"));
-        None
-    });
-    Ok(([old.run, new.run], wrong))
-}
 
-fn wrong_lines(saved: &Saved) -> Result<WrongLines> {
-    let Some(contest) = &saved.run.contest else { return Ok(WrongLines::new()) };
-    let key = saved.boards()?.key(saved.run.rules);
-    let mut wrong = WrongLines::new();
-    for entry in &contest.entries {
-        wrong.insert(entry.name.clone(), Wrong::at(mistakes(&key, &saved.answers(entry)?).into_keys()));
+    fn open(&self, sources: &[Source; 2]) -> Result<Sides> {
+        let (runs, wrong) = gate::stored::open(sources)?;
+        let is_timed = runs[1].bench.is_some() || runs[1].contest.is_some();
+        let has_budgets = runs[1].avr.is_some() && !self.budgets.is_empty();
+        self.ensure_flags_suit(if is_timed && !has_budgets { Pair::TimedRuns } else { Pair::FirmwareRuns })?;
+        Ok(Sides { runs, wrong, folders: Vec::new() })
     }
-    Ok(wrong)
-}
 
-fn measure(args: &Args) -> Result<[Record; 2]> {
-    let (options, paths) = (&args.programs, [args.old.clone(), args.new.clone()]);
-    let (rules, seed) = (options.rules.unwrap_or_default(), options.seed.unwrap_or(input::DEFAULT_SEED));
-    let valgrind = args.instructions.then(Valgrind::find).transpose()?;
-    let (old, new) = (Release::at(&args.old)?, Release::at(&args.new)?);
-    ensure!(old.is_some() == new.is_some(), unlike(&paths, [old.is_some(), new.is_some()], "a boardjudge executable"));
-    ensure!(old.is_some() || options.solvers.is_empty(), "--solver is for two boardjudge executables; leave it out");
-    ensure!(old.is_none() || options.build.is_empty(), ONLY_FOR_ENTRIES);
-    let named = options.boards.load(rules)?;
-    let variants = &[(String::new(), options.build.options()?)];
-    let boards = named.as_ref().map(|boards| boards.info.boards);
-    let request = Request { paths: &paths, variants, sandbox: options.sandbox, rules, boards };
-    let entries = old.is_none().then(|| Entries::build(request)?.into_versions()).transpose()?;
-    let recipe = entries.as_ref().map(Entries::recipe).unwrap_or_default();
-    let boards = named.map_or_else(|| options.boards.load_or_follow(&recipe, rules, seed), Ok)?;
-    let blank = provenance::new_run(Command::Compare, boards.info, rules);
-    let settings =
-        Settings { threshold_percent: args.threshold.percent(), seconds: options.seconds, seed, blank, valgrind };
-    let pool = Pool::new(&boards.dataset, rules);
-    let runs = match (old.zip(new), entries) {
-        (Some((old, new)), _) => settings.releases([&old, &new], &options.solvers, &pool)?,
-        (None, entries) => settings.entries(entries.expect("what is not a release is an entry"), &pool)?,
-    };
-    let mut failed = [false; 2];
-    for ((run, path), failed) in runs.iter().zip(&paths).zip(&mut failed) {
-        if let Some(failure) = run.bench.iter().flat_map(|bench| &bench.series).find_map(|row| row.failure.as_ref()) {
-            terminal::warn(format!("{}: {}: {}", path.display(), failure.status, failure.reason));
-            *failed = true;
+    /// Checks the flags, and takes the folders of the two sides before any slow work.
+    fn prepare(&self, pair: Pair) -> Result<Vec<RunFolder>> {
+        self.ensure_flags_suit(pair)?;
+        let command = if pair == Pair::Firmware { Command::Avr } else { Command::Compare };
+        let claim = |path: &Path| {
+            let folder = results::claim(path, command, self.output.force)?;
+            folder.reserve([Part::Instructions, Part::Profile].into_iter().flat_map(Part::files))?;
+            Ok(folder)
+        };
+        self.output.out.iter().flat_map(|out| ["old", "new"].map(|side| claim(&out.join(side)))).collect()
+    }
+
+    fn measure(&self, sources: &[Source; 2], standard: &Standard) -> Result<Sides> {
+        let options = &self.programs;
+        let rules = options.rules.unwrap_or_default();
+        let seed = options.seed.unwrap_or(input::DEFAULT_SEED);
+        let valgrind = Valgrind::find_if(self.instructions)?;
+        let named = options.boards.load(rules)?;
+        let mut environment = Environment::usual(rules, named.as_ref().map(|boards| boards.info.boards));
+        environment.conditions.chip = options.mcu.unwrap_or_default();
+        let mut lineup = environment.lineup(options.sandbox.open()?)?;
+        let boards = |recipe: Recipe| named.map_or_else(|| options.boards.load_or_follow(&recipe, rules, seed), Ok);
+        let with_trial = |boards: Boards, measure: &mut dyn FnMut(&Trial) -> Result<[Record; 2]>| {
+            let pool = &Pool::new(&boards.dataset, rules);
+            let blank = provenance::new_run(Command::Compare, boards.info.clone(), rules);
+            measure(&Trial { pool, standard, seconds: options.seconds, seed, valgrind, blank })
+        };
+
+        let [old, new] = sources.each_ref().map(|source| Release::at(&source.path, lineup.runner.sandbox()));
+        let releases = [old?, new?];
+        ensure_alike(sources, releases.each_ref().map(Option::is_some), "a boardjudge executable")?;
+        if let [Some(old), Some(new)] = releases {
+            let folders = self.prepare(Pair::Builds)?;
+            let releases = [old, new];
+            let boards = boards(Recipe { count: gate::builds::BOARDS, ..Recipe::default() })?;
+            let measure =
+                &mut |trial: &Trial| gate::builds::measure(trial, &mut lineup, sources, &releases, &options.solvers);
+            return Ok(Sides { runs: with_trial(boards, measure)?, wrong: None, folders });
         }
+
+        let submissions = [sources[0].submission()?, sources[1].submission()?];
+        let pair = match submissions.each_ref().map(|submission| lineup.is_firmware(submission)) {
+            [false, false] => Pair::Entries,
+            [true, true] if !options.host => Pair::Firmware,
+            _ => Pair::FirmwareOnHost,
+        };
+        let folders = self.prepare(pair)?;
+        let build = options.build.options()?;
+        if pair == Pair::Firmware {
+            let boards = boards(Recipe::default())?;
+            let sides =
+                gate::firmware::measure(&lineup, sources, &submissions[1].name, build.for_firmware()?, &boards)?;
+            for ((_, files), folder) in sides.iter().zip(&folders) {
+                files.iter().try_for_each(|(path, content)| folder.hold(path, content))?;
+            }
+            return Ok(Sides { runs: sides.map(|(run, _)| run), wrong: None, folders });
+        }
+        gate::versions::build(&mut lineup, sources, &submissions, &build)?;
+        let runs = with_trial(boards(lineup.recipe())?, &mut |trial| gate::versions::measure(trial, &lineup, sources))?;
+        Ok(Sides { runs, wrong: None, folders })
     }
-    ensure!(failed != [true; 2], "both programs failed, so there is nothing to compare");
-    Ok(runs)
 }

@@ -9,8 +9,8 @@ use crate::record::{Bench, Case, Clock, Role, Series};
 pub(super) const NOISY_SPREAD: f64 = 0.05;
 /// Below this, a branch predictor recognises single boards in whatever order they come.
 const FEW_BOARDS: u64 = 1000;
-/// Stopping and waking a process costs 10 to 20 µs, which is over 5% of a call this short.
-const SHORT_CALL_NS: f64 = 300_000.0;
+/// Stopping and waking a process costs 10 to 20 µs, which can be taken off only a call that is longer than this.
+const SHORT_CALL_NS: f64 = 20_000.0;
 
 /// Something that may make a benchmark's times misleading.
 pub(crate) enum Caution {

@@ -27,7 +27,7 @@ pub(crate) mod strength;
 pub(crate) mod subject;
 
 pub use audit::{Audit, SourceFile, Sources};
-pub use comparison::{Comparison, GATE_RISK, Incomparable, Threshold, WrongLines};
+pub use comparison::{Budget, Comparison, GATE_RISK, Grounds, Incomparable, Outlook, Standard, Threshold, WrongLines};
 pub use estimate::{Difference, Estimate, RISK};
 pub use evidence::Evidence;
 pub use explain::Explanation;

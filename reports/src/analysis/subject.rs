@@ -17,6 +17,10 @@ pub(crate) struct Subject {
     pub(crate) failure: Option<String>,
     pub(crate) wrong: Wrong,
     pub(crate) figures: Vec<(Metric, Value)>,
+    /// A digest of what ran, if it is known.
+    pub(crate) code: Option<String>,
+    /// Whether it is a built-in solver that was timed only to put the user's entries in context.
+    pub(crate) is_context: bool,
 }
 
 /// How a subject was run.
@@ -56,7 +60,13 @@ pub(crate) enum Metric {
     Score,
     Forfeits,
     Cycles,
+    /// The cycles of the board that takes firmware longest.
+    #[serde(rename = "worst board")]
+    WorstBoard,
     Instructions,
+    /// Instructions and simulated misses together.
+    #[serde(rename = "simulated cost")]
+    SimulatedCost,
     /// How many positions an engine answered, if it refused some.
     Answered,
     Flash,
@@ -120,8 +130,8 @@ impl Metric {
             Self::Points => Some(Unit::Points),
             Self::Score => Some(Unit::Percent),
             Self::Forfeits => Some(Unit::Games),
-            Self::Cycles => Some(Unit::Cycles),
-            Self::Instructions => Some(Unit::Instructions),
+            Self::Cycles | Self::WorstBoard => Some(Unit::Cycles),
+            Self::Instructions | Self::SimulatedCost => Some(Unit::Instructions),
             Self::Answered | Self::WrongAnswers => Some(Unit::Boards),
             Self::Flash | Self::StaticRam | Self::Heap | Self::Stack => Some(Unit::Bytes),
             Self::Status | Self::Presence => None,
@@ -170,19 +180,23 @@ pub(crate) fn subjects(run: &Record) -> Vec<Subject> {
     let series = series.filter(|series| series.role != Role::Floor && series.case.name != Case::START_UP);
     let entries = run.contest.iter().flat_map(|contest| contest.entries.iter().map(|entry| of_entry(contest, entry)));
     let firmware = run.avr.iter().flat_map(|avr| avr.summaries().into_iter().map(|one| of_firmware(avr, &one)));
-    series.map(of_series).chain(entries).chain(firmware).collect()
+    let has_entries = series.clone().any(|series| series.build.is_some());
+    series.map(|series| of_series(series, has_entries)).chain(entries).chain(firmware).collect()
 }
 
 /// The subjects of a record's run, and one for each instruction count.
 pub(crate) fn with_counts(record: &Record) -> Vec<Subject> {
     let counted = |count: &InstructionCount| {
-        let figures = vec![(Metric::Instructions, Value::Exact(count.instructions?))];
+        let mut figures = vec![(Metric::Instructions, Value::Exact(count.instructions?))];
+        figures.extend(count.simulated_cost().map(|cost| (Metric::SimulatedCost, Value::Exact(cost))));
         Some(Subject {
             name: count.name.clone(),
             setting: Setting::Counted,
             failure: None,
             wrong: Wrong::default(),
             figures,
+            code: None,
+            is_context: false,
         })
     };
     subjects(record).into_iter().chain(record.instructions.iter().filter_map(counted)).collect()
@@ -207,10 +221,12 @@ pub(crate) fn of_match(games: &Match) -> Subject {
         failure: None,
         wrong: Wrong::default(),
         figures,
+        code: None,
+        is_context: false,
     }
 }
 
-fn of_series(series: &Series) -> Subject {
+fn of_series(series: &Series, run_has_entries: bool) -> Subject {
     let on_one_core =
         series.clock() == Clock::InProcess && series.threads == 1 && series.case.name != Case::OUT_OF_CACHE;
     let bound = if on_one_core { Bound::Core } else { Bound::System { threads: series.threads } };
@@ -220,6 +236,8 @@ fn of_series(series: &Series) -> Subject {
         failure: series.failure.as_ref().map(|failure| failure.status.clone()),
         wrong: series.wrong.clone(),
         figures: time(series.ns_per_board(), &series.case.sha256, bound).into_iter().collect(),
+        code: series.code_sha256.clone(),
+        is_context: run_has_entries && series.build.is_none() && series.failure.is_none(),
     }
 }
 
@@ -236,6 +254,8 @@ fn of_entry(contest: &Contest, entry: &Entry) -> Subject {
         failure: (entry.status != Status::Ok).then(|| entry.status.name().to_owned()),
         wrong: Wrong { count: entry.tally.wrong(), lines: Vec::new() },
         figures,
+        code: entry.source_sha256.clone(),
+        is_context: false,
     }
 }
 
@@ -244,6 +264,7 @@ fn of_firmware(avr: &Avr, summary: &Summary) -> Subject {
     let (cycles, memory) = (summary.cycles, measured.memory);
     let figures = [
         (Metric::Cycles, cycles.map(|cycles| cycles.total)),
+        (Metric::WorstBoard, summary.worst_board().map(|(_, cycles)| cycles)),
         (Metric::Answered, cycles.filter(|_| !complete).map(|cycles| cycles.calls)),
         (Metric::Flash, memory.map(|memory| memory.flash_bytes)),
         (Metric::StaticRam, memory.map(|memory| memory.static_ram_bytes)),
@@ -257,5 +278,7 @@ fn of_firmware(avr: &Avr, summary: &Summary) -> Subject {
         failure: (!complete).then(|| summary.status.to_owned()),
         wrong: Wrong::at(summary.wrong.iter().map(|&line| line.saturating_sub(1) as usize)),
         figures,
+        code: None,
+        is_context: false,
     }
 }

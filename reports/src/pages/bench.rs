@@ -91,7 +91,7 @@ fn with_remedy(caution: Caution) -> String {
             spread * 100.0
         ),
         Caution::ShortCalls(boards) => format!(
-            "a function gets only {} here, so the cost of calling it hides how fast the fastest are; use 100,000 or more",
+            "a function gets only {} here, so the cost of calling it hides how fast the fastest are; use 10,000 or more",
             units::counted(boards, "different board")
         ),
         Caution::FewBoards(boards) => format!(

@@ -9,9 +9,13 @@ use serde_json::json;
 use super::cells::{self, number};
 use super::labels::{amount, name, note_in_words, verdict_cell};
 use crate::analysis::Estimate;
-use crate::analysis::comparison::{Basis, Change, Comparison, Incomparable, Mismatch, Outcome, Row};
+use crate::analysis::comparison::{Basis, Change, Comparison, GrownLine, Incomparable, Mismatch, Row};
 use crate::analysis::subject::Metric;
 use crate::document::{Cell, Column, Document, Report, Table, Tone, text, units};
+use crate::record::{Cost, Profile};
+
+/// The rows of the table of lines. `compare.json` has them all.
+const MOST_LINES: usize = 5;
 
 impl Comparison<'_> {
     /// The document, and `compare.csv`.
@@ -23,18 +27,21 @@ impl Comparison<'_> {
 
         // Rows of no wrong answers or no heap, before and after, would bury the rest. The CSV has them.
         let shown = self.rows.iter().filter(|row| row.verdict != Change::Unchanged || row.figures != Some([0.0; 2]));
-        let shown = shown.sorted_by_key(|row| !row.is_regression()).collect_vec();
-        let conclusion = self.conclusion(&shown);
-        document.answer(&conclusion);
-        if self.fails() { document.warning(conclusion) } else { document.paragraph(conclusion) }.not_on_page();
+        let mut shown = shown.sorted_by_key(|row| !row.is_regression()).collect_vec();
+        // The solvers beside an entry are in the CSV too.
+        shown.retain(|row| !row.is_context);
+        let headline = self.headline();
+        document.answer(&headline);
+        if self.fails() { document.warning(headline) } else { document.paragraph(headline) }.not_on_page();
         document.table(table(&shown));
         for caution in self.disagreements().map(disagreement) {
             document.warning(&caution).not_on_page().cautions([caution]);
         }
-        if self.rows.iter().any(|row| row.metric == Metric::Instructions && row.figures.is_some()) {
-            let role = if self.by_counts { " The counts decide, and the times stand beside them." } else { "" };
-            document
-                .paragraph(format!("Instructions are counted by valgrind. The threshold is {}.{role}", self.threshold));
+        if self.rows.iter().any(|row| row.metric == Metric::SimulatedCost) {
+            document.paragraph(
+                "valgrind counts the instructions. The simulated cost adds 10 for each branch miss and cache miss, and \
+                 100 for each read from main memory.",
+            );
         }
         if self.rows.iter().any(|row| row.metric == Metric::Time && row.figures.is_some()) {
             document.paragraph(self.basis());
@@ -42,40 +49,30 @@ impl Comparison<'_> {
                 document.not_on_page().cautions([self.basis()]);
             }
         }
+        for (profile, lines) in self.grown_lines() {
+            let heading = format!("The lines of {} whose cost grew most", profile.title());
+            document.heading(heading).table(lines_table(profile, &lines));
+        }
         document.end_summary();
         document.heading(format!("Old: {old_label}")).facts(old.facts());
         document.heading(format!("New: {new_label}")).facts(new.facts());
         Report { document, files: vec![("compare.csv".to_owned(), self.csv())] }
     }
 
-    fn conclusion(&self, rows: &[&Row]) -> String {
-        let counts = rows.iter().filter(|row| row.gates).map(|row| row.verdict).sorted().dedup_with_count();
-        let counts = text::listed(counts.map(|(count, verdict)| format!("{count} {}", name(verdict))));
-        match self.outcome {
-            Outcome::Regression => format!("Regression: {counts}."),
-            Outcome::Inconclusive if self.fails_inconclusive => format!("Inconclusive, so the gate fails: {counts}."),
-            Outcome::Inconclusive => format!("Inconclusive, so the gate passes: {counts}."),
-            Outcome::NoRegression => format!("No regression: {counts}."),
-        }
-    }
-
     fn basis(&self) -> String {
-        let threshold = self.threshold;
-        let finer = "For a finer verdict, give `compare` the two programs.";
+        let threshold = self.standard.threshold;
         match self.times {
             Basis::Interleaved { confidence } => format!(
                 "Times are per board, from interleaved pairs of runs, with {}% intervals. The threshold is \
-                 {threshold}.{}",
-                (confidence * 1e4).round() / 100.0,
-                if self.outcome == Outcome::Inconclusive { " More --seconds narrow the intervals." } else { "" }
+                 {threshold}.",
+                (confidence * 1e4).round() / 100.0
             ),
             Basis::Controlled { drift, .. } => format!(
                 "Times are per board, from separate runs, between which the controls changed by {}. The ratios are \
-                 corrected for that, and their intervals allow for further drift. The threshold is {threshold}. \
-                 {finer}",
+                 corrected for that, and their intervals allow for further drift. The threshold is {threshold}.",
                 units::change(drift)
             ),
-            Basis::NotCompared { cause } => format!("Wall times get no verdict: {}. {finer}", name(cause)),
+            Basis::NotCompared { cause } => format!("The times cannot be compared: {}.", name(cause)),
         }
     }
 
@@ -92,14 +89,22 @@ impl Comparison<'_> {
 /// The content of `compare.json`.
 impl Serialize for Comparison<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut fields = serializer.serialize_struct("Comparison", 7)?;
+        let mut fields = serializer.serialize_struct("Comparison", 10)?;
         fields.serialize_field("old", self.labels[0])?;
         fields.serialize_field("new", self.labels[1])?;
         fields.serialize_field("outcome", &self.outcome)?;
-        fields.serialize_field("threshold_percent", &self.threshold)?;
+        fields.serialize_field("threshold_percent", &self.standard.threshold)?;
+        fields.serialize_field("headline", &self.headline())?;
+        fields.serialize_field("hidden_percent", &self.hidden_percent())?;
         fields.serialize_field("times", &self.times)?;
         fields.serialize_field("rows", &self.rows)?;
         fields.serialize_field("disagreements", &self.disagreements().map(disagreement).collect_vec())?;
+        let lines = self.grown_lines().into_iter().flat_map(|(profile, lines)| {
+            lines.into_iter().map(|GrownLine { place, text, old, new }| {
+                json!({ "name": profile.name, "place": place, "source": text, "old": old, "new": new })
+            })
+        });
+        fields.serialize_field("lines", &lines.collect_vec())?;
         fields.end()
     }
 }
@@ -127,8 +132,8 @@ fn disagreement((count, time): (&Row, &Row)) -> String {
     let [instructions, nanoseconds] =
         [count, time].map(|row| row.ratio.map(|ratio| units::change(ratio.value)).unwrap_or_default());
     format!(
-        "The count and the time of {} disagree: instructions {instructions}, time {nanoseconds}. A count does not see \
-         cache misses, mispredicted branches or slow instructions.",
+        "The count and the time of {} disagree: instructions {instructions}, time {nanoseconds}. Instructions differ in \
+         cost, and so do cache misses and mispredicted branches.",
         count.name
     )
 }
@@ -149,6 +154,22 @@ fn table(rows: &[&Row]) -> Table {
         .number("Ratio", |row| number(row.ratio.map(|ratio| ratio.value), |ratio| format!("{ratio:.3}")))
         .minor_number("Interval", |row| interval(row).tone(Tone::Quiet))
         .column("Verdict", |row| verdict_cell(row))
+        .build()
+}
+
+fn lines_table(profile: &Profile, lines: &[GrownLine]) -> Table {
+    let growth = |line: &GrownLine, figure: fn(Cost) -> Option<u64>| {
+        let change = figure(line.new).map(|new| new as f64 - line.old.and_then(figure).unwrap_or(0) as f64);
+        let signed = |change: f64| format!("{}{}", if change > 0.0 { "+" } else { "" }, units::figure(change));
+        number(change.filter(|&change| change != 0.0).map(|change| change / profile.items.max(1) as f64), signed)
+    };
+    let unit = if profile.mcu.is_some() { "Cycles a board" } else { "Instructions a board" };
+    Table::of(&lines[..lines.len().min(MOST_LINES)])
+        .column("Line", |line| Cell::text(&line.place))
+        .number(unit, |line| growth(line, |cost| Some(cost.amount)))
+        .number("Branch misses", |line| growth(line, |cost| cost.misses))
+        .minor_number("Cache misses", |line| growth(line, |cost| cost.cache_misses))
+        .column(Column::text("Source").minor(), |line| Cell::text(text::shortened(&line.text, 70)))
         .build()
 }
 

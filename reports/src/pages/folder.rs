@@ -39,6 +39,7 @@ fn parts<'a>(run: &'a Record, board: Option<&Leaderboard>) -> Vec<PartReport<'a>
             Part::Avr => ("AVR", "Cycles, flash and RAM of firmware", run.avr.as_ref()?.report(run)),
             Part::Instructions => ("Instructions", "Exact counts, for comparing runs", instructions::report(run)?),
             Part::Profile => ("Profile", "Where the work goes, line by line", profile::report(run)?),
+            Part::History => ("History", "Each commit, and those that made it slower", super::commits::report(run)?),
             Part::Match => ("Match", "The score, and each game", run.games.as_ref()?.report(run)),
         };
         let boards = run.avr.as_ref().filter(|_| part == Part::Avr).and_then(BoardsFile::of);
@@ -50,7 +51,9 @@ fn parts<'a>(run: &'a Record, board: Option<&Leaderboard>) -> Vec<PartReport<'a>
 /// The run's tables as plain text.
 pub fn terminal(run: &Record) -> String {
     let parts = parts(run, Leaderboard::of(run).as_ref());
-    parts.iter().map(|part| part.report.document.terminal()).join("\n")
+    // The history of some commits has their times and counts too.
+    let shown = parts.iter().position(|part| part.stem == Part::History.stem()).map_or(parts.len(), |at| at + 1);
+    parts[..shown].iter().map(|part| part.report.document.terminal()).join("\n")
 }
 
 /// The record, with the rows of its leaderboard under `leaderboard`.

@@ -17,9 +17,6 @@ const NOISE: &str = "may be noise";
 /// The history of labelled runs, given in any order: a document, and `history.csv`.
 pub fn history(records: &[(String, Record)]) -> Report {
     let runs = in_order(records);
-    let mut all_series = TimeSeries::all(&runs);
-    let csv = csv(&all_series, &runs);
-
     let mut document = Document::new("History");
     document.subtitle(units::counted(runs.len() as u64, "run") + ", oldest first");
     add_opening(&mut document, &runs);
@@ -28,12 +25,18 @@ pub fn history(records: &[(String, Record)]) -> Report {
         steps if steps.is_empty() => document.paragraph("No figure took a step that stands out from the noise."),
         steps => document.table(steps),
     };
-    document.end_summary();
+    with_charts(document, &runs)
+}
 
+/// Ends a history's page with its charts, and adds `history.csv`.
+pub(super) fn with_charts(mut document: Document, runs: &[HistoryRun]) -> Report {
+    let mut all_series = TimeSeries::all(runs);
+    let csv = csv(&all_series, runs);
+    document.end_summary();
     all_series.sort_by_cached_key(|series| !series.points.iter().any(|&(at, _)| series.step(&runs[at]).is_some()));
     document.heading("Charts");
     for series in all_series.iter().take(MOST_CHARTS) {
-        document.chart(&chart(series, &runs), title(&series.name, &series.setting, series.metric));
+        document.chart(&chart(series, runs), title(&series.name, &series.setting, series.metric));
     }
     if all_series.len() > MOST_CHARTS {
         document.paragraph(format!("The other {} figures are in history.csv.", all_series.len() - MOST_CHARTS));
@@ -80,7 +83,9 @@ fn chart(series: &TimeSeries, runs: &[HistoryRun]) -> Chart {
         .iter()
         .map(|(_, figure)| figure.bounded().map_or(figure.value, |figure| figure.high))
         .fold(0.0, f64::max);
-    let mut chart = Chart::new(Axis::labelled("Run", &numbers), Axis::linear(name(series.metric.unit()), 0.0, highest));
+    let across = if runs.iter().all(|run| run.is_of_range()) { "Commit" } else { "Run" };
+    let mut chart =
+        Chart::new(Axis::labelled(across, &numbers), Axis::linear(name(series.metric.unit()), 0.0, highest));
     for &(at, figure) in &series.points {
         let (run, x) = (&runs[at], at as f64);
         if let Some((before, earlier)) = series.points.iter().find(|(before, _)| Some(*before) == run.follows) {
@@ -105,6 +110,7 @@ fn runs_table(runs: &[HistoryRun]) -> Table {
     Table::of(runs)
         .number("No.", |_| cells::count(numbers.next()))
         .column("Run", |one| Cell::text(one.label))
+        .column(Column::text("Commit").minor(), |one| Cell::text(one.commit().map_or("", |commit| &commit.short_hash)))
         .column(Column::text("Recorded").minor(), |one| Cell::text(&one.run.created))
         .column(Column::text("Dataset").minor(), |one| Cell::text(&one.run.dataset.name))
         .column(Column::text("Rules").minor(), |one| Cell::text(one.run.rules.to_string()))
@@ -148,8 +154,10 @@ fn csv(all_series: &[TimeSeries], runs: &[HistoryRun]) -> String {
             "high": figure.bounded().map(|figure| figure.high),
             "step": series.step(&runs[at]).map(|step| step.row.verdict),
             "note": series.step(&runs[at]).filter(|step| step.may_be_noise).map(|_| NOISE),
+            "commit": runs[at].commit().map(|commit| &commit.hash),
+            "subject": runs[at].commit().map(|commit| &commit.subject),
         })
     };
     let points = all_series.iter().flat_map(|series| std::iter::repeat(series).zip(&series.points));
-    cells::csv("run created name setting metric unit value low high step note", points.map(row))
+    cells::csv("run created name setting metric unit value low high step note commit subject", points.map(row))
 }

@@ -13,6 +13,8 @@ pub(super) fn report(run: &Record) -> Option<Report> {
         .column("Name", |one| Cell::text(&one.name))
         .number("Instructions", |one| count(one.instructions))
         .number("Per board", |one| number(per_board(one), units::figure))
+        .minor_number("Branch misses", |one| count(one.misses.map(|misses| misses.branch)))
+        .minor_number("Cache misses", |one| count(one.misses.map(|misses| misses.cache)))
         .column("Not counted", |one| one.reason.as_ref().map(Cell::text).unwrap_or_default());
     let mut document = Document::new("Instructions");
     document.subtitle(format!(
@@ -28,8 +30,12 @@ pub(super) fn report(run: &Record) -> Option<Report> {
     let row = |one: &InstructionCount| {
         let mut fields = json!(one);
         fields["per_board"] = json!(per_board(one));
+        fields["branch_misses"] = json!(one.misses.map(|misses| misses.branch));
+        fields["cache_misses"] = json!(one.misses.map(|misses| misses.cache));
+        fields["last_level_misses"] = json!(one.misses.map(|misses| misses.last_level));
         fields
     };
-    let csv = cells::csv("name boards instructions per_board reason", counts.iter().map(row));
+    let columns = "name boards instructions per_board reason branch_misses cache_misses last_level_misses";
+    let csv = cells::csv(columns, counts.iter().map(row));
     Some(Report { document, files: vec![("instructions.csv".to_owned(), csv)] })
 }

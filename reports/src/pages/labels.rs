@@ -57,7 +57,7 @@ pub(super) fn note_in_words(note: &Note) -> String {
         Note::None => String::new(),
         Note::NoVerdict(cause) => name(cause),
         Note::Uncounted(uncounted) => {
-            let reason = uncounted.reason.as_deref().unwrap_or("none was made; `bench --instructions` makes them");
+            let reason = uncounted.reason.as_deref().unwrap_or("none was made; install valgrind");
             format!("no count for {}: {reason}", uncounted.label)
         }
         Note::NewlyWrong(line) => format!("line {line} is newly wrong"),
@@ -65,13 +65,27 @@ pub(super) fn note_in_words(note: &Note) -> String {
             format!("was {}, is {}", old.as_deref().unwrap_or("ok"), new.as_deref().unwrap_or("ok"))
         }
         Note::ScoreChange(change) => format!("{:+.1} to {:+.1} percentage points", change.low, change.high),
+        Note::SameCode => "the same code".to_owned(),
+        Note::Seems(change) => format!("seems {}, in separate runs", name(change)),
+        Note::NoBaseline => "the old version failed".to_owned(),
+        Note::Misses([old, new]) => {
+            let change = |old: u64, new: u64| units::change(new.max(1) as f64 / old.max(1) as f64);
+            format!("branch misses {}, cache misses {}", change(old.branch, new.branch), change(old.cache, new.cache))
+        }
+        Note::OverBudget(most) => format!("over its budget of {}", units::count(*most)),
+        Note::WithinBudget(most) => format!("within its budget of {}", units::count(*most)),
         Note::NewAndFailed(status) => format!("new, and {status}"),
         Note::NewAndWrong(wrong) => format!("new, and {}", wrong_in_words(wrong)),
     }
 }
 
 pub(super) fn verdict_cell(row: &Row) -> Cell {
-    let note = if row.gates { note_in_words(&row.note) } else { "does not gate".to_owned() };
+    let note = match note_in_words(&row.note) {
+        note if !row.gates && (note.is_empty() || row.verdict == Change::Slower && row.setting == Setting::Counted) => {
+            "does not gate".to_owned()
+        }
+        note => note,
+    };
     let tone = match row.verdict {
         _ if !row.gates => Tone::Quiet,
         verdict if verdict.is_regression() => Tone::Bad,

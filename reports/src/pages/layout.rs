@@ -23,13 +23,15 @@ pub enum Part {
     Instructions,
     /// Profiles.
     Profile,
+    /// An entry through a range of commits.
+    History,
     /// Games.
     Match,
 }
 
 impl Part {
-    pub(super) const ALL: [Self; 6] =
-        [Self::Leaderboard, Self::Bench, Self::Avr, Self::Instructions, Self::Profile, Self::Match];
+    pub(super) const ALL: [Self; 7] =
+        [Self::Leaderboard, Self::History, Self::Bench, Self::Avr, Self::Instructions, Self::Profile, Self::Match];
 
     /// The name of its page without the extension.
     pub(super) fn stem(self) -> &'static str {
@@ -39,6 +41,7 @@ impl Part {
             Self::Avr => "avr",
             Self::Instructions => "instructions",
             Self::Profile => "profile",
+            Self::History => "history",
             Self::Match => "match",
         }
     }
@@ -49,7 +52,7 @@ impl Part {
             Self::Avr => &["avr-profile.csv", "avr-boards.csv", "avr-positions.csv", "avr-moves.csv"],
             Self::Match => &["games.csv", "games.pgn"],
             Self::Leaderboard => &["feedback/*.html"],
-            Self::Bench | Self::Instructions | Self::Profile => &[],
+            Self::Bench | Self::Instructions | Self::Profile | Self::History => &[],
         };
         let own = ["html", "md", "csv"].map(|extension| format!("{}.{extension}", self.stem()));
         own.into_iter().chain(further.iter().map(|&name| name.to_owned())).collect()

@@ -3,11 +3,14 @@
 //! There is a module for each kind of page. [`files`] gives all the files of a run folder, and [`terminal`] and
 //! [`json`] give what a command prints.
 
+mod assembly;
 mod audit;
 mod avr;
 mod bench;
 mod cells;
+mod commits;
 mod comparison;
+mod comparison_headline;
 mod entrant;
 mod explain;
 mod exports;

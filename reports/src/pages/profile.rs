@@ -38,12 +38,13 @@ pub(super) fn report(run: &Record) -> Option<Report> {
             profile.add_tables(&mut document, MANY);
         }
         profile.add_sources(&mut document);
+        profile.add_assembly(&mut document);
     }
     document.heading("Method");
     if profiles.iter().any(|profile| profile.mcu.is_none()) {
         document.paragraph(
-            "Instructions are counted by valgrind. Its branch predictor is a simple one, so misses show where branches \
-             are hard, and not what your processor does. A line includes the library functions that it calls. Each kind \
+            "Instructions are counted by valgrind. Its branch predictor and its caches are simple ones, so misses show what \
+             is hard, and not what your processor does. A line includes the library functions that it calls. Each kind \
              of board is given in a call of its own.",
         );
     }
@@ -56,7 +57,7 @@ fn costliest(costs: &[(String, Cost)]) -> Vec<&(String, Cost)> {
 }
 
 impl Profile {
-    fn title(&self) -> String {
+    pub(super) fn title(&self) -> String {
         self.mcu.as_ref().map_or_else(|| self.name.clone(), |mcu| format!("{} on the {mcu}", self.name))
     }
 
@@ -108,6 +109,7 @@ impl Profile {
             .number(unit, |(.., cost)| Cell::count(cost.amount))
             .number("Share", |(.., cost)| share(cost.amount, total))
             .minor_number("Branch misses", |(.., cost)| count(cost.misses))
+            .minor_number("Cache misses", |(.., cost)| count(cost.cache_misses))
             .column(Column::text("Source").minor(), |(_, line, _)| Cell::text(line.text.split_whitespace().join(" ")));
         let by_name = |title, costs| {
             let costs = costliest(costs);
@@ -116,6 +118,7 @@ impl Profile {
                 .number(unit, |(_, cost)| Cell::count(cost.amount))
                 .number("Share", |(_, cost)| share(cost.amount, total))
                 .minor_number("Branch misses", |(_, cost)| count(cost.misses))
+                .minor_number("Cache misses", |(_, cost)| count(cost.cache_misses))
                 .minor_number("Calls", |(_, cost)| count(cost.times))
                 .build()
         };
@@ -126,7 +129,8 @@ impl Profile {
             .column("Kind of board", |(kind, _)| Cell::text(kind))
             .number("Boards", |(_, cost)| count(cost.times))
             .number(format!("{unit} a board"), |(_, cost)| per_board(Some(cost.amount), cost))
-            .minor_number("Misses a board", |(_, cost)| per_board(cost.misses, cost));
+            .minor_number("Branch misses a board", |(_, cost)| per_board(cost.misses, cost))
+            .minor_number("Cache misses a board", |(_, cost)| per_board(cost.cache_misses, cost));
         let tables =
             [by_line.build(), by_name("Function", &self.functions), by_name("Label", &self.labels), by_kind.build()];
         tables.into_iter().filter(|table| !table.is_empty()).fold(document, Document::table);
@@ -150,26 +154,31 @@ impl Profile {
         let hot: BTreeSet<u32> = source.lines.iter().filter(is_hot).map(|line| line.number).collect();
         let is_near =
             |at: u32| hot.range(at.saturating_sub(NEIGHBOURS)..=at.saturating_add(NEIGHBOURS)).next().is_some();
-        let (total, misses_width) = (self.total(), if self.mcu.is_some() { 0 } else { 12 });
-        let row = |amount: &str, share: &str, misses: &str, bar: &str, number: &str, text: &str| {
-            format!("{amount:>14} {share:>6}{misses:>misses_width$} {bar:<10} {number:>5}  {text}\n")
+        let total = self.total();
+        let misses_of = |branch: &str, cache: &str| match self.mcu {
+            Some(_) => String::new(),
+            None => format!("{branch:>14}{cache:>13}"),
         };
-        let mut text = row(self.unit(), "share", if self.mcu.is_some() { "" } else { "misses" }, "", "line", "");
+        let row = |amount: &str, share: &str, misses: &str, bar: &str, number: &str, text: &str| {
+            format!("{amount:>14} {share:>6}{misses} {bar:<10} {number:>5}  {text}\n")
+        };
+        let mut text = row(self.unit(), "share", &misses_of("branch misses", "cache misses"), "", "line", "");
         let mut previous = 0;
         for line in source.lines.iter().filter(|line| least == 0 || is_near(line.number)) {
             if line.number.saturating_sub(std::mem::replace(&mut previous, line.number)) > 1 {
-                text += &row("", "", "", "", "...", "");
+                text += &row("", "", &misses_of("", ""), "", "...", "");
             }
-            let [amount, share, misses, bar] = line.cost.map_or_else(Default::default, |cost| {
+            let [amount, share, branch, cache, bar] = line.cost.map_or_else(Default::default, |cost| {
                 let bar = "#".repeat((BAR * cost.amount as f64 / most.max(1) as f64).round() as usize);
                 [
                     units::count(cost.amount),
                     units::share(cost.amount, total),
                     cost.misses.map(units::count).unwrap_or_default(),
+                    cost.cache_misses.map(units::count).unwrap_or_default(),
                     bar,
                 ]
             });
-            text += &row(&amount, &share, &misses, &bar, &line.number.to_string(), &line.text);
+            text += &row(&amount, &share, &misses_of(&branch, &cache), &bar, &line.number.to_string(), &line.text);
         }
         text
     }
@@ -182,6 +191,7 @@ fn csv(profiles: &[Profile]) -> String {
             json!({
                 "name": profile.name, "mcu": profile.mcu, "by": by, "place": place, "unit": profile.unit(),
                 "cost": cost.amount, "branch_misses": cost.misses, "times": cost.times, "source": source,
+                "cache_misses": cost.cache_misses, "last_level_misses": cost.last_level_misses,
             })
         };
         rows.extend(profile.hot_lines().iter().map(|(place, line, cost)| row("line", place, *cost, line.text.trim())));
@@ -189,5 +199,5 @@ fn csv(profiles: &[Profile]) -> String {
             rows.extend(costliest(costs).into_iter().map(|(place, cost)| row(by, place, *cost, "")));
         }
     }
-    cells::csv("name mcu by place unit cost branch_misses times source", rows)
+    cells::csv("name mcu by place unit cost branch_misses times source cache_misses last_level_misses", rows)
 }

@@ -16,6 +16,9 @@ pub struct Bench {
     /// A token shared by two records whose rounds were interleaved, so that equal positions in them are pairs.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pairing: Option<String>,
+    /// The range of commits, if the series are the versions of one entry in those commits, oldest first.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub commits: Option<String>,
     /// Fixed work, timed in the same rounds, which shows how fast the machine was.
     pub controls: Vec<Control>,
     /// The timings, with the whole dataset first.
@@ -55,6 +58,25 @@ pub struct Series {
     /// For an entry, which of its programs was timed, and how that was compiled.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub build: Option<Build>,
+    /// A digest of the code that ran. Two series with the same one are of the same program, whatever its name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub code_sha256: Option<String>,
+    /// Where the entry came from, if it was taken from git.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub commit: Option<Commit>,
+}
+
+/// An entry's place in a git repository. Its subject and path are untrusted text.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Commit {
+    /// The full hash.
+    pub hash: String,
+    /// As git shortens it.
+    pub short_hash: String,
+    /// The first line of its message.
+    pub subject: String,
+    /// The entry's path from the top of the repository.
+    pub path: String,
 }
 
 /// What a series is a timing of.
@@ -134,6 +156,11 @@ impl Series {
     /// Whether it has no result because this machine lacks its compiler.
     pub fn is_unavailable(&self) -> bool {
         self.status() == Status::Unavailable.name()
+    }
+
+    /// Whether it has no result because it could not be built.
+    pub fn is_unbuilt(&self) -> bool {
+        self.is_unavailable() || self.status() == Status::BuildFailed.name()
     }
 
     /// Whether it ran, and gave the right answers.

@@ -22,7 +22,7 @@ mod scoring;
 mod tally;
 pub(crate) mod timing;
 
-pub use bench::{Bench, Case, Control, Role, Samples, Series, SeriesFailure, Wrong};
+pub use bench::{Bench, Case, Commit, Control, Role, Samples, Series, SeriesFailure, Wrong};
 pub use build::Build;
 pub use clock::{ClaimedTime, Clock, Cycles, InProcessTime, ProcessTime};
 pub use command::Command;
@@ -34,7 +34,7 @@ pub use course::{Checksum, Course, CourseTerms, Entrant, LateRule, Participation
 pub use entry::{Class, Entry, Status, StoredFile, file_stem};
 pub use function::FunctionRound;
 pub use grading::{Adjustment, EarlierResult, Grading, Scale, Tier, Weighing};
-pub use profile::{Cost, InstructionCount, Profile};
+pub use profile::{Cost, Instruction, InstructionCount, Misses, Profile};
 pub use read::RecordError;
 pub use run::{DatasetInfo, FORMAT, Machine, Record};
 pub use scoring::{Scoring, UnknownScoring};

@@ -31,6 +31,8 @@ fn series(name: &str, ns_per_board: f64) -> Series {
         wrong: Wrong::default(),
         failure: None,
         build: None,
+        code_sha256: None,
+        commit: None,
     }
 }
 

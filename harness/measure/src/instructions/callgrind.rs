@@ -7,13 +7,18 @@ use std::sync::Arc;
 pub(super) struct Events {
     pub(super) instructions: u64,
     /// Of conditional and of indirect branches.
-    pub(super) misses: u64,
+    pub(super) branch_misses: u64,
+    /// Of the first-level caches for code and for data.
+    pub(super) cache_misses: u64,
+    pub(super) last_level_misses: u64,
 }
 
 impl AddAssign for Events {
     fn add_assign(&mut self, other: Self) {
         self.instructions = self.instructions.saturating_add(other.instructions);
-        self.misses = self.misses.saturating_add(other.misses);
+        self.branch_misses = self.branch_misses.saturating_add(other.branch_misses);
+        self.cache_misses = self.cache_misses.saturating_add(other.cache_misses);
+        self.last_level_misses = self.last_level_misses.saturating_add(other.last_level_misses);
     }
 }
 
@@ -78,11 +83,14 @@ impl Dump {
 fn events(names: &[&str], costs: &str) -> Option<Events> {
     let mut events = Events::default();
     for (&name, cost) in names.iter().zip(costs.split_whitespace()) {
-        match name {
-            "Ir" => events.instructions = cost.parse().ok()?,
-            "Bcm" | "Bim" => events.misses = events.misses.checked_add(cost.parse().ok()?)?,
-            _ => {}
-        }
+        let sum = match name {
+            "Ir" => &mut events.instructions,
+            "Bcm" | "Bim" => &mut events.branch_misses,
+            "I1mr" | "D1mr" | "D1mw" => &mut events.cache_misses,
+            "ILmr" | "DLmr" | "DLmw" => &mut events.last_level_misses,
+            _ => continue,
+        };
+        *sum = sum.checked_add(cost.parse().ok()?)?;
     }
     Some(events)
 }

@@ -1,148 +1,152 @@
-//! Profiles a function entry: a build with debug information runs under callgrind, and `addr2line` places its costs.
+//! Profiles an entry: a build with debug information runs under callgrind, and `addr2line` places its costs.
 //!
 //! callgrind's own lines would give inlined library code, such as a Rust iterator, to a file that the user never wrote.
 //! Here each instruction belongs to the innermost line and function of the entry's own.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Context, Result};
-use boardjudge_reports::record::{Cost, Profile};
+use anyhow::Result;
+use boardjudge_entry::{Built, Instrumentation, Program, Runner};
+use boardjudge_reports::record::{Clock, Cost, Instruction, Profile};
+use boardjudge_sandbox::Sandbox;
 use boardjudge_solvers::Rules;
 use itertools::Itertools;
 
-use super::callgrind::{Dump, Events};
-use super::valgrind::MARKER;
-use super::{Counter, countable, kinds};
+use super::binutils::{self, Place};
+use super::callgrind::{Dump, Events, Sample};
+use super::{Counted, Counter, countable, kinds};
 use crate::{BoardFile, Pool};
-use boardjudge_base::temporary::no_room;
-use boardjudge_entry::{Built, Failure, Instrumentation, Program, Runner};
-use boardjudge_sandbox::{BUILD_LIMITS, Job, Sandbox, is_system};
 
-/// Where an instruction is in the entry's sources.
-struct Place {
-    function: String,
-    file: PathBuf,
-    line: u32,
+/// A profile keeps this many of the costliest instructions.
+const MOST_INSTRUCTIONS: usize = 1500;
+
+fn cost(events: Events) -> Cost {
+    Cost::simulated(events.instructions, events.misses())
 }
 
 impl Counter {
-    /// Profiles the build that was timed, with debug information added. `failed` is whether it failed then.
+    /// Profiles the build that was timed on this clock, with debug information added. With `kinds_under`, a function
+    /// also gets each kind of board under those rules in a call of its own.
     pub fn profile(
         &self,
         runner: &Runner,
-        timed: &Result<Built, Failure>,
-        failed: bool,
+        timed: &Built,
+        clock: Clock,
         pool: &Pool,
-        rules: Rules,
-    ) -> Result<Profile> {
+        kinds_under: Option<Rules>,
+    ) -> Result<Counted<Profile>> {
+        let scope = match countable(&timed.artifact, clock) {
+            Ok((_, scope)) => scope,
+            Err(reason) => return Ok(Err(reason)),
+        };
+        let rebuilt = runner.rebuild(timed, Instrumentation::DebugInfo)?;
+        let Some(program) = rebuilt.as_ref().ok().and_then(|built| built.artifact.program()) else {
+            return Ok(Err("it does not build with debug information".to_owned()));
+        };
+
+        // The first call has all the boards, and each later one has those of one kind.
+        let lines = self.positions.iter().map(|&at| pool.lines[at]);
+        let kinds = kinds_under.filter(|_| !scope.is_whole()).map(|rules| kinds::of(lines, rules)).unwrap_or_default();
+        let by_kind = kinds.iter().flat_map(|(_, boards)| boards).map(|&at| self.positions[at]);
+        let boards = BoardFile::of(pool, self.positions.iter().copied().chain(by_kind))?;
+        let sizes = [self.positions.len()].into_iter().chain(kinds.iter().map(|(_, boards)| boards.len()));
+        let job = program.clone().in_calls_of(&sizes.collect_vec()).job_on(boards.path());
+        let calls = match self.valgrind.run(runner.sandbox(), job, scope)? {
+            Ok(calls) => calls,
+            Err(reason) => return Ok(Err(reason)),
+        };
+
         let mut profile = Profile::default();
         profile.items = self.positions.len() as u64;
-        let mut fill = || -> Result<Result<(), String>> {
-            let timed = match countable(timed, failed) {
-                Ok((timed, _)) => timed,
-                Err(reason) => return Ok(Err(reason)),
-            };
-            let rebuilt = runner.rebuild(timed, Instrumentation::DebugInfo)?;
-            let Some(program) = rebuilt.as_ref().ok().and_then(|built| built.artifact.program()) else {
-                return Ok(Err("it does not build with debug information".to_owned()));
-            };
-
-            // The first call has all the boards, and each later one has those of one kind.
-            let kinds = kinds::of(self.positions.iter().map(|&at| pool.lines[at]), rules);
-            let by_kind = kinds.iter().flat_map(|(_, boards)| boards).map(|&at| self.positions[at]);
-            let boards = BoardFile::of(pool, self.positions.iter().copied().chain(by_kind))?;
-            let sizes = [self.positions.len()].into_iter().chain(kinds.iter().map(|(_, boards)| boards.len()));
-            let job = program.clone().in_calls_of(&sizes.collect_vec()).job_on(boards.path());
-            let calls = match self.valgrind.run(runner.sandbox(), job, true)? {
-                Ok(calls) => calls,
-                Err(reason) => return Ok(Err(reason)),
-            };
-            let kind = |((name, boards), call): ((String, Vec<usize>), &Dump)| {
-                (name, Cost::new(call.total.instructions, Some(call.total.misses), Some(boards.len() as u64)))
-            };
-            profile.kinds = kinds.into_iter().zip(&calls[1..]).map(kind).collect();
-            add_costs(&mut profile, &calls[0], program, timed.sources(), runner.sandbox()).map(Ok)
+        let kind = |((name, boards), call): ((String, Vec<usize>), &Dump)| {
+            (name, Cost { times: Some(boards.len() as u64), ..cost(call.total) })
         };
-        profile.reason = fill()?.err();
-        Ok(profile)
+        profile.kinds = kinds.into_iter().zip(&calls[1..]).map(kind).collect();
+        let placed = Placed::new(&calls[0], program, timed.sources(), runner.sandbox())?;
+        placed.add_costs(&mut profile, timed.sources())?;
+        profile.assembly = placed.assembly(program, runner.sandbox())?;
+        Ok(Ok(profile))
     }
 }
 
-fn add_costs(profile: &mut Profile, call: &Dump, program: &Program, folder: &Path, sandbox: &Sandbox) -> Result<()> {
-    let executable = call.samples.iter().find(|sample| &*sample.function == MARKER).map(|sample| &sample.object);
-    let own = || call.samples.iter().filter(|sample| Some(&sample.object) == executable);
-    let places = places(own().map(|sample| sample.address).collect(), program, folder, sandbox)?;
-    let with_lines: BTreeSet<&str> =
-        own().filter(|sample| places.contains_key(&sample.address)).map(|sample| &*sample.function).collect();
-
-    let mut functions = BTreeMap::<&str, Events>::new();
-    let mut files = BTreeMap::<&Path, BTreeMap<u32, Events>>::new();
-    for sample in &call.samples {
-        let place = places.get(&sample.address).filter(|_| Some(&sample.object) == executable);
-        if sample.callee.is_none() {
-            *functions.entry(place.map_or(&*sample.function, |place| place.function.as_str())).or_default() +=
-                sample.events;
-        }
-        // A library function has no lines of its own, so the line that called it pays.
-        if let Some(place) =
-            place.filter(|_| sample.callee.as_deref().is_none_or(|callee| !with_lines.contains(callee)))
-        {
-            *files.entry(&place.file).or_default().entry(place.line).or_default() += sample.events;
-        }
-    }
-    let cost = |events: Events| Cost::new(events.instructions, Some(events.misses), None);
-    profile.functions = functions.into_iter().map(|(name, events)| (name.to_owned(), cost(events))).collect();
-    for (file, lines) in files {
-        let text = boardjudge_datasets::text::decode(&std::fs::read(folder.join(file))?);
-        let lines = lines.into_iter().map(|(number, events)| (number, cost(events))).collect();
-        profile.add_source(&file.to_string_lossy(), &text, &lines);
-    }
-    Ok(())
+/// The samples of one call, and where those of the entry's own executable lie in its sources.
+struct Placed<'a> {
+    samples: &'a [Sample],
+    /// The executable's file name. Its folder is the job's own.
+    executable: String,
+    places: BTreeMap<u64, Place>,
 }
 
-fn places(
-    addresses: BTreeSet<u64>,
-    program: &Program,
-    folder: &Path,
-    sandbox: &Sandbox,
-) -> Result<BTreeMap<u64, Place>> {
-    let list = tempfile::NamedTempFile::new().with_context(no_room)?;
-    std::fs::write(&list, addresses.iter().map(|address| format!("{address:#x}\n")).join("")).with_context(no_room)?;
-    let mut job =
-        Job::new(["addr2line", "--addresses", "--functions", "--inlines", "--demangle", "--exe=program"], BUILD_LIMITS);
-    job.files.extend(program.executable().map(|path| (path, "program".to_owned())));
-    job.files.push((list.path().to_owned(), "addresses".to_owned()));
-    job.stdin = Some("addresses".to_owned());
-    let finished = sandbox.run(&job)?;
-    anyhow::ensure!(finished.succeeded(), "addr2line {}; install binutils", finished.ending.describe(&BUILD_LIMITS));
+impl<'a> Placed<'a> {
+    fn new(call: &'a Dump, program: &Program, folder: &Path, sandbox: &Sandbox) -> Result<Self> {
+        let executable = program.job().command[0].rsplit('/').next().unwrap_or_default().to_owned();
+        let mut placed = Self { samples: &call.samples, executable, places: BTreeMap::new() };
+        placed.places =
+            binutils::places(placed.own().map(|sample| sample.address).collect(), program, folder, sandbox)?;
+        Ok(placed)
+    }
 
-    // Each address is followed by a function and a place for each frame, innermost first.
-    let (output, mut places, mut address) = (finished.stdout()?, BTreeMap::new(), 0);
-    let output = String::from_utf8_lossy(&output);
-    let mut lines = output.lines();
-    while let Some(line) = lines.next() {
-        if let Some(next) = line.strip_prefix("0x").and_then(|digits| u64::from_str_radix(digits, 16).ok()) {
-            address = next;
-        } else if let Some((path, number)) = lines.next().and_then(|place| place.rsplit_once(':'))
-            && let Some(number) =
-                number.split(' ').next().and_then(|number| number.parse().ok()).filter(|&number| number > 0)
-            && !places.contains_key(&address)
-            && let Some(file) = own_file(Path::new(path), folder)
-        {
-            places.insert(address, Place { function: line.to_owned(), file, line: number });
+    fn is_own(&self, sample: &Sample) -> bool {
+        Path::new(&*sample.object).ends_with(&self.executable)
+    }
+
+    fn own(&self) -> impl Iterator<Item = &'a Sample> {
+        self.samples.iter().filter(|sample| self.is_own(sample))
+    }
+
+    fn place(&self, sample: &Sample) -> Option<&Place> {
+        self.places.get(&sample.address).filter(|_| self.is_own(sample))
+    }
+
+    fn functions_with_lines(&self) -> BTreeSet<&'a str> {
+        self.own().filter(|sample| self.place(sample).is_some()).map(|sample| &*sample.function).collect()
+    }
+
+    fn add_costs(&self, profile: &mut Profile, folder: &Path) -> Result<()> {
+        let with_lines = self.functions_with_lines();
+        let mut functions = BTreeMap::<&str, Events>::new();
+        let mut files = BTreeMap::<&Path, BTreeMap<u32, Events>>::new();
+        for sample in self.samples {
+            let place = self.place(sample);
+            if sample.callee.is_none() {
+                let function = place.map_or(&*sample.function, |place| place.function.as_str());
+                *functions.entry(function).or_default() += sample.events;
+            }
+            // A library function has no lines of its own, so the line that called it pays.
+            let pays = sample.callee.as_deref().is_none_or(|callee| !with_lines.contains(callee));
+            if let Some(place) = place.filter(|_| pays) {
+                *files.entry(&place.file).or_default().entry(place.line).or_default() += sample.events;
+            }
         }
+        profile.functions = functions.into_iter().map(|(name, events)| (name.to_owned(), cost(events))).collect();
+        for (file, lines) in files {
+            let text = boardjudge_datasets::text::decode(&std::fs::read(folder.join(file))?);
+            let lines = lines.into_iter().map(|(number, events)| (number, cost(events))).collect();
+            profile.add_source(&file.to_string_lossy(), &text, &lines);
+        }
+        Ok(())
     }
-    Ok(places)
-}
 
-/// The entry's file that a path of its build stands for. The build had a folder of its own, so only the ends can match.
-fn own_file(path: &Path, folder: &Path) -> Option<PathBuf> {
-    let is_foreign = is_system(path) || ["/rustc", "/rust"].iter().any(|root| path.starts_with(root));
-    if is_foreign || path.iter().any(|part| part == ".driver") {
-        return None;
+    /// The costliest instructions of the functions that have lines in the entry, in order of address.
+    fn assembly(&self, program: &Program, sandbox: &Sandbox) -> Result<Vec<Instruction>> {
+        let with_lines = self.functions_with_lines();
+        let mut by_address = BTreeMap::<u64, (&Sample, Events)>::new();
+        for sample in self.own().filter(|sample| sample.callee.is_none() && with_lines.contains(&*sample.function)) {
+            by_address.entry(sample.address).or_insert((sample, Events::default())).1 += sample.events;
+        }
+        let costliest = by_address.into_values().sorted_by_key(|(_, events)| Reverse(cost(*events).weight()));
+        let kept = costliest.take(MOST_INSTRUCTIONS).sorted_by_key(|(sample, _)| sample.address).collect_vec();
+        let (Some((first, _)), Some((last, _))) = (kept.first(), kept.last()) else { return Ok(Vec::new()) };
+        let mut texts = binutils::disassembly(first.address, last.address, program, sandbox)?;
+        let instruction = |(sample, events): (&Sample, Events)| Instruction {
+            address: sample.address,
+            function: sample.function.to_string(),
+            text: texts.remove(&sample.address).unwrap_or_default(),
+            place: self.place(sample).map(|place| (place.file.to_string_lossy().into_owned(), place.line)),
+            cost: cost(events),
+        };
+        Ok(kept.into_iter().map(instruction).collect())
     }
-    let names = path.components().rev().take_while(|part| matches!(part, Component::Normal(_))).collect_vec();
-    let ends = (1..=names.len()).rev().map(|length| names[..length].iter().rev().collect::<PathBuf>());
-    ends.into_iter().find(|end| folder.join(end).is_file())
 }

@@ -4,6 +4,5 @@ pub mod codec;
 pub mod control;
 pub mod function;
 pub mod program;
-pub mod release;
 pub mod solver;
 pub mod unbuilt;

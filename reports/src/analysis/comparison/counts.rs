@@ -1,11 +1,12 @@
-//! The verdicts on instruction counts, and the gate's two stricter settings.
+//! The rows of instruction counts and simulated costs.
 
 use itertools::Itertools;
 
+use super::Comparison;
+use super::grounds::Grounds;
 use super::row::{Change, Note, Obstacle, Row};
-use super::{Comparison, Outcome};
 use crate::analysis::Estimate;
-use crate::analysis::subject::{Metric, Setting};
+use crate::analysis::subject::{Metric, Setting, Subject};
 use crate::record::InstructionCount;
 
 /// Why one side has no count.
@@ -16,104 +17,74 @@ pub(crate) struct Uncounted {
     pub(crate) reason: Option<String>,
 }
 
-impl Comparison<'_> {
-    /// Lets the counts decide. A time then only stands beside its count, and what has no count is inconclusive.
-    pub fn gate_on_instructions(&mut self) {
-        self.by_counts = true;
-        self.judge_counts(self.threshold.percent());
-    }
-
-    /// Makes an inconclusive comparison fail.
-    pub fn fail_if_inconclusive(&mut self) {
-        self.fails_inconclusive = true;
-    }
-
-    /// Whether the gate fails, on its present settings.
-    pub fn fails(&self) -> bool {
-        self.has_regression() || (self.fails_inconclusive && self.outcome == Outcome::Inconclusive)
-    }
-
-    /// Makes the rows of counts afresh. A change of at most `percent` is no change.
-    pub(crate) fn judge_counts(&mut self, percent: f64) {
-        self.rows.retain(|row| row.metric != Metric::Instructions);
-        let mut names =
-            self.runs.iter().flat_map(|run| &run.instructions).map(|count| count.name.clone()).unique().collect_vec();
-        if names.is_empty() && self.by_counts {
-            names = self
-                .rows
-                .iter()
-                .filter(|row| row.metric == Metric::Time)
-                .map(|row| row.name.clone())
-                .unique()
-                .collect();
-        }
-        for name in names {
-            // What has come or gone has a row that says so.
-            let is_one_sided =
-                self.rows.iter().filter(|row| row.name == name).all(|row| row.metric == Metric::Presence);
-            let row = self.count_row(name, percent);
-            if !is_one_sided && (row.figures.is_some() || self.by_counts) {
-                let after =
-                    self.rows.iter().rposition(|other| other.name == row.name).map_or(self.rows.len(), |at| at + 1);
-                self.rows.insert(after, row);
-            }
-        }
-        if self.by_counts {
-            let is_counted = |row: &&Row| row.metric == Metric::Instructions && row.verdict != Change::Inconclusive;
-            let counted = self.rows.iter().filter(is_counted).map(|row| row.name.clone()).collect_vec();
-            // With no count beside it, a time that is surely slower still fails.
-            for row in self.rows.iter_mut().filter(|row| row.metric == Metric::Time && row.figures.is_some()) {
-                row.gates = !counted.contains(&row.name) && (counted.is_empty() || row.verdict != Change::Inconclusive);
-            }
-        }
-        self.conclude();
-    }
-
-    fn count_row(&self, name: String, percent: f64) -> Row {
-        let found = self.runs.map(|run| run.instructions.iter().find(|count| count.name == name));
-        let side = |side: usize| match found[side] {
-            Some(&InstructionCount { instructions: Some(count @ 1..), boards, .. }) => Ok((count as f64, boards)),
-            other => Err(Uncounted {
+impl<'a> Comparison<'a> {
+    /// The old and the new count of this name, or why they cannot be compared.
+    fn counts(&self, name: &str) -> Result<[&'a InstructionCount; 2], Note> {
+        let side = |side: usize| match self.runs[side].instructions.iter().find(|count| count.name == name) {
+            Some(count @ InstructionCount { instructions: Some(1..), .. }) => Ok(count),
+            other => Err(Note::Uncounted(Uncounted {
                 label: self.labels[side].to_owned(),
                 reason: other.and_then(|count| count.reason.clone()),
-            }),
+            })),
         };
-        let row = Row::named(name.clone(), Setting::Counted, Metric::Instructions, Change::Inconclusive);
-        let ((old, old_boards), (new, new_boards)) = match side(1).and_then(|new| Ok((side(0)?, new))) {
-            Ok(both) => both,
-            Err(uncounted) => return Row { note: Note::Uncounted(uncounted), ..row },
-        };
-        let row = Row { figures: Some([old, new]), ..row };
-        let [old_run, new_run] = self.runs;
+        let new = side(1)?;
+        let old = side(0)?;
         let is_debug = self.runs.map(|run| run.bench.as_ref().is_some_and(|bench| bench.debug_build));
         let obstacles = [
-            (old_boards != new_boards, Obstacle::DifferentBoards),
+            (old.boards != new.boards, Obstacle::DifferentBoards),
+            (old.whole_program != new.whole_program, Obstacle::OneWholeProgram),
             // The C library picks its string functions by the processor.
-            (old_run.machine.cpu != new_run.machine.cpu, Obstacle::DifferentMachines),
-            (is_debug[0] != is_debug[1] && boardjudge_solvers::by_name(&name).is_ok(), Obstacle::OneDebugBuild),
+            (self.runs[0].machine.cpu != self.runs[1].machine.cpu, Obstacle::DifferentMachines),
+            (is_debug[0] != is_debug[1] && boardjudge_solvers::by_name(name).is_ok(), Obstacle::OneDebugBuild),
         ];
-        if let Some(&(_, obstacle)) = obstacles.iter().find(|(holds, _)| *holds) {
-            return Row { note: Note::NoVerdict(obstacle), ..row };
+        match obstacles.into_iter().find(|(holds, _)| *holds) {
+            Some((_, obstacle)) => Err(Note::NoVerdict(obstacle)),
+            None => Ok([old, new]),
         }
-        let verdict = match 100.0 * (new - old) / old {
-            change if change > percent => Change::Slower,
-            change if change < -percent => Change::Faster,
-            _ => Change::Unchanged,
-        };
-        Row { ratio: Some(Estimate::exactly(new / old)), verdict, ..row }
     }
 
-    /// Each count with a time of the same thing that tells another story: by its verdict, or by surely going the other way.
+    pub(super) fn grounds(&self, old: &Subject, new: &Subject) -> Grounds {
+        let counts = self.counts(&old.name).ok().filter(|_| old.setting != Setting::Contest);
+        let counts = counts.map_or([None; 2], |both| both.map(Some));
+        let code = [old.code.as_deref(), new.code.as_deref()];
+        Grounds::new(code, counts, self.standard.threshold, self.standard.counts_decide)
+    }
+
+    /// The rows of one name's counts. `time` is as much as its times surely show.
+    pub(super) fn count_rows(&self, name: &str, grounds: Grounds, time: Option<Estimate>) -> Vec<Row> {
+        let blank = |metric| Row::named(name.to_owned(), Setting::Counted, metric, Change::Inconclusive);
+        let counts = match self.counts(name) {
+            Ok(counts) => counts,
+            Err(note) => {
+                let was_tried = self.runs.iter().flat_map(|run| &run.instructions).any(|count| count.name == name);
+                let row = Row { note, gates: false, ..blank(Metric::Instructions) };
+                return Vec::from_iter((was_tried || self.standard.counts_decide).then_some(row));
+            }
+        };
+        let row = |metric, figure: fn(&InstructionCount) -> Option<u64>, verdict: Option<Change>| {
+            let figures = [figure(counts[0])? as f64, figure(counts[1])? as f64];
+            let verdict = verdict?;
+            let gates = verdict != Change::Slower || grounds.counts_fail(time);
+            let ratio = Some(Estimate::exactly(figures[1] / figures[0]));
+            Some(Row { figures: Some(figures), ratio, verdict, gates, ..blank(metric) })
+        };
+        let instructions = row(Metric::Instructions, |count| count.instructions, grounds.instructions_verdict());
+        let cost = row(Metric::SimulatedCost, InstructionCount::simulated_cost, grounds.cost_verdict());
+        let misses =
+            counts[0].misses.zip(counts[1].misses).filter(|_| grounds.cost_verdict() != Some(Change::Unchanged));
+        let note = misses.map_or(Note::None, |(old, new)| Note::Misses([old, new]));
+        instructions.into_iter().chain(cost.map(|row| Row { note, ..row })).collect()
+    }
+
+    /// Each count of instructions with a time of the same thing that surely goes another way.
     pub(crate) fn disagreements(&self) -> impl Iterator<Item = (&Row, &Row)> {
-        let decided = |row: &&Row| row.metric == Metric::Instructions && row.verdict != Change::Inconclusive;
-        self.rows.iter().filter(decided).filter_map(|count| {
-            let disagrees = |time: &&Row| match (count.verdict, time.verdict, time.ratio) {
-                (Change::Slower, Change::Inconclusive, Some(ratio)) => ratio.high < 1.0,
-                (Change::Faster, Change::Inconclusive, Some(ratio)) => ratio.low > 1.0,
-                (count, time, ratio) => time != Change::Inconclusive && ratio.is_some() && time != count,
-            };
-            let mut times = self.rows.iter().filter(|row| row.metric == Metric::Time && row.name == count.name);
-            Some((count, times.find(disagrees)?))
-        })
+        let counts = self.rows.iter().filter(|row| row.metric == Metric::Instructions && row.figures.is_some());
+        let pairs = counts.cartesian_product(self.rows.iter().filter(|row| row.metric == Metric::Time));
+        let disagree = |(count, time): &(&Row, &Row)| match (count.verdict, time.verdict) {
+            _ if count.name != time.name => false,
+            (Change::Slower, time) => matches!(time, Change::Faster | Change::Unchanged | Change::Acceptable),
+            (_, time) => time == Change::Slower,
+        };
+        pairs.filter(disagree).unique_by(|(count, _)| &count.name)
     }
 }

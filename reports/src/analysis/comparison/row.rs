@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::analysis::Estimate;
 use crate::analysis::strength::score_change;
 use crate::analysis::subject::{Metric, Setting, Subject};
-use crate::record::Wrong;
+use crate::record::{Misses, Wrong};
 
 /// How a figure changed. The worst come first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
@@ -22,6 +22,8 @@ pub(crate) enum Change {
     Faster,
     Smaller,
     New,
+    /// A time that passes, though it is too rough to be called unchanged.
+    Acceptable,
     Unchanged,
 }
 
@@ -44,10 +46,14 @@ pub(crate) enum Obstacle {
     DifferentBoards,
     #[serde(rename = "only one is a debug build")]
     OneDebugBuild,
+    #[serde(rename = "only one is a whole program")]
+    OneWholeProgram,
     #[serde(rename = "no control was timed")]
     NoControl,
     #[serde(rename = "too few rounds")]
     TooFewRounds,
+    #[serde(rename = "the answers are not at hand")]
+    NoAnswers,
 }
 
 /// What a reader needs to know beyond a row's figures.
@@ -64,6 +70,15 @@ pub(crate) enum Note {
     NewAndWrong(Wrong),
     /// In percentage points.
     ScoreChange(Estimate),
+    SameCode,
+    /// What the times of two separate runs suggest, which is too little for a verdict.
+    Seems(Change),
+    /// The old program failed, so it has no time.
+    NoBaseline,
+    /// The old and the new.
+    Misses([Misses; 2]),
+    OverBudget(u64),
+    WithinBudget(u64),
 }
 
 #[derive(Clone, Debug)]
@@ -77,8 +92,10 @@ pub(crate) struct Row {
     pub(crate) ratio: Option<Estimate>,
     pub(crate) verdict: Change,
     pub(crate) note: Note,
-    /// Whether its verdict bears on the outcome. A time beside a count need not.
+    /// Whether its verdict bears on the outcome.
     pub(crate) gates: bool,
+    /// Whether it is about the speed of a solver that only puts the entries in context.
+    pub(crate) is_context: bool,
 }
 
 impl Row {
@@ -87,7 +104,17 @@ impl Row {
     }
 
     pub(crate) fn named(name: String, setting: Setting, metric: Metric, verdict: Change) -> Self {
-        Self { name, setting, metric, figures: None, ratio: None, verdict, note: Note::None, gates: true }
+        Self {
+            name,
+            setting,
+            metric,
+            figures: None,
+            ratio: None,
+            verdict,
+            note: Note::None,
+            gates: true,
+            is_context: false,
+        }
     }
 
     pub(crate) fn is_regression(&self) -> bool {
@@ -99,7 +126,7 @@ impl Row {
         let [less, more] = match metric {
             Metric::WrongAnswers | Metric::Forfeits => [Change::Better, Change::Worse],
             Metric::Points | Metric::Answered => [Change::Worse, Change::Better],
-            Metric::Cycles => [Change::Faster, Change::Slower],
+            Metric::Cycles | Metric::WorstBoard => [Change::Faster, Change::Slower],
             _ => [Change::Smaller, Change::Larger],
         };
         let verdict = match new.cmp(&old) {
@@ -127,7 +154,16 @@ impl Row {
     /// Mending ten boards does not excuse breaking one.
     pub(crate) fn of_answers(old: &Subject, new: &Subject) -> Self {
         let row = Self::exact(old, Metric::WrongAnswers, old.wrong.count, new.wrong.count);
+        let is_same_code = old.code.is_some() && old.code == new.code;
+        let is_unlisted = new.wrong.count > 0 && new.wrong.lines.is_empty();
         match new.wrong.first_beyond(&old.wrong) {
+            // A slow function is checked on some of the boards, and two runs need not choose the same.
+            _ if is_same_code && matches!(old.setting, Setting::Function { .. }) => {
+                Self { verdict: Change::Unchanged, ..row }
+            }
+            None if is_unlisted && !is_same_code && row.verdict != Change::Worse => {
+                Self { verdict: Change::Inconclusive, note: Note::NoVerdict(Obstacle::NoAnswers), ..row }
+            }
             Some(line) => Self { verdict: Change::Worse, note: Note::NewlyWrong(line), ..row },
             None => row,
         }

@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 
+use super::grounds::Grounds;
 use super::row::{Change, Note, Obstacle, Row};
-use super::threshold::Threshold;
+use crate::analysis::Estimate;
 use crate::analysis::estimate::quantile;
-use crate::analysis::subject::{Bound, Timing};
-use crate::analysis::{Difference, Estimate};
+use crate::analysis::subject::{Bound, Setting, Timing};
 use crate::record::{Bench, Record};
 
 /// The chance that any interval of an interleaved comparison misses the truth. It is shared among the rows.
@@ -17,6 +17,8 @@ pub const GATE_RISK: f64 = 0.01;
 const QUICK: [f64; 2] = [0.05, 0.25];
 /// With fewer, none may be undisturbed.
 const FEWEST_SAMPLES: usize = 6;
+/// A neighbour on the same core can take half of it for a whole run, and the controls need not notice.
+const UNSEEN_DRIFT: f64 = 2.0;
 
 /// The basis on which two runs' times can be compared.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -63,10 +65,36 @@ impl Basis {
         Some(Self::Controlled { drift, least: least / disagreement, most: most * disagreement })
     }
 
-    /// Fills in an inconclusive row, and decides it if the times allow.
-    pub(crate) fn judge(self, row: Row, old: &Timing, new: &Timing, threshold: Threshold) -> Row {
-        let row = Row { figures: Some([old, new].map(|side| quantile(&side.samples, 0.5))), ..row };
-        let ratio = match self {
+    /// Fills in a row of time, and decides it if the grounds allow. Also gives as much as the times surely show.
+    pub(super) fn judge(self, row: Row, old: &Timing, new: &Timing, grounds: Grounds) -> (Row, Option<Estimate>) {
+        let mut row = Row { figures: Some([old, new].map(|side| quantile(&side.samples, 0.5))), ..row };
+        let mut sure = None;
+        match self.ratio(old, new) {
+            Ok(ratio) if matches!(self, Self::Controlled { .. }) && ratio.low < ratio.high => {
+                row.ratio = Some(ratio);
+                sure = Some(judge_apart(&mut row, ratio, grounds));
+            }
+            Ok(ratio) => {
+                row.ratio = Some(ratio);
+                row.verdict = grounds.time_verdict(ratio, grounds.is_within_threshold(ratio.value));
+                sure = Some(ratio);
+            }
+            Err(cause) => {
+                row.note = Note::NoVerdict(cause);
+                if grounds.counts_show_no_growth() {
+                    row.verdict = Change::Acceptable;
+                }
+            }
+        }
+        if grounds.same_code {
+            row.verdict = Change::Unchanged;
+            row.note = Note::SameCode;
+        }
+        (row, sure)
+    }
+
+    fn ratio(self, old: &Timing, new: &Timing) -> Result<Estimate, Obstacle> {
+        match self {
             _ if old.boards != new.boards => Err(Obstacle::DifferentBoards),
             Self::NotCompared { cause } if cause != Obstacle::NoControl => Err(cause),
             // A record compared with itself: there was one measurement, so there is no noise between two.
@@ -82,12 +110,26 @@ impl Basis {
             Self::Controlled { drift, least, most } => {
                 Ok(apart(old, new, Estimate { value: drift, low: least, high: most }))
             }
-        };
-        match ratio {
-            Ok(ratio) => Row { ratio: Some(ratio), verdict: verdict(ratio, threshold), ..row },
-            Err(cause) => Row { note: Note::NoVerdict(cause), ..row },
         }
     }
+}
+
+/// Decides a row of times from separate runs, and gives their ratio with room for drift that nothing measured.
+fn judge_apart(row: &mut Row, ratio: Estimate, grounds: Grounds) -> Estimate {
+    let sure = Estimate { low: ratio.low / UNSEEN_DRIFT, high: ratio.high * UNSEEN_DRIFT, ..ratio };
+    row.verdict = grounds.time_verdict(sure, grounds.is_within_threshold(ratio.low));
+    // A busy machine can stretch a wall time by any factor. Only the function clock leaves waiting out.
+    if row.verdict == Change::Slower && !matches!(row.setting, Setting::Function { .. }) {
+        row.verdict = Change::Inconclusive;
+    }
+    if matches!(row.verdict, Change::Inconclusive | Change::Acceptable) {
+        if !grounds.is_within_threshold(ratio.low) {
+            row.note = Note::Seems(Change::Slower);
+        } else if !grounds.is_within_threshold(1.0 / ratio.high) {
+            row.note = Note::Seems(Change::Faster);
+        }
+    }
+    sure
 }
 
 fn ratio_at(share: f64, old: &[f64], new: &[f64]) -> f64 {
@@ -114,15 +156,5 @@ fn allowance(bound: Bound) -> f64 {
         // Its threads may have had a core each in one run, and one between them in the other.
         Bound::System { threads } => 1.25 * threads as f64,
         Bound::Unknown => f64::INFINITY,
-    }
-}
-
-/// A verdict needs the whole interval on one side of the threshold.
-fn verdict(ratio: Estimate, threshold: Threshold) -> Change {
-    match ratio.difference(threshold.percent()) {
-        Difference::Slower => Change::Slower,
-        Difference::Faster => Change::Faster,
-        Difference::Negligible => Change::Unchanged,
-        Difference::Undecided => Change::Inconclusive,
     }
 }
