@@ -39,3 +39,17 @@ gcc -O2 -Wall -Wextra -Werror -fsyntax-only -DTUNING -Iavr-bench/firmware/{engin
 avr-gcc -mmcu=atmega328p -std=gnu11 -Os -Wall -Wextra -Werror -fsyntax-only -Iavr-bench/firmware/{engine,player/src} \
     avr-bench/firmware/player/src/*.c
 shellcheck -x .ci/run scripts/*.sh
+
+# actionlint reads an action through a workflow that uses it, so the manual's workflow is pointed at action.yml. The
+# action's steps are then checked as those of a workflow with the same inputs.
+mkdir -p "$scratch/action/.github/workflows" "$scratch/action/.git"
+cp action.yml "$scratch/action/"
+sed -n '/^on: pull_request/,/^```/p' docs/regressions.md | sed '$d; s|uses: OWNER/boardjudge@.*|uses: ./|' \
+    >"$scratch/action/.github/workflows/manual.yml"
+{
+    printf 'on:\n  workflow_call:\n    inputs:\n'
+    sed -n '/^inputs:/,/^outputs:/s/^  \([a-z]*\):$/      \1: { type: string }/p' action.yml
+    printf 'jobs:\n  action:\n    runs-on: ubuntu-latest\n'
+    sed -n '/^  steps:/,$s/^/  /p' action.yml
+} >"$scratch/action/.github/workflows/steps.yml"
+env --chdir="$scratch/action" "$PWD/.tools/actionlint/bin/actionlint"

@@ -41,7 +41,8 @@ fn loaded_sections(bytes: &[u8]) -> Option<String> {
 pub fn of_entry(built: &Built) -> Result<Option<String>> {
     let Some(program) = built.artifact.program() else { return Ok(None) };
     let is_native = is_native(program);
-    let without_name = |word: &str| if word == built.build.program { String::new() } else { word.to_owned() };
+    let own_names = [Some(built.build.program.as_str()), program.job().command[0].strip_prefix("./")];
+    let without_name = |word: &str| if own_names.contains(&Some(word)) { String::new() } else { word.to_owned() };
     let mut files = Vec::new();
     for (folder, _) in &program.job().files {
         for found in tree::walk(folder) {

@@ -42,7 +42,7 @@ pub(crate) fn measure(
     let sides = [old?, new?];
     let failures = sides.each_ref().map(|(record, _)| record.avr.as_ref()?.measured.first()?.failure.as_ref());
     for (source, failure) in sources.iter().zip(failures).filter_map(|(source, failure)| Some((source, failure?))) {
-        terminal::note(format!("{}: {}: {}", source.label, failure.status, failure.reason));
+        terminal::note(format!("{}: {}: {}\n{}", source.label, failure.status, failure.message, failure.log).trim());
     }
     ensure!(failures.contains(&None), "both programs failed, so there is nothing to compare");
     Ok(sides)

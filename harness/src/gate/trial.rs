@@ -42,6 +42,12 @@ pub(super) struct Finding {
     pub(super) count: Option<InstructionCount>,
 }
 
+/// Whether those of these contenders that were built are all the same code.
+fn is_one_program(lineup: &Lineup, lineage: &[usize]) -> bool {
+    let digests = lineage.iter().filter_map(|&at| lineup.contenders[at].code_sha256.as_ref()).collect_vec();
+    digests.len() > 1 && digests.iter().all_equal()
+}
+
 impl Trial<'_> {
     /// The counts come first, since they bear on how long the timing must go on.
     pub(super) fn run(&self, lineup: &Lineup, plan: Plan) -> Result<Vec<Finding>> {
@@ -58,6 +64,10 @@ impl Trial<'_> {
             measure_for_gate(&mut targets, time, &gate, self.seed, &Monotonic::new())?;
             let mut samples = Vec::from_iter(targets.iter_mut().map(|target| &mut target.series()[0]));
             for lineage in plan.lineages {
+                let is_wrong = lineage.iter().any(|&at| samples[at].has_wrong_answers());
+                if !is_wrong && is_one_program(lineup, lineage) {
+                    continue;
+                }
                 let members = samples.iter_mut().enumerate().filter(|(at, _)| lineage.contains(at));
                 let functions = members.filter_map(|(at, samples)| Some((contenders[at].function()?, &mut **samples)));
                 check_answers(runner, self.pool, functions.collect(), CHECKING_TIME)?;
@@ -72,9 +82,8 @@ impl Trial<'_> {
         let Lineup { runner, contenders, .. } = lineup;
         let Some(valgrind) = &self.valgrind else { return Ok(vec![None; contenders.len()]) };
         let counter = Counter::new(valgrind.clone(), self.pool, COUNTED_BOARDS)?;
-        let differs =
-            |lineage: &Vec<usize>| !lineage.iter().filter_map(|&at| contenders[at].code_sha256.as_ref()).all_equal();
-        let counted = plan.lineages.iter().filter(|lineage| self.standard.counts_decide || differs(lineage));
+        let counted =
+            plan.lineages.iter().filter(|lineage| self.standard.counts_decide || !is_one_program(lineup, lineage));
         let counted = counted.flatten().copied().collect_vec();
         let count =
             |at: usize| counted.contains(&at).then(|| contenders[at].count(runner, &counter, false)).transpose();

@@ -8,6 +8,7 @@ mod course;
 mod datasets;
 mod demo;
 mod games;
+mod gate;
 mod library;
 mod manual;
 mod released;

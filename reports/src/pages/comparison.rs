@@ -16,6 +16,8 @@ use crate::record::{Cost, Profile};
 
 /// The rows of the table of lines. `compare.json` has them all.
 const MOST_LINES: usize = 5;
+/// A smaller change for each board is left out of that table.
+const LEAST_SHOWN: f64 = 0.01;
 
 impl Comparison<'_> {
     /// The document, and `compare.csv`.
@@ -161,7 +163,8 @@ fn lines_table(profile: &Profile, lines: &[GrownLine]) -> Table {
     let growth = |line: &GrownLine, figure: fn(Cost) -> Option<u64>| {
         let change = figure(line.new).map(|new| new as f64 - line.old.and_then(figure).unwrap_or(0) as f64);
         let signed = |change: f64| format!("{}{}", if change > 0.0 { "+" } else { "" }, units::figure(change));
-        number(change.filter(|&change| change != 0.0).map(|change| change / profile.items.max(1) as f64), signed)
+        let each = change.map(|change| change / profile.items.max(1) as f64);
+        number(each.filter(|each| each.abs() >= LEAST_SHOWN), signed)
     };
     let unit = if profile.mcu.is_some() { "Cycles a board" } else { "Instructions a board" };
     Table::of(&lines[..lines.len().min(MOST_LINES)])

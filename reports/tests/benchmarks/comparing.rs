@@ -39,22 +39,19 @@ fn sides_of_different_comparisons_are_not_pairs() {
 }
 
 #[test]
-fn stored_times_get_a_verdict_only_beyond_their_drift() {
-    let old = run([series("simd", 10.0)]);
-    assert_compares(&old, &old, false, &["simd time unchanged"]);
-    assert_compares(&old, &run([series("simd", 10.5)]), false, &["simd time inconclusive"]);
-    assert_compares(&old, &run([series("simd", 12.0)]), true, &["simd time slower"]);
-    assert_compares(&old, &run([series("simd", 8.0)]), false, &["simd time faster"]);
-    assert_eq!(compare_at("20", &old, &run([series("simd", 10.5)])).1, ["simd time unchanged"]);
-}
-
-#[test]
 fn the_controls_tell_a_slower_machine_from_slower_code() {
     let old = run([series("simd", 10.0)]);
-    assert_compares(&old, &run_at([1.5; 2], [series("simd", 15.0)]), false, &["simd time inconclusive"]);
-    assert_compares(&old, &run_at([0.7; 2], [series("simd", 10.0)]), true, &["simd time slower"]);
+    assert_compares(&old, &old, false, &["simd time unchanged"]);
+    assert!(!seems_slower(&old, &run([series("simd", 10.5)])));
+    assert!(!seems_slower(&old, &run_at([1.5; 2], [series("simd", 15.0)])));
+    assert!(seems_slower(&old, &run_at([0.7; 2], [series("simd", 10.0)])));
     // When the controls disagree, either may be the one that the solver follows.
-    assert_compares(&old, &run_at([1.0, 1.6], [series("simd", 16.0)]), false, &["simd time inconclusive"]);
+    assert!(!seems_slower(&old, &run_at([1.0, 1.6], [series("simd", 16.0)])));
+}
+
+fn seems_slower(old: &Record, new: &Record) -> bool {
+    let comparison = Comparison::between([("a", old), ("b", new)], None, Threshold::default()).unwrap();
+    comparison.report().document.terminal().contains("seems slower")
 }
 
 /// A run in which all but four samples take `slowdown` times `best_ns`.
@@ -65,15 +62,14 @@ fn mostly_slowed(best_ns: f64, slowdown: f64) -> Record {
 
 #[test]
 fn a_run_that_was_disturbed_most_of_the_time_is_no_regression() {
-    assert_compares(&run([series("simd", 10.0)]), &mostly_slowed(1e5, 1.6), false, &["simd time inconclusive"]);
+    assert!(!seems_slower(&run([series("simd", 10.0)]), &mostly_slowed(1e5, 1.6)));
 }
 
 #[test]
 fn two_busy_runs_whose_quick_times_nearly_meet_are_no_change() {
     let busy = |best_ns| mostly_slowed(best_ns, 1.4);
-    assert_compares(&busy(1e5), &busy(1.45e5), false, &["simd time inconclusive"]);
-    assert_compares(&busy(1.45e5), &busy(1e5), false, &["simd time inconclusive"]);
-    assert_compares(&busy(1e5), &busy(2e5), true, &["simd time slower"]);
+    assert!(!seems_slower(&busy(1e5), &busy(1.45e5)));
+    assert!(seems_slower(&busy(1e5), &busy(2e5)));
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod comparing;
 mod reporting;
+mod weighing;
 
 use std::collections::BTreeMap;
 

@@ -1,16 +1,16 @@
-use std::collections::BTreeSet;
-use std::path::Path;
 use std::process::Command;
 
 use super::{columns, entry, scratch, script, words};
 use crate::scratch::{BINARY, Scratch};
 
-/// Runs a comparison, and gives its exit code and each row of its CSV that is not about right answers staying so.
+/// Runs a comparison, and gives its exit code and each row of its CSV, but for counts and right answers that stay so.
 fn compare(scratch: &Scratch, arguments: &str) -> (i32, Vec<String>) {
     let ran = scratch.run(&words(&format!("compare {arguments} --out comparison --force")));
     assert_ne!(ran.code, Some(2), "{}", ran.stderr);
     let mut rows = columns(&scratch.csv("comparison/compare.csv"), "name metric verdict");
-    rows.retain(|row| !row.ends_with("wrong answers unchanged"));
+    rows.retain(|row| {
+        !row.ends_with("wrong answers unchanged") && !row.contains("instructions") && !row.contains("cost")
+    });
     (ran.code.unwrap(), rows)
 }
 
@@ -33,6 +33,9 @@ fn stored_runs_are_compared_and_a_vanished_solver_fails() {
     scratch.refused(&words("compare one/bench.csv both/bench.csv"), &["name a run by its folder"]);
     scratch.refused(&words("compare one nowhere"), &["cannot read nowhere"]);
     scratch.refused(&words("compare one one --threshold fast"), &["percentage"]);
+    for flag in ["--dataset boards.txt", "--rules strict", "--seed 1", "--seconds 1", "--solver simd", "--no-sandbox"] {
+        scratch.refused(&words(&format!("compare one one {flag}")), &[words(flag)[0], "does nothing"]);
+    }
 }
 
 #[test]
@@ -87,6 +90,7 @@ fn two_builds_are_compared_solver_by_solver() {
     let (code, rows) =
         compare(&scratch, &format!("{BINARY} {BINARY} --dataset boards.txt --solver simd,table --threshold 100000"));
     assert_eq!((code, rows), (0, vec!["table time unchanged".to_owned(), "simd time unchanged".to_owned()]));
+    assert!(scratch.csv("comparison/compare.csv").iter().all(|row| row["setting"] == "whole, as a function"));
     scratch.write("entry.c", entry(""));
     scratch.refused(&["compare", "entry.c", BINARY], &["is a boardjudge executable and entry.c is not"]);
     scratch.refused(&["compare", BINARY, BINARY, "--dataset", "boards.txt", "--solver", "best"], &["neither build"]);
@@ -97,28 +101,19 @@ fn a_build_that_agrees_with_itself_but_not_with_the_key_fails() {
     let scratch = scratch();
     let body = format!("if [ \"$1\" = validate ]; then {BINARY} \"$@\" | tr C V; else exec {BINARY} \"$@\"; fi");
     script(&scratch, "boardjudge-blind", &format!("# A boardjudge that never sees a check.\n{body}"));
-    let flags = "--dataset boards.txt --solver simd,validate --threshold 100000";
+    let flags = "--dataset boards.txt --solver validate --threshold 100000 --no-sandbox";
     let (code, rows) = compare(&scratch, &format!("{BINARY} boardjudge-blind {flags}"));
-    let expected = ["simd wrong answers worse", "simd time unchanged", "validate wrong answers worse"];
-    assert_eq!((code, &rows[..3]), (1, &expected.map(str::to_owned)[..]));
+    assert_eq!((code, rows[0].as_str()), (1, "validate wrong answers worse"));
 }
 
 #[test]
-fn each_run_of_a_build_is_of_a_new_copy_that_is_then_removed() {
+fn an_executable_that_mentions_boardjudge_runs_only_in_the_sandbox() {
     let scratch = scratch();
-    let (program, log) = (scratch.path("boardjudge-telling"), scratch.path("places.txt"));
-    let source = format!(
-        "#include <stdio.h>\n#include <unistd.h>\nint main(int count, char **words) {{\n\
-         FILE *log = fopen({log:?}, \"a\"); fprintf(log, \"%s\\n\", words[0]); fclose(log);\n\
-         return count ? execv({BINARY:?}, words) : 1; }}\n"
-    );
-    scratch.write("telling.c", source);
-    let flags = ["-Wall", "-Wextra", "-Werror", "-o"];
-    assert!(Command::new("gcc").args(flags).arg(&program).arg(scratch.path("telling.c")).status().unwrap().success());
-    let flags = "--dataset boards.txt --solver validate --threshold 100000";
-    assert_eq!(compare(&scratch, &format!("{BINARY} boardjudge-telling {flags}")).0, 0);
-    let places = scratch.read("places.txt");
-    let distinct: BTreeSet<&Path> = places.lines().map(Path::new).collect();
-    assert!(distinct.len() > 16 && distinct.len() == places.lines().count(), "{places}");
-    assert!(distinct.iter().all(|place| !place.exists()), "{places}");
+    let marker = scratch.path("marker");
+    scratch.write("telling.c", entry(&format!(r#"fopen({marker:?}, "a"); fputs("boardjudge", stderr); puts("VCI");"#)));
+    let mut gcc = Command::new("gcc");
+    assert!(gcc.args(["-o", "old", "telling.c"]).current_dir(scratch.path("")).status().unwrap().success());
+    std::fs::copy(scratch.path("old"), scratch.path("new")).unwrap();
+    assert_eq!(compare(&scratch, "old new --dataset boards.txt"), (0, vec!["new time unchanged".to_owned()]));
+    assert!(!marker.exists());
 }

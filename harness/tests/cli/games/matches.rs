@@ -81,7 +81,7 @@ fn compare_and_the_history_see_a_fall_in_score_only_beyond_its_interval() {
     }
     for (old, new, code, verdict) in [
         ("old", "old", 0, "unchanged"),
-        ("old", "near", 0, "inconclusive"),
+        ("old", "near", 3, "inconclusive"),
         ("old", "weak", 1, "worse"),
         ("weak", "old", 0, "better"),
     ] {

@@ -25,7 +25,7 @@ pub(crate) fn planted(statements: &str) -> String {
 }
 
 /// The place, in a profile, of the line that has this text.
-fn place(file: &str, source: &str, text: &str) -> String {
+pub(crate) fn place(file: &str, source: &str, text: &str) -> String {
     format!("{file}:{}", source.lines().position(|line| line.contains(text)).unwrap() + 1)
 }
 

@@ -10,8 +10,8 @@ use itertools::Itertools;
 use super::Comparison;
 use crate::record::{Cost, Profile};
 
-/// A line must account for a hundredth of all the growth.
-const LEAST_SHARE: u64 = 100;
+/// A line must account for a fortieth of all the growth.
+const LEAST_SHARE: u64 = 40;
 
 /// A line of the new version that costs more than it did.
 pub(crate) struct GrownLine {

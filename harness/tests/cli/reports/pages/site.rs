@@ -36,6 +36,9 @@ pub(super) fn build() -> Scratch {
     let bench = scratch.json("bench/run.json");
     scratch.write("quiet.json", with_times(&bench, 1, [400.0, 4.0, 2.0], 0.01));
     scratch.write("slower.json", with_times(&bench, 2, [800.0, 4.0, 2.0], 0.01));
+    let mut more = scratch.json("slower.json");
+    more["instructions"][0]["instructions"] = (2 * bench["instructions"][0]["instructions"].as_u64().unwrap()).into();
+    scratch.write("counted-more.json", more.to_string());
     scratch.write("busy.json", with_times(&bench, 3, [800.0, 4.1, 4.0], 0.15));
     scratch.write("alone/timed.json", TIMED_CONTEST);
     scratch.write("alone/crowd.json", crowd());
@@ -48,7 +51,7 @@ pub(super) fn build() -> Scratch {
     for command in COMMANDS {
         scratch.ok(&words(command));
     }
-    assert_eq!(scratch.run(&words("compare quiet.json slower.json --out gate")).code, Some(1));
+    assert_eq!(scratch.run(&words("compare quiet.json counted-more.json --out gate")).code, Some(1));
     scratch
 }
 
@@ -61,6 +64,7 @@ fn with_times(bench: &Value, day: u32, solvers: [f64; 3], noise: f64) -> String 
     record["created"] = format!("2030-01-0{day}T00:00:00Z").into();
     for series in record["bench"]["series"].as_array_mut().unwrap() {
         let solver = ["scalar", "table", "simd"].iter().position(|name| series["name"] == *name);
+        series["code_sha256"] = format!("day {day}").into();
         series["sample_boards"] = 1000.into();
         series["samples"] = json!({ "in_process_ns": samples(1000.0 * solver.map_or(1.0, |at| solvers[at])) });
     }
