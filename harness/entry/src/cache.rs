@@ -16,7 +16,7 @@ const KEPT_FOR: Duration = Duration::from_secs(7 * 24 * 3600);
 const STAGE: &str = "stage-";
 
 /// Holds the digest of a build's other files, so that a damaged build is noticed.
-const SEAL: &str = ".seal";
+pub(crate) const SEAL: &str = ".seal";
 
 pub(crate) struct Cache {
     path: PathBuf,

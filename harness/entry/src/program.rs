@@ -3,10 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use boardjudge_base::tree;
 use boardjudge_datasets::answers::Answers;
 use boardjudge_reports::record::{Limits, ProcessTime, Status};
 use itertools::Itertools;
 
+use crate::cache::SEAL;
 use crate::{BOARDS, Failure};
 use boardjudge_sandbox::{Called, Ending, Finished, Job, Running, Sandbox};
 
@@ -68,6 +70,19 @@ impl Program {
     /// Its command and its files, without any boards.
     pub fn job(&self) -> &Job {
         &self.job
+    }
+
+    /// The files of an entry's build, each with its name in the working folder.
+    pub fn files(&self) -> Result<Vec<(PathBuf, String)>> {
+        let mut files = Vec::new();
+        for (build, _) in &self.job.files {
+            for found in tree::walk(build) {
+                let found = found?;
+                let name = tree::relative(&found, build).to_string_lossy().into_owned();
+                files.extend((found.file_type().is_file() && name != SEAL).then(|| (found.into_path(), name)));
+            }
+        }
+        Ok(files)
     }
 
     /// The job that runs it on a file of boards.

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use boardjudge_base::{provenance, tree};
+use boardjudge_base::provenance;
 use boardjudge_datasets::Digest;
 use boardjudge_entry::{Built, Program};
 use object::elf::SHF_ALLOC;
@@ -14,7 +14,7 @@ use object::{Object, ObjectSection, SectionFlags, SectionKind};
 pub const DRIVER_FOLDER: &str = ".driver";
 
 /// Files that a compiled program does not read when it runs.
-const NOT_READ: [&str; 14] = ["asm", "c", "c++", "cc", "cpp", "cxx", "h", "hh", "hpp", "hxx", "inc", "md", "rs", "s"];
+const SOURCES: [&str; 13] = ["asm", "c", "c++", "cc", "cpp", "cxx", "h", "hh", "hpp", "hxx", "inc", "rs", "s"];
 
 /// The digest of one file. Of an ELF, only what is loaded counts, without the note that holds its build ID.
 pub fn of_file(path: &Path) -> Result<String> {
@@ -44,15 +44,13 @@ pub fn of_entry(built: &Built) -> Result<Option<String>> {
     let own_names = [Some(built.build.program.as_str()), program.job().command[0].strip_prefix("./")];
     let without_name = |word: &str| if own_names.contains(&Some(word)) { String::new() } else { word.to_owned() };
     let mut files = Vec::new();
-    for (folder, _) in &program.job().files {
-        for found in tree::walk(folder) {
-            let found = found?;
-            let name = tree::relative(&found, folder);
-            let extension = name.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-            let is_unused = is_native && (NOT_READ.contains(&&*extension) || name.starts_with(DRIVER_FOLDER));
-            if found.file_type().is_file() && !is_unused {
-                files.push((without_name(&name.to_string_lossy()), of_file(found.path())?));
-            }
+    for (path, name) in program.files()? {
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let is_compiled_in = SOURCES.contains(&&*extension) || name.starts_with(DRIVER_FOLDER);
+        // Python's byte code follows from its sources, but holds their names.
+        let is_unused = is_native && is_compiled_in || extension == "md" || name.contains("__pycache__/");
+        if !is_unused {
+            files.push((without_name(&name), of_file(&path)?));
         }
     }
     files.sort();

@@ -9,6 +9,7 @@ use boardjudge_datasets::Dataset;
 use boardjudge_entry::{BOARDS, Built, Instrumentation, Runner};
 use boardjudge_measure::code::{self, DRIVER_FOLDER};
 use boardjudge_reports::record::file_stem;
+use boardjudge_sandbox::Job;
 use boardjudge_store::output::RunFolder;
 
 use super::lineup::Lineup;
@@ -52,18 +53,12 @@ fn files_of(built: &Built, runner: &Runner) -> Result<Vec<Kept>> {
     let program = built.artifact.program().context("only a program can be kept")?;
     let is_native = code::is_native(program);
     let mut files = Vec::new();
-    for (build, _) in &program.job().files {
-        for found in tree::walk(build) {
-            let found = found?;
-            let name = tree::relative(&found, build).to_string_lossy();
-            if found.file_type().is_file() && !(is_native && name.starts_with(DRIVER_FOLDER)) {
-                let name = if name == BUILT_NAME { PROGRAM.to_owned() } else { name.into_owned() };
-                let is_executable = tree::is_executable(&found.metadata()?);
-                files.push(Kept { name, bytes: fs::read(found.path())?, is_executable });
-            }
+    for (path, name) in program.files()? {
+        if name != BOARDS && !(is_native && name.starts_with(DRIVER_FOLDER)) {
+            let name = if name == BUILT_NAME { PROGRAM.to_owned() } else { name };
+            files.push(Kept { name, bytes: fs::read(&path)?, is_executable: tree::is_executable(&path.metadata()?) });
         }
     }
-    files.retain(|file| file.name != BOARDS);
     if is_native
         && built.build.compiler.is_some()
         && let Ok(rebuilt) = runner.rebuild(built, Instrumentation::DebugInfo)?
@@ -83,7 +78,7 @@ fn files_of(built: &Built, runner: &Runner) -> Result<Vec<Kept>> {
     Ok(files)
 }
 
-fn script(job: &boardjudge_sandbox::Job, is_native: bool) -> Result<String> {
+fn script(job: &Job, is_native: bool) -> Result<String> {
     let quoted = |word: &str| Ok::<_, anyhow::Error>(shlex::try_quote(word)?.into_owned());
     let mut text = format!(
         "#!/bin/sh\n# Runs the program on its boards, with no sandbox. Any arguments go before it, as in:\n\

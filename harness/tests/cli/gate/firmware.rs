@@ -19,7 +19,7 @@ fn firmware(rare: u32, usual: u32) -> String {
 #[test]
 fn a_worse_worst_board_fails_though_the_mean_is_better_unless_a_budget_allows_it() {
     let scratch = with_boards();
-    scratch.write("boards.txt", "!\n".to_owned() + &"no board\n".repeat(99));
+    scratch.write("boards.txt", "!\n".to_owned() + &("K".repeat(64) + "\n").repeat(99));
     scratch.write("a.c", firmware(300, 300));
     scratch.write("b.c", firmware(600, 270));
     let ran = exits(&scratch, 1, "compare a.c b.c --dataset boards.txt --out result");

@@ -74,7 +74,7 @@ fn a_failed_gate_names_the_line_in_each_form() {
 #[test]
 fn cache_misses_are_counted_for_a_whole_program_and_traced_to_their_line() {
     let scratch = with_boards();
-    scratch.write("boards.txt", "no board\n");
+    scratch.write("boards.txt", "K".repeat(64));
     let program = |step: u32| {
         format!(
             "#include <stdio.h>\nstatic volatile char table[1 << 20];\nstatic volatile unsigned step = {step};\n\
@@ -118,7 +118,7 @@ fn a_kept_program_runs_by_itself_and_under_a_tool() {
     scratch.write("it's.py", include_str!("../../../entry/kit/starters/starter.py"));
     exits(&scratch, 0, "bench mine.c it's.py --dataset boards.txt --solver simd --rounds 1 --no-save --keep kept");
     let key = scratch.ok(&["validate", "boards.txt"]).stdout;
-    let first_row = key.lines().next().unwrap().trim();
+    let first_row = key.lines().nth(1).unwrap().trim();
     let folders = std::fs::read_dir(scratch.path("kept")).unwrap().map(|found| found.unwrap().path());
     let scripts: Vec<_> = folders.map(|folder| folder.join("run")).filter(|script| script.exists()).collect();
     assert_eq!(scripts.len(), 2);
