@@ -78,7 +78,7 @@ fn cache_misses_are_counted_for_a_whole_program_and_traced_to_their_line() {
     let program = |step: u32| {
         format!(
             "#include <stdio.h>\nstatic volatile char table[1 << 20];\nstatic volatile unsigned step = {step};\n\
-             int main(void) {{\n  for (unsigned at = 0, by = step; at < 9000000; at++)\n    table[at * by % sizeof table];\n  puts(\"I\");\n}}\n"
+             int main(void) {{\n  for (unsigned at = 0, by = step; at < 300000; at++)\n    table[at * by % sizeof table]++;\n  puts(\"I\");\n}}\n"
         )
     };
     scratch.write("near.c", program(1));
@@ -99,7 +99,7 @@ fn cache_misses_are_counted_for_a_whole_program_and_traced_to_their_line() {
     assert_eq!(scratch.json("result/compare.json")["lines"][0]["place"], "mine.c:6", "{}", ran.stdout);
     let page = scratch.read("far/profile.html");
     let (_, assembly) = page.rsplit_once("mine: assembly").unwrap();
-    assert!(assembly.lines().any(|line| line.contains("9,000,000") && line.contains("mine.c:6")), "{assembly}");
+    assert!(assembly.lines().any(|line| line.contains("300,000") && line.contains("mine.c:6")), "{assembly}");
 }
 
 #[test]
