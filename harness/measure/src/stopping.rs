@@ -16,9 +16,6 @@ pub const MOST_ROUNDS: usize = 1000;
 
 /// After this share of the time, comparisons that lean towards no difference give way to those that do not.
 const OPEN_SHARE: f64 = 0.2;
-/// After this share, a gate keeps only the comparisons that seem slower by more than the margin, if there are any. One
-/// of them is enough to fail it.
-const FOCUS_SHARE: f64 = 1.0 / 3.0;
 
 /// The time to spend, and bounds on the number of rounds.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,8 +32,6 @@ pub struct Question<'a> {
     pub margin_percent: f64,
     /// The chance that any of the answers is wrong. The pairs share it.
     pub risk: f64,
-    /// Whether "no difference" must be shown too. A gate needs that; a contest treats an undecided pair as a tie.
-    pub shows_equality: bool,
 }
 
 /// How much a series needs another round.
@@ -45,7 +40,6 @@ enum Need {
     Decided,
     LeansToNoDifference,
     Suspect,
-    SeemsSlower,
     NoInterval,
 }
 
@@ -71,14 +65,9 @@ impl Budget {
             return;
         }
         let needs = question.map_or_else(|| vec![Need::Suspect; series.len()], |question| question.needs(series));
-        let shows_equality = question.is_some_and(|question| question.shows_equality);
-        let is_past = |share| spent >= self.time.mul_f64(share);
-        let has_suspect = needs.contains(&Need::Suspect) || needs.contains(&Need::SeemsSlower);
         let least = if done >= self.expected(done, spent) {
             Need::NoInterval
-        } else if is_past(FOCUS_SHARE) && shows_equality && needs.contains(&Need::SeemsSlower) {
-            Need::SeemsSlower
-        } else if is_past(OPEN_SHARE) && (has_suspect || !shows_equality) {
+        } else if spent >= self.time.mul_f64(OPEN_SHARE) {
             Need::Suspect
         } else {
             Need::LeansToNoDifference
@@ -106,7 +95,6 @@ impl Question<'_> {
             let need = match ratio.and_then(Estimate::bounded) {
                 None => Need::NoInterval,
                 Some(ratio) if ratio.difference(self.margin_percent) != Difference::Undecided => Need::Decided,
-                Some(ratio) if ratio.value > 1.0 + self.margin_percent / 100.0 => Need::SeemsSlower,
                 Some(ratio) if ratio.is_suspect(self.margin_percent) => Need::Suspect,
                 Some(_) => Need::LeansToNoDifference,
             };
@@ -146,20 +134,16 @@ mod tests {
 
     use super::*;
 
+    /// After one second of twenty. Each series alternates between its two times.
     fn still_running(rounds: usize, times: &[[u64; 2]]) -> Vec<bool> {
-        let question = Question { are_rivals: &|_, _| true, margin_percent: 2.0, risk: 0.05, shows_equality: false };
-        running_after(1, &question, rounds, times)
-    }
-
-    /// The budget is 20 seconds. Each series alternates between its two times.
-    fn running_after(seconds: u64, question: &Question, rounds: usize, times: &[[u64; 2]]) -> Vec<bool> {
+        let question = Question { are_rivals: &|_, _| true, margin_percent: 2.0, risk: 0.05 };
         let samples = |pair: &[u64; 2]| {
             let case = Case { name: String::new(), sha256: String::new(), boards: 1, bytes: 64 };
             Samples { ns: pair.iter().copied().cycle().take(rounds).collect(), ..Samples::new("", Role::Program, case) }
         };
         let mut series: Vec<Samples> = times.iter().map(samples).collect();
         let budget = Budget::time(Duration::from_secs(20));
-        budget.stop(&mut Vec::from_iter(&mut series), Some(question), rounds, Duration::from_secs(seconds));
+        budget.stop(&mut Vec::from_iter(&mut series), Some(&question), rounds, Duration::from_secs(1));
         series.iter().map(|samples| samples.running).collect()
     }
 
@@ -168,16 +152,6 @@ mod tests {
         assert_eq!(still_running(6, &[[1000, 1000], [9000, 9000]]), [false; 2]);
         assert_eq!(still_running(10, &[[1000, 1000], [9000, 9000], [1001, 1001]]), [false; 3]);
         assert_eq!(still_running(10, &[[1000, 1000], [9000, 9000], [900, 1100]]), [true, false, true]);
-    }
-
-    #[test]
-    fn a_gate_gives_its_last_two_thirds_to_what_seems_slower() {
-        let are_rivals = &|old: &Samples, new: &Samples| old.ns[0].ilog10() == new.ns[0].ilog10();
-        let gate = Question { are_rivals, margin_percent: 2.0, risk: 0.05, shows_equality: true };
-        let (slower, noisy) = ([[200, 200], [202, 218]], [[2000, 2000], [1800, 2200]]);
-        assert_eq!(running_after(6, &gate, 10, &[slower, noisy].concat()), [true; 4]);
-        assert_eq!(running_after(7, &gate, 10, &[slower, noisy].concat()), [true, true, false, false]);
-        assert_eq!(running_after(7, &gate, 10, &noisy), [true; 2]);
     }
 
     #[test]

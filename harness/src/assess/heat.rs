@@ -183,7 +183,7 @@ impl Timer<'_> {
         let tally = |samples: &Samples| watches.iter().find_map(|watch| watch.tally_of(&samples.name));
         let are_rivals = |a: &Samples, b: &Samples| tally(a).is_some() && tally(a) == tally(b);
         let margin_percent = self.limits.margin_percent;
-        let question = Question { are_rivals: &are_rivals, margin_percent, risk: RISK, shows_equality: false };
+        let question = Question { are_rivals: &are_rivals, margin_percent, risk: RISK };
         let budget = Budget { fewest: self.rounds(clock), most: MOST_ROUNDS, time };
         measure::measure(&mut targets, budget, Some(&question), round.order_seed, &Monotonic::new())?;
 
