@@ -13,7 +13,7 @@ use super::GENERATOR;
 #[serde(default, rename_all = "kebab-case", deny_unknown_fields)]
 pub struct Recipe {
     /// The generator's version; 1 if none is given. A manifest stores it beside the recipe.
-    #[serde(skip_serializing)]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub generator: Option<u32>,
     /// How many lines to make.
     pub count: u64,

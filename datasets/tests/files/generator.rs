@@ -45,6 +45,15 @@ fn a_seed_always_gives_the_same_bytes() {
             "c8630fe7b05ac03a94060c31eee9c537395d498a551e948d3ed144cac7d03a60"
         ]
     );
+    assert_eq!(
+        digests(2),
+        [
+            "f3e01556b66e3dceefea32d5845ee9a8331c3bb0aba368c94c07f0425ff8af2b",
+            "db1b8392b61f661434b6ecbc759bb0156af5426f45e2960a90a4f982b1b48673",
+            "36939b24856fd6bce53cc8127be57cb9271d6081dabcaa2868af67d89fd880b5",
+            "28625c0bb6408bb5bee15ccc65ab84cf1df0bb580326b1a54e7e5e0ff07cc793"
+        ]
+    );
 }
 
 #[test]

@@ -41,7 +41,7 @@ pub(crate) enum Marks {
 
 impl Samples {
     fn new(conditions: &Conditions) -> Result<Self> {
-        let all = generate(&Recipe { count: MOST_BOARDS, ..Recipe::default() }, SEED, conditions.rules)?;
+        let all = generate(&Recipe { count: MOST_BOARDS, ..Recipe::latest() }, SEED, conditions.rules)?;
         let boards = Dataset::from_lines(all.iter().take(conditions.boards.max(FEWEST_BOARDS) as usize));
         let mut file = NamedTempFile::new().with_context(no_room)?;
         file.write_all(boards.crlf()).with_context(no_room)?;

@@ -6,7 +6,7 @@ use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use boardjudge_datasets::{Counts, Digest, Format, Generator, Manifest};
+use boardjudge_datasets::{Counts, Digest, Format, Generator, Manifest, Recipe};
 use boardjudge_reports::units::{count, counted};
 
 use crate::input::{self, ReadOptions, RecipeOptions};
@@ -63,7 +63,7 @@ pub(super) fn run(args: Args) -> Result<()> {
         generator: recipe.version(),
         seed,
         rules,
-        recipe,
+        recipe: Recipe { generator: None, ..recipe },
         file_sha256,
         counts,
         bytes,

@@ -119,3 +119,18 @@ fn a_contest_file_of_format_2_opens() {
     assert_eq!([&record["clock"], &record["cores"]], [&json!("function"), &json!(null)]);
     assert_eq!([&record["contest"]["title"], &record["dataset"]["boards"]], [&json!("Spring Cup"), &json!(120)]);
 }
+
+#[test]
+fn the_format_decides_the_generator_and_whether_false_checks_count_for_firmware() {
+    let cup = Cup::new();
+    cup.enter("entry.sh", ALL_VALID);
+    for (settings, generator, false_checks) in
+        [("format = 1", 1, false), ("format = 1\nrecipe.generator = 2", 2, false), ("format = 2", 2, true)]
+    {
+        let (_, statement) = kit_for(&cup, &format!("{settings}\nseed = 7\nrecipe.count = 20\n"));
+        assert_eq!(statement.contains("by points, then by fewer false checks, and then"), false_checks, "{settings}");
+        let record = cup.judge().record;
+        assert_eq!(record["dataset"]["generator"], generator, "{settings}");
+        assert_eq!(record["contest"]["avr_false_checks"], false_checks, "{settings}");
+    }
+}
