@@ -8,8 +8,9 @@ use crate::tuning::{exits, place, planted};
 
 const QUICKLY: &str = "--dataset boards.txt --seconds 0";
 
+/// The entry's row, which follows those of any solvers.
 fn row(scratch: &Scratch, metric: &str) -> std::collections::BTreeMap<String, String> {
-    scratch.csv("result/compare.csv").into_iter().find(|row| row["metric"] == metric).unwrap()
+    scratch.csv("result/compare.csv").into_iter().rfind(|row| row["metric"] == metric).unwrap()
 }
 
 #[test]
