@@ -159,7 +159,7 @@ compare_stored() {
 # These two give 0 if the result is right.
 history_marks_two() {
     "$boardjudge" bench history/mine.c --commits HEAD --out commits --force || (($? == 3)) || return 2
-    [[ $(awk -F, '$10 != "" && NR > 1 { print $NF }' commits/history.csv | tr -d '\r' | sort -u | paste -sd,) == "Change 4,Change 9" ]]
+    [[ $(awk -F, '$(NF - 3) != "" && NR > 1 { print $NF }' commits/history.csv | tr -d '\r' | sort -u | paste -sd,) == "Change 4,Change 9" ]]
 }
 
 ratio_is_true() {
@@ -207,7 +207,8 @@ for row in "${rows[@]}"; do
     seen=(0 0 0 0 0) longest=0
     : >ratios
     for ((try = 0; try < tries; try++)); do
-        ((try % 2 == 0)) || start_loops
+        # `bench` reads wall time, so its own ratio holds only on a quiet machine.
+        [[ $row == ratio ]] || ((try % 2 == 0)) || start_loops
         start=$SECONDS status=0
         rm -f result/compare.csv
         once "$row" >log 2>&1 || status=$?

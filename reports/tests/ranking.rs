@@ -120,6 +120,8 @@ fn two_series_that_compare_tells_apart_do_not_tie() {
             wrong: Wrong::default(),
             failure: None,
             build: None,
+            code_sha256: None,
+            commit: None,
         };
         let bench = Bench { pairing: Some("token".to_owned()), series: vec![series], ..Bench::default() };
         Record { contest: None, bench: Some(bench), ..open(FORMAT_2) }
