@@ -1,9 +1,14 @@
 #!/usr/bin/env bash
-# The judge's time and own memory on large and on misbehaving contests: scale-experiment.sh BOARDJUDGE
+# The judge's time and own memory on large and on misbehaving contests:
+# scale-experiment.sh BOARDJUDGE [CLASS_SIZE [EARLIER_BOARDJUDGE]]
+# An earlier build judges the same class for comparison.
 set -euo pipefail
+size=${2:-500}
+earlier=${3:+$(realpath "$3")}
 # shellcheck source=scripts/contests.sh
 source "$(dirname "$0")/contests.sh"
 
+# measure CONTEST [LABEL]: judges it, and leaves the milliseconds in `took`.
 # Reads the high-water mark of the judge's own process, since `time` would report its largest compiler or entry.
 measure() {
     local start=${EPOCHREALTIME/./} judge peak=0 now
@@ -14,8 +19,9 @@ measure() {
         sleep 0.1
     done
     wait "$judge" || fail "$(cat "$1.log")"
-    printf '%-12s %4d entries %5d s %4d MB   %s\n' "$1" "$(($(wc -l <"$1/run/leaderboard.csv") - 1))" \
-        $(((${EPOCHREALTIME/./} - start) / 1000000)) $((peak / 1024)) \
+    took=$(((${EPOCHREALTIME/./} - start) / 1000))
+    printf '%-20s %4d entries %5d.%d s %4d MB   %s\n' "${2:-$1}" "$(($(wc -l <"$1/run/leaderboard.csv") - 1))" \
+        $((took / 1000)) $((took / 100 % 10)) $((peak / 1024)) \
         "$(tail -n +2 "$1/run/leaderboard.csv" | cut -d, -f4 | sort | uniq -c | xargs)"
 }
 
@@ -34,10 +40,29 @@ for number in $(seq 30); do
 done
 measure ordinary
 
-for size in 50 500; do
-    class "class-$size" "$size"
-    measure "class-$size"
-done
+# resubmit CONTEST: changes one right entry, and judges again.
+resubmit() {
+    local whole=$took entries=("$1"/entries/*1.c)
+    echo '/* A second version. */' >>"${entries[0]}"
+    measure "$1" "  one resubmission"
+    echo "  That is $((took * 100 / whole)).$((took * 1000 / whole % 10))% of the first judging."
+}
+
+class class "$size"
+measure class
+ours=$took
+resubmit class
+
+class graded-class "$size"
+echo '[grading]' >>graded-class/contest.toml
+measure graded-class
+resubmit graded-class
+
+if [[ -n $earlier ]]; then
+    boardjudge=$earlier class earlier-class "$size"
+    boardjudge=$earlier measure earlier-class
+    echo "This build judges the class in $((ours * 100 / took))% of the earlier one's time."
+fi
 
 flags=(--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
     --disable-component-update --disable-sync --user-data-dir="$scratch/chromium")
@@ -52,4 +77,4 @@ draw() {
 # The first start also makes Chromium's profile.
 draw about:blank >/dev/null
 echo "Chromium starts and draws a blank page in $(draw about:blank) ms," \
-    "and the leaderboard of 500 in $(draw "file://$scratch/class-500/run/leaderboard.html") ms."
+    "and the leaderboard of $size in $(draw "file://$scratch/class/run/leaderboard.html") ms."

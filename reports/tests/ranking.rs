@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use boardjudge_reports::analysis::{Audit, Comparison, Evidence, Rejudging, Threshold};
+use boardjudge_reports::analysis::{Audit, Comparison, Evidence, Grades, Rejudging, Threshold};
 use boardjudge_reports::pages;
 use boardjudge_reports::record::{
     Bench, Case, Entry, FORMAT, Method, ProcessTime, Record, Role, Samples, Series, Timing, Wrong,
@@ -13,6 +13,7 @@ use serde_json::json;
 
 const FORMAT_1: &str = include_str!("fixtures/format-1/run.json");
 const FORMAT_2: &str = include_str!("fixtures/format-2/run.json");
+const FORMAT_3: &str = include_str!("fixtures/format-3/run.json");
 
 fn open(json: &str) -> Record {
     Record::from_json(json).unwrap()
@@ -141,8 +142,10 @@ fn two_series_that_compare_tells_apart_do_not_tie() {
 #[test]
 fn a_record_of_format_2_opens_with_its_ranks_and_reads_back() {
     let record = open(FORMAT_2);
-    assert_eq!((record.format, record.method, ranks(&record)), (2, Method::Sequential, vec![1, 1, 2, 4, 1]));
-    assert_eq!(json!(record), serde_json::from_str::<serde_json::Value>(FORMAT_2).unwrap());
+    assert_eq!((record.format, record.method, ranks(&record)), (FORMAT, Method::Sequential, vec![1, 1, 2, 4, 1]));
+    let mut migrated: serde_json::Value = serde_json::from_str(FORMAT_2).unwrap();
+    migrated["format"] = json!(FORMAT);
+    assert_eq!(json!(record), migrated);
     assert_eq!(open(&json!(record).to_string()), record);
     let page = file(&record, "leaderboard.html");
     assert!(page.contains("times as long as cy") && page.contains("Every pair of tied entries"), "{page}");
@@ -208,4 +211,12 @@ fn entries_of_different_heats_are_ranked_by_their_steadied_times() {
         entry.timing = Some(Timing { heat: heat.to_owned(), steadied_ns, ..Timing::default() });
     }
     assert_eq!(ranks(&record), [2, 2, 2, 5, 1]);
+}
+
+#[test]
+fn a_stored_run_keeps_its_grades() {
+    let grades = |json| Vec::from_iter(Grades::of(&open(json)).unwrap().json().iter().map(|row| row["grade"].clone()));
+    assert_eq!(grades(include_str!("fixtures/format-2/graded.json")), [90.0, 74.18]);
+    assert_eq!(grades(FORMAT_3), [87.33, 48.0]);
+    assert_eq!(ranks(&open(FORMAT_3)), [2, 4, 3, 1]);
 }

@@ -121,8 +121,10 @@ impl<'a> Scorer<'a> {
     ) -> Result<Option<Dataset>> {
         let mut correctness = by_kind.count(letters);
         let mut wrong = Vec::new();
-        // One that is too slow for the contest's boards would take a whole limit in every test.
-        let is_worth_it = letters.iter().any(Option::is_some) && entry.status != Status::TimeLimit;
+        // One letter for every board earns nothing anyway. An entry that is too slow for the contest's boards would take a
+        // whole limit in every test.
+        let is_guess = letters.iter().flatten().all_equal() && entry.tally.wrong() > 0;
+        let is_worth_it = !is_guess && entry.status != Status::TimeLimit;
         if is_worth_it && !matches!(artifact, Artifact::Answers(_)) {
             let seconds = entry.scoring_ns.map_or(1.0, |time| time.0 as f64 / 1e9);
             let taken = by_kind.tests.take(self.runner, artifact, seconds, self.pool.key.len())?;

@@ -7,7 +7,7 @@ use std::fs;
 use boardjudge_base::provenance;
 use boardjudge_measure::targets::function::SAMPLE_TIME;
 use boardjudge_measure::{CALL_BOARDS, FUNCTION_BOARDS};
-use boardjudge_reports::record::{Class, Clock, RankBy, Tiebreak};
+use boardjudge_reports::record::{Class, Clock, RankBy, Tiebreak, Weighing};
 use boardjudge_reports::text::listed;
 use boardjudge_reports::units;
 use boardjudge_solvers::{Fault, Rules};
@@ -185,12 +185,17 @@ fn timing(settings: &Settings) -> String {
     };
     let more = settings.generates_any_number() && settings.recipe.count < FUNCTION_BOARDS;
     let more = more.then(|| format!("{} like the final ones", boards(FUNCTION_BOARDS)));
+    let for_grades = settings.generates_any_number() && settings.course.grading.weighing == Weighing::ByKind;
+    let for_programs = match for_grades && settings.speed.clock == Clock::Process {
+        true => format!("{last}, or on more like them if the contest is graded"),
+        false => last.clone(),
+    };
     let programs = "A whole program is timed from its start to its exit, on <program_boards>. It comes after the function \
                     entries that it ties with.";
     let fields = [
         ("programs", if settings.languages.offered().has_programs() { programs } else { "" }.to_owned()),
-        ("function_boards", named.clone().or(more).unwrap_or(last.clone())),
-        ("program_boards", named.unwrap_or(last)),
+        ("function_boards", named.clone().or(more).unwrap_or(last)),
+        ("program_boards", named.unwrap_or(for_programs)),
         ("sample_ms", SAMPLE_TIME.as_millis().to_string()),
         ("call_boards", units::count(CALL_BOARDS as u64)),
         ("cpu", provenance::machine().cpu),

@@ -91,7 +91,7 @@ pub struct WrongBoard {
 pub struct Correctness {
     /// The answers to the contest's boards.
     pub on_boards: Vec<KindCount>,
-    /// The required tests. An answer file cannot take them, and an entry that gave no answer need not.
+    /// The required tests. An answer file cannot take them, and an entry that only guesses need not.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tests: Option<Tested>,
     /// A small board for each kind that it gets wrong. None of them is secret.

@@ -75,13 +75,13 @@ fn whole_programs_follow_the_functions_and_pace_setters_take_the_route_of_the_cl
     assert!(ran.stdout.contains("Whole programs follow the function entries"), "{}", ran.stdout);
     assert_eq!(cup.ok(&["report", "cup/run"]).stdout, ran.stdout);
 
-    cup.set("clock = \"function\"", "");
+    cup.set("clock = \"function\"", "clock = \"process\"");
     let results = cup.judge();
     for name in ["table", "function", "program"] {
         assert_eq!([&results.rows[name]["clock"], &results.rows[name]["time_from"]], ["process", "speed-round"]);
     }
     results.assert_status("both", "crashed", "code 3");
-    cup.set("[speed]", "[speed]\nclock = \"wall\"");
+    cup.set("clock = \"process\"", "clock = \"wall\"");
     cup.refused(&["judge", "cup"], &["contest.toml, line", "function or process"]);
 }
 
@@ -141,7 +141,7 @@ fn an_entry_cannot_leave_its_cores() {
     cup.enter("wide.sh", format!("{ALL_VALID}taskset -p ffff $$ >&2; echo \"on $(nproc) cores\" >&2; exit 1"));
     cup.judge().assert_status("wide", "crashed", "on 1 cores");
     assert!(cup.read("cup/kit/STATEMENT.md").contains("1 core,"));
-    cup.set("cores = 1", "");
+    cup.set("cores = 1", "cores = \"all\"");
     let all = rustix::thread::sched_getaffinity(None).unwrap().count();
     cup.enter("wide.sh", format!("{ALL_VALID}echo \"on $(nproc) cores\" >&2; exit 1"));
     cup.judge().assert_status("wide", "crashed", &format!("on {all} cores"));

@@ -31,7 +31,7 @@ fn an_entry_that_does_worse_when_timed_keeps_its_points_and_loses_its_time() {
     let cup = Cup::new();
     cup.set("[speed]", "[speed]\ncount = 1000");
     cup.set("pace_setters = []", "pace_setters = [\"reference\"]");
-    cup.set("clock = \"function\"", "");
+    cup.set("clock = \"function\"", "clock = \"process\"");
     let honest = cup.program("starter-c.c");
     cup.enter("honest.c", &honest);
     cup.enter(

@@ -34,7 +34,7 @@ fn filled(sheet: &str, grades: [&str; 6]) -> String {
 fn graded_class() -> Class {
     let class = Class::new();
     class.set_deadline();
-    class.add("[late]\npercent_per_day = 10\n[grading]\ntiers = [{ within = 1e6, marks = 20 }]");
+    class.add("[late]\npercent_per_day = 10\n[grading]\ncorrectness = 80\ntiers = [{ within = 1e6, marks = 20 }]");
     class
 }
 
