@@ -18,7 +18,7 @@ pub struct Contest {
     /// What splits equal points.
     pub tiebreak: Tiebreak,
     /// Whether false checks split equal points in the AVR class, as in the host class. Before format 3 they did not.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub avr_false_checks: bool,
     /// What puts the entries in order.
     #[serde(default)]

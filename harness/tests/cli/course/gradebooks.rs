@@ -34,7 +34,7 @@ fn filled(sheet: &str, grades: [&str; 6]) -> String {
 fn graded_class() -> Class {
     let class = Class::new();
     class.set_deadline();
-    class.add("[late]\npercent_per_day = 10\n[grading]\ncorrectness = 80\ntiers = [{ within = 1e6, marks = 20 }]");
+    class.add("[late]\npercent_per_day = 10\n[grading]\ntiers = [{ within = 1e6, marks = 20 }]");
     class
 }
 
@@ -81,7 +81,7 @@ fn a_moodle_download_becomes_a_filled_worksheet() {
     let grades = class.grades();
     assert_eq!(
         ["grade", "correctness", "speed", "late"].map(|column| &*grades["102"][column]),
-        ["80", "80", "20", "2"]
+        ["64", "60", "20", "2"]
     );
     assert!(class.read("grades.csv").contains("id,name,grade,max_grade,correctness,speed,late,note"));
 }
