@@ -145,6 +145,7 @@ fn a_record_of_format_2_opens_with_its_ranks_and_reads_back() {
     assert_eq!((record.format, record.method, ranks(&record)), (FORMAT, Method::Sequential, vec![1, 1, 2, 4, 1]));
     let mut migrated: serde_json::Value = serde_json::from_str(FORMAT_2).unwrap();
     migrated["format"] = json!(FORMAT);
+    migrated["contest"]["rank_by"] = json!("points");
     assert_eq!(json!(record), migrated);
     assert_eq!(open(&json!(record).to_string()), record);
     let page = file(&record, "leaderboard.html");
@@ -172,6 +173,7 @@ fn a_record_of_format_1_keeps_its_ranks_and_gains_only_its_method() {
     let mut migrated: serde_json::Value = serde_json::from_str(FORMAT_1).unwrap();
     migrated["format"] = json!(FORMAT);
     migrated["method"] = json!("bootstrap");
+    migrated["contest"]["rank_by"] = json!("points");
     assert_eq!(json!(record), migrated);
 }
 

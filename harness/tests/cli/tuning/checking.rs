@@ -33,7 +33,7 @@ fn a_starter_passes_under_its_kit_and_fails_under_other_rules() {
     let right = scratch.json("right.json");
     let names: Vec<_> = right["tests"].as_array().unwrap().iter().map(|test| test["name"].as_str().unwrap()).collect();
     assert!(names.iter().any(|name| name.contains("sanitizers")) && names.iter().any(|name| name.contains("limits")));
-    assert_eq!(right["score"], 40.0);
+    assert_eq!([&right["tests"][0]["score"], &right["tests"][1]["max_score"]], [24.0, 16.0]);
 
     scratch.write("a<b>&c.c", scratch.read("cup/kit/starters/starter-c.c"));
     let ran =
