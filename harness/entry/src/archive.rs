@@ -26,6 +26,16 @@ pub struct Member {
     /// False for a link or a special file.
     pub is_file: bool,
     pub executable: bool,
+    pub modified: Option<Modified>,
+}
+
+/// When a member was last changed, as its archive says.
+#[derive(Clone, Copy)]
+pub enum Modified {
+    /// In seconds from 1970.
+    Utc(u64),
+    /// In the time zone of whoever made the zip.
+    Local(zip::DateTime),
 }
 
 /// The name without its extension, if that is an archive's.
@@ -66,8 +76,13 @@ fn read_zip(bytes: BufReader<&File>, take: &mut dyn FnMut(Member, &mut dyn Read)
         if !written.ends_with('/') {
             let executable = member.unix_mode().is_some_and(is_executable);
             let is_file = !member.is_symlink();
+            let exact = member.extra_data_fields().find_map(|field| match field {
+                zip::ExtraField::ExtendedTimestamp(times) => Some(Modified::Utc(times.mod_time()?.into())),
+                _ => None,
+            });
+            let modified = exact.or(member.last_modified().map(Modified::Local));
             let mut bytes = ZipMember::of(&member).decoder(Box::new(member)).map_err(damaged)?;
-            take(Member { name, is_file, executable }, &mut bytes)?;
+            take(Member { name, is_file, executable, modified }, &mut bytes)?;
         }
     }
     Ok(())
@@ -82,7 +97,8 @@ fn read_tar(bytes: &mut dyn Read, take: &mut dyn FnMut(Member, &mut dyn Read) ->
             return Ok(());
         }
         let executable = member.header().mode().is_ok_and(is_executable);
-        take(Member { name, is_file: kind.is_file() || kind.is_gnu_sparse(), executable }, &mut member)
+        let modified = member.header().mtime().ok().map(Modified::Utc);
+        take(Member { name, is_file: kind.is_file() || kind.is_gnu_sparse(), executable, modified }, &mut member)
     });
     // The checksum of a compressed stream comes at its end.
     let outcome = outcome.and_then(|()| Ok(io::copy(&mut bytes, &mut io::sink()).map(drop).map_err(damaged)?));

@@ -69,6 +69,10 @@ pub(super) fn run(args: Args) -> Result<()> {
     let settings = Settings::read(&source)?;
     folder.holding(|| kit::write(&folder, &settings, starters))?;
     folder.holding(|| kit::write_solutions(&folder, settings.rules))?;
+    let (name, text) = crate::course::GIT_ATTRIBUTES;
+    if !args.dir.join(name).exists() {
+        folder.hold(name, text)?;
+    }
     folder.publish(Some(contest::FILE), |name| Path::new(name).starts_with(kit::FOLDER))?;
     contest::secrets::warn_of_weak_seed(&settings);
     let is_plain = dir.to_string().chars().all(|c| c.is_alphanumeric() || "/._-".contains(c));

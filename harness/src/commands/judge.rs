@@ -67,7 +67,7 @@ fn round_name(name: &str) -> Result<String, &'static str> {
     is_plain.then(|| name.to_owned()).ok_or("use up to 60 letters, digits and hyphens, as in week-1")
 }
 
-pub(super) fn run(args: Args) -> Result<()> {
+pub(super) fn run(args: Args) -> Result<super::Outcome> {
     let _temporary = Temporary::open()?;
     let mut settings = Settings::read(&args.dir)?;
     if statement::is_stale(&settings) {
@@ -124,7 +124,9 @@ pub(super) fn run(args: Args) -> Result<()> {
     };
     output.publish(&mut run, &boards.dataset)?;
     warn_of_entries(&run);
-    results::print(&run, args.run.json)
+    results::print(&run, args.run.json)?;
+    let leaves_work_out = args.shard.is_none() && run.course.as_ref().is_some_and(crate::course::leaves_work_out);
+    Ok(if leaves_work_out { super::Outcome::Undecided } else { super::Outcome::Done })
 }
 
 /// A large class would bury the leaderboard, and each entry's feedback page has its own warnings in full.

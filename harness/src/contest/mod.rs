@@ -10,6 +10,7 @@ pub(crate) mod kattis;
 pub(crate) mod kit;
 pub(crate) mod kit_terms;
 mod presets;
+mod replacements;
 pub(crate) mod results_folder;
 mod roster;
 mod saved_times;

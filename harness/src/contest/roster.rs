@@ -3,16 +3,18 @@
 
 use std::collections::BTreeSet;
 use std::fs;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use boardjudge_reports::record::{Course, Entrant, Participation, Person, Tiebreak};
-use itertools::Itertools;
+use itertools::{Itertools, izip};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::{ENTRIES, Settings, kit};
-use crate::course::{checksums, entrants, terms};
+use super::{ENTRIES, Settings, kit, replacements};
+use crate::course::entrants::{self, Imported};
+use crate::course::{checksums, exceptions};
 use boardjudge_base::{provenance, terminal};
 use boardjudge_entry::names;
 use boardjudge_entry::{Submission, is_ignored};
@@ -47,11 +49,13 @@ struct Candidate {
 
 /// Everyone to judge, in the order of their names, and the entrants behind them.
 pub(super) fn gather(settings: &Settings) -> Result<(Vec<Contestant>, Course)> {
-    let (entries, terms) = (settings.folder.join(ENTRIES), &settings.course);
-    let imported = entrants::imported(&settings.folder, terms)?.into_iter();
-    let mut candidates = imported.map(|(entrant, path)| Candidate { entrant, path, by_file: false }).collect_vec();
-    let is_graded = settings.states_grading || !candidates.is_empty();
-    add_files(&mut candidates, files_in(&entries)?);
+    let entries = settings.folder.join(ENTRIES);
+    let terms = &settings.course;
+    let mut imported = entrants::imported(&settings.folder, terms)?;
+    let is_graded = settings.states_grading || !imported.is_empty();
+    let files = replacements::apply(&mut imported, files_in(&entries)?)?;
+    let mut candidates = imported.into_iter().map(Candidate::from).collect_vec();
+    add_files(&mut candidates, files);
     ensure!(
         candidates.iter().any(|one| one.path.is_some() || one.entrant.version.is_some())
             || !settings.pace_setters.is_empty(),
@@ -65,10 +69,14 @@ pub(super) fn gather(settings: &Settings) -> Result<(Vec<Contestant>, Course)> {
 
     let kit = checksums::of_hand_in(&settings.folder.join(kit::FOLDER)).into_iter().map(|file| file.sha256).collect();
     let digests: Vec<_> = candidates.par_iter_mut().map(|one| one.examine(&kit)).collect::<Result<_>>()?;
-    let (entry_names, mut contestants) = (entry_names(&candidates, &pace_setters), Vec::new());
-    for ((Candidate { entrant, path, .. }, sha256), name) in candidates.iter_mut().zip(digests).zip(entry_names) {
-        if let Some(reason) = terms::exception(&terms.disqualified, entrant) {
+    let entry_names = entry_names(&candidates, &pace_setters);
+    let reasons = exceptions::assign(&terms.disqualified, candidates.iter().map(|one| &one.entrant));
+    let mut contestants = Vec::new();
+    for (Candidate { entrant, path, .. }, sha256, name, reason) in izip!(&mut candidates, digests, entry_names, reasons)
+    {
+        if let Some(reason) = reason {
             entrant.participation = Participation::Disqualified(reason.clone());
+            entrant.held = None;
         } else if let Some(sha256) = sha256 {
             entrant.participation = Participation::Judged(name.clone());
             contestants.push(Contestant { name, sha256, path: path.take() });
@@ -79,21 +87,26 @@ pub(super) fn gather(settings: &Settings) -> Result<(Vec<Contestant>, Course)> {
     contestants.sort_by(|a, b| a.name.cmp(&b.name));
 
     let entrants = candidates.into_iter().map(|candidate| candidate.entrant).collect();
-    let course = Course {
+    let mut course = Course {
         practice: settings.practice.clone(),
         terms: terms.clone(),
         entrants,
         graded: is_graded,
         earlier: Vec::new(),
     };
-    terms::warn_of_strangers(terms, &course.entrants);
+    exceptions::check(&mut course)?;
     Ok((contestants, course))
 }
 
 fn files_in(entries: &Path) -> Result<Vec<PathBuf>> {
     let cannot_list = || format!("cannot list {}; make that folder and put the entries in it", entries.display());
+    let listing = match fs::read_dir(entries) {
+        // Git keeps no empty folder.
+        Err(error) if error.kind() == ErrorKind::NotFound && !entries.is_symlink() => return Ok(Vec::new()),
+        listing => listing.with_context(cannot_list)?,
+    };
     let mut paths = Vec::new();
-    for entry in fs::read_dir(entries).with_context(cannot_list)? {
+    for entry in listing {
         let entry = entry.with_context(cannot_list)?;
         let name = entry.file_name().to_string_lossy().into_owned();
         if ["readme", "readme.md", "readme.txt"].contains(&name.to_lowercase().as_str()) && entry.path().is_file() {
@@ -106,7 +119,7 @@ fn files_in(entries: &Path) -> Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-/// A file that is named after an imported entrant takes the place of that entrant's hand-ins, and is on time.
+/// Each is an entrant of its own, and is on time.
 fn add_files(candidates: &mut Vec<Candidate>, paths: Vec<PathBuf>) {
     let choices =
         paths.iter().map(|path| [names::of_path(path), path.file_name().unwrap_or_default().display().to_string()]);
@@ -114,30 +127,29 @@ fn add_files(candidates: &mut Vec<Candidate>, paths: Vec<PathBuf>) {
         if id != names::of_path(&path) {
             terminal::warn(format!("several entries are called {}; one is listed as {id}", names::of_path(&path)));
         }
-        let Some(Candidate { entrant, path: judged, .. }) = candidates.iter_mut().find(|one| one.entrant.id == id)
-        else {
-            let entrant = Entrant::new(&id, &id, vec![Person::new(&id, &id)]);
-            candidates.push(Candidate { entrant, path: Some(path), by_file: true });
-            continue;
-        };
-        if entrant.version.take().is_some() {
-            terminal::warn(format!("{} is judged in place of what was imported for {id}", path.display()));
-        }
-        (entrant.handed_in, entrant.days_late, entrant.lateness_known, *judged) = (None, 0, true, Some(path));
+        let entrant = Entrant::new(&id, &id, vec![Person::new(&id, &id)]);
+        candidates.push(Candidate { entrant, path: Some(path), by_file: true });
     }
 }
 
-/// Namesakes get the end of their IDs, which tells them apart without publishing a student number.
+/// Of two with the same public name, one gets its file's name, or a number.
 fn name_owners(candidates: &mut [Candidate], pace_setters: &[String]) {
-    let choices = candidates.iter().map(|Candidate { entrant: Entrant { id, owner, .. }, path, by_file }| {
-        let end: String = id.chars().skip(id.chars().count().saturating_sub(4)).collect();
-        match path.as_ref().and_then(|path| path.file_name()).filter(|_| *by_file) {
-            Some(file) => vec![owner.clone(), file.display().to_string()],
-            None => vec![owner.clone(), format!("{owner} ({end})")],
-        }
+    let choices = candidates.iter().map(|Candidate { entrant, path, by_file }| {
+        let file = path.as_ref().and_then(|path| path.file_name()).filter(|_| *by_file);
+        [entrant.owner.clone()].into_iter().chain(file.map(|file| file.display().to_string())).collect_vec()
     });
     let owners = names::distinct(choices.chain(pace_setters.iter().map(|name| vec![name.clone()])));
     candidates.iter_mut().zip(owners).for_each(|(candidate, owner)| candidate.entrant.owner = owner);
+}
+
+impl From<Imported> for Candidate {
+    fn from(Imported { mut entrant, path, obstacle, .. }: Imported) -> Self {
+        if let Some(obstacle) = obstacle {
+            terminal::warn(format!("{} is not judged: {obstacle}", entrant.id));
+            entrant.held = Some(obstacle);
+        }
+        Self { entrant, path, by_file: false }
+    }
 }
 
 impl Candidate {

@@ -2,21 +2,20 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::LazyLock;
 
 use anyhow::{Result, bail};
 use boardjudge_reports::record::Person;
 use itertools::Itertools;
-use jiff::Timestamp;
-use regex_lite::Regex;
 
+use super::index::{Arrival, Student};
 use super::sheet::{Row, Sheet};
-use super::store::{Lateness, Student};
 use super::terms::parse_time;
+use super::worksheet;
 
 /// The titles of the columns that identify a student. The first that has a value gives the main ID.
-const IDS: [&str; 14] = [
+const IDS: [&str; 16] = [
     "id",
+    "canvas user id",
     "github username",
     "identifier",
     "participant id",
@@ -24,6 +23,7 @@ const IDS: [&str; 14] = [
     "student id",
     "sid",
     "login",
+    "login id",
     "username",
     "github",
     "sis user id",
@@ -32,9 +32,6 @@ const IDS: [&str; 14] = [
     "student number",
 ];
 const EMAILS: [&str; 2] = ["email", "email address"];
-
-/// Such as `3 days 2 hours late`, in the status column of a Moodle worksheet.
-static LATE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"((?:\d+ \w+ )*)\blate\b").expect("it is a constant"));
 
 pub(super) struct ClassList {
     pub(super) sheet: Sheet,
@@ -46,8 +43,6 @@ pub(super) struct Listing {
     /// The index of its row in the sheet.
     pub(super) row: usize,
     pub(super) student: Student,
-    /// What a Moodle worksheet says of the hand-in.
-    pub(super) lateness: Option<Lateness>,
 }
 
 impl ClassList {
@@ -56,28 +51,34 @@ impl ClassList {
         let wanted =
             "a column `id`; name the column of IDs so, or download the sheet again with the site set to English";
         let mut list = Self { sheet: Sheet::read(path, is_header, wanted)?, listings: Vec::new() };
-        let (header, is_worksheet) = (&list.sheet.header, list.is_worksheet());
+        worksheet::refuse_translated(&list.sheet)?;
+        let header = &list.sheet.header;
+        let is_worksheet = list.is_worksheet();
         let ids = IDS.iter().filter_map(|title| header.column(&[title])).collect_vec();
-        let [email, name, first, last, team, alias, group, status] = [
+        let [email, name, first, last, own_team, systems_team, alias, group] = [
             &EMAILS[..],
             &["name", "full name", "student", "student name"],
             &["first name", "given name"],
             &["last name", "surname", "family name"],
-            &["team", "team name", "group name"],
+            &["team", "team name"],
+            &["group name"],
             &["alias", "public alias", "public name"],
             &["group"],
-            &["status"],
         ]
         .map(|titles| header.column(titles));
+        // On GitHub Classroom's roster, `name` is from the student's profile, and `identifier` is from the teacher.
+        let name = header.column(&["github username"]).and(header.column(&["identifier"])).or(name);
 
-        let (mut lines, mut spellings) = (BTreeMap::new(), BTreeMap::new());
+        let mut lines = BTreeMap::new();
         for (index, row) in list.sheet.rows.iter().enumerate() {
             let given = |column: Option<usize>| column.map(|_| row.text(column).to_owned());
+            let parts = format!("{} {}", row.text(first), row.text(last));
+            let name = [row.text(name), parts.trim()].into_iter().find(|name| !name.is_empty());
             let mut ids = ids.iter().map(|&column| plain_id(row.text(column))).filter(|id| !id.is_empty());
             let Some(id) = ids.next().or(Some(row.text(email)).filter(|email| !email.is_empty())) else {
                 // Canvas has rows for points and posting policies, and a footnote has a single cell.
                 let is_lone = row.texts().filter(|text| !text.is_empty()).count() == 1;
-                if is_points_possible(row) || (row.text(name).is_empty() && (is_lone || list.is_canvas())) {
+                if is_points_possible(row) || (name.is_none() && (is_lone || list.is_canvas())) {
                     continue;
                 }
                 bail!(list.sheet.error_at(row, "this student has no ID; add one, or remove the line"));
@@ -85,19 +86,19 @@ impl ClassList {
             if let Some(line) = lines.insert(id.to_lowercase(), row.line) {
                 bail!(list.sheet.error_at(row, format!("the ID {id} is also on line {line}; keep one of them")));
             }
-            let parts = format!("{} {}", row.text(first), row.text(last));
-            let name = [row.text(name), parts.trim(), id].into_iter().find(|name| !name.is_empty()).unwrap_or(id);
-            let mut person = Person::new(id, name);
-            (person.email, person.other_ids) = (row.text(email).to_owned(), ids.map(str::to_owned).collect());
-            let group = given(group.filter(|_| is_worksheet));
-            // Teams are typed by hand, and a capital letter must not split one.
-            let team = given(team).map(|team| {
-                let plain = team.to_lowercase().trim_end_matches('.').split_whitespace().join(" ");
-                spellings.entry(plain).or_insert(team).clone()
-            });
-            let student = Student { person, team, alias: given(alias), group };
-            let lateness = status.filter(|_| is_worksheet).map(|status| lateness(row.text(status)));
-            list.listings.push(Listing { row: index, student, lateness });
+            let mut person = Person::new(id, name.unwrap_or(id));
+            person.email = row.text(email).to_owned();
+            person.other_ids = ids.map(str::to_owned).collect();
+            let student = Student {
+                person,
+                team: given(own_team.or(systems_team)),
+                hides_team: own_team.is_none(),
+                alias: given(alias),
+                group: given(group.filter(|_| is_worksheet)),
+                is_participant: is_worksheet,
+                awaited: None,
+            };
+            list.listings.push(Listing { row: index, student });
         }
         if list.listings.is_empty() {
             bail!(list.sheet.error_at(header, "no student follows the header; add a line for each"));
@@ -110,16 +111,20 @@ impl ClassList {
     }
 
     pub(super) fn is_canvas(&self) -> bool {
-        ["student", "id", "section"].iter().all(|title| self.sheet.header.column(&[title]).is_some())
+        let titles: [&[&str]; 3] = [&["student", "last name"], &["id"], &["section"]];
+        titles.iter().all(|titles| self.sheet.header.column(titles).is_some())
     }
 
-    /// When this student handed in, if the list says.
-    pub(super) fn time_of(&self, listing: &Listing) -> Result<Option<Timestamp>> {
+    /// What the list says of this student's hand-in, if anything.
+    pub(super) fn arrival(&self, listing: &Listing) -> Result<Option<Arrival>> {
         let row = &self.sheet.rows[listing.row];
-        match row.text(self.sheet.header.column(&["submitted", "submission time"])) {
-            "" => Ok(None),
-            time => parse_time(time).map(Some).map_err(|message| self.sheet.error_at(row, message)),
+        let mut arrival = if self.is_worksheet() { worksheet::arrival(&self.sheet, row)? } else { Arrival::default() };
+        let stated = row.text(self.sheet.header.column(&["submitted", "submission time"]));
+        if !stated.is_empty() {
+            let time = parse_time(stated).map_err(|message| self.sheet.error_at(row, message))?;
+            arrival.stated_time = Some(time.as_second());
         }
+        Ok(Some(arrival).filter(|arrival| *arrival != Arrival::default()))
     }
 }
 
@@ -132,17 +137,4 @@ fn plain_id(cell: &str) -> &str {
     let is_number = |text: &&str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     let number = cell.split_once(char::is_whitespace).filter(|(word, _)| word.eq_ignore_ascii_case("participant"));
     number.map(|(_, number)| number.trim()).or(cell.strip_suffix(".0")).filter(is_number).unwrap_or(cell)
-}
-
-fn lateness(status: &str) -> Lateness {
-    let Some(found) = LATE.captures(status) else { return Lateness::OnTime };
-    let units = [("year", 365 * 86_400), ("day", 86_400), ("hour", 3600), ("min", 60), ("sec", 1)];
-    let seconds = |(count, unit): (&str, &str)| {
-        let (_, seconds) = units.iter().find(|(name, _)| unit.starts_with(name))?;
-        Some(i64::from(count.parse::<u16>().ok()?) * seconds)
-    };
-    match found[1].split_whitespace().tuples().map(seconds).sum() {
-        Some(seconds @ 1..) => Lateness::BySeconds(seconds),
-        _ => Lateness::Late,
-    }
 }

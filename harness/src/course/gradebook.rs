@@ -8,9 +8,9 @@ use boardjudge_reports::text::listed;
 use itertools::Itertools;
 
 use super::class_list::{ClassList, is_points_possible};
-use super::people::{described, pair_up};
+use super::people::described;
+use super::rows;
 use super::sheet::{Row, Sheet};
-use super::store::Lateness;
 use boardjudge_base::terminal;
 
 /// The file with the grades in it. `title` chooses the column. Whoever is left without a grade is named on stderr.
@@ -30,8 +30,7 @@ pub(crate) fn fill(path: &Path, title: Option<&str>, grades: &Grades) -> Result<
     let [maximum, changeable] = ["maximum grade", "grade can be changed"].map(|title| sheet.header.column(&[title]));
 
     let people = grades.people().collect_vec();
-    let listed_people = list.listings.iter().map(|listing| &listing.student.person).collect_vec();
-    let pairs = pair_up(&listed_people, &people.iter().map(|&(person, _)| person).collect_vec());
+    let pairs = rows::owners(&list, &people.iter().map(|&(person, _)| person).collect_vec());
     ensure!(
         pairs.iter().any(Option::is_some),
         "no ID in {shown} is an entrant's; download this assignment's own sheet"
@@ -50,9 +49,9 @@ pub(crate) fn fill(path: &Path, title: Option<&str>, grades: &Grades) -> Result<
             locked.push(who);
             continue;
         }
-        let is_marked_late = matches!(listing.lateness, Some(Lateness::Late | Lateness::BySeconds(_)));
-        if is_marked_late && !grade.entrant().lateness_known {
-            late.push(who.clone());
+        if rows::contradicts(&list, listing, grade.entrant(), grades.terms())? {
+            late.push(who);
+            continue;
         }
         if !row.text(column).is_empty() && row.text(column).replace(',', ".").parse() != Ok(marks) {
             replaced.push(format!("{who}, who had {}", row.text(column)));
@@ -68,13 +67,14 @@ pub(crate) fn fill(path: &Path, title: Option<&str>, grades: &Grades) -> Result<
         ("these had another grade, which is replaced", replaced),
         ("these have a grade, but no row", absent.map(|(_, (person, _))| described(person)).collect()),
         (
-            "these are late by the worksheet and not in the run; give it to `import` with --roster, and judge again",
+            "these are later by the worksheet than in the run, so their cells are left as they were; give it to `import` with --roster, and judge again",
             late,
         ),
     ];
     for (what, who) in warnings.into_iter().filter(|(_, who)| !who.is_empty()) {
         terminal::warn(format!("{what}: {}", who.join("; ")));
     }
+    rows::remind_of_canvas(&list, grades);
     terminal::note(format!(
         "{} of {} rows are filled in under {}",
         changes.len(),

@@ -1,21 +1,37 @@
 //! A course, from the download of hand-ins to the gradebook.
 //!
-//! `download` finds the hand-ins in what a course system delivers, and `class_list` reads who is in the class. `store`
-//! keeps both in the contest's folder. `entrants` works out who owns what and which version counts, under the deadline
-//! that `terms` reads. `gradebook` writes grades into the course system's own file.
+//! `download` finds the hand-ins in what a course system delivers, and `class_list` reads who is in the class. `import`
+//! puts both in the `store`, whose `index` holds only facts. From those, `class` and `entrants` work out who owns what,
+//! `order` and `counting` which version counts, and `lateness` how late it was under the `terms`. `gradebook` writes
+//! grades into the course system's own file, in the `rows` that they belong in.
 
+mod aliases;
+mod arrivals;
 pub(crate) mod checksums;
+mod class;
 mod class_list;
+mod counting;
+mod dates;
 mod download;
 pub(crate) mod entrants;
+pub(crate) mod exceptions;
 pub(crate) mod gradebook;
 pub(crate) mod grading;
 pub(crate) mod grading_statement;
 mod import;
+mod import_report;
+mod index;
+mod lateness;
+mod order;
 mod people;
+mod rows;
 mod sheet;
+mod spelling;
 pub(crate) mod statement;
 mod store;
 pub(crate) mod terms;
+mod worksheet;
 
-pub(crate) use import::import;
+pub(crate) use entrants::leaves_work_out;
+pub(crate) use import::{Request, import};
+pub(crate) use store::GIT_ATTRIBUTES;

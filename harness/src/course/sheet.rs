@@ -9,6 +9,8 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use boardjudge_datasets::text;
 use csv_core::{ReadFieldResult, ReaderBuilder};
 
+use super::spelling::composed;
+
 /// Far above the gradebook of any class.
 const MOST_MEGABYTES: u64 = 32;
 
@@ -135,7 +137,7 @@ fn rows(bytes: &[u8], delimiter: u8) -> impl Iterator<Item = Row> {
                 ReadFieldResult::Field { record_end } => {
                     // The last byte read ends the cell, unless the file ended it.
                     let place = start..at - usize::from(read > 0);
-                    cells.push((text::decode(&buffer[..length]).trim().to_owned(), place));
+                    cells.push((composed(text::decode(&buffer[..length]).trim()), place));
                     if record_end {
                         return Some(Row { line, cells });
                     }

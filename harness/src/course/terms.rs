@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use boardjudge_reports::record::{CourseTerms, Entrant, LateRule, Person};
+use boardjudge_reports::record::{CourseTerms, LateRule};
 use jiff::Timestamp;
 use serde::Deserialize;
 use toml::{Spanned, Value};
@@ -12,7 +12,6 @@ use toml::{Spanned, Value};
 use super::grading::{AdjustmentTable, GradingTable};
 use crate::contest::Format;
 use boardjudge_base::config::Config;
-use boardjudge_base::terminal;
 use boardjudge_entry::Languages;
 
 const USUAL_PERCENT_PER_DAY: f64 = 10.0;
@@ -35,6 +34,9 @@ pub(crate) struct LateTable {
     rule: Option<Rule>,
     percent_per_day: Option<Spanned<f64>>,
     grace_minutes: u32,
+    unknown_days: Option<u32>,
+    undated_days: Option<u32>,
+    utc_offset: Option<Spanned<String>>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -51,6 +53,9 @@ impl Written {
             deadline: self.deadline.map(|time| moment(config, &time)).transpose()?,
             late: self.late.rule(config)?,
             grace_minutes: self.late.grace_minutes,
+            unknown_days: self.late.unknown_days,
+            undated_days: self.late.undated_days,
+            utc_offset: self.late.utc_offset.as_ref().map(|offset| offset_seconds(config, offset)).transpose()?,
             ..CourseTerms::default()
         };
         for (id, time) in self.extensions {
@@ -101,29 +106,16 @@ fn moment(config: &Config, written: &Spanned<Value>) -> Result<String> {
     Ok(time.display_with_offset(offset.unwrap_or(jiff::tz::Offset::UTC)).to_string())
 }
 
+fn offset_seconds(config: &Config, written: &Spanned<String>) -> Result<i32> {
+    let time = parse_time(&format!("1970-01-01T00:00{}", written.get_ref()));
+    let seconds = time.ok().and_then(|time| i32::try_from(-time.as_second()).ok());
+    let seconds = seconds.filter(|_| written.get_ref().starts_with(['+', '-', 'Z']));
+    seconds.ok_or_else(|| config.error_at(written.span(), "write an offset from UTC, such as \"+01:00\""))
+}
+
 /// Reads a date, a time and an offset from UTC. Without the offset, the machine's zone would decide who is late.
 pub(super) fn parse_time(text: &str) -> Result<Timestamp, String> {
     let joined = text.trim().replace(" UTC", "Z").replace(" Z", "Z").replace(" +", "+").replace(" -", "-");
     let remedy = "write a date, a time and its offset from UTC, as in 2030-03-01T23:59:00+01:00";
     joined.parse().map_err(|_| format!("{text:.60} is not a full time: {remedy}"))
-}
-
-/// The extension or the disqualification for an entrant, or for one of its members.
-pub(crate) fn exception<'a>(table: &'a BTreeMap<String, String>, entrant: &Entrant) -> Option<&'a String> {
-    let of_members = table.iter().filter(|(id, _)| is_for(id, entrant)).map(|(_, value)| value);
-    table.get(&entrant.id).or(of_members.max_by_key(|value| value.parse::<Timestamp>().ok()))
-}
-
-fn is_for(id: &str, entrant: &Entrant) -> bool {
-    let has = |member: &Person| member.id == id || member.email.eq_ignore_ascii_case(id);
-    !id.is_empty() && (entrant.id.eq_ignore_ascii_case(id) || entrant.members.iter().any(has))
-}
-
-/// A mistyped ID would otherwise leave a student late, or ranked, without a word.
-pub(crate) fn warn_of_strangers(terms: &CourseTerms, entrants: &[Entrant]) {
-    for (title, table) in [("extensions", &terms.extensions), ("disqualified", &terms.disqualified)] {
-        for id in table.keys().filter(|id| !entrants.iter().any(|entrant| is_for(id, entrant))) {
-            terminal::warn(format!("[{title}] names {id}, who is no entrant; use an entrant_id from leaderboard.csv"));
-        }
-    }
 }

@@ -83,6 +83,11 @@ impl Grades {
         Ok(Self { title: record.contest_or_empty().title.clone(), grades, terms })
     }
 
+    /// The terms by which they were given.
+    pub fn terms(&self) -> &CourseTerms {
+        &self.terms
+    }
+
     /// Each person, with the grade of their entry.
     pub fn people(&self) -> impl Iterator<Item = (&Person, &Grade)> {
         self.grades.iter().flat_map(|grade| grade.entrant.members.iter().map(move |person| (person, grade)))

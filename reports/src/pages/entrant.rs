@@ -19,6 +19,7 @@ pub(super) fn owner_and_name(record: &Record, entry: &Entry) -> String {
 pub(super) fn absence(entrant: &Entrant) -> Option<String> {
     Some(match &entrant.participation {
         Participation::Judged(_) => return None,
+        Participation::Missing if entrant.version.is_some() => "not judged yet".to_owned(),
         Participation::Missing => "no hand-in".to_owned(),
         Participation::TooLate => "not judged, since it came after the deadline".to_owned(),
         Participation::Disqualified(reason) if reason.is_empty() => "disqualified".to_owned(),
@@ -39,6 +40,7 @@ pub(super) fn add_hand_in(page: &mut Document, entrant: &Entrant) {
     let facts = [
         ("Entrant", Some(entrant.id.clone())),
         ("By", Some(members).filter(|members| !members.is_empty() && *members != entrant.id)),
+        ("Name on public pages", entrant.aliased.then(|| entrant.owner.clone())),
         ("Version", entrant.version.map(|(number, of)| format!("{number} of {of}"))),
         ("Handed in", entrant.handed_in.clone()),
         ("Extension until", entrant.extension.clone()),
@@ -59,6 +61,9 @@ pub(super) fn private_path(entrant: &Entrant) -> String {
 pub(super) fn absent_page(title: &str, entrant: &Entrant) -> Option<Document> {
     let mut page = Document::new(&entrant.owner);
     page.subtitle(title).answer(sentence(&absence(entrant)?));
+    if entrant.held.is_some() {
+        page.paragraph("The organiser has to settle a question about this hand-in before it can be graded.");
+    }
     add_hand_in(&mut page, entrant);
     Some(page)
 }

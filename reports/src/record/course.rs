@@ -35,6 +35,15 @@ pub struct CourseTerms {
     pub late: LateRule,
     /// How long after a deadline work is still on time.
     pub grace_minutes: u32,
+    /// How late work counts as if it is marked as late and has no time. Without this, its grade is held.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unknown_days: Option<u32>,
+    /// The same for work that has neither a time nor a mark.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub undated_days: Option<u32>,
+    /// The seconds by which the course system's clock is ahead of UTC, if they are not the deadline's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub utc_offset: Option<i32>,
     /// Other deadlines, by the ID of an entrant or of a member of a team.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub extensions: BTreeMap<String, String>,
@@ -67,9 +76,9 @@ pub enum LateRule {
 pub struct Entrant {
     /// From the course system or the entry's file name, and never from the entry's content.
     pub id: String,
-    /// What pages call the entrant: an alias, a team or a name.
+    /// What pages call the entrant: an alias, a team, or the name of its file in `entries/`.
     pub owner: String,
-    /// Whether `owner` is an alias, so that public pages must show no file name.
+    /// Whether `owner` stands in for a real name, so that the entrant has to be told it.
     pub aliased: bool,
     /// The name in its `entry.toml`.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -111,7 +120,7 @@ pub struct Entrant {
 pub enum Participation {
     /// As the entry with this name.
     Judged(String),
-    /// Nothing was handed in.
+    /// Nothing was handed in, or [`Entrant::held`] says why it cannot be judged yet.
     #[default]
     Missing,
     /// Every version was late, and late work is refused.
@@ -185,14 +194,14 @@ impl Entrant {
 
     /// Only what everyone may know.
     fn public(&self) -> Self {
-        let unnamed = |file: &Checksum| Checksum::new("a file".to_owned(), file.sha256.clone());
         Self {
             display_name: self.display_name.clone(),
             participation: match &self.participation {
                 Participation::Disqualified(_) => Participation::Disqualified(String::new()),
                 other => other.clone(),
             },
-            files: if self.aliased { self.files.iter().map(unnamed).collect() } else { self.files.clone() },
+            // A classmate who has one of the files could tell from its checksum whose alias this is.
+            files: if self.aliased { Vec::new() } else { self.files.clone() },
             ..Self::new(&self.owner, &self.owner, Vec::new())
         }
     }

@@ -9,7 +9,10 @@ use boardjudge_datasets::text;
 use boardjudge_reports::record::Person;
 use serde::Deserialize;
 
-use super::{Download, HandIn, name_of};
+use super::{Download, Hints, name_of};
+use crate::course::index::Origin;
+use crate::course::spelling::composed;
+use crate::course::store::HandIn;
 use crate::course::terms::parse_time;
 
 const METADATA: &str = "submission_metadata.yml";
@@ -36,13 +39,15 @@ struct Submitter {
     email: Option<String>,
 }
 
-pub(super) fn take(download: &mut Download, folder: &Path, paths: &mut Vec<PathBuf>) -> Result<()> {
+pub(super) fn take(download: &mut Download, folder: &Path, paths: &mut Vec<PathBuf>, _: &Hints) -> Result<()> {
     let file = folder.join(METADATA);
     if !paths.contains(&file) {
         return Ok(());
     }
     ensure!(file.metadata()?.len() <= MOST_MEGABYTES << 20, "{METADATA} is over {MOST_MEGABYTES} MB");
     let text = text::decode(&fs::read(&file).with_context(|| format!("cannot read {METADATA}"))?);
+    // Some exports end the document between two submissions, and go on without starting another.
+    let text = text.lines().map(|line| if line.trim_end() == "..." { "" } else { line }).collect::<Vec<_>>().join("\n");
     let submissions: BTreeMap<String, Submission> =
         serde_yaml_ng::from_str(&text).map_err(|error| anyhow!("{METADATA}: {error}; export the submissions again"))?;
     paths.retain(|path| *path != file);
@@ -61,14 +66,15 @@ pub(super) fn take(download: &mut Download, folder: &Path, paths: &mut Vec<PathB
         let time = created_at.map(|time| parse_time(&time).or_else(|error| parse_time(&(time + "Z")).or(Err(error))));
         let time = time.transpose().map_err(|message| anyhow!("{METADATA}, under {name}: {message}"))?;
         let files = if path.is_dir() { download.files_in(&path)? } else { vec![(name.into(), path)] };
-        download.hand_ins.push(HandIn { senders, files, time: time.map(|time| time.as_second()), ..HandIn::default() });
+        let time = time.map(|time| time.as_second());
+        download.hand_ins.push(HandIn { senders, origin: Origin::Gradescope, files, time, ..HandIn::default() });
     }
     Ok(())
 }
 
 fn person(Submitter { name, sid, email }: Submitter) -> Option<Person> {
     let [name, sid, email] =
-        [name, sid, email].map(|text| Some(text?.trim().to_owned()).filter(|text| !text.is_empty()));
+        [name, sid, email].map(|text| Some(composed(text?.trim())).filter(|text| !text.is_empty()));
     let id = sid.or(email.clone())?;
     let mut person = Person::new(&id, name.as_ref().unwrap_or(&id));
     person.email = email.unwrap_or_default();

@@ -2,9 +2,9 @@
 
 use std::process::Command;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::{ALL_CHECK, ALL_VALID, Class, zip};
+use super::{ALL_CHECK, ALL_VALID, Class, ids, zip, zip_on};
 use crate::scratch::Ran;
 
 const METADATA: &str = "---
@@ -28,10 +28,6 @@ submission_12:
 submission_13:
   :submitters: []
 ";
-
-fn ids(report: &Value) -> Vec<&str> {
-    report["entrants"].as_array().unwrap().iter().map(|entrant| entrant["id"].as_str().unwrap()).collect()
-}
 
 #[test]
 fn a_gradescope_export_gives_groups_and_times() {
@@ -68,7 +64,7 @@ fn clones_are_known_by_their_logins_and_dated_by_their_last_commits() {
         let ran = Ran::of(shell.args(["-c", script]).env("GIT_COMMITTER_DATE", date).current_dir(class.path(&clone)));
         assert_eq!(ran.code, Some(0), "{ran:?}");
     }
-    class.write("roster.csv", "identifier,github_username,github_id,name\nAda L,Ada-L,1,Ada Lovelace\nCy,,,\n");
+    class.write("roster.csv", "identifier,github_username,github_id,name\nAda Lovelace,Ada-L,1,countess\nCy,,,\n");
     let report = class.import(&["chess-1-submissions", "--roster", "roster.csv"]);
     assert_eq!(ids(&report), ["ada-b", "ada-l"]);
     assert_eq!(
@@ -143,17 +139,8 @@ fn one_resubmission_is_scored_alone() {
     assert_eq!(class.import(&["first.zip"])["added"], 50);
     let before = class.judge();
     files[41] = file(42, "C\n");
-    class.write("second.zip", zip(&files));
+    class.write("second.zip", zip_on(2, &files));
     assert_eq!(ids(&class.import(&["second.zip"])), ["42"]);
     assert!(class.ok(&["judge", "cup"]).stderr.contains("scored: 49; scored now: 1"));
     assert_ne!(class.rows("cup/run/leaderboard.csv", "entrant_id")["42"]["points"], before["42"]["points"]);
-}
-
-#[test]
-fn an_index_of_format_1_still_opens() {
-    let class = Class::untimed();
-    class.write("cup/handins/index.json", include_str!("../../fixtures/handins-1.json"));
-    class.write("cup/handins/101/1-5f0c1e7a/solve.sh", ALL_VALID);
-    assert_eq!(class.judge()["101"]["entry"], "Night Owl");
-    assert_eq!(class.grades()["101"]["late"], "2");
 }

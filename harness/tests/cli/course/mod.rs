@@ -3,18 +3,22 @@
 mod gradebooks;
 mod grading;
 mod importing;
+mod lateness;
+mod layouts;
 mod leads;
 mod order;
 mod season;
 mod staying_put;
+mod versions;
 
 use std::collections::BTreeMap;
 use std::io::{Cursor, Write};
 use std::ops::Deref;
+use std::process::Command;
 
 use serde_json::Value;
 
-use crate::scratch::Scratch;
+use crate::scratch::{Ran, Scratch};
 
 /// Entries that need no build: one gives every board the same answer.
 const ALL_CHECK: &str = "#!/bin/sh\nsed 's/.*/C/'\n";
@@ -88,6 +92,40 @@ impl Class {
         serde_json::from_str(&self.ok(&[&["import", "cup", "--json"], args].concat()).stdout).unwrap()
     }
 
+    /// An import after which some entrant cannot be judged.
+    #[track_caller]
+    fn undecided(&self, args: &[&str]) -> Value {
+        let ran = self.run(&[&["import", "cup", "--json"], args].concat());
+        assert_eq!(ran.code, Some(3), "{ran:?}");
+        serde_json::from_str(&ran.stdout).unwrap()
+    }
+
+    /// Judges, whether or not everyone can be judged, and gives the record's entrants by ID.
+    #[track_caller]
+    fn entrants(&self) -> BTreeMap<String, Value> {
+        let ran = self.run(&["judge", "cup"]);
+        let entrants = self.json("cup/run/run.json")["course"]["entrants"].as_array().unwrap().clone();
+        let is_left_out = |entrant: &Value| entrant["held"].is_string() && entrant["participation"] == "missing";
+        assert_eq!(ran.code, Some(if entrants.iter().any(is_left_out) { 3 } else { 0 }), "{ran:?}");
+        entrants.into_iter().map(|entrant| (entrant["id"].as_str().unwrap().to_owned(), entrant)).collect()
+    }
+
+    /// Judges, and gives the text of the stored file that was judged for this entrant.
+    #[track_caller]
+    fn judged_file(&self, id: &str) -> String {
+        let entrant = &self.entrants()[id];
+        assert!(entrant["held"].is_null(), "{entrant:#}");
+        let files = walkdir::WalkDir::new(self.path("cup/handins")).into_iter().map(Result::unwrap);
+        let mut texts = files.filter_map(|file| std::fs::read_to_string(file.path()).ok());
+        texts.find(|text| entrant["files"][0]["sha256"] == boardjudge_datasets::sha256(text)).unwrap()
+    }
+
+    #[track_caller]
+    fn shell(&self, script: &str) {
+        let ran = Ran::of(Command::new("sh").args(["-c", script]).current_dir(self.path("")));
+        assert_eq!(ran.code, Some(0), "{script}: {ran:?}");
+    }
+
     /// Judges, and gives the leaderboard by `entrant_id`.
     #[track_caller]
     fn judge(&self) -> Rows {
@@ -117,9 +155,21 @@ impl Class {
     }
 }
 
+/// Of those whose work an import changed.
+fn ids(report: &Value) -> Vec<&str> {
+    report["entrants"].as_array().unwrap().iter().map(|entrant| entrant["id"].as_str().unwrap()).collect()
+}
+
 /// A name that ends in a slash is a folder.
 fn zip(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Vec<u8> {
-    let (mut zip, options) = (zip::ZipWriter::new(Cursor::new(Vec::new())), zip::write::SimpleFileOptions::default());
+    zip_on(1, files)
+}
+
+/// With files that are dated this day of January 2024.
+fn zip_on(day: u8, files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Vec<u8> {
+    let date = zip::DateTime::from_date_and_time(2024, 1, day, 0, 0, 0).unwrap();
+    let options = zip::write::SimpleFileOptions::default().last_modified_time(date);
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, bytes) in files {
         if name.as_ref().ends_with('/') {
             zip.add_directory(name.as_ref(), options).unwrap();
