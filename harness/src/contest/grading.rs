@@ -40,6 +40,17 @@ impl Competition {
             return Some("contest.toml now has other terms for the course".to_owned());
         }
         let judged = contest.entries.iter().filter_map(|entry| Some((&*entry.name, entry.source_sha256.as_deref()?)));
+        // An earlier release counted lateness by other rules. Its grades stand until the work itself changes.
+        if !course.graded && crate::course::is_of_an_earlier_release(&self.settings.folder) {
+            let then = contest
+                .entries
+                .iter()
+                .filter(|entry| course.entrants.iter().any(|one| one.entry() == Some(&entry.name)));
+            let now = self.contestants.iter().filter(|one| one.path.is_some()).map(|one| Some(&one.sha256));
+            if then.map(|entry| entry.source_sha256.as_ref()).sorted().eq(now.sorted()) {
+                return None;
+            }
+        }
         let then = hand_ins(course, &judged.collect());
         let now = hand_ins(&self.course, &self.contestants.iter().map(|one| (&*one.name, &*one.sha256)).collect());
         let changed = then.keys().chain(now.keys()).unique().filter(|id| then.get(*id) != now.get(*id)).collect_vec();

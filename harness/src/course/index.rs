@@ -23,6 +23,9 @@ const FORMAT: u32 = 2;
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Index {
     format: u32,
+    /// Whether it was read from format 1.
+    #[serde(skip)]
+    is_migrated: bool,
     /// The secret from which aliases are made.
     #[serde(default)]
     pub(super) alias_key: String,
@@ -160,6 +163,7 @@ impl Index {
     /// before the file was last written.
     fn migrate(&mut self, path: &Path, bytes: &[u8]) -> Result<()> {
         self.format = FORMAT;
+        self.is_migrated = true;
         self.alias_key = provenance::digest(&serde_json::from_slice::<serde_json::Value>(bytes)?)?;
         let written = FileDate::on_disk(path).map(|date| FileDate { source: DateSource::Import, ..date });
         for version in &mut self.versions {
@@ -192,6 +196,11 @@ impl Version {
     pub(super) fn folder(&self) -> PathBuf {
         self.path.components().take(2).collect()
     }
+}
+
+/// Whether the contest's last import was made by a release that wrote format 1.
+pub(crate) fn is_of_an_earlier_release(contest: &Path) -> bool {
+    Index::read(contest).is_ok_and(|index| index.is_migrated)
 }
 
 /// The ID of whoever hands in together.

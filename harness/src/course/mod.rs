@@ -34,4 +34,5 @@ mod worksheet;
 
 pub(crate) use entrants::leaves_work_out;
 pub(crate) use import::{Request, import};
+pub(crate) use index::is_of_an_earlier_release;
 pub(crate) use store::GIT_ATTRIBUTES;
