@@ -62,7 +62,7 @@ pub(crate) fn fill(path: &Path, title: Option<&str>, grades: &Grades) -> Result<
     let absent =
         people.iter().enumerate().filter(|(at, (_, grade))| grade.out_of(1.0).is_some() && !pairs.contains(&Some(*at)));
     let warnings = [
-        ("these have no hand-in that could be judged, so their cells are left as they were", left),
+        ("these have no hand-in or a held grade, so their cells are left as they were", left),
         ("these are excused or locked, so their cells are left as they were", locked),
         ("these had another grade, which is replaced", replaced),
         ("these have a grade, but no row", absent.map(|(_, (person, _))| described(person)).collect()),
