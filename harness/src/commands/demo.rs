@@ -48,6 +48,8 @@ pub(super) fn run(args: Args) -> Result<()> {
     let settings = &mut starters.settings;
     settings.title = "boardjudge demo".to_owned();
     settings.secret = false;
+    // The functions are then timed on these boards, and not on further ones from the usual recipe.
+    settings.dataset.clone_from(&args.dataset.dataset);
     settings.pace_setters = PACE_SETTERS.map(str::to_owned).into();
     settings.speed.budget_seconds = Some(SPEED_ROUND_SECONDS);
     let mut run = starters.judge(sandbox, &boards, Some(&folder))?;
