@@ -83,6 +83,11 @@ impl ClassList {
                 }
                 bail!(list.sheet.error_at(row, "this student has no ID; add one, or remove the line"));
             };
+            // A rule or a total below the table is no student.
+            let is_id = |c: char| if is_worksheet { c.is_ascii_digit() } else { c.is_alphanumeric() };
+            if name.is_none() && !id.contains(is_id) {
+                continue;
+            }
             if let Some(line) = lines.insert(id.to_lowercase(), row.line) {
                 bail!(list.sheet.error_at(row, format!("the ID {id} is also on line {line}; keep one of them")));
             }

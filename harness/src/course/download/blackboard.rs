@@ -159,7 +159,7 @@ impl Receipt {
         let read = File::open(path).and_then(|file| file.take(MOST_RECEIPT_BYTES).read_to_end(&mut bytes));
         read.with_context(|| format!("cannot read {}", name_of(path)))?;
         let text = composed(&text::decode(&bytes));
-        let head = text.lines().take(3).collect_vec();
+        let head = text.lines().take(3).map(|line| line.split_whitespace().join(" ")).collect_vec();
         let field = |label: &str| head.iter().find_map(|line| line.strip_prefix(label)).map(str::trim);
         let time = field("Date Submitted:").and_then(|date| {
             let (_, hours) = ZONES.iter().find(|(zone, _)| date.rsplit(' ').next() == Some(zone))?;
