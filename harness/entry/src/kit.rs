@@ -86,7 +86,7 @@ impl Submission {
         }
         // The drivers of earlier kits differ a little from today's.
         (DRIVERS.iter().any(|driver| driver.0 == name) && self.text(file).contains("BOARDJUDGE_CALLS"))
-            || (TESTS.iter().any(|test| test.0 == name) && self.text(file).contains(TEST_MARK))
+            || (TESTS.iter().any(|test| test.0 == name) && is_only_a_test(&self.text(file)))
             || self.is_one_of(file, DRIVERS.iter().chain(&TESTS).map(|(_, text)| *text))
     }
 
@@ -108,6 +108,12 @@ impl Submission {
         let mut alike = texts.filter(|text| text.len().abs_diff(length) < 400);
         extension(file) != "h" && alike.any(|text| essence(text) == essence(&self.text(file)))
     }
+}
+
+/// An entrant may have added lines for debugging to a test, but may also have written the function in it.
+fn is_only_a_test(source: &str) -> bool {
+    source.contains(TEST_MARK)
+        && !["void validate_boards", "fn validate_boards"].iter().any(|head| source.contains(head))
 }
 
 /// A Makefile without the lines that `init` fills in.

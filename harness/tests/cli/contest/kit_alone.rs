@@ -33,10 +33,11 @@ fn make_test_passes_each_solution_and_draws_what_a_skeleton_gets_wrong() {
 }
 
 /// Each student's name, what they did in the kit's folder, and the file that must be judged.
-const STUDENTS: [(&str, &str, &str); 9] = [
+const STUDENTS: [(&str, &str, &str); 10] = [
     ("skeleton", "solve c.c starters/starter-c.c; make -s test", "starters/starter-c.c"),
     ("new-file", "solve c.c mine.c; make -s test ENTRY=mine.c", "mine.c"),
     ("rust", "solve rust.rs starters/starter-rust.rs; echo '/* debugging */' >>test.c", "starters/starter-rust.rs"),
+    ("in-the-test", "solve c.c part; cat part >>test.c; rm part", "test.c"),
     ("named", "solve cpp.cpp mine.cpp; set_key ENTRY mine.cpp; try_skeleton", "mine.cpp"),
     ("in-folder", "mkdir work; solve c.c work/mine.c; try_skeleton", "work/mine.c"),
     ("other-entry", "solve c.c mine.c; set_key CFLAGS -O3; try_skeleton", "mine.c"),
