@@ -6,7 +6,7 @@ use boardjudge_reports::analysis::Grades;
 
 use super::Outcome;
 use crate::contest::{self, Competition, Settings, shards};
-use crate::course::gradebook;
+use crate::course::gradebook::{self, Filled};
 use boardjudge_base::terminal;
 use boardjudge_store::output::OutputFile;
 use boardjudge_store::results::Saved;
@@ -24,7 +24,8 @@ pub(super) struct Args {
     /// The CSV file to write: the grades, or the filled gradebook
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// A Moodle grading worksheet or a Canvas gradebook; --out is a copy of it with the grades filled in
+    /// A Moodle grading worksheet or a Canvas gradebook; --out is a copy of it with the grades filled in. For Moodle,
+    /// comments are filled in too, and NAME-feedback.zip beside it gets the private pages
     #[arg(long, value_name = "GRADEBOOK", requires = "out")]
     into: Option<PathBuf>,
     /// The Canvas assignment to fill in, if the gradebook has several
@@ -52,19 +53,39 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
     let grades = Grades::of(&saved.run).with_context(|| format!("cannot grade {}", saved.folder.display()))?;
     let outcome = if grades.held() > 0 { Outcome::Undecided } else { Outcome::Done };
     if let Some(out) = &args.out {
-        let bytes = match &args.into {
-            Some(gradebook) => gradebook::fill(gradebook, args.column.as_deref(), &grades)?,
-            None => grades.csv().into_bytes(),
-        };
-        let mut file = OutputFile::create(out, args.force)?;
-        file.write_all(&bytes)?;
-        file.commit()?;
+        match &args.into {
+            Some(gradebook) => {
+                write(out, gradebook::fill(gradebook, args.column.as_deref(), &grades, &saved)?, args.force)?
+            }
+            None => write(out, Filled { sheet: grades.csv().into_bytes(), feedback_zip: None }, args.force)?,
+        }
         if out == Path::new("-") {
             return Ok(outcome);
         }
     }
     if args.json { terminal::print_json(&grades.json()) } else { terminal::print(grades.document().terminal()) }?;
     Ok(outcome)
+}
+
+/// The zip goes beside the sheet, as `filled-feedback.zip` for `filled.csv`. A pipe has no place for it.
+fn write(out: &Path, filled: Filled, replace: bool) -> Result<()> {
+    let is_file = out != Path::new("-") && !out.starts_with("/dev") && (out.is_file() || !out.exists());
+    let zip_path = out.with_file_name(format!("{}-feedback.zip", out.file_stem().unwrap_or_default().display()));
+    let zip = filled.feedback_zip.filter(|_| is_file);
+    let mut files = Vec::new();
+    for (path, bytes) in [(out, &filled.sheet)].into_iter().chain(zip.iter().map(|zip| (zip_path.as_path(), zip))) {
+        let mut file = OutputFile::create(path, replace)?;
+        file.write_all(bytes)?;
+        files.push(file);
+    }
+    OutputFile::commit_all(files)?;
+    if zip.is_some() {
+        let zip = zip_path.display();
+        terminal::note(format!(
+            "the private pages are in {zip}; in Moodle, choose Upload multiple feedback files in a zip"
+        ));
+    }
+    Ok(())
 }
 
 /// Grades come from the record alone, so a later change to the contest would not be in them.

@@ -1,4 +1,4 @@
-//! Fills in one column of a Moodle worksheet or a Canvas gradebook. Every other byte of the file stays.
+//! Fills in the grades of a Canvas gradebook, or the grades and comments of a Moodle worksheet. Every other byte of the file stays.
 
 use std::path::Path;
 
@@ -8,14 +8,24 @@ use boardjudge_reports::text::listed;
 use itertools::Itertools;
 
 use super::class_list::{ClassList, is_points_possible};
+use super::moodle_feedback::{self, Recipient};
 use super::people::described;
 use super::rows;
 use super::sheet::{Row, Sheet};
 use boardjudge_base::terminal;
+use boardjudge_store::results::Saved;
 
-/// The file with the grades in it. `title` chooses the column. Whoever is left without a grade is named on stderr.
-pub(crate) fn fill(path: &Path, title: Option<&str>, grades: &Grades) -> Result<Vec<u8>> {
-    let (list, shown) = (ClassList::read(path)?, path.display());
+/// What is to be uploaded.
+pub(crate) struct Filled {
+    pub(crate) sheet: Vec<u8>,
+    /// For Moodle, the private pages of those whose grades are filled in.
+    pub(crate) feedback_zip: Option<Vec<u8>>,
+}
+
+/// `title` chooses the column. Whoever is left without a grade is named on stderr.
+pub(crate) fn fill(path: &Path, title: Option<&str>, grades: &Grades, saved: &Saved) -> Result<Filled> {
+    let list = ClassList::read(path)?;
+    let shown = path.display();
     let sheet = &list.sheet;
     let points_possible = sheet.rows.iter().find(|row| is_points_possible(row));
     let column = match (points_possible, title) {
@@ -35,9 +45,15 @@ pub(crate) fn fill(path: &Path, title: Option<&str>, grades: &Grades) -> Result<
         pairs.iter().any(Option::is_some),
         "no ID in {shown} is an entrant's; download this assignment's own sheet"
     );
-    let (mut changes, [mut left, mut locked, mut replaced, mut late]) = (Vec::new(), [(); 4].map(|()| Vec::new()));
+    let is_moodle = points_possible.is_none();
+    let comments = sheet.header.column(&["feedback comments"]).filter(|_| is_moodle);
+    let mut changes = Vec::new();
+    let mut recipients = Vec::new();
+    let [mut left, mut locked, mut replaced, mut late] = [const { Vec::new() }; 4];
     for (listing, paired) in list.listings.iter().zip(&pairs) {
-        let (row, who) = (&sheet.rows[listing.row], described(&listing.student.person));
+        let row = &sheet.rows[listing.row];
+        let person = &listing.student.person;
+        let who = described(person);
         let Some(grade) = paired.map(|at| people[at].1).filter(|grade| grade.out_of(1.0).is_some()) else {
             left.push(who);
             continue;
@@ -56,7 +72,11 @@ pub(crate) fn fill(path: &Path, title: Option<&str>, grades: &Grades) -> Result<
         if !row.text(column).is_empty() && row.text(column).replace(',', ".").parse() != Ok(marks) {
             replaced.push(format!("{who}, who had {}", row.text(column)));
         }
-        changes.push((row, format!("{marks:.2}").replace('.', if has_comma { "," } else { "." })));
+        changes.push((row, column, format!("{marks:.2}").replace('.', if has_comma { "," } else { "." })));
+        changes.extend(comments.map(|at| (row, at, moodle_feedback::comment(sheet, row.text(at), grade))));
+        // Moodle has the column Group only if the work is handed in by groups.
+        let participant = listing.student.group.is_none().then(|| person.id.clone());
+        recipients.push(Recipient { grade, name: person.name.clone(), participant });
     }
 
     let absent =
@@ -77,11 +97,12 @@ pub(crate) fn fill(path: &Path, title: Option<&str>, grades: &Grades) -> Result<
     rows::remind_of_canvas(&list, grades);
     terminal::note(format!(
         "{} of {} rows are filled in under {}",
-        changes.len(),
+        recipients.len(),
         pairs.len(),
         sheet.header.text(column)
     ));
-    Ok(sheet.with_cells(column, &changes))
+    let feedback_zip = if is_moodle { moodle_feedback::zip(&recipients, saved)? } else { None };
+    Ok(Filled { sheet: sheet.with_cells(changes), feedback_zip })
 }
 
 /// The column of a Canvas assignment, which is titled `Name (ID)`. Totals have no number of points possible.

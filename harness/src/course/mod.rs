@@ -22,6 +22,7 @@ mod import;
 mod import_report;
 mod index;
 mod lateness;
+mod moodle_feedback;
 mod order;
 mod people;
 mod rows;

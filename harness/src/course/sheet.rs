@@ -103,17 +103,30 @@ impl Sheet {
         anyhow!("{}, line {}: {message}", self.name, row.line)
     }
 
-    /// The file with new text in one column of these rows, which are in order. The text has no quotation mark.
-    pub(super) fn with_cells(&self, column: usize, changes: &[(&Row, String)]) -> Vec<u8> {
-        let (mut output, mut copied) = (Vec::new(), 0);
-        for (row, text) in changes {
-            let end = row.cells.last().map_or(0, |(_, place)| place.end);
-            let place = row.cells.get(column).map_or(end..end, |(_, place)| place.clone());
-            output.extend(&self.bytes[copied..place.start]);
-            output.extend(std::iter::repeat_n(self.delimiter, (column + 1).saturating_sub(row.cells.len())));
-            let quote = if text.contains(char::from(self.delimiter)) { "\"" } else { "" };
-            output.extend(format!("{quote}{text}{quote}").bytes());
-            copied = place.end;
+    /// Whether text can be added to it as UTF-8.
+    pub(super) fn is_utf8(&self) -> bool {
+        std::str::from_utf8(&self.bytes).is_ok()
+    }
+
+    /// The file with new text in these cells, each given by its row and its column.
+    pub(super) fn with_cells(&self, mut changes: Vec<(&Row, usize, String)>) -> Vec<u8> {
+        changes.sort_by_key(|(row, column, _)| (row.line, *column));
+        let mut output = Vec::new();
+        let mut copied = 0;
+        for of_row in changes.chunk_by(|a, b| a.0.line == b.0.line) {
+            let cells = &of_row[0].0.cells;
+            let end = cells.last().map_or(0, |(_, place)| place.end);
+            let mut width = cells.len();
+            for (_, column, text) in of_row {
+                let place = cells.get(*column).map_or(end..end, |(_, place)| place.clone());
+                output.extend(&self.bytes[copied..place.start]);
+                output.extend(std::iter::repeat_n(self.delimiter, (column + 1).saturating_sub(width)));
+                width = width.max(column + 1);
+                let needs_quotes = text.contains([char::from(self.delimiter), '"', '\r', '\n']);
+                let quote = if needs_quotes { "\"" } else { "" };
+                output.extend(format!("{quote}{}{quote}", text.replace('"', "\"\"")).bytes());
+                copied = place.end;
+            }
         }
         output.extend(&self.bytes[copied..]);
         output

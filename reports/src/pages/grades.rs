@@ -81,6 +81,19 @@ impl Grade {
         self.total.map(|_| parts)
     }
 
+    /// The grade, its parts and its note, for the student.
+    pub fn account(&self) -> String {
+        let figures = self.out_of(self.most).zip(self.parts()).map(|(grade, [correctness, speed])| {
+            format!("{grade} of {}, from {correctness} for correctness and {speed} for speed", self.most)
+        });
+        figures.into_iter().chain([self.note()]).filter(|part| !part.is_empty()).join("; ")
+    }
+
+    /// The path of the entrant's private page, inside the run's folder.
+    pub fn private_page(&self) -> String {
+        super::entrant::private_path(&self.entrant)
+    }
+
     /// Accounts for the grade in one line. If the grade is held, it starts with `held:`.
     pub fn note(&self) -> String {
         let entrant = &self.entrant;

@@ -75,7 +75,9 @@ fn a_moodle_download_becomes_a_filled_worksheet() {
     assert!(checksum.len() > 64 && class.read("cup/run/private/101.html").contains(checksum.trim_end()));
 
     let ran = class.ok(&["grades", "cup/run", "--into", "worksheet.csv", "--out", "filled.csv"]);
-    assert_eq!(class.read("filled.csv"), filled(WORKSHEET, ["50.00", "40.00", "50.00", "0.00", "0.00", ""]));
+    let comment = regex_lite::Regex::new(r#""\[Automatic.*?\]"| ?\[Automatic.*?\]"#).unwrap();
+    let without_comments = comment.replace_all(&class.read("filled.csv"), "").replace("\"=1+1\"", "=1+1");
+    assert_eq!(without_comments, filled(WORKSHEET, ["50.00", "40.00", "50.00", "0.00", "0.00", ""]));
     assert!(ran.stderr.contains("Nia None (106)"), "{ran:?}");
     let grades = class.grades();
     assert_eq!(

@@ -1,5 +1,6 @@
 //! A course from the download of hand-ins to the gradebook: `import`, `judge`, `standings`, `grades` and `audit`.
 
+mod feedback_files;
 mod gradebooks;
 mod grading;
 mod importing;
