@@ -69,7 +69,8 @@ fn a_kit_that_is_handed_back_has_the_students_work_judged_as_a_function() {
     for clock in ["function", "process"] {
         cup.set("clock = \"function\"", &format!("clock = \"{clock}\""));
         let results = cup.judge();
-        for (name, _, program) in STUDENTS {
+        // On the process clock, a file that has both the function and a `main` runs its `main`.
+        for (name, _, program) in STUDENTS.into_iter().filter(|student| clock == "function" || student.2 != "test.c") {
             results.assert_full_points(name);
             let entry = results.entry(name);
             // The driver of a function writes a time line, and nothing else here does.
