@@ -17,7 +17,7 @@ impl Marks {
         let mut facts = vec![("Correctness", self.correctness_in_words())];
         facts.extend(self.losses.iter().map(|loss| {
             let marks = (loss.marks * 100.0 - 1e-9).ceil() / 100.0;
-            ("Lost", format!("{marks} for {}", loss.cause.in_words()))
+            ("Lost", format!("{marks} marks for {}", loss.cause.in_words()))
         }));
         let most = self.scheme.most_for_speed();
         match (self.pace, self.why_no_speed()) {
