@@ -131,6 +131,6 @@ fn the_format_decides_the_generator_and_whether_false_checks_count_for_firmware(
         assert_eq!(statement.contains("by points, then by fewer false checks, and then"), false_checks, "{settings}");
         let record = cup.judge().record;
         assert_eq!(record["dataset"]["generator"], generator, "{settings}");
-        assert_eq!(record["contest"]["avr_false_checks"], false_checks, "{settings}");
+        assert_eq!(record["contest"]["avr_false_checks"] == true, false_checks, "{settings}");
     }
 }

@@ -22,7 +22,7 @@ const WRITERS: &[&str] = &[
     "convert boards.txt OUT/named.txt",
     "demo --dataset boards.txt --out OUT",
     "generate --count 5 --out OUT/named.txt",
-    "grades run --out OUT/named.txt",
+    "grades scored --out OUT/named.txt",
     "init OUT",
     "judge cup --out OUT",
     "match player player --out OUT",
@@ -76,6 +76,7 @@ fn inputs() -> Scratch {
     for line in [
         "generate --count 20 --out boards.txt",
         "validate boards.txt --out answers.txt",
+        "score --dataset boards.txt answers.txt --out scored",
         "judge cup --out run",
         "judge cup --shard 1/1 --out shard",
     ] {
