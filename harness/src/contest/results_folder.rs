@@ -57,7 +57,7 @@ impl ResultsFolder {
 /// Refuses a folder as [`ResultsFolder::open`] does. Dropping the result leaves nothing behind.
 pub(crate) fn claim(path: &Path, force: bool) -> Result<RunFolder> {
     let folder = results::claim(path, Command::Judge, true)?;
-    folder.reserve([LOCK, "earlier/"])?;
+    folder.reserve([LOCK, super::shards::ORIGIN, "earlier/"])?;
     if !force && !folder.owns(LOCK) {
         results::claim(path, Command::Judge, false)?;
     }

@@ -18,7 +18,7 @@ use boardjudge_store::output::RunFolder;
 use boardjudge_store::results::Saved;
 
 /// A run notes here where its contest is, so that `merge` finds the programs and `grades` the hand-ins.
-const ORIGIN: &str = "progress/contest-folder";
+pub(super) const ORIGIN: &str = "progress/contest-folder";
 
 /// `K/N` on the command line.
 #[derive(Clone, Copy)]

@@ -132,7 +132,9 @@ fn no_command_changes_a_file_that_it_did_not_write() {
         let has_digest = |name: &Path| {
             name.starts_with("answers") || name.to_string_lossy().len() > 40 && name.starts_with("progress")
         };
-        snapshot(&scratch.path("clean")).into_keys().filter(|name| !has_digest(name)).collect()
+        // `init` goes on without these if the user has their own.
+        let is_for_git = |name: &Path| name.ends_with(".gitattributes") || name.ends_with(".gitignore");
+        snapshot(&scratch.path("clean")).into_keys().filter(|name| !has_digest(name) && !is_for_git(name)).collect()
     };
     let own: Vec<BTreeSet<PathBuf>> = WRITERS.iter().map(written).collect();
     let all: BTreeSet<PathBuf> = own.iter().flatten().cloned().chain(FURTHER.map(PathBuf::from)).collect();
