@@ -1,5 +1,7 @@
 //! The files of a kit, and how they are known when an entrant hands them back.
 
+use boardjudge_solvers::Rules;
+
 use crate::Submission;
 use crate::function::DRIVERS;
 use crate::submission::{extension, file_name};
@@ -76,6 +78,25 @@ pub const MAKEFILE: &str = include_str!("../kit/testing/Makefile");
 /// Words from the first line of each test, and of the Makefile. They survive an entrant's edits.
 const TEST_MARK: &str = "Tests an entry against the kit's samples";
 const MAKEFILE_MARK: &str = "The kit's Makefile.";
+
+/// The C starter, as a function entry.
+pub fn c_starter(rules: Rules) -> String {
+    with_switches(STARTERS[0].solution, rules)
+}
+
+/// A starter with its switches set to these rules.
+pub fn with_switches(source: &str, rules: Rules) -> String {
+    let mut lines: Vec<String> = source.lines().map(|line| format!("{line}\n")).collect();
+    for (switch, on) in rules.switches() {
+        let constant = switch.to_uppercase().replace('-', "_");
+        let line = lines.iter_mut().find(|line| line.contains(&constant)).expect("each starter has each switch");
+        let spellings = [["false", "true"], ["False", "True"]];
+        *line = spellings
+            .iter()
+            .fold(line.clone(), |line, words| line.replace(words[usize::from(!on)], words[usize::from(on)]));
+    }
+    lines.concat()
+}
 
 impl Submission {
     /// Whether a file is a driver, a test, or the Makefile with no change but the name of the entry.

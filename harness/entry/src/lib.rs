@@ -52,7 +52,7 @@ pub use clutter::is_ignored;
 pub use command::quoted;
 pub use firmware::Simulation;
 pub use kind::Kind;
-pub use kit::{MAKEFILE, STARTERS, Starter, TESTS};
+pub use kit::{MAKEFILE, STARTERS, Starter, TESTS, c_starter, with_switches};
 pub use language::{Language, Languages};
 pub use launcher::Confined;
 pub use offered::Offered;

@@ -19,7 +19,7 @@ use super::measurement::{Measurement, NO_TIME, OWN};
 use super::programs::{Files, Sizing};
 use super::steady::{Witness, median, steadied};
 use super::{SpeedBoards, pace_setter};
-use crate::check::examples;
+use boardjudge_search::examples;
 
 /// The rounds that every member runs on each clock. Its marks come from these alone, whoever else is in the heat.
 const FUNCTION_ROUNDS: usize = 20;

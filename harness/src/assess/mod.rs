@@ -49,7 +49,7 @@ pub(crate) fn pace_setter(runner: &Runner, name: &str) -> Result<Result<Artifact
     }
     let folder = tempfile::tempdir().with_context(no_room)?;
     let path = folder.path().join("plain.c");
-    std::fs::write(&path, crate::contest::kit::c_starter(conditions.rules)).with_context(no_room)?;
+    std::fs::write(&path, boardjudge_entry::c_starter(conditions.rules)).with_context(no_room)?;
     let options = BuildOptions { is_pace_setter: true, ..BuildOptions::default() };
     Ok(runner.build(&Submission::open(&path)?, &options)?.map(|built| built.artifact))
 }

@@ -14,7 +14,7 @@ use boardjudge_solvers::Verdict;
 use boardjudge_store::results;
 use itertools::{Itertools, izip};
 
-use crate::check::{RequiredTests, examples};
+use boardjudge_search::{RequiredTests, examples};
 
 pub(crate) struct Scorer<'a> {
     runner: &'a Runner,

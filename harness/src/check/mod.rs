@@ -1,31 +1,12 @@
 //! Tests one entry thoroughly, for `check`.
 //!
-//! A [`validator`] is an entry on the [`host`] or [`firmware`] on a chip. The [`search`] gives it the [`suites`], and keeps
-//! a [`case`] of each kind of failure. [`examine`] has each one shrunk ([`shrink`]) and named ([`known`]). The result
-//! is a [`Report`], which [`exports`] also writes for CI systems and Gradescope.
-//!
-//! A grade counts the [`required`] suites alone, and shows [`examples`] of their failures. [`prediction`] gives the grade
-//! that a kit's contest would.
+//! The boards come from `boardjudge_search`. The result is a [`Report`], which [`exports`] also writes for CI systems and
+//! Gradescope. [`prediction`] gives the grade that a kit's contest would.
 
-mod case;
-mod examine;
-mod examples;
 mod exports;
-mod firmware;
-mod host;
-mod known;
 mod prediction;
 mod report;
-mod required;
-mod search;
 mod settings;
-mod shrink;
-mod suites;
-mod validator;
-mod words;
-
-#[cfg(test)]
-mod tests;
 
 use std::path::Path;
 use std::time::Duration;
@@ -36,18 +17,15 @@ use boardjudge_reports::record::Status;
 use boardjudge_sandbox::Sandbox;
 use itertools::Itertools;
 
-use case::Symptom;
-use examine::Examiner;
-pub(crate) use examples::examples;
+use crate::contest::kit_terms::GradingTerms;
+use boardjudge_search::case::Symptom;
+use boardjudge_search::examine::Examiner;
+use boardjudge_search::firmware::Simulated;
+use boardjudge_search::host::Host;
+use boardjudge_search::suites;
 pub(crate) use exports::gradescope_zero;
-use firmware::Simulated;
-use host::Host;
-pub(crate) use prediction::GradingTerms;
 pub(crate) use report::Report;
-pub(crate) use required::RequiredTests;
 pub(crate) use settings::Settings;
-
-type Line = Vec<u8>;
 
 /// The part of the time that goes to the sanitizers.
 const SANITIZED_SHARE: f64 = 0.2;

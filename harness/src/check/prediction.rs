@@ -6,19 +6,11 @@ use boardjudge_entry::{Built, Runner};
 use boardjudge_reports::analysis::Marks;
 use boardjudge_reports::document::Document;
 use boardjudge_reports::record::{Clock, Grading, Weighing};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::assess::{Assessment, Scorer, TimeLimits, Timer, Wanted, assess, pace_setter};
+use crate::contest::kit_terms::GradingTerms;
 use crate::input::Boards;
-
-/// What a kit says of how its contest is graded.
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct GradingTerms {
-    pub(crate) scheme: Grading,
-    /// `count` and `budget_seconds` of the contest's `[speed]`.
-    pub(crate) timed_boards: Option<u64>,
-    pub(crate) budget_seconds: Option<f64>,
-}
 
 #[derive(Serialize)]
 pub(super) struct Prediction {

@@ -8,14 +8,14 @@ use boardjudge_solvers::Rules;
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::Line;
-use super::case::Symptom;
-use super::examine::{Finding, Tried};
 use super::prediction::Prediction;
-use super::validator::Reply;
-use super::words::Problem;
 use boardjudge_entry::{Built, Failure};
 use boardjudge_reports::record::Build;
+use boardjudge_search::Line;
+use boardjudge_search::case::Symptom;
+use boardjudge_search::examine::{Finding, Tried};
+use boardjudge_search::validator::Reply;
+use boardjudge_search::words::Problem;
 
 const SANITIZERS: &str = "address and undefined-behaviour sanitizers";
 

@@ -10,8 +10,7 @@ use boardjudge_solvers::Rules;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::GradingTerms;
-use crate::contest::kit_terms::{FORMAT, KIT_FILE};
+use crate::contest::kit_terms::{FORMAT, GradingTerms, KIT_FILE};
 use boardjudge_base::config::Named;
 use boardjudge_entry::{Conditions, Language, Languages};
 

@@ -55,7 +55,13 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
     if let Some(out) = &args.out {
         match &args.into {
             Some(gradebook) => {
-                write(out, gradebook::fill(gradebook, args.column.as_deref(), &grades, &saved)?, args.force)?
+                let contest = crate::contest::folder_around(&saved.folder)
+                    .or_else(|| crate::contest::shards::origin_of(&saved.folder));
+                write(
+                    out,
+                    gradebook::fill(gradebook, args.column.as_deref(), &grades, &saved, contest.as_deref())?,
+                    args.force,
+                )?
             }
             None => write(out, Filled { sheet: grades.csv().into_bytes(), feedback_zip: None }, args.force)?,
         }

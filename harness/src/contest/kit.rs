@@ -13,6 +13,7 @@ use super::{Settings, statement};
 use crate::input::Boards;
 use boardjudge_entry::function::DRIVERS;
 use boardjudge_entry::{Kind, MAKEFILE, Offered, STARTERS, Starter, TESTS};
+use boardjudge_entry::{c_starter, with_switches};
 use boardjudge_store::output::RunFolder;
 
 pub(crate) const FOLDER: &str = "kit";
@@ -81,25 +82,6 @@ pub(super) fn c_program(rules: Rules) -> String {
     [text("boardjudge.h"), &c_starter(rules), text("driver.c")].concat().replace("#include \"boardjudge.h\"\n", "")
 }
 
-/// The C starter, as a function entry.
-pub(crate) fn c_starter(rules: Rules) -> String {
-    with_switches(STARTERS[0].solution, rules)
-}
-
-/// A starter with its switches set to these rules.
-fn with_switches(source: &str, rules: Rules) -> String {
-    let mut lines: Vec<String> = source.lines().map(|line| format!("{line}\n")).collect();
-    for (switch, on) in rules.switches() {
-        let constant = constant(switch);
-        let line = lines.iter_mut().find(|line| line.contains(&constant)).expect("each starter has each switch");
-        let spellings = [["false", "true"], ["False", "True"]];
-        *line = spellings
-            .iter()
-            .fold(line.clone(), |line, words| line.replace(words[usize::from(!on)], words[usize::from(on)]));
-    }
-    lines.concat()
-}
-
 /// The samples come from a seed of their own and never from the contest's file, so they give nothing away.
 pub(crate) fn write(folder: &RunFolder, settings: &Settings, starters: Starters) -> Result<()> {
     let kit = Path::new(FOLDER);
@@ -129,14 +111,8 @@ pub(crate) fn write(folder: &RunFolder, settings: &Settings, starters: Starters)
 }
 
 fn makefile(offered: &Offered, rules: Rules) -> String {
-    let as_macro = |(switch, on)| format!("-DRULE_{}={}", constant(switch), u8::from(on));
-    let avr_rules = if offered.has_avr() { rules.switches().map(as_macro).join(" ") } else { String::new() };
+    let avr_rules = if offered.has_avr() { boardjudge_avr_bench::rule_macros(rules).join(" ") } else { String::new() };
     fill(MAKEFILE, &[("entry", first_entry(offered)), ("avr_rules", avr_rules)])
-}
-
-/// What sources call a switch of the rules.
-fn constant(switch: &str) -> String {
-    switch.to_uppercase().replace('-', "_")
 }
 
 fn offered_starters(offered: &Offered) -> impl Iterator<Item = Starter> {

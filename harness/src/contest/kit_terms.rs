@@ -2,15 +2,24 @@
 //!
 //! The file is public. It holds what the statement says, and never a seed, a recipe or the name of a dataset.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::Settings;
-use crate::check::GradingTerms;
 use boardjudge_entry::Languages;
+use boardjudge_reports::record::Grading;
 
 pub(crate) const KIT_FILE: &str = "check.json";
 pub(crate) const FORMAT: u64 = 2;
+
+/// What a kit says of how its contest is graded.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct GradingTerms {
+    pub(crate) scheme: Grading,
+    /// `count` and `budget_seconds` of the contest's `[speed]`.
+    pub(crate) timed_boards: Option<u64>,
+    pub(crate) budget_seconds: Option<f64>,
+}
 
 /// The content of a contest's [`KIT_FILE`].
 pub(super) fn content(settings: &Settings) -> String {

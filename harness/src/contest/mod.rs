@@ -3,8 +3,9 @@
 //! `settings` reads the terms and `roster` lists the entries. `judging` builds and scores each entry, and `speed` times
 //! those that have no saved time. `shards` and `slurm` spread the work over machines.
 
-mod format;
+mod course_statement;
 mod grading;
+mod grading_statement;
 mod judging;
 pub(crate) mod kattis;
 pub(crate) mod kit;
@@ -30,20 +31,18 @@ use boardjudge_datasets::Dataset;
 use boardjudge_reports::record::{Confinement, Course, Record};
 use boardjudge_solvers::Rules;
 
+pub(crate) use crate::course::ENTRIES;
+pub(crate) use crate::course::format::Format;
 use crate::input::{Boards, DatasetOptions};
 use boardjudge_entry::{Conditions, Runner};
 use boardjudge_measure::Pool;
 use boardjudge_sandbox::Sandbox;
-pub(crate) use format::Format;
 pub(crate) use results_folder::ResultsFolder;
 pub(crate) use roster::Contestant;
 pub(crate) use saved_times::{Retime, SavedTimes};
 pub(crate) use settings::{FILE, Settings};
 pub(crate) use sources::HandIns;
 pub(crate) use starter_contest::StarterContest;
-
-/// The folder of a contest that holds its entries.
-pub(crate) const ENTRIES: &str = "entries";
 
 /// The folder of a contest that holds the runs of its practice rounds.
 pub(crate) const ROUNDS: &str = "rounds";

@@ -14,8 +14,8 @@ use boardjudge_solvers::{Fault, Rules};
 use itertools::Itertools;
 
 use super::Settings;
+use super::course_statement as course;
 use super::kit::{self, Starters, fill};
-use crate::course::statement as course;
 
 const STATEMENT: &str = "STATEMENT.md";
 const DETAILS: &str = "JUDGING.md";

@@ -23,7 +23,13 @@ pub(crate) struct Filled {
 }
 
 /// `title` chooses the column. Whoever is left without a grade is named on stderr.
-pub(crate) fn fill(path: &Path, title: Option<&str>, grades: &Grades, saved: &Saved) -> Result<Filled> {
+pub(crate) fn fill(
+    path: &Path,
+    title: Option<&str>,
+    grades: &Grades,
+    saved: &Saved,
+    contest: Option<&Path>,
+) -> Result<Filled> {
     let list = ClassList::read(path)?;
     let shown = path.display();
     let sheet = &list.sheet;
@@ -101,7 +107,7 @@ pub(crate) fn fill(path: &Path, title: Option<&str>, grades: &Grades, saved: &Sa
         pairs.len(),
         sheet.header.text(column)
     ));
-    let feedback_zip = if is_moodle { moodle_feedback::zip(&recipients, saved)? } else { None };
+    let feedback_zip = if is_moodle { moodle_feedback::zip(&recipients, saved, contest)? } else { None };
     Ok(Filled { sheet: sheet.with_cells(changes), feedback_zip })
 }
 

@@ -9,8 +9,8 @@ use boardjudge_reports::record::{Adjustment, Grading, Tier};
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::format::Format;
 use super::terms::number;
-use crate::contest::Format;
 
 const MOST_MARKS: f64 = 1e6;
 

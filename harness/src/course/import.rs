@@ -11,6 +11,7 @@ use boardjudge_reports::text::listed;
 use itertools::Itertools;
 use rayon::prelude::*;
 
+use super::ENTRIES;
 use super::class::Class;
 use super::class_list::ClassList;
 use super::download::{Download, Hints};
@@ -20,7 +21,6 @@ use super::index::{Index, Student, joint_id};
 use super::people::{described, merged, pair_up};
 use super::store::{Digested, GIT_ATTRIBUTES, HandIn, Novelty, Received, Store};
 use super::{arrivals, exceptions, lateness};
-use crate::contest::ENTRIES;
 
 /// How many IDs a message shows.
 const EXAMPLES: usize = 3;

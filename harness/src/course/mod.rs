@@ -15,9 +15,9 @@ mod dates;
 mod download;
 pub(crate) mod entrants;
 pub(crate) mod exceptions;
+pub(crate) mod format;
 pub(crate) mod gradebook;
 pub(crate) mod grading;
-pub(crate) mod grading_statement;
 mod import;
 mod import_report;
 mod index;
@@ -28,7 +28,6 @@ mod people;
 mod rows;
 mod sheet;
 mod spelling;
-pub(crate) mod statement;
 mod store;
 pub(crate) mod terms;
 mod worksheet;
@@ -37,3 +36,6 @@ pub(crate) use entrants::leaves_work_out;
 pub(crate) use import::{Request, import};
 pub(crate) use index::is_of_an_earlier_release;
 pub(crate) use store::GIT_ATTRIBUTES;
+
+/// The folder of a contest that holds its entries.
+pub(crate) const ENTRIES: &str = "entries";

@@ -13,7 +13,6 @@ use zip::write::SimpleFileOptions;
 use super::entrants;
 use super::index::{Index, Origin};
 use super::sheet::Sheet;
-use crate::contest::{self, shards};
 use boardjudge_base::terminal;
 use boardjudge_store::results::Saved;
 
@@ -45,14 +44,13 @@ pub(super) fn comment(sheet: &Sheet, cell: &str, grade: &Grade) -> String {
 /// The zip for "Upload multiple feedback files in a zip", unless it would be empty.
 ///
 /// Moodle gives each file to whoever has the number in its name.
-pub(super) fn zip(recipients: &[Recipient], saved: &Saved) -> Result<Option<Vec<u8>>> {
+pub(super) fn zip(recipients: &[Recipient], saved: &Saved, contest: Option<&Path>) -> Result<Option<Vec<u8>>> {
     // Only a run of `judge` has private pages.
     if saved.run.course.is_none() {
         return Ok(None);
     }
     let has_groups = recipients.iter().any(|recipient| recipient.participant.is_none());
-    let contest = contest::folder_around(&saved.folder).or_else(|| shards::origin_of(&saved.folder));
-    let senders = contest.filter(|_| has_groups).map(|contest| moodle_senders(&contest, saved)).transpose()?;
+    let senders = contest.filter(|_| has_groups).map(|contest| moodle_senders(contest, saved)).transpose()?;
     let mut files = Vec::new();
     let mut left_out = Vec::new();
     for Recipient { grade, name, participant } in recipients {

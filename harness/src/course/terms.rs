@@ -9,8 +9,8 @@ use jiff::Timestamp;
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
+use super::format::Format;
 use super::grading::{AdjustmentTable, GradingTable};
-use crate::contest::Format;
 use boardjudge_base::config::Config;
 use boardjudge_entry::Languages;
 

@@ -111,7 +111,8 @@ impl Grade {
         }
         let days = units::counted(entrant.days_late.into(), "day");
         let penalty = (self.penalty_percent > 0.0).then(|| format!(", less {}%", self.penalty_percent));
-        parts.extend((entrant.days_late > 0).then(|| format!("{days} late{}", penalty.unwrap_or_default())));
+        let least = if entrant.held.is_some() { "at least " } else { "" };
+        parts.extend((entrant.days_late > 0).then(|| format!("{least}{days} late{}", penalty.unwrap_or_default())));
         parts.extend(entrant.extension.as_ref().map(|until| format!("extension until {until}")));
         parts.extend(entrant.version.filter(|&(_, of)| of > 1).map(|(number, of)| format!("version {number} of {of}")));
         parts.extend(entrant.notes.iter().cloned());

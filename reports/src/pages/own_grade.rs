@@ -51,7 +51,8 @@ impl Grade {
         let was_judged = self.entry.as_ref().is_some_and(|entry| entry.status != Status::Unavailable);
         self.marks.iter().filter(|_| was_judged).for_each(|marks| marks.add_arithmetic(page));
         let days = units::counted(self.entrant.days_late.into(), "day");
-        let late = (self.penalty_percent > 0.0).then(|| format!("Less {}%, for {days} late.", self.penalty_percent));
+        let is_settled = self.penalty_percent > 0.0 && self.hold.is_none();
+        let late = is_settled.then(|| format!("Less {}%, for {days} late.", self.penalty_percent));
         let adjustments = self.adjustments.iter().map(adjustment_in_words);
         let others = self.hold.iter().map(hold_in_words).chain(adjustments).chain(self.entrant.notes.iter().cloned());
         page.list(late.into_iter().chain(others.map(|remark| crate::text::sentence(remark.trim_end_matches('.')))));

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Checksum, Entrant, Entry, Participation, Record, Status};
+use super::{Entrant, Entry, Participation, Record, Status};
 
 impl Record {
     /// The record as anyone may see it. Its entries are in the same order, and are named after their owners.
@@ -41,6 +41,8 @@ impl Entry {
         self.warnings.clear();
         self.build = None;
         self.answers = None;
+        // Anyone who has a classmate's files could find that classmate's alias by their digest.
+        self.source_sha256 = None;
         if let Some(correctness) = &mut self.correctness {
             correctness.examples.clear();
             correctness.tests.iter_mut().for_each(|tested| tested.wrong_boards = None);
@@ -56,7 +58,7 @@ impl Entry {
 impl Entrant {
     fn drop_own_text(&mut self) {
         self.display_name = None;
-        self.files = self.files.iter().map(|file| Checksum::new("a file".to_owned(), file.sha256.clone())).collect();
+        self.files.clear();
         if let Participation::Judged(entry) = &mut self.participation {
             entry.clone_from(&self.owner);
         }

@@ -57,7 +57,10 @@ fn a_fault_tells_the_public_nothing_of_a_secret_board() {
         files.filter(|path| path.is_file()).map(|path| std::fs::read_to_string(path).unwrap()).collect()
     };
     let (private, public) = (pages_in("run/feedback"), pages_in("run/public") + &pages_in("run/public/feedback"));
-    assert!(public.contains("It read, wrote or jumped outside its memory."));
+    assert!(
+        private.contains("It read, wrote or jumped outside its memory.")
+            && public.contains("It stopped with an error.")
+    );
     for secret in ["0x6b51", "telltale", "on line 1"] {
         assert!(private.contains(secret) && !public.contains(secret), "{secret}");
     }

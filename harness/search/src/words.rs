@@ -18,8 +18,8 @@ const MOST_QUOTED_LINES: usize = 4;
 
 /// One failure, as it is reported.
 #[derive(Default, Serialize)]
-pub(super) struct Problem {
-    pub(super) title: String,
+pub struct Problem {
+    pub title: String,
     /// The name of the known mistake.
     mistake: Option<String>,
     board: Option<String>,
@@ -29,18 +29,18 @@ pub(super) struct Problem {
     /// How many lines it takes to show it.
     boards: usize,
     /// Everything that is printed under the title.
-    pub(super) text: String,
+    pub text: String,
     #[serde(skip)]
-    pub(super) lines: Vec<Line>,
+    pub lines: Vec<Line>,
 }
 
 impl Problem {
     /// A failure that belongs to no board.
-    pub(super) fn general(title: String, log: &str) -> Self {
+    pub fn general(title: String, log: &str) -> Self {
         Self { title, text: excerpt(log), ..Self::default() }
     }
 
-    pub(super) fn of(finding: &Finding, rules: Rules) -> Self {
+    pub fn of(finding: &Finding, rules: Rules) -> Self {
         let (case, line) = (&finding.case, finding.case.line());
         let expected = reference::verdict(line, rules);
         let answered = case.answer().filter(|_| !case.symptom.is_failure());

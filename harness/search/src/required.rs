@@ -12,7 +12,9 @@ use rayon::prelude::*;
 use super::examine::ORDINARY_BOARDS;
 use super::validator::{self, Shape};
 use super::{Line, suites};
-use crate::input::DEFAULT_SEED;
+
+/// Every entry gets the same tests, which are those of `check` with no `--seed`.
+const SEED: u64 = 2007;
 
 /// A run hangs if it takes so many seconds, and this many times what the entry's pace on the contest's boards suggests.
 const SPARE_SECONDS: f64 = 2.0;
@@ -20,7 +22,7 @@ const SPARE_FACTOR: f64 = 10.0;
 
 /// The boards are made when the first entry of a shape needs them.
 #[derive(Default)]
-pub(crate) struct RequiredTests([OnceCell<Vec<Test>>; 3]);
+pub struct RequiredTests([OnceCell<Vec<Test>>; 3]);
 
 struct Test {
     name: &'static str,
@@ -34,14 +36,14 @@ struct Run {
 }
 
 /// One entry's result.
-pub(crate) struct Taken {
-    pub(crate) tested: Tested,
-    pub(crate) wrong: Vec<(BoardKind, WrongBoard)>,
+pub struct Taken {
+    pub tested: Tested,
+    pub wrong: Vec<(BoardKind, WrongBoard)>,
 }
 
 impl RequiredTests {
     /// Runs every test. The entry took `seconds` for so many of the contest's `boards`.
-    pub(crate) fn take(&self, runner: &Runner, artifact: &Artifact, seconds: f64, boards: usize) -> Result<Taken> {
+    pub fn take(&self, runner: &Runner, artifact: &Artifact, seconds: f64, boards: usize) -> Result<Taken> {
         let conditions = runner.conditions();
         let validator = validator::of(runner, artifact).context("an answer file takes no test")?;
         let mut answered = Vec::new();
@@ -82,12 +84,11 @@ impl RequiredTests {
 }
 
 fn make(shape: Shape, Conditions { rules, .. }: Conditions) -> Result<Vec<Test>> {
-    let ordinary = Arc::new(suites::generated(ORDINARY_BOARDS, DEFAULT_SEED, rules)?);
-    let required =
-        suites::all(&ordinary, shape, usize::MAX, DEFAULT_SEED).into_iter().filter(|suite| suite.is_required);
+    let ordinary = Arc::new(suites::generated(ORDINARY_BOARDS, SEED, rules)?);
+    let required = suites::all(&ordinary, shape, usize::MAX, SEED).into_iter().filter(|suite| suite.is_required);
     let test = |suite: suites::Suite| {
         let run = |suites::Run { cases, calls }| {
-            let lines = suite.lines(cases, DEFAULT_SEED);
+            let lines = suite.lines(cases, SEED);
             Run { kinds: lines.par_iter().map(|line| BoardKind::of(line, rules)).collect(), lines, calls }
         };
         let runs = (0..).map_while(|number| suite.run(number, shape.most_boards())).map(run).collect_vec();

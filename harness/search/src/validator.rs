@@ -16,7 +16,7 @@ use boardjudge_sandbox::DEFAULT_LIMITS;
 const FIRST_BOARD: &[u8] = b"....k...............................R.......................K...";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Shape {
+pub enum Shape {
     Function,
     /// A program may have room for just the boards of its contest.
     Program {
@@ -27,7 +27,7 @@ pub(super) enum Shape {
 
 impl Shape {
     /// The most boards of one run, unless its size is the test's point.
-    pub(super) fn most_boards(self) -> usize {
+    pub fn most_boards(self) -> usize {
         match self {
             Self::Program { most_boards } => most_boards,
             Self::Function | Self::Firmware => CALL_BOARDS / 2,
@@ -36,7 +36,7 @@ impl Shape {
 }
 
 /// What runs an entry, unless it is an answer file.
-pub(super) fn of<'a>(runner: &'a Runner, artifact: &'a Artifact) -> Option<Box<dyn Validator + 'a>> {
+pub fn of<'a>(runner: &'a Runner, artifact: &'a Artifact) -> Option<Box<dyn Validator + 'a>> {
     match artifact {
         Artifact::Firmware(firmware) => Some(Box::new(Simulated { runner, firmware })),
         _ => Some(Box::new(Host::of(runner, artifact)?)),
@@ -44,39 +44,39 @@ pub(super) fn of<'a>(runner: &'a Runner, artifact: &'a Artifact) -> Option<Box<d
 }
 
 /// What one run gave.
-pub(super) struct Reply {
+pub struct Reply {
     /// As many as it wrote. A stray character is `None`.
-    pub(super) answers: Vec<Option<Verdict>>,
-    pub(super) failure: Option<Failure>,
-    pub(super) seconds: f64,
+    pub answers: Vec<Option<Verdict>>,
+    pub failure: Option<Failure>,
+    pub seconds: f64,
 }
 
 impl Reply {
-    pub(super) fn answer(&self, at: usize) -> Option<Verdict> {
+    pub fn answer(&self, at: usize) -> Option<Verdict> {
         self.answers.get(at).copied().flatten()
     }
 
-    pub(super) fn timed_out(&self) -> bool {
+    pub fn timed_out(&self) -> bool {
         self.failure.as_ref().is_some_and(|failure| failure.status == Status::TimeLimit)
     }
 }
 
-pub(super) trait Validator: Sync {
+pub trait Validator: Sync {
     fn shape(&self) -> Shape;
 
     /// Runs it afresh, for at most `seconds` of processor time. A function gets the lines in calls of these sizes.
     fn ask(&self, lines: &[Line], calls: &[usize], seconds: f64) -> Result<Reply>;
 }
 
-pub(super) struct Paced<'a> {
-    pub(super) validator: &'a dyn Validator,
+pub struct Paced<'a> {
+    pub validator: &'a dyn Validator,
     start_up: f64,
     per_board: f64,
 }
 
 impl<'a> Paced<'a> {
     /// Times it on ever more of these ordinary boards. Also gives the first board if it hangs even on that.
-    pub(super) fn new(validator: &'a dyn Validator, ordinary: &[Line]) -> Result<(Self, Option<(Line, Reply)>)> {
+    pub fn new(validator: &'a dyn Validator, ordinary: &[Line]) -> Result<(Self, Option<(Line, Reply)>)> {
         let first = validator.ask(&[FIRST_BOARD.to_vec()], &[], DEFAULT_LIMITS.cpu_seconds)?;
         let mut paced = Self { validator, start_up: first.seconds, per_board: 2e-5 };
         if first.timed_out() {
@@ -97,12 +97,12 @@ impl<'a> Paced<'a> {
     }
 
     /// How many boards it answers in about this time, and at least a block.
-    pub(super) fn boards_in(&self, seconds: f64) -> usize {
+    pub fn boards_in(&self, seconds: f64) -> usize {
         ((seconds / self.per_board) as usize).max(BLOCK)
     }
 
     /// The boards of a run that is short, and yet not mostly start-up.
-    pub(super) fn run_size(&self) -> usize {
+    pub fn run_size(&self) -> usize {
         (self.boards_in((3.0 * self.start_up).max(0.15)).min(self.validator.shape().most_boards()) / BLOCK).max(1)
             * BLOCK
     }
@@ -116,18 +116,18 @@ impl<'a> Paced<'a> {
         (1.0 + 3.0 * self.quick_limit(boards)).ceil()
     }
 
-    pub(super) fn ask(&self, lines: &[Line], calls: &[usize]) -> Result<Reply> {
+    pub fn ask(&self, lines: &[Line], calls: &[usize]) -> Result<Reply> {
         self.validator.ask(lines, calls, self.quick_limit(lines.len()))
     }
 
     /// For when a timeout is to be reported.
-    pub(super) fn ask_patiently(&self, lines: &[Line], calls: &[usize]) -> Result<Reply> {
+    pub fn ask_patiently(&self, lines: &[Line], calls: &[usize]) -> Result<Reply> {
         let extra = if lines.len() > 1 { DEFAULT_LIMITS.cpu_seconds } else { 0.0 };
         self.validator.ask(lines, calls, self.patient_limit(lines.len()) + extra)
     }
 
     /// The board that hangs it all by itself, among some on which it ran out of time. `answered` is where it stopped.
-    pub(super) fn find_hang(&self, mut lines: &[Line], answered: usize) -> Result<Option<(Line, Reply)>> {
+    pub fn find_hang(&self, mut lines: &[Line], answered: usize) -> Result<Option<(Line, Reply)>> {
         if let Some(next) = lines.get(answered..=answered).filter(|_| answered > 0)
             && self.ask(next, &[])?.timed_out()
         {

@@ -16,40 +16,40 @@ use super::validator::{Paced, Validator};
 use super::{Line, known};
 
 /// How many boards like a contest's are among the required tests.
-pub(super) const ORDINARY_BOARDS: u64 = 10_000;
+pub const ORDINARY_BOARDS: u64 = 10_000;
 /// The time for the one long run, from which its number of boards follows.
 const LONG_RUN_SECONDS: f64 = 2.0;
 
-pub(super) struct Finding {
-    pub(super) case: Case,
+pub struct Finding {
+    pub case: Case,
     /// The kinds of failure that it stands for.
-    pub(super) symptoms: Vec<Symptom>,
-    pub(super) known: Option<Buggy>,
+    pub symptoms: Vec<Symptom>,
+    pub known: Option<Buggy>,
     /// Whether a second run showed it too.
-    pub(super) repeats: bool,
+    pub repeats: bool,
 }
 
 /// A suite with its result.
-pub(super) struct Tried {
-    pub(super) name: &'static str,
-    pub(super) is_required: bool,
-    pub(super) size: Option<usize>,
-    pub(super) tally: Tally,
+pub struct Tried {
+    pub name: &'static str,
+    pub is_required: bool,
+    pub size: Option<usize>,
+    pub tally: Tally,
 }
 
-pub(super) struct Examiner {
-    pub(super) rules: Rules,
+pub struct Examiner {
+    pub rules: Rules,
     seed: u64,
     ordinary: Arc<Vec<Line>>,
 }
 
 impl Examiner {
-    pub(super) fn new(rules: Rules, seed: u64) -> Result<Self> {
+    pub fn new(rules: Rules, seed: u64) -> Result<Self> {
         Ok(Self { rules, seed, ordinary: Arc::new(suites::generated(ORDINARY_BOARDS, seed, rules)?) })
     }
 
     /// Searches for about `time`. The wrong answers in `reported` are counted, but not shrunk again.
-    pub(super) fn examine(
+    pub fn examine(
         &self,
         validator: &dyn Validator,
         time: Duration,

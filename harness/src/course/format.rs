@@ -22,7 +22,7 @@ struct Version {
 
 impl Format {
     /// Read this before the other keys, since a later file is likely to have keys that are unknown here.
-    pub(super) fn of(config: &Config) -> Result<Self> {
+    pub(crate) fn of(config: &Config) -> Result<Self> {
         let Version { format: Some(number) } = config.parse()? else { return Ok(Self::V1) };
         match number.get_ref() {
             1 => Ok(Self::V1),

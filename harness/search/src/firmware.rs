@@ -10,9 +10,9 @@ use itertools::Itertools;
 use super::Line;
 use super::validator::{Reply, Shape, Validator};
 
-pub(super) struct Simulated<'a> {
-    pub(super) runner: &'a Runner,
-    pub(super) firmware: &'a Firmware,
+pub struct Simulated<'a> {
+    pub runner: &'a Runner,
+    pub firmware: &'a Firmware,
 }
 
 impl Validator for Simulated<'_> {

@@ -16,13 +16,13 @@ const WITNESSES: usize = 400;
 const LEAST_AGREEMENT: f64 = 0.9;
 
 /// Whether this mistake alone would give the case's wrong answer.
-pub(super) fn explains(mistake: Buggy, case: &Case, rules: Rules) -> bool {
+pub(crate) fn explains(mistake: Buggy, case: &Case, rules: Rules) -> bool {
     !case.symptom.is_failure() && case.answer() == Some(mistake.verdict(case.line(), rules))
 }
 
 /// One board fits many mistakes, so each of those is tried on the other boards that show it. Of equally good fits the
 /// widest wins: whoever does not count the men also accepts nine pawns.
-pub(super) fn name(case: &Case, paced: &Paced, suites: &[Suite], rules: Rules) -> Result<Option<Buggy>> {
+pub(crate) fn name(case: &Case, paced: &Paced, suites: &[Suite], rules: Rules) -> Result<Option<Buggy>> {
     let mut best = None;
     for mistake in buggy::all().into_iter().filter(|&mistake| explains(mistake, case, rules)) {
         let lines = suites.par_iter().flat_map(|suite| suite.list.par_iter());

@@ -22,7 +22,7 @@ use super::validator::Shape;
 use board::{Board, Random, flipped, mirrored};
 
 /// The generator starts afresh for each block of boards, so that no board depends on the size of the runs.
-pub(super) const BLOCK: usize = 250;
+pub const BLOCK: usize = 250;
 /// A prime that divides no suite's size. Multiplying by it shuffles the cases.
 const STRIDE: usize = 1_000_003;
 /// Two calls of the largest size, and enough to overflow a counter of 16 bits twice.
@@ -30,24 +30,24 @@ const LONG_RUN: usize = 140_000;
 
 type Make = Box<dyn Fn(usize, &mut Random) -> Option<Line> + Sync + Send>;
 
-pub(super) struct Suite {
-    pub(super) name: &'static str,
-    pub(super) is_required: bool,
+pub struct Suite {
+    pub name: &'static str,
+    pub is_required: bool,
     /// How many cases it has, unless it is endless.
-    pub(super) size: Option<usize>,
+    pub size: Option<usize>,
     /// The runs that it needs, if their sizes are its point.
     runs: Vec<Run>,
     /// Its boards, if they are few enough to keep.
-    pub(super) list: Arc<Vec<Line>>,
+    pub list: Arc<Vec<Line>>,
     make: Make,
 }
 
 /// One run of the entry.
 #[derive(Clone)]
-pub(super) struct Run {
-    pub(super) cases: Range<usize>,
+pub struct Run {
+    pub cases: Range<usize>,
     /// The sizes of the function's calls, repeated as often as needed. If empty, calls are as large as they can be.
-    pub(super) calls: Vec<usize>,
+    pub calls: Vec<usize>,
 }
 
 impl Suite {
@@ -79,7 +79,7 @@ impl Suite {
     }
 
     /// Its run of this number, where it is free to have runs of `boards` cases.
-    pub(super) fn run(&self, number: usize, boards: usize) -> Option<Run> {
+    pub fn run(&self, number: usize, boards: usize) -> Option<Run> {
         if !self.runs.is_empty() {
             return self.runs.get(number).cloned();
         }
@@ -87,7 +87,7 @@ impl Suite {
         (!cases.is_empty()).then_some(Run { cases, calls: Vec::new() })
     }
 
-    pub(super) fn lines(&self, cases: Range<usize>, seed: u64) -> Vec<Line> {
+    pub fn lines(&self, cases: Range<usize>, seed: u64) -> Vec<Line> {
         let mut random = Random::seed_from_u64(seed);
         let line = |index: usize| {
             if index.is_multiple_of(BLOCK) {
@@ -101,12 +101,12 @@ impl Suite {
 }
 
 /// Boards like a contest's: games, scattered men, traps and near misses.
-pub(super) fn generated(count: u64, seed: u64, rules: Rules) -> Result<Vec<Line>> {
+pub fn generated(count: u64, seed: u64, rules: Rules) -> Result<Vec<Line>> {
     Ok(generate(&Recipe { count, ..Recipe::latest() }, seed, rules)?.iter().map(Vec::from).collect())
 }
 
 /// `affordable` is how many boards the entry can be given in one long run.
-pub(super) fn all(generated: &Arc<Vec<Line>>, shape: Shape, affordable: usize, seed: u64) -> Vec<Suite> {
+pub fn all(generated: &Arc<Vec<Line>>, shape: Shape, affordable: usize, seed: u64) -> Vec<Suite> {
     let as_boards = |lines: &[Line]| lines.iter().filter_map(|line| Board::try_from(&line[..]).ok()).collect_vec();
     let (played, scattered) = (conformance::played_boards(seed, 4000), conformance::random_boards(seed, 4000));
     let (games, random) = (Arc::new(as_boards(&played)), &mut Random::seed_from_u64(seed));

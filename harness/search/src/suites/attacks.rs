@@ -10,7 +10,7 @@ use super::board::{
 /// Whatever can stand between the black king and another man.
 const ON_A_RAY: &[u8; 11] = b"KQRBNPqrbnp";
 
-pub(super) fn suites() -> Vec<Suite> {
+pub(crate) fn suites() -> Vec<Suite> {
     let pairs = || (0..64).flat_map(|king| (0..64).map(move |from| (king, from)));
     let rays: Vec<[usize; 3]> =
         pairs().flat_map(|(king, far)| between(king, far).map(move |near| [king, near, far])).collect();

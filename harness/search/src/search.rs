@@ -19,31 +19,31 @@ const MOST_WORKERS: usize = 8;
 
 /// How one suite went.
 #[derive(Clone, Default)]
-pub(super) struct Tally {
-    pub(super) cases: usize,
-    pub(super) boards: usize,
-    pub(super) wrong: usize,
-    pub(super) symptoms: Vec<Symptom>,
+pub struct Tally {
+    pub cases: usize,
+    pub boards: usize,
+    pub wrong: usize,
+    pub symptoms: Vec<Symptom>,
 }
 
 #[derive(Default)]
-pub(super) struct Found {
+pub(crate) struct Found {
     /// One for each suite.
-    pub(super) tallies: Vec<Tally>,
-    pub(super) cases: Vec<Case>,
+    pub tallies: Vec<Tally>,
+    pub cases: Vec<Case>,
 }
 
-pub(super) struct Search<'a> {
-    pub(super) paced: &'a Paced<'a>,
-    pub(super) suites: &'a [Suite],
-    pub(super) rules: Rules,
-    pub(super) seed: u64,
+pub(crate) struct Search<'a> {
+    pub paced: &'a Paced<'a>,
+    pub suites: &'a [Suite],
+    pub rules: Rules,
+    pub seed: u64,
     /// No optional run starts after this.
-    pub(super) deadline: Instant,
+    pub deadline: Instant,
 }
 
 impl Search<'_> {
-    pub(super) fn run(&self) -> Result<Found> {
+    pub(crate) fn run(&self) -> Result<Found> {
         let run_size = self.paced.run_size();
         let (required, optional): (Vec<_>, Vec<_>) =
             (0..self.suites.len()).partition(|&at| self.suites[at].is_required);
@@ -126,7 +126,7 @@ impl Search<'_> {
 }
 
 impl Found {
-    pub(super) fn add(&mut self, suite: usize, case: Case) {
+    pub(crate) fn add(&mut self, suite: usize, case: Case) {
         if !self.tallies[suite].symptoms.contains(&case.symptom) {
             self.tallies[suite].symptoms.push(case.symptom);
         }

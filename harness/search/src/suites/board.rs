@@ -3,20 +3,20 @@
 use rand::Rng;
 use rand_chacha::ChaCha8Rng;
 
-pub(super) type Board = [u8; 64];
-pub(super) type Random = ChaCha8Rng;
+pub(crate) type Board = [u8; 64];
+pub(crate) type Random = ChaCha8Rng;
 
-pub(super) const EMPTY: Board = [b'.'; 64];
+pub(crate) const EMPTY: Board = [b'.'; 64];
 /// Every man but the kings.
-pub(super) const MEN: &[u8; 10] = b"QRBNPqrbnp";
+pub(crate) const MEN: &[u8; 10] = b"QRBNPqrbnp";
 const ARMIES: &[u8; 30] = b"QRRBBNNPPPPPPPPqrrbbnnpppppppp";
 
-pub(super) fn pick<T: Copy>(random: &mut Random, choices: &[T]) -> T {
+pub(crate) fn pick<T: Copy>(random: &mut Random, choices: &[T]) -> T {
     choices[random.random_range(0..choices.len())]
 }
 
 /// Splits an index into digits, each below its radix.
-pub(super) fn digits<const N: usize>(mut index: usize, radices: [usize; N]) -> [usize; N] {
+pub(crate) fn digits<const N: usize>(mut index: usize, radices: [usize; N]) -> [usize; N] {
     radices.map(|radix| {
         let digit = index % radix;
         index /= radix;
@@ -25,28 +25,28 @@ pub(super) fn digits<const N: usize>(mut index: usize, radices: [usize; N]) -> [
 }
 
 /// The board with these further men, unless one of their squares is taken.
-pub(super) fn with(mut board: Board, men: &[(usize, u8)]) -> Option<Board> {
+pub(crate) fn with(mut board: Board, men: &[(usize, u8)]) -> Option<Board> {
     men.iter().all(|&(square, man)| std::mem::replace(&mut board[square], man) == b'.').then_some(board)
 }
 
 /// The same position with the colours exchanged.
-pub(super) fn flipped(board: Board) -> Board {
+pub(crate) fn flipped(board: Board) -> Board {
     std::array::from_fn(|square| swap_case(board[square ^ 56]))
 }
 
-pub(super) fn for_side(board: Board, side: usize) -> Board {
+pub(crate) fn for_side(board: Board, side: usize) -> Board {
     if side == 0 { board } else { flipped(board) }
 }
 
-pub(super) fn mirrored(board: Board) -> Board {
+pub(crate) fn mirrored(board: Board) -> Board {
     std::array::from_fn(|square| board[square ^ 7])
 }
 
-pub(super) fn swap_case(byte: u8) -> u8 {
+pub(crate) fn swap_case(byte: u8) -> u8 {
     if byte.is_ascii_alphabetic() { byte ^ 0x20 } else { byte }
 }
 
-pub(super) fn is_light(square: usize) -> bool {
+pub(crate) fn is_light(square: usize) -> bool {
     (square / 8 + square).is_multiple_of(2)
 }
 
@@ -55,7 +55,7 @@ fn offset(from: usize, to: usize) -> (isize, isize) {
 }
 
 /// Whether the man would attack `to` on an empty board.
-pub(super) fn reaches(man: u8, from: usize, to: usize) -> bool {
+pub(crate) fn reaches(man: u8, from: usize, to: usize) -> bool {
     let (down, right) = offset(from, to);
     let (straight, diagonal) = ((down == 0) != (right == 0), down != 0 && down.abs() == right.abs());
     match man {
@@ -70,7 +70,7 @@ pub(super) fn reaches(man: u8, from: usize, to: usize) -> bool {
 }
 
 /// The squares between two that share a rank, a file or a diagonal.
-pub(super) fn between(from: usize, to: usize) -> impl Iterator<Item = usize> {
+pub(crate) fn between(from: usize, to: usize) -> impl Iterator<Item = usize> {
     let (down, right) = offset(from, to);
     let length = if reaches(b'Q', from, to) { down.abs().max(right.abs()) } else { 0 };
     (1..length).map(move |steps| from.wrapping_add_signed(steps * (8 * down.signum() + right.signum())))
@@ -80,12 +80,12 @@ fn attacks(board: &Board, man: u8, from: usize, to: usize) -> bool {
     reaches(man, from, to) && between(from, to).all(|square| board[square] == b'.')
 }
 
-pub(super) fn find(board: &Board, man: u8) -> Option<usize> {
+pub(crate) fn find(board: &Board, man: u8) -> Option<usize> {
     memchr::memchr(man, board)
 }
 
 /// Adds each missing king where it is safe and blocks no check, so that it does not hide what the board is to test.
-pub(super) fn with_kings(mut board: Board, random: &mut Random) -> Option<Board> {
+pub(crate) fn with_kings(mut board: Board, random: &mut Random) -> Option<Board> {
     for king in *b"Kk" {
         if board.contains(&king) {
             continue;
@@ -107,7 +107,7 @@ pub(super) fn with_kings(mut board: Board, random: &mut Random) -> Option<Board>
 }
 
 /// Adds a man where it gives no check, is no pawn on a back rank and, if it can, is no second bishop on one colour.
-pub(super) fn add_quiet(board: &mut Board, man: u8, random: &mut Random) {
+pub(crate) fn add_quiet(board: &mut Board, man: u8, random: &mut Random) {
     let king = find(board, if man.is_ascii_uppercase() { b'k' } else { b'K' });
     let is_bishop = man.eq_ignore_ascii_case(&b'b');
     let taken = find(board, man).filter(|_| is_bishop && memchr::memchr_iter(man, board).count() == 1).map(is_light);
@@ -123,7 +123,7 @@ pub(super) fn add_quiet(board: &mut Board, man: u8, random: &mut Random) {
 }
 
 /// Adds each man that the starting armies still lack, with a chance of `eighths` in eight.
-pub(super) fn filled(mut board: Board, eighths: u32, random: &mut Random) -> Board {
+pub(crate) fn filled(mut board: Board, eighths: u32, random: &mut Random) -> Board {
     let mut present = board;
     for &man in ARMIES {
         match find(&present, man) {

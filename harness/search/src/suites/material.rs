@@ -14,7 +14,7 @@ fn army(counts: [usize; 5], random: &mut Random) -> Option<Board> {
     Some(board)
 }
 
-pub(super) fn limits(random: &mut Random) -> Vec<Board> {
+pub(crate) fn limits(random: &mut Random) -> Vec<Board> {
     let mut all = Vec::new();
     for side in 0..2 {
         let small = (0..4 * 4 * 4 * 4 * 11).map(|index| digits(index, [4, 4, 4, 4, 11]));
@@ -44,7 +44,7 @@ pub(super) fn limits(random: &mut Random) -> Vec<Board> {
     all
 }
 
-pub(super) fn suites() -> Vec<Suite> {
+pub(crate) fn suites() -> Vec<Suite> {
     vec![Suite::endless("armies near their limits", |random| {
         let mut board = filled(with_kings(EMPTY, random)?, pick(random, &[4, 7, 8, 8]), random);
         let most_promoted = pick(random, &[0, 0, 2, 16]);

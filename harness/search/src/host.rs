@@ -18,22 +18,22 @@ use boardjudge_measure::limits_for;
 /// The challenge's file has this many boards, so a whole program need have no room for more.
 const PROGRAM_BOARDS: usize = 10_000;
 
-pub(super) struct Host<'a> {
+pub struct Host<'a> {
     runner: &'a Runner,
-    pub(super) program: Program,
+    pub program: Program,
     shape: Shape,
 }
 
 impl<'a> Host<'a> {
     /// Nothing, if the entry does not run on this machine.
-    pub(super) fn of(runner: &'a Runner, artifact: &Artifact) -> Option<Self> {
+    pub fn of(runner: &'a Runner, artifact: &Artifact) -> Option<Self> {
         let most_boards = PROGRAM_BOARDS.min(runner.conditions().boards as usize).max(1000);
         let shape = if artifact.function().is_some() { Shape::Function } else { Shape::Program { most_boards } };
         Some(Self { runner, program: artifact.program()?.clone(), shape })
     }
 
     /// The same entry under the sanitizers, or the reason why that cannot be.
-    pub(super) fn sanitized(&self, built: &Built) -> Result<Result<Self, String>> {
+    pub fn sanitized(&self, built: &Built) -> Result<Result<Self, String>> {
         let rebuilt = self.runner.rebuild(built, Instrumentation::Sanitizers)?;
         Ok(match rebuilt.as_ref().map(|built| built.artifact.program()) {
             Err(failure) => {
@@ -48,7 +48,7 @@ impl<'a> Host<'a> {
     }
 
     /// One run of this program, which has its limits already.
-    pub(super) fn run(&self, program: &Program, lines: &[Line]) -> Result<Reply> {
+    pub fn run(&self, program: &Program, lines: &[Line]) -> Result<Reply> {
         let mut file = NamedTempFile::with_suffix(".txt").with_context(no_room)?;
         file.write_all(Dataset::from_lines(lines).crlf()).with_context(no_room)?;
         let attempt = self.runner.run(program, file.path(), lines.len())?;

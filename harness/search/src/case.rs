@@ -10,7 +10,7 @@ use super::validator::Reply;
 
 /// A kind of failure. One smallest case is reported for each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Symptom {
+pub enum Symptom {
     Accepts(Fault),
     Rejects,
     FalseCheck,
@@ -23,7 +23,7 @@ pub(super) enum Symptom {
 
 impl Symptom {
     /// What is wrong with an answer, if anything is.
-    pub(super) fn of(line: &[u8], answer: Option<Verdict>, rules: Rules) -> Option<Self> {
+    pub fn of(line: &[u8], answer: Option<Verdict>, rules: Rules) -> Option<Self> {
         let Some(answer) = answer else { return Some(Self::NoAnswer) };
         Some(match (reference::verdict(line, rules), answer) {
             (right, _) if right == answer => return None,
@@ -37,37 +37,37 @@ impl Symptom {
         })
     }
 
-    pub(super) fn is_failure(self) -> bool {
+    pub fn is_failure(self) -> bool {
         matches!(self, Self::Failed(_))
     }
 }
 
 #[derive(Clone)]
-pub(super) struct Case {
-    pub(super) symptom: Symptom,
-    pub(super) lines: Arc<Vec<Line>>,
+pub struct Case {
+    pub symptom: Symptom,
+    pub lines: Arc<Vec<Line>>,
     /// The sizes of a function's calls, as in a [`Run`](super::suites::Run).
-    pub(super) calls: Vec<usize>,
+    pub calls: Vec<usize>,
     /// The line with the wrong answer. After a failure, the likeliest culprit.
-    pub(super) target: usize,
-    pub(super) reply: Arc<Reply>,
+    pub target: usize,
+    pub reply: Arc<Reply>,
 }
 
 impl Case {
-    pub(super) fn alone(symptom: Symptom, line: Line, reply: Reply) -> Self {
+    pub fn alone(symptom: Symptom, line: Line, reply: Reply) -> Self {
         Self { symptom, lines: Arc::new(vec![line]), calls: Vec::new(), target: 0, reply: Arc::new(reply) }
     }
 
-    pub(super) fn line(&self) -> &Line {
+    pub fn line(&self) -> &Line {
         &self.lines[self.target]
     }
 
-    pub(super) fn answer(&self) -> Option<Verdict> {
+    pub fn answer(&self) -> Option<Verdict> {
         self.reply.answer(self.target)
     }
 }
 
 /// Fewer men, and then a shorter line.
-pub(super) fn size(line: &[u8]) -> (usize, usize) {
+pub fn size(line: &[u8]) -> (usize, usize) {
     (line.iter().filter(|&&byte| byte != b'.').count(), line.len())
 }

@@ -7,12 +7,12 @@ use rand::Rng;
 
 use super::Suite;
 use super::board::{Board, EMPTY, Random, digits, find, flipped, mirrored, pick, with_kings};
-use crate::check::Line;
+use crate::Line;
 
 const SPARSE: Board = *b"....k.......................................................K...";
 
 /// A good board follows each bad line, to show up a reader that loses its place.
-pub(super) fn lengths(played: &[Board]) -> Vec<Line> {
+pub(crate) fn lengths(played: &[Board]) -> Vec<Line> {
     let powers =
         (10..=16).flat_map(|power| [-2, -1, 0, 1, 64].map(|beyond| (1_usize << power).wrapping_add_signed(beyond)));
     let mut bad: Vec<Line> = Vec::new();
@@ -39,7 +39,7 @@ fn with_first(men: &[u8]) -> Board {
 }
 
 /// Each board is followed by lines that a cache, or a buffer that is not cleared, would take for it.
-pub(super) fn near_copies(played: &[Board], random: &mut Random) -> Vec<Line> {
+pub(crate) fn near_copies(played: &[Board], random: &mut Random) -> Vec<Line> {
     let mut lines = Vec::new();
     for (number, &board) in played.iter().enumerate().take(640) {
         let square = number % 64;
@@ -64,7 +64,7 @@ pub(super) fn near_copies(played: &[Board], random: &mut Random) -> Vec<Line> {
     lines
 }
 
-pub(super) fn suites(played: &Arc<Vec<Board>>) -> Vec<Suite> {
+pub(crate) fn suites(played: &Arc<Vec<Board>>) -> Vec<Suite> {
     let (radices, games, more_games) = ([256, 64, 3], played.clone(), played.clone());
     let strays =
         Suite::every("every byte for a king, and in a game", radices.iter().product(), move |index, random| {

@@ -19,16 +19,16 @@ const TIME: Duration = Duration::from_secs(120);
 /// With more lines than this, their number is the cause, and not what is on them.
 const MOST_SIMPLIFIED: usize = 4;
 
-pub(super) struct Shrinker<'a> {
+pub(crate) struct Shrinker<'a> {
     paced: &'a Paced<'a>,
     rules: Rules,
-    pub(super) case: Case,
+    pub case: Case,
     /// Whether any run after the first has shown it again.
-    pub(super) repeats: bool,
+    pub repeats: bool,
 }
 
 impl<'a> Shrinker<'a> {
-    pub(super) fn new(paced: &'a Paced<'a>, rules: Rules, case: Case) -> Self {
+    pub(crate) fn new(paced: &'a Paced<'a>, rules: Rules, case: Case) -> Self {
         Self { paced, rules, case, repeats: false }
     }
 
@@ -48,12 +48,12 @@ impl<'a> Shrinker<'a> {
     }
 
     /// Whether the suspect line fails with no other beside it.
-    pub(super) fn isolate(&mut self) -> Result<bool> {
+    pub(crate) fn isolate(&mut self) -> Result<bool> {
         self.accept(vec![self.case.line().clone()], Vec::new(), 0)
     }
 
     /// Drops ever shorter stretches: from the end, from the start, and from just before the suspect line.
-    pub(super) fn drop_lines(&mut self) -> Result<()> {
+    pub(crate) fn drop_lines(&mut self) -> Result<()> {
         let deadline = Instant::now() + TIME;
         if self.case.symptom.is_failure() && !self.find_by_single_calls()? {
             self.case.target = self.case.lines.len() - 1;
@@ -109,7 +109,7 @@ impl<'a> Shrinker<'a> {
         self.accept(lines, self.case.calls.clone(), target)
     }
 
-    pub(super) fn drop_men(&mut self) -> Result<()> {
+    pub(crate) fn drop_men(&mut self) -> Result<()> {
         let (deadline, count) = (Instant::now() + TIME, self.case.lines.len());
         let mut progress = count <= MOST_SIMPLIFIED;
         while std::mem::take(&mut progress) {

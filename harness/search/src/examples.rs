@@ -21,12 +21,7 @@ const MOST_MEN_REVEALED: usize = 6;
 type Wrong = [(BoardKind, WrongBoard)];
 
 /// One board for each kind, commonest first. A `secret` one is used only where no `public` one is of its kind.
-pub(crate) fn examples(
-    runner: &Runner,
-    artifact: &Artifact,
-    public: &Wrong,
-    secret: &Wrong,
-) -> Result<Vec<WrongBoard>> {
+pub fn examples(runner: &Runner, artifact: &Artifact, public: &Wrong, secret: &Wrong) -> Result<Vec<WrongBoard>> {
     let public = smallest(public);
     let mut secret = smallest(secret);
     secret.retain(|(kind, _)| public.iter().all(|(other, _)| other != kind));
