@@ -8,13 +8,18 @@ function element(tag, properties) {
   return Object.assign(document.createElement(tag), properties);
 }
 
+// Lower case without accents, so that "zoe" finds "Zoë".
+function folded(text) {
+  return text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+}
+
 function addFilter(tools, rows) {
   const field = element("input", { type: "search", placeholder: "Filter rows", ariaLabel: "Filter rows" });
   const count = element("output");
-  const text = (row) => [...row.cells].map((cell) => cell.textContent).join(" ").toLowerCase();
+  const text = (row) => folded([...row.cells].map((cell) => cell.textContent).join(" "));
   field.addEventListener("input", () => {
-    const wanted = field.value.trim().toLowerCase();
-    for (const row of rows) row.hidden = !text(row).includes(wanted);
+    const wanted = field.value.trim();
+    for (const row of rows) row.hidden = !text(row).includes(folded(wanted));
     count.value = wanted && `${rows.filter((row) => !row.hidden).length} of ${rows.length} rows have "${wanted}"`;
   });
   tools.prepend(field, count);

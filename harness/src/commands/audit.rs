@@ -4,16 +4,16 @@ use anyhow::{Context, Result};
 use boardjudge_reports::analysis::Audit;
 use boardjudge_reports::analysis::Evidence;
 use boardjudge_reports::document::Report;
+use boardjudge_reports::pages::Separate;
 
 use crate::contest::{self, HandIns};
 use boardjudge_base::temporary::Temporary;
 use boardjudge_base::terminal;
-use boardjudge_store::output::RunFolder;
-use boardjudge_store::results::{self, ReportFolder, Saved};
+use boardjudge_store::results::{ReportFolder, Saved};
 
 /// Look for weaknesses in a judged contest, and for copied entries
 ///
-/// It shows what guessing would score, and the boards on which most strong entries disagree with the expected answer.
+/// It shows what guessing would score, and the boards on which most good entries disagree with the expected answer.
 /// It shows whether the top three change under other rules or scoring, and which common bugs would cost no points.
 /// Before those, it lists entrants whose code is like another's or like a built-in solution, whatever its comments, layout
 /// and names, and entrants with the same unusual wrong answers.
@@ -42,7 +42,7 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Result<()> {
     let saved = Saved::open(&args.run)?;
     saved.contest()?;
-    let folder = args.out.as_deref().map(|out| ReportFolder::claim(out, "audit", args.force)).transpose()?;
+    let folder = args.out.as_deref().map(|out| ReportFolder::claim(out, Separate::Audit, args.force)).transpose()?;
     folder.iter().filter(|_| saved.is_private()).for_each(ReportFolder::keep_secret);
     let _temporary = Temporary::open()?;
     let hand_ins = hand_ins(&args, &saved)?;
@@ -57,9 +57,6 @@ pub(super) fn run(args: Args) -> Result<()> {
     let report = Report { document: audit.document(&saved.run, &evidence), files: Vec::new() };
     if let Some(folder) = folder {
         folder.write(&report)?;
-    }
-    if args.out.is_some_and(|out| saved.is_in(&out)) {
-        results::link_audit(&saved.run, &RunFolder::claim(&saved.folder, true)?)?;
     }
     if args.json { terminal::print_json(&audit) } else { terminal::print(report.document.terminal()) }
 }

@@ -11,7 +11,7 @@ use boardjudge_measure::instructions::Valgrind;
 use boardjudge_measure::release::Release;
 use boardjudge_measure::{Pool, Seconds};
 use boardjudge_reports::analysis::{Budget, Comparison, Standard, Threshold, WrongLines};
-use boardjudge_reports::pages::{EXPORTS, Part, exports};
+use boardjudge_reports::pages::{EXPORTS, Part, Separate, exports};
 use boardjudge_reports::record::{Command, Record};
 use boardjudge_solvers::Rules;
 use boardjudge_store::output::RunFolder;
@@ -109,7 +109,7 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
     let stored = [gate::stored::is_run(&sources[0])?, gate::stored::is_run(&sources[1])?];
     ensure_alike(&sources, stored, "a run")?;
     let RunOptions { out, force, .. } = &args.output;
-    let folder = out.as_deref().map(|path| ReportFolder::claim(path, "compare", *force)).transpose()?;
+    let folder = out.as_deref().map(|path| ReportFolder::claim(path, Separate::Comparison, *force)).transpose()?;
     folder.iter().try_for_each(|folder| folder.reserve(&[&["compare.json"][..], &EXPORTS].concat()))?;
 
     let standard = Standard {
@@ -120,7 +120,10 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
     };
     let Sides { runs, wrong, folders } =
         if stored[0] { args.open(&sources)? } else { args.measure(&sources, &standard)? };
-    let comparison = Comparison::by(standard, [0, 1].map(|side| (sources[side].label.as_str(), &runs[side])), wrong)?;
+    // Two runs of one program each are of two versions of it, whatever their names.
+    let renamed = runs[1].only_name().and_then(|name| runs[0].renamed(name));
+    let sides = [(&*sources[0].label, renamed.as_ref().unwrap_or(&runs[0])), (&*sources[1].label, &runs[1])];
+    let comparison = Comparison::by(standard, sides, wrong)?;
     if let Some(budget) = comparison.unused_budget() {
         bail!("these runs have no figure `{}`; leave its --budget out", budget.name());
     }
@@ -134,6 +137,7 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
             report.files.extend(exports(&runs[1]));
         }
         folder.write(&report)?;
+        runs.iter().zip(&folders).try_for_each(|(run, folder)| results::link_reports(run, folder))?;
     }
     match (args.output.json, args.markdown) {
         (true, _) => terminal::print_json(&comparison)?,
@@ -211,7 +215,7 @@ impl Args {
             folder.reserve([Part::Instructions, Part::Profile].into_iter().flat_map(Part::files))?;
             Ok(folder)
         };
-        self.output.out.iter().flat_map(|out| ["old", "new"].map(|side| claim(&out.join(side)))).collect()
+        self.output.out.iter().flat_map(|out| results::SIDES.map(|side| claim(&out.join(side)))).collect()
     }
 
     fn measure(&self, sources: &[Source; 2], standard: &Standard) -> Result<Sides> {
@@ -253,14 +257,15 @@ impl Args {
         if pair == Pair::Firmware {
             let boards = boards(Recipe::default())?;
             let sides =
-                gate::firmware::measure(&lineup, sources, &submissions[1].name, build.for_firmware()?, &boards)?;
+                gate::firmware::measure(&lineup, sources, &submissions, build.for_firmware()?, &boards)?;
             for ((_, files), folder) in sides.iter().zip(&folders) {
                 files.iter().try_for_each(|(path, content)| folder.hold(path, content))?;
             }
             return Ok(Sides { runs: sides.map(|(run, _)| run), wrong: None, folders });
         }
         gate::versions::build(&mut lineup, sources, &submissions, &build)?;
-        let runs = with_trial(boards(lineup.recipe())?, &mut |trial| gate::versions::measure(trial, &lineup, sources))?;
-        Ok(Sides { runs, wrong: None, folders })
+        let [old, new] =
+            with_trial(boards(lineup.recipe())?, &mut |trial| gate::versions::measure(trial, &lineup, sources))?;
+        Ok(Sides { runs: [old.renamed(&submissions[0].name).unwrap_or(old), new], wrong: None, folders })
     }
 }

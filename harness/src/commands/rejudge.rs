@@ -91,6 +91,7 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
     }
     let document = rejudging.document();
     let moves = rejudging.json();
+    let changed_boards = rejudging.changed_boards();
     run.former_places = rejudging.former_places();
     run.contest.as_mut().expect("the new run was given a contest").revisions.push(Revision {
         created: run.created.clone(),
@@ -98,6 +99,7 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
         reason: args.reason.clone().unwrap_or_default(),
         previous_sha256: saved.sha256.clone(),
         previous_rules: saved.run.rules,
+        changed_boards,
     });
     if let Some(folder) = &folder {
         saved.copy_answers(folder)?;

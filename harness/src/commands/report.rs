@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use boardjudge_reports::pages;
+use boardjudge_reports::pages::{self, Separate};
 
 use boardjudge_base::terminal;
 use boardjudge_store::output::RunFolder;
@@ -79,8 +79,8 @@ fn history(args: &Args) -> Result<()> {
     let open = |path: &PathBuf| Saved::open(path).map(|saved| (saved.folder.display().to_string(), saved.run));
     let runs: Vec<_> = args.runs.iter().map(open).collect::<Result<_>>()?;
     let folder = match &args.out {
-        Some(out) => ReportFolder::claim(out, "history", args.force)?,
-        None => ReportFolder::next("history")?,
+        Some(out) => ReportFolder::claim(out, Separate::History, args.force)?,
+        None => ReportFolder::next(Separate::History)?,
     };
     let report = pages::history(&runs);
     folder.write(&report)?;

@@ -2,7 +2,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use boardjudge_reports::pages;
+use boardjudge_reports::pages::{self, Separate};
 use itertools::Itertools;
 
 use crate::contest::{self, ROUNDS};
@@ -42,7 +42,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     let rounds = names::distinct(choices).into_iter().zip(runs.into_iter().map(|saved| saved.run)).collect_vec();
     let (report, rows) = pages::standings(&rounds);
     if let Some(out) = &args.out {
-        ReportFolder::claim(out, "standings", args.force)?.write(&report)?;
+        ReportFolder::claim(out, Separate::Standings, args.force)?.write(&report)?;
     }
     if args.json { terminal::print_json(&rows) } else { terminal::print(report.document.terminal()) }
 }

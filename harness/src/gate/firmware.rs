@@ -5,6 +5,7 @@ use std::slice;
 use anyhow::{Context, Result, ensure};
 use boardjudge_avr_bench::{Options, Testbench};
 use boardjudge_base::{provenance, terminal};
+use boardjudge_entry::Submission;
 use boardjudge_reports::record::{Command, Record};
 
 use super::Source;
@@ -13,11 +14,11 @@ use crate::avr::{self, Simulations, Validation};
 use crate::bench::Lineup;
 use crate::input::Boards;
 
-/// Measures each version as `avr` would, under this name. Gives its record, and the files of its profile.
+/// Measures each version as `avr` would. Gives its record, and the files of its profile.
 pub(crate) fn measure(
     lineup: &Lineup,
     sources: &[Source; 2],
-    name: &str,
+    submissions: &[Submission; 2],
     options: Options,
     boards: &Boards,
 ) -> Result<[(Record, Vec<Kept>); 2]> {
@@ -25,11 +26,11 @@ pub(crate) fn measure(
     let sandbox = Some(lineup.runner.sandbox());
     let testbench = Testbench::open().context("cannot simulate firmware (--host times portable C on this machine)")?;
     let key = boards.dataset.key(conditions.rules);
-    let side = |source: &Source| {
+    let side = |source: &Source, submission: &Submission| {
         // A relative path could be taken for the name of built-in firmware.
         let path = std::path::absolute(&source.path)?;
         let mut candidates = avr::open_candidates(slice::from_ref(&path), "validate", conditions, sandbox)?;
-        name.clone_into(&mut candidates[0].name);
+        submission.name.clone_into(&mut candidates[0].name);
         let options = options.clone().profiled();
         let simulations =
             Simulations { candidates: &candidates, chips: &[conditions.chip], budget: None, sandbox, options };
@@ -38,7 +39,7 @@ pub(crate) fn measure(
         let files = simulations.measure(&testbench, &Validation { boards: &boards.dataset, key: &key }, &mut record)?;
         anyhow::Ok((record, files))
     };
-    let (old, new) = rayon::join(|| side(&sources[0]), || side(&sources[1]));
+    let (old, new) = rayon::join(|| side(&sources[0], &submissions[0]), || side(&sources[1], &submissions[1]));
     let sides = [old?, new?];
     let failures = sides.each_ref().map(|(record, _)| record.avr.as_ref()?.measured.first()?.failure.as_ref());
     for (source, failure) in sources.iter().zip(failures).filter_map(|(source, failure)| Some((source, failure?))) {

@@ -36,7 +36,7 @@ impl<'a> Evidence<'a> {
     }
 
     /// The reference is asked again only about the lines whose verdict can differ.
-    fn key_under(&self, other: Rules) -> Vec<Verdict> {
+    pub(crate) fn key_under(&self, other: Rules) -> Vec<Verdict> {
         let own = self.rules;
         let allows_placement = (own.back_rank_pawn || !other.back_rank_pawn) && (other.promotion || !own.promotion);
         let allows_checks = (own.both_in_check || !other.both_in_check) && !other.impossible_check;

@@ -180,8 +180,10 @@ impl TimeSeries {
 
     /// The step that this figure took in a run, if it took one.
     pub(crate) fn step<'a>(&self, run: &'a HistoryRun) -> Option<&'a Step> {
-        run.steps
-            .iter()
-            .find(|Step { row, .. }| row.name == self.name && row.setting == self.setting && row.metric == self.metric)
+        run.steps.iter().find(|step| self.has(step))
+    }
+
+    pub(crate) fn has(&self, Step { row, .. }: &Step) -> bool {
+        row.name == self.name && row.setting == self.setting && row.metric == self.metric
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::ranking::{Decider, Standing};
-use crate::record::{Class, Clock, Contest, Entry, FormerPlace, RankBy, Record};
+use crate::record::{ClaimedTime, Class, Clock, Contest, Entry, FormerPlace, RankBy, Record, Tiebreak};
 
 pub(crate) struct Leaderboard<'a> {
     pub(crate) run: &'a Record,
@@ -73,8 +73,19 @@ impl<'a> Leaderboard<'a> {
 
     /// The row above a ranked entry in its class, and what separates the two.
     pub(crate) fn gap_above(&self, own: &Standing) -> Option<(&Standing<'a>, Gap)> {
-        let position = |entry| self.standings.iter().position(|one| std::ptr::eq(one.entry, entry));
-        let above = &self.standings[position(own.entry)?.checked_sub(1)?];
+        self.gap(own, &self.standings[self.position(own.entry)?.checked_sub(1)?])
+    }
+
+    /// The nearest entry of its class with a better rank, and what separates the two.
+    pub(crate) fn gap_to_next_rank(&self, own: &Standing) -> Option<(&Standing<'a>, Gap)> {
+        self.gap(own, self.standings[..self.position(own.entry)?].iter().rfind(|above| above.rank != own.rank)?)
+    }
+
+    fn position(&self, entry: &Entry) -> Option<usize> {
+        self.standings.iter().position(|one| std::ptr::eq(one.entry, entry))
+    }
+
+    fn gap<'s>(&self, own: &Standing, above: &'s Standing<'a>) -> Option<(&'s Standing<'a>, Gap)> {
         if own.rank.is_none() || above.entry.class != own.entry.class {
             return None;
         }
@@ -82,7 +93,7 @@ impl<'a> Leaderboard<'a> {
             |figure: fn(&Standing) -> Option<u64>| figure(own).unwrap_or(0).saturating_sub(figure(above).unwrap_or(0));
         let false_checks = more(|one| Some(one.entry.tally.false_checks()));
         let false_checks_count = self.contest.counts_false_checks(own.entry.class);
-        let faster = own.against.and_then(|(entry, _)| self.standings[position(entry)?].rank);
+        let faster = own.against.and_then(|(entry, _)| self.standings[self.position(entry)?].rank);
         let earned = [own, above].map(|one| self.run.earned(one.entry).filter(|_| one.entry.class == Class::Host));
         let gap = match own.decider {
             _ if own.rank == above.rank => Gap::None,
@@ -98,6 +109,13 @@ impl<'a> Leaderboard<'a> {
             _ => Gap::SpeedOfOthers,
         };
         Some((above, gap))
+    }
+
+    /// The time that an entry claimed. The time line of a function or a pace-setter is written by boardjudge, so it is
+    /// shown only where it decides ties.
+    pub(crate) fn claim(&self, entry: &Entry) -> Option<ClaimedTime> {
+        let is_ours = entry.is_function || entry.is_pace_setter() || self.run.function_samples(entry).is_some();
+        entry.claimed_ns.filter(|_| !is_ours || self.contest.tiebreak != Tiebreak::Measured)
     }
 
     /// One for each entry, or none: older records have none, and those of one shard say nothing of a merged run.

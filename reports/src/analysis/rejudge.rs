@@ -6,16 +6,16 @@ use boardjudge_solvers::Verdict;
 
 use super::Evidence;
 use super::ranking::{Decider, Decision, Standing};
-use crate::record::{Entry, Record, Status};
+use crate::record::{ChangedBoards, Entry, Record, Status};
 
-/// How many boards changed their verdict, by the indices of the old and new verdict and the faults that came or went.
-type Flips = BTreeMap<(usize, usize, Vec<&'static str>), u64>;
+/// How many of the changed boards of each kind are named.
+const EXAMPLES: usize = 3;
 
 /// A contest before and after a change of terms, and what each step of the change did to each entry's points.
 pub struct Rejudging<'a> {
     pub(crate) old: &'a Record,
     pub(crate) new: &'a Record,
-    pub(crate) flips: Flips,
+    pub(crate) changed_boards: Vec<ChangedBoards>,
     causes: BTreeMap<&'a str, Vec<Reason>>,
 }
 
@@ -31,22 +31,28 @@ impl<'a> Rejudging<'a> {
     ) -> Result<Self, E> {
         let [before, after] = [old, new].map(Record::contest_or_empty);
         let [old_key, new_key] = evidence.map(|evidence| &evidence.key);
+        let changes = changed_by_rule(evidence, |index| after.scores(index));
         let mut causes = BTreeMap::new();
         for entry in &before.entries {
             let letters = answers(entry)?;
-            let tally = after.tally(new_key, &letters);
-            let steps = [
+            let mut tally = after.tally(old_key, &letters);
+            let mut steps = vec![
                 (Cause::Miscount, before.scoring.points(&before.tally(old_key, &letters))),
-                (Cause::UnscoredLines, before.scoring.points(&after.tally(old_key, &letters))),
-                (Cause::Rules, before.scoring.points(&tally)),
-                (Cause::Scoring, after.scoring.points(&tally)),
+                (Cause::UnscoredLines, before.scoring.points(&tally)),
             ];
+            for (faults, indices) in &changes {
+                for &index in indices {
+                    tally.correct_key(old_key[index], new_key[index], letters.get(index).copied().flatten());
+                }
+                steps.push((Cause::Rule(faults.clone()), before.scoring.points(&tally)));
+            }
+            steps.push((Cause::Scoring, after.scoring.points(&tally)));
             let mut points = i128::from(before.scoring.points(&entry.tally));
             let gain = |(cause, now): (_, u64)| (cause, i128::from(now) - std::mem::replace(&mut points, now.into()));
             let gains = steps.into_iter().map(gain).filter(|&(_, gain)| gain != 0);
             causes.insert(entry.name.as_str(), gains.map(|(cause, gain)| Reason::Points(cause, gain)).collect());
         }
-        Ok(Self { old, new, flips: flips(evidence), causes })
+        Ok(Self { old, new, changed_boards: summarise(&changes, old_key, new_key), causes })
     }
 
     /// Each entry's old and new standing, in the new order.
@@ -82,7 +88,7 @@ pub(crate) struct Move<'a> {
 }
 
 /// Why an entry's points or place changed.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(crate) enum Reason {
     /// It gained so many points.
     Points(Cause, i128),
@@ -95,12 +101,13 @@ pub(crate) enum Reason {
     OthersRose,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(crate) enum Cause {
     /// The old record's tally does not match its saved answers.
     Miscount,
     UnscoredLines,
-    Rules,
+    /// The boards that gained or lost these faults.
+    Rule(Vec<String>),
     Scoring,
 }
 
@@ -112,11 +119,33 @@ impl Move<'_> {
     }
 }
 
-fn flips([old, new]: [&Evidence; 2]) -> Flips {
-    let mut flips = BTreeMap::new();
-    for index in (0..old.key.len()).filter(|&index| old.key[index] != new.key[index]) {
-        let faults = old.faults[index].iter().chain(new.faults[index].iter()).map(|fault| fault.name()).collect();
-        *flips.entry((old.key[index].index(), new.key[index].index(), faults)).or_default() += 1;
+/// The indices of the scored boards whose verdict changed, by the faults that came or went.
+type Changes = BTreeMap<Vec<String>, Vec<usize>>;
+
+fn changed_by_rule([old, new]: [&Evidence; 2], is_scored: impl Fn(usize) -> bool) -> Changes {
+    let mut changes = Changes::new();
+    for index in (0..old.key.len()).filter(|&index| old.key[index] != new.key[index] && is_scored(index)) {
+        let faults = old.faults[index].iter().chain(new.faults[index].iter());
+        changes.entry(faults.map(|fault| fault.name().to_owned()).collect()).or_default().push(index);
     }
-    flips
+    changes
+}
+
+fn summarise(changes: &Changes, old_key: &[Verdict], new_key: &[Verdict]) -> Vec<ChangedBoards> {
+    let mut all: Vec<ChangedBoards> = Vec::new();
+    for (faults, indices) in changes {
+        for &index in indices {
+            let (was, now) = (old_key[index], new_key[index]);
+            let known = all.iter().position(|one| one.faults == *faults && one.was == was && one.now == now);
+            let at = known.unwrap_or_else(|| {
+                all.push(ChangedBoards { faults: faults.clone(), was, now, boards: 0, lines: Vec::new() });
+                all.len() - 1
+            });
+            all[at].boards += 1;
+            if all[at].lines.len() < EXAMPLES {
+                all[at].lines.push(index as u64 + 1);
+            }
+        }
+    }
+    all
 }

@@ -22,6 +22,8 @@ pub(crate) struct RoundResult {
     pub(crate) points: u64,
     pub(crate) correct: u64,
     pub(crate) boards: u64,
+    /// Its time in the speed round, if it was in one.
+    pub(crate) ns_per_board: Option<f64>,
 }
 
 impl SeasonRow {
@@ -29,15 +31,16 @@ impl SeasonRow {
     pub(crate) fn all(rounds: &[&Record]) -> Vec<Self> {
         let mut rows: BTreeMap<String, Self> = BTreeMap::new();
         for (round, record) in rounds.iter().enumerate() {
-            let standings = Leaderboard::of(record).map(|board| board.standings).unwrap_or_default();
+            let Some(board) = Leaderboard::of(record) else { continue };
             for entrant in record.entrants() {
-                let standing = standings.iter().find(|standing| entrant.entry() == Some(&standing.entry.name));
+                let standing = board.standings.iter().find(|standing| entrant.entry() == Some(&standing.entry.name));
                 let blank = || Self { owner: String::new(), results: vec![None; rounds.len()] };
                 let row = rows.entry(entrant.id).or_insert_with(blank);
                 row.owner = entrant.owner;
                 row.results[round] = standing.and_then(|standing| {
                     let (rank, points, tally) = (standing.rank?, standing.points, standing.entry.tally);
-                    Some(RoundResult { rank, points, correct: tally.correct(), boards: tally.boards() })
+                    let ns_per_board = standing.time.map(|time| time.value / board.timed_boards(standing));
+                    Some(RoundResult { rank, points, correct: tally.correct(), boards: tally.boards(), ns_per_board })
                 });
             }
         }
@@ -50,9 +53,9 @@ impl SeasonRow {
             .collect()
     }
 
-    /// The places gained between its last two results.
+    /// The places gained from its first result to its last.
     pub(crate) fn places_gained(&self) -> Option<i64> {
-        let (now, before) = self.results.iter().rev().flatten().next_tuple()?;
-        Some(before.rank as i64 - now.rank as i64)
+        let mut results = self.results.iter().flatten();
+        Some(results.next()?.rank as i64 - results.last()?.rank as i64)
     }
 }

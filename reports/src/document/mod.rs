@@ -50,6 +50,8 @@ enum Block {
     List(Vec<String>),
     Facts(Vec<(String, String)>),
     Preformatted(String),
+    /// Lines in columns, which must not wrap. Each has its anchor, or an empty one.
+    Listing(Vec<(String, String)>),
     Table(Table),
     /// Each is a label, a value and a note.
     Highlights(Vec<[String; 3]>),
@@ -124,6 +126,11 @@ impl Document {
     /// Adds text whose lines and spaces are kept, such as a log.
     pub fn preformatted(&mut self, text: impl AsRef<str>) -> &mut Self {
         self.push(Block::Preformatted(visible_lines(text.as_ref())))
+    }
+
+    /// Adds lines in columns to the page alone, each after its anchor. A line with an empty anchor cannot be linked to.
+    pub(crate) fn listing(&mut self, lines: impl IntoIterator<Item = (String, String)>) -> &mut Self {
+        self.push(Block::Listing(lines.into_iter().map(|(anchor, line)| (anchor, visible_lines(&line))).collect()))
     }
 
     /// Adds a table.

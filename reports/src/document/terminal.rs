@@ -28,7 +28,7 @@ fn block(block: &Block) -> String {
             facts.iter().map(|(label, value)| format!("{label:width$}  {value}\n")).collect()
         }
         Block::Table(table) => table.terminal(),
-        Block::Highlights(_) | Block::Links(_) | Block::Chart(_) | Block::Chessboards(_) | Block::Replays(_) => {
+        Block::Listing(_) | Block::Highlights(_) | Block::Links(_) | Block::Chart(_) | Block::Chessboards(_) | Block::Replays(_) => {
             String::new()
         }
     }

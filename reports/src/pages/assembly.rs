@@ -14,7 +14,7 @@ impl Profile {
         functions.sort_by_key(|code| std::cmp::Reverse(weight(code)));
         if !functions.is_empty() {
             let listings: Vec<String> = functions.into_iter().map(|code| self.listing(code)).collect();
-            document.heading(format!("{}: assembly", self.name)).preformatted(listings.join("\n"));
+            document.heading(format!("{}: assembly", self.name)).listing([(String::new(), listings.join("\n"))]);
         }
     }
 

@@ -1,5 +1,6 @@
 //! The audit page, which tells the organiser how sound a contest was.
 
+use boardjudge_solvers::Verdict;
 use itertools::Itertools;
 
 use super::cells;
@@ -7,10 +8,10 @@ use super::explain::diagram;
 use super::leads;
 use super::method::{contest_facts, flags};
 use crate::analysis::Evidence;
-use crate::analysis::audit::{Audit, BuggyScore, Coverage, Disputes, Place, Podium};
+use crate::analysis::audit::{Audit, BuggyScore, ConstantAnswer, Coverage, Disputes, Place, Podium};
 use crate::document::text::{listed, shortened};
 use crate::document::{Cell, Column, Document, Table, Tone, units};
-use crate::record::Record;
+use crate::record::{Contest, RankBy, Record};
 
 /// How many disputed boards are shown.
 const LISTED: usize = 12;
@@ -21,9 +22,12 @@ impl Audit {
         let contest = run.contest_or_empty();
         let mut document = Document::new(format!("Audit of {}", contest.title));
         document.subtitle(format!("{}, {} rules, {} scoring", run.extent(), run.rules, contest.scoring));
-        document.answer(self.answer()).warnings(flags(contest)).highlights(self.highlights());
+        document.answer(self.answer(contest)).warnings(flags(contest)).highlights(self.highlights());
         leads::add_leads(&mut document, &self.leads);
-        document.heading("Answers that ignore the board").table(self.constant_table());
+        document.heading("Does guessing pay?").paragraph(self.guessing(contest)).paragraph(
+            "A guess gives one letter for every board, without reading it: all-C answers C each time.",
+        );
+        document.table(self.constant_table());
         add_disputes(&mut document, &self.disputes, evidence);
         add_podiums(&mut document, &self.podiums);
         add_coverage(&mut document, &self.coverage);
@@ -31,32 +35,68 @@ impl Audit {
         document
     }
 
-    fn answer(&self) -> String {
-        let key = match self.disputes.outvoted.len() {
-            _ if self.disputes.strong_entries.len() < 2 => "Too few entries are strong to vote on the key".to_owned(),
-            0 => "The strong entries never outvote the key".to_owned(),
-            boards => format!("The strong entries outvote the key on {}", units::counted(boards as u64, "board")),
+    fn answer(&self, contest: &Contest) -> String {
+        let guessing = match self.paying_guess() {
+            _ if contest.rank_by == RankBy::Grade => "Marks decide the ranks, and points do not.".to_owned(),
+            Some(guess) => format!("Guessing pays: all-{} earns {} of the points.", guess.answer, self.share(guess)),
+            None => "Guessing does not pay.".to_owned(),
         };
-        let ((changed, others), bugs) = (podium_changes(&self.podiums), self.coverage.buggy_validators.len());
-        let copies = leads::summary(&self.leads);
+        let key = match self.disputes.outvoted.len() {
+            _ if self.disputes.strong_entries.len() < 2 => "Too few good entries confirm the key.".to_owned(),
+            0 => "The good entries agree with the key.".to_owned(),
+            boards => format!("Most good entries disagree with the key on {}.", units::counted(boards as u64, "board")),
+        };
+        let podium = match podium_changes(&self.podiums) {
+            (0, _) => "The top three do not depend on the rules or the scoring.",
+            _ => "Other rules or scoring would change the top three.",
+        };
+        let bugs = match self.coverage.unpunished.len() {
+            0 => "The boards catch every common bug.".to_owned(),
+            missed => format!("The boards miss {}.", units::counted(missed as u64, "common bug")),
+        };
+        format!("{} {guessing} {key} {podium} {bugs}", leads::summary(&self.leads))
+    }
+
+    /// The best guess, if it earns most of the points.
+    fn paying_guess(&self) -> Option<&ConstantAnswer> {
+        let best = self.constant_answers.iter().max_by_key(|guess| guess.points);
+        best.filter(|guess| guess.points > self.max_points / 2)
+    }
+
+    fn share(&self, guess: &ConstantAnswer) -> String {
+        units::share(guess.points, self.max_points)
+    }
+
+    fn guessing(&self, contest: &Contest) -> String {
+        if contest.rank_by == RankBy::Grade {
+            return "Points do not matter here, since grades and ranks come from marks.".to_owned();
+        }
+        let Some(guess) = self.paying_guess() else { return "No. No guess earns over half of the points.".to_owned() };
+        let remedy = match guess.answer {
+            Verdict::Check if contest.scoring.check > contest.scoring.correct => {
+                "A check found outweighs the other answers: `rejudge --scoring 1,1,0,0` gives each right answer one point."
+            }
+            _ => "Most boards have this verdict: use boards with more of the other two.",
+        };
         format!(
-            "{copies} {key}, the podium changes under {changed} of {others} other readings, and the boards expose {} of {bugs} \
-             typical mistakes.",
-            bugs - self.coverage.unpunished.len()
+            "Yes. all-{} earns {} of the points, and would rank above {}. So points say little about the work. {remedy}",
+            guess.answer,
+            self.share(guess),
+            units::counted(guess.entries_beaten, "entry"),
         )
     }
 
     fn highlights(&self) -> [[String; 3]; 4] {
         let best = self.constant_answers.iter().map(|constant| constant.points).max().unwrap_or(0);
         let voters =
-            format!("by most of {}", units::counted(self.disputes.strong_entries.len() as u64, "strong entry"));
+            format!("by most of {}", units::counted(self.disputes.strong_entries.len() as u64, "good entry"));
         let (changed, others) = podium_changes(&self.podiums);
         let (bugs, unpunished) = (self.coverage.buggy_validators.len(), self.coverage.unpunished.len());
         [
-            ["One letter earns".to_owned(), units::share(best, self.max_points), "of the points, at best".to_owned()],
-            ["Boards outvoted".to_owned(), units::count(self.disputes.outvoted.len() as u64), voters],
-            ["Podium changes".to_owned(), changed.to_string(), format!("under {others} other readings")],
-            ["Mistakes exposed".to_owned(), (bugs - unpunished).to_string(), format!("of {bugs} typical ones")],
+            ["A guess earns".to_owned(), units::share(best, self.max_points), "of the points, at best".to_owned()],
+            ["Boards disputed".to_owned(), units::count(self.disputes.outvoted.len() as u64), voters],
+            ["Top three change".to_owned(), changed.to_string(), format!("of {others} other rules and scorings")],
+            ["Bugs caught".to_owned(), (bugs - unpunished).to_string(), format!("of {bugs} common ones")],
         ]
     }
 
@@ -71,18 +111,25 @@ impl Audit {
 }
 
 fn add_disputes(document: &mut Document, disputes: &Disputes, evidence: &Evidence) {
-    document.heading("Boards where most strong entries outvote the key");
-    let strong = disputes.strong_entries.len();
-    if strong < 2 {
-        document.paragraph("There is no vote: fewer than two entries are strong.");
-        return;
-    } else if disputes.outvoted.is_empty() {
-        document.paragraph(format!("None, among {strong} strong entries."));
+    let (strong, all) = (disputes.strong_entries.len(), disputes.outvoted.len());
+    let more = if all > LISTED { format!(" The first {LISTED} are below; --json has all.") } else { String::new() };
+    document.heading("Is the key right?").paragraph(match all {
+        _ if strong < 2 => "The entries cannot tell: fewer than two of them are good.".to_owned(),
+        0 => format!("Nothing speaks against it. On no board do most of the {strong} good entries give another answer."),
+        _ => format!(
+            "Check it. On {}, most of the {strong} good entries give another answer. If other rules make that answer \
+             right, the statement may have been unclear.{more}",
+            units::counted(all as u64, "board")
+        ),
+    });
+    document.paragraph(
+        "The key is the list of expected answers. An entry counts as good if it is right more often than any guess, and \
+         is in the upper half or has nine answers in ten right.",
+    );
+    if strong < 2 || all == 0 {
         return;
     }
-    let (all, shown) = (disputes.outvoted.len(), &disputes.outvoted[..disputes.outvoted.len().min(LISTED)]);
-    let more = if all > LISTED { format!(" These are the first {LISTED}; --json has all.") } else { String::new() };
-    document.paragraph(format!("{}, among {strong} strong entries.{more}", units::counted(all as u64, "board")));
+    let shown = &disputes.outvoted[..all.min(LISTED)];
     let presets = |names: &[String]| if names.is_empty() { "no preset".to_owned() } else { listed(names) };
     let table = Table::of(shown)
         .number("Line", |board| Cell::count(board.line as u64))
@@ -103,16 +150,18 @@ fn podium_changes(podiums: &[Podium]) -> (usize, usize) {
 }
 
 fn add_podiums(document: &mut Document, podiums: &[Podium]) {
-    document.heading("The podium under other rules and scoring").paragraph(match podium_changes(podiums) {
-        (0, others) => format!("It is the same under all {others} other readings."),
-        (changed, others) => {
-            format!("It changes under {changed} of {others} other readings. Saved times are used.")
-        }
+    document.heading("Do the top three depend on the rules?").paragraph(match podium_changes(podiums) {
+        (0, others) => format!("No. They are the same under all {others} other pairs of rules and scoring."),
+        (changed, others) => format!(
+            "Yes. They change under {changed} of {others} other pairs of rules and scoring, so expect appeals if the \
+             statement left either open."
+        ),
     });
+    document.paragraph("Each row scores the saved answers again, and splits ties by the saved times.");
     let table = Table::of(podiums)
         .column("Rules", |podium| Cell::text(&podium.rules))
         .column("Scoring", |podium| Cell::text(&podium.scoring))
-        .column("Podium", |podium| match podium.changed {
+        .column("Top three", |podium| match podium.changed {
             _ if std::ptr::eq(podium, &podiums[0]) => Cell::text("as judged").tone(Tone::Strong),
             true => Cell::text("changes").tone(Tone::Doubtful),
             false => Cell::text("same").tone(Tone::Quiet),
@@ -134,24 +183,23 @@ fn names(podium: &Podium, avr: bool) -> String {
 
 fn add_coverage(document: &mut Document, coverage: &Coverage) {
     let all = coverage.buggy_validators.len();
-    document.heading("Typically buggy validators");
-    if coverage.unpunished.is_empty() {
-        document.paragraph(format!("The dataset exposes all {all}."));
-    } else {
-        document.warning(format!(
-            "{} of {all} would go unpunished: {}. Boards from boardjudge generate are made to expose them.",
-            coverage.unpunished.len(),
+    document.heading("Do the boards catch common bugs?").paragraph(match coverage.unpunished.len() {
+        0 => format!("Yes, all {all}."),
+        missed => format!(
+            "No. An entry with one of these {missed} of {all} would lose nothing: {}. Boards from `boardjudge generate` \
+             are made to catch them.",
             listed(&coverage.unpunished)
-        ));
-    }
+        ),
+    });
+    document.paragraph("Each row is a validator with one bug. It is caught if it would rank below a right one.");
     let table = Table::of(&coverage.buggy_validators)
         .column("Validator", |score| Cell::text(&score.name))
         .number("Wrong", |score| Cell::count(score.wrong))
         .number("Points lost", |score| Cell::count(score.points_lost))
         .column("Result", |score| match score {
-            BuggyScore { exposed: false, .. } => Cell::text("unpunished").tone(Tone::Bad),
-            BuggyScore { points_lost: 0, .. } => Cell::text("exposed by false checks").tone(Tone::Good),
-            _ => Cell::text("exposed").tone(Tone::Good),
+            BuggyScore { exposed: false, .. } => Cell::text("missed").tone(Tone::Bad),
+            BuggyScore { points_lost: 0, .. } => Cell::text("caught by false checks").tone(Tone::Good),
+            _ => Cell::text("caught").tone(Tone::Good),
         })
         .column(Column::text("Mistake").minor(), |score| Cell::text(score.mistake));
     document.table(table.build());

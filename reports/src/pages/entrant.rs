@@ -49,7 +49,8 @@ pub(super) fn add_hand_in(page: &mut Document, entrant: &Entrant) {
     page.heading("The hand-in").facts(facts.into_iter().filter_map(|(label, value)| Some((label, value?))));
     if !entrant.files.is_empty() {
         let lines: String = entrant.files.iter().flat_map(|file| [&*file.sha256, "  ", &file.name, "\n"]).collect();
-        page.paragraph("To confirm that these files are yours, run sha256sum on your own copies.").preformatted(lines);
+        page.paragraph("These are the files that were judged, each after its SHA-256 checksum. To confirm that they are yours, run \
+             `sha256sum` on your own copies.").preformatted(lines);
     }
 }
 

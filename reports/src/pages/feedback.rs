@@ -5,9 +5,9 @@ use boardjudge_solvers::{Fault, Verdict};
 use super::entrant::{add_hand_in, owner_and_name};
 use super::explain::diagram;
 use super::findings::{offence, sentence};
+use super::leaderboard::decided;
 use super::method::flags;
 use super::own_grade::{add_costly_boards, add_examples};
-use super::standing::ratio_in_words;
 use crate::analysis::Grade;
 use crate::analysis::feedback::{Finding, Misses};
 use crate::analysis::leaderboard::Leaderboard;
@@ -47,7 +47,12 @@ impl Feedback<'_> {
         let run = self.board.run;
         let grade =
             run.entrant_of(entry).filter(|_| reader != Reader::Anyone).and_then(|entrant| run.grade_of(entrant));
-        let mut page = self.head(grade.as_ref());
+        let log = match (has_log, shows_log) {
+            (false, _) => String::new(),
+            (true, false) => " The organiser has its log.".to_owned(),
+            (true, true) => format!(" See \"{}\" below.", log_heading(entry)),
+        };
+        let mut page = self.head(grade.as_ref(), &log);
         if reader != Reader::Entrant {
             page.navigate_to("Leaderboard", "../leaderboard.html").navigate_to("Index", "../index.html");
         }
@@ -65,7 +70,8 @@ impl Feedback<'_> {
         if !(entry.warnings.is_empty() && self.findings.is_empty()) {
             page.heading("What stands out").list(notes.chain(self.findings.iter().map(sentence)));
         }
-        if self.standing.rank.is_some() {
+        self.board.add_changed_boards(&mut page);
+        if self.standing.rank.is_some() && entry.status != Status::BuildFailed {
             page.heading("Answers against the key").table(answers(&entry.tally));
         }
         if let Some(table) = misses.and_then(by_fault) {
@@ -90,7 +96,8 @@ impl Feedback<'_> {
         page
     }
 
-    fn head(&self, grade: Option<&Grade>) -> Document {
+    /// `log` says where the log of a failed entry is.
+    fn head(&self, grade: Option<&Grade>, log: &str) -> Document {
         let (Leaderboard { run, contest, .. }, entry) = (self.board, self.standing.entry);
         let mut page = Document::new(owner_and_name(run, entry));
         page.subtitle(format!("{}: feedback under {} rules and {} scoring", contest.title, run.rules, contest.scoring));
@@ -99,7 +106,11 @@ impl Feedback<'_> {
             page.warning(format!("{}: {}", entry.status, entry.reason.replace('\n', " ")));
         }
         let headline = grade.map(|grade| grade.headline() + " ").unwrap_or_default();
-        page.answer(headline + &answer(self.standing)).cautions(self.board.move_in_words(self.standing));
+        let failure = match entry.status {
+            Status::Ok => String::new(),
+            status => format!("This entry {}.{log} ", status.in_words()),
+        };
+        page.answer(failure + &headline + &answer(self.standing)).cautions(self.board.move_in_words(self.standing));
         if let Some(figures) = grade.map(Grade::highlights).filter(|figures| !figures.is_empty()) {
             page.highlights(figures);
         } else if self.standing.rank.is_some() {
@@ -110,17 +121,25 @@ impl Feedback<'_> {
 }
 
 fn answer(standing: &Standing) -> String {
-    let Some(rank) = standing.rank else { return "This entry could not be judged, so it has no rank.".to_owned() };
+    let Some(rank) = standing.rank else { return "It has no rank.".to_owned() };
     let (tally, holds) = (&standing.entry.tally, if standing.shared { "shares" } else { "has" });
+    let subject = if standing.entry.status == Status::Ok { "This entry" } else { "It" };
+    if standing.entry.status != Status::Ok && tally.correct() == 0 {
+        return format!("{subject} {holds} rank {rank}.");
+    }
     let answers = match tally.wrong() {
         0 => "every answer to the contest's boards right".to_owned(),
         wrong => format!("{} of {} wrong or missing", units::count(wrong), units::counted(tally.boards(), "answer")),
     };
-    format!("This entry {holds} rank {rank}, with {answers}.")
+    format!("{subject} {holds} rank {rank}, with {answers}.")
+}
+
+fn log_heading(entry: &Entry) -> &'static str {
+    if entry.status == Status::BuildFailed { "Build log" } else { "Error output" }
 }
 
 fn add_log(page: &mut Document, entry: &Entry) {
-    page.heading(if entry.status == Status::BuildFailed { "Build log" } else { "Last words" }).preformatted(&entry.log);
+    page.heading(log_heading(entry)).preformatted(&entry.log);
 }
 
 fn add_boards(page: &mut Document, misses: &Misses) {
@@ -179,7 +198,8 @@ fn by_fault(misses: &Misses) -> Option<Table> {
 fn particulars(board: &Leaderboard, standing: &Standing) -> Vec<(&'static str, String)> {
     let entry = standing.entry;
     let duration = |nanoseconds: u64| units::duration(nanoseconds as f64);
-    let (step, detail) = (standing.decision(), ratio_in_words(standing));
+    let gap = board.gap_to_next_rank(standing);
+    let (steps, reason) = decided::in_words(standing, gap);
     let function = board.run.function_samples(entry);
     let speed = standing.time.map(|time| {
         let time = if function.is_some() { time.map(|time| time / board.timed_boards(standing)) } else { time };
@@ -188,11 +208,16 @@ fn particulars(board: &Leaderboard, standing: &Standing) -> Vec<(&'static str, S
         let rounds = units::counted(entry.rounds_ns.len() as u64, "round");
         format!("{}{}{each} over {rounds}", units::duration(time.value), range.unwrap_or_default())
     });
-    let decision = if standing.against.is_some() { format!("{step} ({detail})") } else { step.to_string() };
+    let (decision, gap) = match gap.and_then(|(above, _)| above.rank) {
+        _ if reason.is_empty() => (steps, None),
+        Some(rank) => (steps, Some(format!("{reason} (rank {rank})"))),
+        None => (format!("{steps} ({reason})"), None),
+    };
     let facts = [
         ("Language", Some(entry.language.clone())),
         ("Status", Some(entry.status.to_string())),
         ("Place decided by", Some(decision)),
+        ("Gap to the next rank", gap),
         ("Speed round", speed),
         (
             "Function clock",
@@ -204,10 +229,9 @@ fn particulars(board: &Leaderboard, standing: &Standing) -> Vec<(&'static str, S
         ),
         ("Scoring run", entry.scoring_ns.map(|time| duration(time.0))),
         ("Startup", entry.startup_ns.map(|time| duration(time.0))),
-        ("Claimed time", entry.claimed_ns.map(|time| duration(time.0))),
+        ("Claimed time", board.claim(entry).map(|time| duration(time.0))),
         ("Peak memory", entry.peak_memory_bytes.map(units::bytes)),
         ("Cycles", entry.cycles.map(|cycles| units::count(cycles.0))),
-        ("Submission SHA-256", entry.source_sha256.clone()),
     ];
     facts.into_iter().filter_map(|(label, value)| Some((label, value?))).collect()
 }

@@ -13,6 +13,7 @@ use super::exports::exports;
 use super::feedback::{Feedback, Reader};
 use super::layout::{PUBLIC, Part};
 use super::method::{contest_facts, flags};
+use super::separate::Separate;
 use super::standing::feedback_path;
 use super::{instructions, leaderboard, profile};
 use crate::analysis::Evidence;
@@ -91,11 +92,13 @@ pub fn files<E>(
 
     // Each pattern costs a pass over the boards, so they are made only if some entry has a wrong answer.
     let patterns = LazyCell::new(|| evidence.map(ErrorPattern::all).unwrap_or_default());
+    let first_rules = board.contest.revisions.first().map(|first| first.previous_rules);
+    let former = first_rules.zip(evidence).map(|(rules, evidence)| (rules, evidence.key_under(rules)));
     for (standing, public) in board.standings.iter().zip(&public_board.standings) {
         let (entry, path) = (standing.entry, feedback_path(standing.entry));
         let letters = evidence.map(|_| answers(entry)).transpose()?.unwrap_or_default();
         let misses = evidence.map(|evidence| Misses::new(evidence, board.contest, &letters));
-        let findings = misses.as_ref().map(|misses| misses.findings(|| &patterns)).unwrap_or_default();
+        let findings = misses.as_ref().map(|misses| misses.findings(former.as_ref(), || &patterns)).unwrap_or_default();
         let feedback = Feedback { board: &board, standing, misses, findings };
         write(&path, &feedback.page(Reader::Organiser).html())?;
         if let Some(entrant) = run.entrant_of(entry) {
@@ -114,11 +117,10 @@ pub fn files<E>(
     Ok(())
 }
 
-/// The run folder's `index.html`, for when `audit.html` lies beside it.
-pub fn index_with_audit(run: &Record) -> String {
+/// The run folder's `index.html`, for when these reports belong with it.
+pub fn index_with(run: &Record, reports: &[Separate]) -> String {
     let board = Leaderboard::of(run);
-    let audit = ["Audit", "audit.html", "How sound the contest was"].map(str::to_owned);
-    index(run, board.as_ref(), &parts(run, board.as_ref()), false, Some(audit)).html()
+    index(run, board.as_ref(), &parts(run, board.as_ref()), false, reports).html()
 }
 
 fn write_parts<E>(
@@ -138,7 +140,7 @@ fn write_parts<E>(
         report.files.iter().try_for_each(|(name, content)| write(name, content))?;
         boards.iter().try_for_each(|boards| write(BoardsFile::NAME, boards))?;
     }
-    write("index.html", &index(run, board, parts, public, None).html())
+    write("index.html", &index(run, board, parts, public, &[]).html())
 }
 
 fn index(
@@ -146,14 +148,14 @@ fn index(
     board: Option<&Leaderboard>,
     parts: &[PartReport],
     public: bool,
-    further: Option<[String; 3]>,
+    reports: &[Separate],
 ) -> Document {
     let mut page =
         Document::new(board.map_or(format!("boardjudge {}", run.command), |board| board.contest.title.clone()));
     page.subtitle(board.map_or(run.extent() + &run.rules_suffix(), Leaderboard::subtitle));
     let mut pages: Vec<_> =
         parts.iter().map(|part| [part.label, &format!("{}.html", part.stem), part.about].map(str::to_owned)).collect();
-    pages.extend(further);
+    pages.extend(reports.iter().map(|report| report.link()));
     if let Some(first) = parts.first() {
         page.open_like(&first.report.document);
     }

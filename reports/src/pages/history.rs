@@ -1,4 +1,6 @@
-//! The history page and `history.csv`: a table of runs, a table of steps, and a chart for each figure.
+//! The history page and `history.csv`: a table of steps, a table of runs, and a chart for each figure.
+
+use std::cmp::Reverse;
 
 use serde_json::json;
 
@@ -20,11 +22,12 @@ pub fn history(records: &[(String, Record)]) -> Report {
     let mut document = Document::new("History");
     document.subtitle(units::counted(runs.len() as u64, "run") + ", oldest first");
     add_opening(&mut document, &runs);
-    document.heading("Runs").table(runs_table(&runs)).heading("Steps");
+    document.heading("Steps");
     match steps_table(&runs) {
         steps if steps.is_empty() => document.paragraph("No figure took a step that stands out from the noise."),
         steps => document.table(steps),
     };
+    document.heading("Runs").table(runs_table(&runs));
     with_charts(document, &runs)
 }
 
@@ -33,7 +36,9 @@ pub(super) fn with_charts(mut document: Document, runs: &[HistoryRun]) -> Report
     let mut all_series = TimeSeries::all(runs);
     let csv = csv(&all_series, runs);
     document.end_summary();
-    all_series.sort_by_cached_key(|series| !series.points.iter().any(|&(at, _)| series.step(&runs[at]).is_some()));
+    let steps = by_importance(runs);
+    let first_step = |series: &TimeSeries| steps.iter().position(|(_, step)| series.has(step));
+    all_series.sort_by_cached_key(|series| first_step(series).unwrap_or(usize::MAX));
     document.heading("Charts");
     for series in all_series.iter().take(MOST_CHARTS) {
         document.chart(&chart(series, runs), title(&series.name, &series.setting, series.metric));
@@ -44,17 +49,30 @@ pub(super) fn with_charts(mut document: Document, runs: &[HistoryRun]) -> Report
     Report { document, files: vec![("history.csv".to_owned(), csv)] }
 }
 
+/// Each step with the label of its run: the real ones first, the worse before the better, and the largest first.
+fn by_importance<'a>(runs: &'a [HistoryRun]) -> Vec<(&'a str, &'a Step)> {
+    let mut steps: Vec<_> = runs.iter().flat_map(|run| run.steps.iter().map(|step| (run.label, step))).collect();
+    steps.sort_by_key(|(_, Step { row, may_be_noise })| {
+        // A step with no ratio, such as a new wrong answer, matters more than any change of speed.
+        let size = row.ratio.map_or(u64::MAX, |ratio| (ratio.value.ln().abs() * 1e6) as u64);
+        (*may_be_noise, !row.verdict.is_regression(), Reverse(size))
+    });
+    steps
+}
+
 fn add_opening(document: &mut Document, runs: &[HistoryRun]) {
-    let steps = runs.iter().flat_map(|run| run.steps.iter().map(|step| (run.label, step)));
-    let (doubtful, sure): (Vec<_>, Vec<_>) = steps.partition(|(_, step)| step.may_be_noise);
-    let (all, worse) =
-        (units::counted(runs.len() as u64, "run"), sure.iter().filter(|(_, step)| step.row.verdict.is_regression()));
-    document.answer(match sure.last() {
+    let (doubtful, sure): (Vec<_>, Vec<_>) = by_importance(runs).into_iter().partition(|(_, step)| step.may_be_noise);
+    let all = units::counted(runs.len() as u64, "run");
+    document.answer(match sure.first() {
         None => format!("No step stands out from the noise in {all}."),
-        Some((label, _)) => format!(
-            "{} in {all}, {} for the worse; the latest is in {label}.",
-            units::counted(sure.len() as u64, "step"),
-            worse.count()
+        Some((label, Step { row, .. })) => format!(
+            "{} got {} in {label} ({}{}). There {} in {all}, {} for the worse.",
+            row.name,
+            if row.verdict.is_regression() { "worse" } else { "better" },
+            name(row.metric),
+            row.ratio.map(|ratio| format!(" {}", units::change(ratio.value))).unwrap_or_default(),
+            if sure.len() == 1 { "is 1 step".to_owned() } else { format!("are {} steps", sure.len()) },
+            sure.iter().filter(|(_, step)| step.row.verdict.is_regression()).count()
         ),
     });
     if !doubtful.is_empty() {
@@ -120,7 +138,7 @@ fn runs_table(runs: &[HistoryRun]) -> Table {
 }
 
 fn steps_table(runs: &[HistoryRun]) -> Table {
-    let steps: Vec<_> = runs.iter().flat_map(|run| run.steps.iter().map(|step| (run.label, step))).collect();
+    let steps = by_importance(runs);
     let interval = |Step { row, .. }: &Step| match row.ratio.filter(|_| row.metric == Metric::Time) {
         Some(ratio) => format!("{} to {}", units::change(ratio.low), units::change(ratio.high)),
         None => String::new(),

@@ -32,10 +32,12 @@ mod own_grade;
 mod profile;
 mod rejudge;
 mod season;
+mod separate;
 mod standing;
 
 pub use exports::exports;
-pub use folder::{files, index_with_audit, json, terminal};
+pub use folder::{files, index_with, json, terminal};
 pub use history::history;
 pub use layout::{EXPORTS, PUBLIC, Part, is_page};
 pub use season::standings;
+pub use separate::Separate;

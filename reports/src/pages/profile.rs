@@ -9,7 +9,7 @@ use serde_json::json;
 use super::cells::{self, count, number, share};
 use crate::document::{Cell, Column, Document, Report, Table, units};
 use crate::record::profile::{NEIGHBOURS, Source, SourceLine};
-use crate::record::{Cost, Profile, Record};
+use crate::record::{Cost, Profile, Record, file_stem};
 
 /// The rows of a table in the terminal, and on the page. The CSV has them all.
 const FEW: usize = 8;
@@ -73,6 +73,11 @@ impl Profile {
         lines.sorted_by_key(|(.., cost)| Reverse(cost.amount)).collect()
     }
 
+    /// The name of a line in the annotated source, given as `path:number`.
+    fn anchor(&self, place: &str) -> String {
+        file_stem(&format!("{place} {}", self.title()))
+    }
+
     fn conclusion(&self) -> String {
         let (title, lines) = (self.title(), self.hot_lines());
         let line = lines.first().map(|(place, _, cost)| (format!("line is {place}"), cost));
@@ -105,7 +110,10 @@ impl Profile {
 
         let lines = self.hot_lines();
         let by_line = Table::of(&lines[..lines.len().min(rows)])
-            .column("Line", |(place, ..)| Cell::text(place))
+            .column("Line", |(place, line, _)| match line.text.is_empty() {
+                true => Cell::text(place),
+                false => Cell::text(place).link(format!("#{}", self.anchor(place))),
+            })
             .number(unit, |(.., cost)| Cell::count(cost.amount))
             .number("Share", |(.., cost)| share(cost.amount, total))
             .minor_number("Branch misses", |(.., cost)| count(cost.misses))
@@ -140,8 +148,8 @@ impl Profile {
         let hot = self.hot_lines();
         let amount = |at: usize| hot.get(at).map_or(0, |(.., cost)| cost.amount);
         for source in self.sources.iter().filter(|source| source.lines.iter().any(|line| !line.text.is_empty())) {
-            let text = self.annotated(source, amount(0), amount(MOST_ANNOTATED));
-            document.heading(format!("{}: {}", self.title(), source.path)).preformatted(text);
+            let lines = self.annotated(source, amount(0), amount(MOST_ANNOTATED));
+            document.heading(format!("{}: {}", self.title(), source.path)).listing(lines);
         }
         if !self.files.is_empty() {
             document.links(self.files.iter().map(|path| [path.clone(), format!("./{path}"), String::new()]));
@@ -149,7 +157,7 @@ impl Profile {
     }
 
     /// `most` is the cost of the costliest line. Lines far from any that costs over `least` are left out, unless that is 0.
-    fn annotated(&self, source: &Source, most: u64, least: u64) -> String {
+    fn annotated(&self, source: &Source, most: u64, least: u64) -> Vec<(String, String)> {
         let is_hot = |line: &&SourceLine| line.cost.is_some_and(|cost| cost.amount > least);
         let hot: BTreeSet<u32> = source.lines.iter().filter(is_hot).map(|line| line.number).collect();
         let is_near =
@@ -160,13 +168,14 @@ impl Profile {
             None => format!("{branch:>14}{cache:>13}"),
         };
         let row = |amount: &str, share: &str, misses: &str, bar: &str, number: &str, text: &str| {
-            format!("{amount:>14} {share:>6}{misses} {bar:<10} {number:>5}  {text}\n")
+            format!("{amount:>14} {share:>6}{misses} {bar:<10} {number:>5}  {text}")
         };
-        let mut text = row(self.unit(), "share", &misses_of("branch misses", "cache misses"), "", "line", "");
+        let titles = row(self.unit(), "share", &misses_of("branch misses", "cache misses"), "", "line", "");
+        let mut lines = vec![(String::new(), titles)];
         let mut previous = 0;
         for line in source.lines.iter().filter(|line| least == 0 || is_near(line.number)) {
             if line.number.saturating_sub(std::mem::replace(&mut previous, line.number)) > 1 {
-                text += &row("", "", &misses_of("", ""), "", "...", "");
+                lines.push((String::new(), row("", "", &misses_of("", ""), "", "...", "")));
             }
             let [amount, share, branch, cache, bar] = line.cost.map_or_else(Default::default, |cost| {
                 let bar = "#".repeat((BAR * cost.amount as f64 / most.max(1) as f64).round() as usize);
@@ -178,9 +187,11 @@ impl Profile {
                     bar,
                 ]
             });
-            text += &row(&amount, &share, &misses_of(&branch, &cache), &bar, &line.number.to_string(), &line.text);
+            let anchor = line.cost.map(|_| self.anchor(&format!("{}:{}", source.path, line.number)));
+            let text = row(&amount, &share, &misses_of(&branch, &cache), &bar, &line.number.to_string(), &line.text);
+            lines.push((anchor.unwrap_or_default(), text));
         }
-        text
+        lines
     }
 }
 

@@ -1,7 +1,6 @@
 //! Shows a rejudging: the terms that changed, and each entry's old and new place. The new run's pages show
 //! the same moves, from the former places that its record keeps.
 
-use boardjudge_solvers::Verdict;
 use itertools::Itertools;
 use serde_json::{Value, json};
 
@@ -12,7 +11,7 @@ use crate::analysis::ranking::{Decision, Standing};
 use crate::analysis::rejudge::{Cause, Move, Reason, Rejudging};
 use crate::document::text::{listed, sentence};
 use crate::document::{Cell, Column, Document, Table, units};
-use crate::record::{Class, FormerPlace, Record};
+use crate::record::{ChangedBoards, Class, FormerPlace, Record};
 
 impl Rejudging<'_> {
     /// Each term that differs, such as `rules from challenge to literal`.
@@ -52,10 +51,7 @@ impl Rejudging<'_> {
             sentence(&listed(changes))
         });
         document.warnings(flags(self.old.contest_or_empty()));
-        document.list(self.flips.iter().map(|((old, new, faults), &boards)| {
-            let (old, new) = (Verdict::ALL[*old], Verdict::ALL[*new]);
-            format!("{} from {old} to {new} ({})", units::counted(boards, "board"), listed(faults))
-        }));
+        document.list(self.changed_boards.iter().map(changed_in_words));
         let moves = self.moves();
         let former: Vec<_> = moves.iter().map(former_place).collect();
         add_tables(&mut document, moves.iter().map(|one| &one.new).zip(&former).collect(), "AVR class");
@@ -73,6 +69,11 @@ impl Rejudging<'_> {
     /// Each entry's old place and the reasons for its new one. The new record keeps them, so that its pages show them.
     pub fn former_places(&self) -> Vec<FormerPlace> {
         self.moves().iter().map(former_place).collect()
+    }
+
+    /// The boards whose verdict changed, for the new record.
+    pub fn changed_boards(&self) -> Vec<ChangedBoards> {
+        self.changed_boards.clone()
     }
 
     /// Each entry's old and new place, for machines.
@@ -111,6 +112,14 @@ impl Leaderboard<'_> {
         if !changes.is_empty() {
             add_tables(page.heading("Who moved"), changes, "Who moved in the AVR class");
         }
+        self.add_changed_boards(page);
+    }
+
+    /// Says which rule of the latest rejudging changed which boards.
+    pub(super) fn add_changed_boards(&self, page: &mut Document) {
+        if let Some(revision) = self.contest.revisions.last().filter(|last| !last.changed_boards.is_empty()) {
+            page.heading("What the new rules changed").list(revision.changed_boards.iter().map(changed_in_words));
+        }
     }
 
     /// What the latest rejudging did to one entry.
@@ -123,6 +132,21 @@ impl Leaderboard<'_> {
         let why = if former.why.is_empty() { String::new() } else { format!(": {}", former.why) };
         Some(format!("The latest rejudging {what}{why}."))
     }
+}
+
+fn rule_in_words(faults: &[String]) -> String {
+    format!("the {} {}", if faults.len() == 1 { "rule" } else { "rules" }, listed(faults))
+}
+
+fn changed_in_words(changed: &ChangedBoards) -> String {
+    let ChangedBoards { was, now, .. } = changed;
+    let mut text = format!("{} changed {}", rule_in_words(&changed.faults), units::counted(changed.boards, "board"));
+    text += &format!(" from {was} to {now}");
+    if !changed.lines.is_empty() {
+        let lead = if changed.lines.len() as u64 == changed.boards { ":" } else { ", such as" };
+        text += &format!("{lead} {}", lines(&changed.lines));
+    }
+    sentence(&text)
 }
 
 fn former_place(Move { old, why, .. }: &Move) -> FormerPlace {
@@ -158,11 +182,11 @@ fn table(changes: &[Change]) -> Table {
 
 fn in_words(reasons: &[Reason]) -> String {
     let words = |reason: &Reason| match *reason {
-        Reason::Points(cause, gain) => {
+        Reason::Points(ref cause, gain) => {
             let cause = match cause {
                 Cause::Miscount => "the record's own miscount",
                 Cause::UnscoredLines => "the unscored lines",
-                Cause::Rules => "the rules",
+                Cause::Rule(faults) => &rule_in_words(faults),
                 Cause::Scoring => "the scoring",
             };
             format!("{}{} from {cause}", if gain < 0 { '-' } else { '+' }, units::count(gain.unsigned_abs() as u64))

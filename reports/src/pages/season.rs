@@ -26,7 +26,8 @@ pub fn standings(rounds: &[(String, Record)]) -> (Report, Vec<Value>) {
     };
     document.paragraph(&lead).not_on_page().answer(lead);
     let cell = |one: RoundResult| {
-        Cell::count(one.rank as u64).note(format!("{} right", units::share(one.correct, one.boards)))
+        let time = one.ns_per_board.map(|time| format!(", {} a board", units::duration(time))).unwrap_or_default();
+        Cell::count(one.rank as u64).note(format!("{} right{time}", units::share(one.correct, one.boards)))
     };
     let mut table = Table::of(&rows).column("Entrant", |row| Cell::text(&row.owner));
     for (round, (name, _)) in rounds.iter().enumerate() {
@@ -34,19 +35,22 @@ pub fn standings(rounds: &[(String, Record)]) -> (Report, Vec<Value>) {
     }
     let signed = |by: f64| if by == 0.0 { "0".to_owned() } else { format!("{by:+}") };
     let gained = |row: &SeasonRow| cells::number(row.places_gained().map(|by| by as f64), signed);
-    document.table(table.number("Places gained", gained).build());
+    document.table(table.number("Places gained since the first round", gained).build());
     if best.is_some_and(|rank| rank > 1) {
-        document.paragraph("The ranks are those of each leaderboard, so they count the built-in solvers too.");
+        document.paragraph("The ranks are those of each leaderboard, so they count the pace-setters too.");
     }
 
     let mut values = Vec::new();
     for row in &rows {
         for (result, (round, _)) in row.results.iter().zip(rounds) {
-            values.extend(result.map(|RoundResult { rank, points, correct, boards }| {
-                json!({ "entrant": row.owner, "round": round, "rank": rank, "points": points, "correct": correct, "boards": boards })
+            values.extend(result.map(|RoundResult { rank, points, correct, boards, ns_per_board }| {
+                json!({
+                    "entrant": row.owner, "round": round, "rank": rank, "points": points, "correct": correct,
+                    "boards": boards, "ns_per_board": ns_per_board,
+                })
             }));
         }
     }
-    let csv = cells::csv("entrant round rank points correct boards", values.clone());
+    let csv = cells::csv("entrant round rank points correct boards ns_per_board", values.clone());
     (Report { document, files: vec![("standings.csv".to_owned(), csv)] }, values)
 }

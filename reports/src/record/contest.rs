@@ -146,6 +146,21 @@ pub struct Revision {
     pub previous_sha256: String,
     /// The rules of that record.
     pub previous_rules: Rules,
+    /// The boards whose verdict it changed. A record before format 3 does not say.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub changed_boards: Vec<ChangedBoards>,
+}
+
+/// Boards whose verdict a rejudging changed in one way, and for one reason.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ChangedBoards {
+    /// The faults that they gained or lost.
+    pub(crate) faults: Vec<String>,
+    pub(crate) was: Verdict,
+    pub(crate) now: Verdict,
+    pub(crate) boards: u64,
+    /// The first few, counted from 1.
+    pub(crate) lines: Vec<u64>,
 }
 
 /// What splits equal points.

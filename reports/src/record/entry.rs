@@ -59,6 +59,21 @@ impl Status {
             Self::NotOffered => "not-offered",
         }
     }
+
+    /// What is true of every entry with this status, as it follows "It".
+    pub(crate) fn in_words(self) -> &'static str {
+        match self {
+            Self::Ok => "ran to the end",
+            Self::BuildFailed => "could not be built",
+            Self::Crashed => "stopped with an error",
+            Self::TimeLimit => "ran out of time",
+            Self::MemoryLimit => "used too much memory",
+            Self::OutputLimit => "wrote too much",
+            Self::NoAnswers => "gave no answers",
+            Self::Unavailable => "needs a tool that the judge's machine lacks",
+            Self::NotOffered => "is of a language or a kind that this contest does not take",
+        }
+    }
 }
 
 impl fmt::Display for Status {

@@ -17,6 +17,7 @@ mod grading;
 pub(crate) mod profile;
 mod public;
 mod read;
+mod renaming;
 mod run;
 mod scoring;
 mod tally;
@@ -27,7 +28,7 @@ pub use build::Build;
 pub use clock::{ClaimedTime, Clock, Cycles, InProcessTime, ProcessTime};
 pub use command::Command;
 pub use contest::{
-    Confinement, Contest, FormerPlace, Limits, Method, RankBy, Revision, Shard, SpeedRound, Tiebreak, UnknownTiebreak,
+    Confinement, Contest, ChangedBoards, FormerPlace, Limits, Method, RankBy, Revision, Shard, SpeedRound, Tiebreak, UnknownTiebreak,
 };
 pub use correctness::{BoardKind, Correctness, FailedTest, KindCount, Tested, WrongBoard};
 pub use course::{Checksum, Course, CourseTerms, Entrant, LateRule, Participation, Person};

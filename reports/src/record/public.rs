@@ -20,6 +20,11 @@ impl Record {
             entry.name = public_name(&entry.name);
             entry.drop_own_text();
         }
+        // A line number with its verdict is a part of the key.
+        let secret = record.contest.iter_mut().filter(|contest| contest.secret);
+        for revision in secret.flat_map(|contest| &mut contest.revisions) {
+            revision.changed_boards.iter_mut().for_each(|changed| changed.lines.clear());
+        }
         for place in &mut record.former_places {
             place.entry = public_name(&place.entry);
         }
@@ -36,7 +41,10 @@ impl Record {
 impl Entry {
     /// The judge's own remarks go too, since many of them name a file.
     fn drop_own_text(&mut self) {
-        self.reason = self.status.meaning().to_owned();
+        self.reason = match self.status {
+            Status::Ok => String::new(),
+            status => format!("It {}.", status.in_words()),
+        };
         self.log.clear();
         self.warnings.clear();
         self.build = None;
@@ -61,23 +69,6 @@ impl Entrant {
         self.files.clear();
         if let Participation::Judged(entry) = &mut self.participation {
             entry.clone_from(&self.owner);
-        }
-    }
-}
-
-impl Status {
-    /// A reason that is true of every entry with this status.
-    fn meaning(self) -> &'static str {
-        match self {
-            Self::Ok => "",
-            Self::BuildFailed => "It could not be built.",
-            Self::Crashed => "It stopped with an error.",
-            Self::TimeLimit => "It ran out of time.",
-            Self::MemoryLimit => "It used too much memory.",
-            Self::OutputLimit => "It wrote too much.",
-            Self::NoAnswers => "It gave no answers.",
-            Self::Unavailable => "The judge's machine lacks a tool that it needs.",
-            Self::NotOffered => "This contest does not take its language or its kind of entry.",
         }
     }
 }

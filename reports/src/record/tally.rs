@@ -23,6 +23,12 @@ impl Tally {
         tally
     }
 
+    /// Counts one answer, which was counted before, against a new true verdict.
+    pub(crate) fn correct_key(&mut self, was: Verdict, now: Verdict, answer: Option<Verdict>) {
+        self.0[was.index()][column(answer)] -= 1;
+        self.0[now.index()][column(answer)] += 1;
+    }
+
     /// How many boards with this true verdict got this answer.
     pub(crate) fn count(&self, truth: Verdict, answer: Option<Verdict>) -> u64 {
         self.0[truth.index()][column(answer)]

@@ -17,7 +17,7 @@ use boardjudge_base::inputs;
 
 /// One of these is in every folder of results.
 const RESULTS: [&str; 7] =
-    ["run.json", "index.html", "boards.txt", "leaderboard.csv", "bench.csv", "avr.csv", "compare.csv"];
+    ["run.json", "boards.txt", "leaderboard.csv", "bench.csv", "avr.csv", "match.csv", "compare.csv"];
 
 /// A folder known to be writable, in which only boardjudge's own files are replaced or deleted.
 /// If nothing is written, a folder made for the purpose goes again.
@@ -75,7 +75,16 @@ impl RunFolder {
         fs::create_dir_all(path).with_context(|| cannot_write(path))?;
         let folder = Self::open(path, replace, made)?;
         RESULTS.into_iter().filter(|name| !replace && folder.owns(name)).try_for_each(|name| folder.check(name))?;
+        // An index that only lists reports holds nothing that a run's index would lose.
+        if !folder.has_run_pages() {
+            folder.state().written.insert("index.html".to_owned());
+        }
         Ok(folder)
+    }
+
+    /// Whether the folder has a run, or the pages of one.
+    pub(crate) fn has_run_pages(&self) -> bool {
+        RESULTS.into_iter().any(|name| name != "compare.csv" && self.owns(name))
     }
 
     /// Makes `runs/COMMAND-N` with the first free N.

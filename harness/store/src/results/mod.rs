@@ -17,7 +17,7 @@ pub use report_folder::ReportFolder;
 pub use revealed::reveal;
 pub use saved::Saved;
 pub(crate) use store::page_digests;
-pub use store::{link_audit, render, save, store_answers, store_boards};
+pub use store::{link_reports, render, save, store_answers, store_boards};
 
 use boardjudge_base::terminal;
 
@@ -26,6 +26,11 @@ pub const RECORD: &str = "run.json";
 
 /// The boards in a contest's run folder.
 pub const BOARDS: &str = "boards.txt";
+
+/// The subfolders in which a comparison keeps its two runs.
+pub const SIDES: [&str; 2] = ["old", "new"];
+
+pub(crate) const INDEX: &str = "index.html";
 
 /// Prints a run's tables, or its record and leaderboard as JSON.
 pub fn print(run: &Record, json: bool) -> Result<()> {

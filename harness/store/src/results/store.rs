@@ -9,15 +9,13 @@ use std::path::Path;
 use anyhow::Result;
 use boardjudge_datasets::Dataset;
 use boardjudge_reports::analysis::Evidence;
-use boardjudge_reports::pages;
+use boardjudge_reports::pages::{self, Separate};
 use boardjudge_reports::record::{Command, FORMAT, Record, StoredFile, file_stem};
 
-use super::{BOARDS, RECORD, Saved, earlier};
+use super::{BOARDS, INDEX, RECORD, SIDES, Saved, earlier};
 use crate::output::{RunFolder, digest_of};
 use boardjudge_base::provenance::sha256;
 use boardjudge_base::terminal;
-
-const AUDIT_PAGE: &str = "audit.html";
 
 /// The boards appear in the folder when the run is saved.
 pub fn store_boards(folder: &RunFolder, dataset: &Dataset) -> Result<()> {
@@ -90,7 +88,7 @@ pub(crate) fn page_digests(folder: &Path) -> Result<Vec<(String, String)>> {
     let evidence = boards.as_ref().map(|boards| Evidence::new(boards.lines(), saved.run.rules));
     let mut digests = Vec::new();
     loop {
-        digests.push(("index.html".to_owned(), sha256(pages::index_with_audit(&saved.run))));
+        digests.push((INDEX.to_owned(), sha256(pages::index_with(&saved.run, &[Separate::Audit]))));
         let note = |name: &str, content: &dyn Display| {
             digests.push((name.to_owned(), sha256(content.to_string())));
             Ok(())
@@ -116,19 +114,32 @@ pub(super) fn hold_pages(
         |entry| saved.answers(entry),
         |path, content| folder.hold_text(path, content),
     )?;
-    if has_audit { folder.hold("index.html", pages::index_with_audit(run)) } else { Ok(()) }
+    let reports = reports_beside(folder, has_audit);
+    if reports.is_empty() { Ok(()) } else { folder.hold(INDEX, pages::index_with(run, &reports)) }
 }
 
-/// Puts the audit that lies in a run's folder on its index, unless the user has made that page their own.
-pub fn link_audit(run: &Record, folder: &RunFolder) -> Result<()> {
-    if has_audit_of(run, folder) && folder.owns("index.html") {
-        folder.write("index.html", pages::index_with_audit(run))?;
+/// Puts the reports that belong with a run on its index, unless the user has made that page their own.
+pub fn link_reports(run: &Record, folder: &RunFolder) -> Result<()> {
+    if folder.owns(INDEX) {
+        folder.write(INDEX, pages::index_with(run, &reports_beside(folder, has_audit_of(run, folder))))?;
     }
     Ok(())
 }
 
+/// A history is left out, since a run's own pages replace it.
+fn reports_beside(folder: &RunFolder, has_audit: bool) -> Vec<Separate> {
+    let is_here = |report: &Separate| match report {
+        Separate::Audit => has_audit,
+        Separate::ComparisonAbove => {
+            SIDES.iter().any(|side| folder.path().ends_with(side)) && folder.path().join(report.page()).is_file()
+        }
+        _ => folder.owns(&report.page()),
+    };
+    [Separate::Audit, Separate::Comparison, Separate::ComparisonAbove, Separate::Standings].into_iter().filter(is_here).collect()
+}
+
 fn has_audit_of(run: &Record, folder: &RunFolder) -> bool {
-    let page = fs::read_to_string(folder.path().join(AUDIT_PAGE));
+    let page = fs::read_to_string(folder.path().join(Separate::Audit.page()));
     page.is_ok_and(|page| page.contains(&run.created) && page.contains(&run.dataset.sha256))
 }
 

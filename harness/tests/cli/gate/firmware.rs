@@ -31,6 +31,7 @@ fn a_worse_worst_board_fails_though_the_mean_is_better_unless_a_budget_allows_it
     let rows = scratch.csv("result/compare.csv");
     let verdict = |metric| &*rows.iter().find(|row| row["metric"] == metric).unwrap()["verdict"];
     assert_eq!([verdict("cycles"), verdict("worst board")], ["faster", "slower"]);
+    assert!(scratch.read("result/old/avr.csv").contains("\na,") && scratch.read("result/new/avr.csv").contains("\nb,"));
 
     let stored = "compare result/old result/new --budget flash=500 --budget";
     assert!(exits(&scratch, 0, &format!("{stored} worst=700")).stdout.contains("within its budget of 700"));

@@ -65,6 +65,11 @@ fn a_failed_gate_names_the_line_in_each_form() {
     scratch.write("new.c", &new);
     let ran = exits(&scratch, 1, &format!("compare old.c new.c {QUICKLY} --instructions --out result"));
     let guilty = place("new.c", &new, "spin");
+    for side in ["old", "new"] {
+        assert_eq!(scratch.csv(&format!("result/{side}/bench.csv"))[0]["name"], side);
+        assert!(scratch.read(&format!("result/{side}/index.html")).contains("../compare.html"));
+        assert!(scratch.read("result/index.html").contains(&format!("{side}/index.html")));
+    }
     let lines = &scratch.json("result/compare.json")["lines"];
     assert!(lines[0]["place"] == guilty && lines.as_array().unwrap().len() == 1, "{lines:#}");
     for text in [ran.stdout, scratch.read("result/compare.md"), scratch.read("result/compare.html")] {

@@ -58,7 +58,7 @@ fn a_weak_dataset_is_told_which_mistakes_it_lets_pass() {
     let unpunished = json(&scratch, &["audit", "run"])["unpunished"].as_array().unwrap().clone();
     assert!(unpunished.contains(&"back-rank-pawns".into()) && !unpunished.contains(&"never-check".into()));
     let printed = scratch.ok(&["audit", "run", "--out", "run"]).stdout;
-    assert_has(&printed, &["all-I", "all-V", "all-C", "would go unpunished", "There is no vote"]);
+    assert_has(&printed, &["all-I", "all-V", "all-C", "would lose nothing", "The entries cannot tell"]);
     scratch.refused(&["audit", "run", "--out", "run"], &["audit.html", "--force"]);
 }
 

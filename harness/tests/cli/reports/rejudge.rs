@@ -21,7 +21,7 @@ fn a_literal_entry_loses_is_told_why_and_wins_its_appeal() {
     fs::remove_file(scratch.path("boards.txt")).unwrap();
     let before = files(&scratch.path(""));
     let printed = scratch.ok(&["rejudge", "run", "--rules", "literal"]).stdout;
-    assert_has(&printed, &["from I to V (back-rank-pawn)", "up 1", "down 1", "from the rules", "2 entries move"]);
+    assert_has(&printed, &["The rule back-rank-pawn changed", "from I to V", "up 1", "down 1", "2 entries move"]);
     assert_eq!(files(&scratch.path("")), before);
 
     let old = files(&scratch.path("run"));
@@ -34,6 +34,19 @@ fn a_literal_entry_loses_is_told_why_and_wins_its_appeal() {
     scratch.ok(&["rejudge", "appeal", "--rules", "challenge", "--out", "back"]);
     assert_eq!(scratch.read("back/leaderboard.csv"), scratch.read("run/leaderboard.csv"));
     assert_eq!(scratch.json("back/run.json")["contest"]["revisions"].as_array().unwrap().len(), 2);
+}
+
+#[test]
+fn new_rules_do_not_hide_an_entry_s_own_mistake() {
+    let contest = Contest::of_two_readings();
+    contest.enter_bug("missing-jump");
+    contest.score();
+    let scratch = &contest.scratch;
+    scratch.ok(&["rejudge", "run", "--rules", "literal", "--out", "appeal"]);
+    assert_has(&scratch.read("run/feedback/missing-jump.html"), &["eight jumps"]);
+    let page = scratch.read("appeal/feedback/missing-jump.html");
+    assert_has(&page, &["eight jumps", "that the challenge rules had accepted", "such as lines"]);
+    assert!(!scratch.read("appeal/public/feedback/missing-jump.html").contains("such as lines"));
 }
 
 #[test]

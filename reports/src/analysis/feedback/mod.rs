@@ -20,6 +20,8 @@ pub(crate) enum Finding {
     OneLetter(Verdict),
     /// Every answer is right under other rules than the contest's.
     OtherRules { theirs: Rules, ours: Rules },
+    /// So many of its wrong answers were right under these rules, by which it was judged before a rejudging.
+    FormerRules { rules: Rules, times: usize },
     /// It makes a mistake so many times, of so many chances to make it.
     Pattern { mistake: Mistake, times: usize, chances: usize },
     /// So many wrong answers fit no pattern.
@@ -32,15 +34,24 @@ pub(crate) struct Misses<'a> {
     pub(crate) evidence: &'a Evidence<'a>,
     contest: &'a Contest,
     answers: &'a [Option<Verdict>],
+    /// If there is one, the lines on which this key differs from the present one are left out.
+    former_key: Option<&'a [Verdict]>,
     /// The indices of the scored lines that were answered, and answered wrongly.
     pub(crate) wrong: Vec<usize>,
 }
 
 impl<'a> Misses<'a> {
     pub(crate) fn new(evidence: &'a Evidence<'a>, contest: &'a Contest, answers: &'a [Option<Verdict>]) -> Self {
-        let mut misses = Self { evidence, contest, answers, wrong: Vec::new() };
-        misses.wrong = misses.answered().filter(|&index| answers[index] != Some(evidence.key[index])).collect();
-        misses
+        Self { evidence, contest, answers, former_key: None, wrong: Vec::new() }.searched()
+    }
+
+    fn searched(self) -> Self {
+        let wrong = self.answered().filter(|&index| self.answers[index] != Some(self.evidence.key[index])).collect();
+        Self { wrong, ..self }
+    }
+
+    fn counts(&self, index: usize) -> bool {
+        self.contest.scores(index) && self.former_key.is_none_or(|key| key[index] == self.evidence.key[index])
     }
 
     pub(crate) fn answer(&self, index: usize) -> Option<Verdict> {
@@ -48,7 +59,7 @@ impl<'a> Misses<'a> {
     }
 
     fn answered(&self) -> impl Iterator<Item = usize> {
-        (0..self.answers.len().min(self.evidence.key.len())).filter(|&index| self.contest.scores(index))
+        (0..self.answers.len().min(self.evidence.key.len())).filter(|&index| self.counts(index))
     }
 
     /// How many scored boards have a fault, and how many of those the entry called valid.
@@ -60,7 +71,25 @@ impl<'a> Misses<'a> {
     }
 
     /// What the wrong answers have in common. `patterns` is called only if it is needed.
-    pub(crate) fn findings<'p>(&self, patterns: impl FnOnce() -> &'p Vec<ErrorPattern>) -> Vec<Finding> {
+    ///
+    /// `former` has the rules and the key from before a rejudging. The answers that the new rules made wrong are set
+    /// apart, since they would hide the entry's own mistakes.
+    pub(crate) fn findings<'p>(
+        &self,
+        former: Option<&'a (Rules, Vec<Verdict>)>,
+        patterns: impl FnOnce() -> &'p Vec<ErrorPattern>,
+    ) -> Vec<Finding> {
+        let Some((rules, key)) = former.filter(|_| self.only_letter().is_none()) else { return self.diagnosis(patterns) };
+        let times = self.wrong.iter().filter(|&&index| self.answer(index) == Some(key[index])).count();
+        if times == 0 {
+            return self.diagnosis(patterns);
+        }
+        let mut findings = vec![Finding::FormerRules { rules: *rules, times }];
+        findings.extend(Self { former_key: Some(key), wrong: Vec::new(), ..*self }.searched().diagnosis(patterns));
+        findings
+    }
+
+    fn diagnosis<'p>(&self, patterns: impl FnOnce() -> &'p Vec<ErrorPattern>) -> Vec<Finding> {
         if self.wrong.is_empty() {
             return Vec::new();
         }
@@ -108,7 +137,7 @@ impl<'a> Misses<'a> {
     /// The boards on which the entry shows a pattern and the number on which it could, if it nearly always does.
     fn showing(&self, pattern: &ErrorPattern) -> Option<(Vec<usize>, usize)> {
         let signs =
-            || pattern.signs.iter().filter(|&&(index, _)| self.answer(index).is_some() && self.contest.scores(index));
+            || pattern.signs.iter().filter(|&&(index, _)| self.answer(index).is_some() && self.counts(index));
         let shows = |&&(index, sign): &&(usize, Option<Verdict>)| match sign {
             Some(_) => self.answer(index) == sign,
             None => self.answer(index) != Some(self.evidence.key[index]),

@@ -7,8 +7,14 @@ use crate::document::{Cell, units};
 use crate::pages::standing::ratio_in_words;
 
 pub(super) fn cell(board: &Leaderboard, standing: &Standing) -> Cell {
+    let (steps, reason) = in_words(standing, board.gap_above(standing));
+    Cell::text(steps).reason(reason)
+}
+
+/// The steps that placed an entry, and what separates it from one above it.
+pub(crate) fn in_words(standing: &Standing, gap: Option<(&Standing, Gap)>) -> (String, String) {
     let (decision, ratio) = (standing.decision(), ratio_in_words(standing));
-    let Some((above, gap)) = board.gap_above(standing) else { return Cell::text(decision.to_string()).reason(ratio) };
+    let Some((above, gap)) = gap else { return (decision.to_string(), ratio) };
     let other = shortened(&above.entry.name, 24);
     let step = match gap {
         Gap::Correctness | Gap::MarksForSpeed => Decision::By(Decider::Marks),
@@ -29,5 +35,5 @@ pub(super) fn cell(board: &Leaderboard, standing: &Standing) -> Cell {
         Gap::None if ratio.is_empty() => format!("level with {other}"),
         Gap::Speed | Gap::None => ratio,
     };
-    Cell::text(if step == decision { decision.to_string() } else { format!("{step}, then {decision}") }).reason(reason)
+    (if step == decision { decision.to_string() } else { format!("{step}, then {decision}") }, reason)
 }

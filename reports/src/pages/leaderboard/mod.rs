@@ -1,6 +1,6 @@
 //! The leaderboard page: the winners, the ranked tables, and how places are decided.
 
-mod decided;
+pub(super) mod decided;
 pub(super) mod rows;
 mod table;
 mod terms;
@@ -10,6 +10,7 @@ use boardjudge_solvers::Verdict;
 use super::entrant::{not_judged, owner_and_name};
 use super::method::{contest_facts, flags};
 use crate::analysis::leaderboard::Leaderboard;
+use crate::analysis::ranking::Standing;
 use crate::document::text::{listed, shortened};
 use crate::document::{Document, Report, units};
 use crate::record::{Class, Clock, Status};
@@ -60,24 +61,31 @@ impl Leaderboard<'_> {
     }
 
     fn answer(&self) -> String {
-        let clause = |class, place: &str| {
-            let [_, names, points] = self.winner(class, "")?;
-            Some(match self.class(class).iter().filter(|standing| standing.rank == Some(1)).count() {
-                1 => format!("{names} takes {place} with {points}"),
-                2 => format!("{names} share {place} with {points}"),
-                many => format!("{many} entries share {place} with {points}"),
+        let clause = |class, suffix: &str| {
+            let winners = self.winners(class);
+            let (rank, names, earned) = (winners.first()?.rank?, self.names(&winners), self.earned(winners[0]));
+            Some(match (rank, winners.len()) {
+                (1, 1) => format!("{names} takes first place{suffix} with {earned}"),
+                (1, _) => format!("{names} share first place{suffix} with {earned}"),
+                (_, 1) => format!("{names} is the best entrant{suffix}, with {earned}, behind only pace-setters"),
+                _ => format!("{names} are the best entrants{suffix}, with {earned}, behind only pace-setters"),
             })
         };
-        match (clause(Class::Host, "first place"), clause(Class::Avr, "first place on AVR")) {
+        match (clause(Class::Host, ""), clause(Class::Avr, " on AVR")) {
             (Some(host), Some(avr)) => format!("{host}, and {avr}."),
             (Some(only), None) | (None, Some(only)) => format!("{only}."),
-            (None, None) => "No entry has earned a point.".to_owned(),
+            (None, None) => "No entrant has earned a point.".to_owned(),
         }
     }
 
     pub(super) fn highlights(&self) -> Vec<[String; 3]> {
-        let winners = [(Class::Host, "First place"), (Class::Avr, "First on AVR")];
-        let mut figures: Vec<_> = winners.into_iter().filter_map(|(class, label)| self.winner(class, label)).collect();
+        let winner = |(class, label): (Class, &str)| {
+            let winners = self.winners(class);
+            let earned = self.earned(winners.first()?);
+            Some([label.to_owned(), self.names(&winners), earned])
+        };
+        let classes = [(Class::Host, "Best entrant"), (Class::Avr, "Best on AVR")];
+        let mut figures: Vec<_> = classes.into_iter().filter_map(winner).collect();
         let ranked = || self.standings.iter().filter(|standing| standing.rank.is_some());
         let note = format!("of {}", units::counted(ranked().count() as u64, "ranked entry"));
         figures.push(["Every answer right".to_owned(), units::count(self.flawless() as u64), note]);
@@ -89,18 +97,27 @@ impl Leaderboard<'_> {
         figures
     }
 
-    fn winner(&self, class: Class, label: &str) -> Option<[String; 3]> {
-        let first: Vec<_> = self.class(class).into_iter().filter(|standing| standing.rank == Some(1)).collect();
-        let points = first.first().map(|standing| standing.points).filter(|&points| points > 0)?;
-        let names = match first.len() {
-            ..=2 => listed(first.iter().map(|standing| shortened(&owner_and_name(self.run, standing.entry), 40))),
-            many => format!("shared by {many}"),
-        };
-        let earned = match class {
+    /// The entrants with the best rank in a class, if they have earned a point. A pace-setter cannot win.
+    fn winners(&self, class: Class) -> Vec<&Standing<'_>> {
+        let mut winners = self.class(class);
+        winners.retain(|one| one.rank.is_some() && one.points > 0 && !one.entry.is_pace_setter());
+        let best = winners.iter().filter_map(|one| one.rank).min();
+        winners.retain(|one| one.rank == best);
+        winners
+    }
+
+    fn names(&self, winners: &[&Standing]) -> String {
+        match winners.len() {
+            ..=2 => listed(winners.iter().map(|one| shortened(&owner_and_name(self.run, one.entry), 40))),
+            many => units::counted(many as u64, "entry"),
+        }
+    }
+
+    fn earned(&self, winner: &Standing) -> String {
+        match winner.entry.class {
             Class::Host if self.is_by_grade() => "the most marks".to_owned(),
-            _ => format!("{} of {} points", units::count(points), units::count(self.max_points)),
-        };
-        Some([label.to_owned(), names, earned])
+            _ => format!("{} of {} points", units::count(winner.points), units::count(self.max_points)),
+        }
     }
 
     fn failures(&self) -> impl Iterator<Item = String> {

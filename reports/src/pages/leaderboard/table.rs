@@ -32,7 +32,7 @@ pub(super) fn host(board: &Leaderboard, standings: &[&Standing]) -> Table {
         .column(Column::text("Clock").minor(), clock)
         .minor_number("Startup", |one| number(one.entry.startup_ns.map(|time| time.0 as f64), units::duration))
         .minor_number("Claimed", |one| {
-            number(one.entry.claimed_ns.filter(|_| !per_board).map(|time| time.0 as f64), units::duration)
+            number(board.claim(one.entry).filter(|_| !per_board).map(|time| time.0 as f64), units::duration)
         })
         .column("Decided by", |one| decided::cell(board, one))
         .build()
@@ -53,7 +53,8 @@ pub(super) fn avr(board: &Leaderboard, standings: &[&Standing]) -> Table {
 fn scores<'a>(board: &Leaderboard, standings: &'a [&'a Standing<'a>]) -> TableBuilder<'a, &'a Standing<'a>> {
     let name = |entry: &Entry| {
         let failure = if entry.status == Status::Ok { "" } else { entry.status.name() };
-        Cell::text(owner_and_name(board.run, entry)).tone(Tone::Strong).link(feedback_path(entry)).phone_detail(failure)
+        let name = Cell::text(owner_and_name(board.run, entry)).link(feedback_path(entry)).phone_detail(failure);
+        if entry.is_pace_setter() { name.tone(Tone::Quiet).reason("pace-setter") } else { name.tone(Tone::Strong) }
     };
     let if_ranked = |one: &Standing, cell: Cell| if one.rank.is_some() { cell } else { Cell::default() };
     let if_by_points = |one: &Standing, cell: Cell| {

@@ -24,6 +24,9 @@ pub(super) fn ranking(board: &Leaderboard) -> Vec<String> {
         );
     }
     steps.push("Entries with no time come after the timed ones that they tie with, and share a rank.".to_owned());
+    if board.standings.iter().any(|standing| standing.entry.is_pace_setter()) {
+        steps.push("A pace-setter is one of boardjudge's own validators, entered for comparison.".to_owned());
+    }
     if !board.class(Class::Avr).is_empty() {
         let false_checks = if contest.counts_false_checks(Class::Avr) { ", then by fewer false checks," } else { "" };
         steps.push(format!(

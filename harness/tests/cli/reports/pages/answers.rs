@@ -7,9 +7,9 @@ use crate::scratch::Scratch;
 const SEEN: &[(&str, &str, &[&str])] = &[
     ("appeal/leaderboard.html", "td:first-child", &["was 2", "was 1"]),
     ("appeal/leaderboard.html", ".answer + .warning", &["moved 2 entries"]),
-    ("appeal/leaderboard.html", "main", &["Who moved", "from the rules"]),
-    ("appeal/public/index.html", "main", &["Who moved", "from the rules"]),
-    ("appeal/feedback/literal.html", ".answer + .warning", &["from rank 2 to rank 1: +", "from the rules"]),
+    ("appeal/leaderboard.html", "main", &["Who moved", "from the rule back-rank-pawn", "The rule back-rank-pawn changed"]),
+    ("appeal/public/index.html", "main", &["Who moved", "from the rule back-rank-pawn", "The rule back-rank-pawn changed"]),
+    ("appeal/feedback/literal.html", ".answer + .warning", &["from rank 2 to rank 1: +", "from the rule back-rank-pawn"]),
     ("appeal/public/feedback/right.html", ".answer + .warning", &["from rank 1 to rank 2: -"]),
     ("timed/leaderboard.html", "td:last-child", &["39.6 times as long as bitboards", "3 points fewer than =1+1"]),
     ("timed/leaderboard.html", "td:last-child", &["11 false checks more than ray-walk", "+6.2% against bitboards"]),
@@ -18,7 +18,15 @@ const SEEN: &[(&str, &str, &[&str])] = &[
     ("quiet/bench.html", "td:first-child", &["simd|table|scalar|floor"]),
     ("busy/bench.html", ".answer ~ .warning:has(~ .highlights)", &["the machine is noisy"]),
     ("history/history.html", "td", &["time|+100.0%", "% to +", "slower"]),
-    ("noise/history.html", "td", &["time|+100.0%", "% to +", "may be noise"]),
+    ("noise/history.html", "td", &["time|+60.0%", "% to +", "may be noise"]),
+    ("mixed/history.html", "#section-1 + .tools + .scroll tr:first-child td", &["scalar", "+100.0%", "slower"]),
+    ("mixed/history.html", "figure:has(.mark)", &["+100.0%", "scalar"]),
+    ("paced/leaderboard.html", "tr:first-child td", &["bitboards\npace-setter"]),
+    ("timed/feedback/ray-walk.html", "dt, dd", &["Gap to the next rank|"]),
+    ("run/feedback/literal.html", "dt, dd", &["Place decided by|points|Gap to the next rank|", "fewer than right (rank 1)"]),
+    ("run/audit.html", "h2 + p", &["Yes. all-C earns", "Yes. They change under", "Yes, all"]),
+    ("thrice/standings.html", "tr:first-child td:last-child", &["+1"]),
+    ("timed-season/standings.html", "td", &[" a board"]),
     ("noise/history.html", ".answer + .warning", &["may be noise"]),
     ("noise/history.html", ".warning code", &["compare"]),
     ("firmware/avr.html", "a.section", &["ATmega328P|plain on the ATmega328P", "Method"]),
@@ -34,6 +42,19 @@ const TRUE: &[(&str, &str)] = &[
         "const [a, b] = document.querySelectorAll('.gauge circle'); b.cx.baseVal.valueInSpecifiedUnits - a.cx.baseVal.valueInSpecifiedUnits > 8",
     ),
     ("history/history.html", "document.querySelectorAll('.mark').length == 1"),
+    ("paced/feedback/bitboards.html", "!/claimed time|submission sha/i.test(document.querySelector('main').innerText)"),
+    // A hot line links to its place in the source, which scrolls sideways and does not wrap.
+    (
+        "firmware/profile.html",
+        "const link = document.querySelector('td a'), line = document.getElementById(link.hash.slice(1)), box = line.parentNode;
+         line.textContent.includes(` ${link.textContent.split(':').pop()}  `) && line.getClientRects().length == 1 && box.scrollWidth > box.clientWidth",
+    ),
+    (
+        "crowd/leaderboard.html",
+        "scrollTo(0, 9000); const header = document.querySelector('th').getBoundingClientRect();
+         const covered = [...document.querySelectorAll('td a')].findLast(one => one.getBoundingClientRect().top < header.bottom - 15);
+         covered.focus(); covered.getBoundingClientRect().top >= header.bottom",
+    ),
     ("noise/history.html", "!document.querySelector('.mark, .bad')"),
     // No series and no gauge is green, amber or red.
     (
@@ -72,6 +93,9 @@ pub(super) fn check_tables(browser: &mut Browser, scratch: &Scratch) {
     browser.evaluate("document.querySelector('[type=search]').focus()");
     browser.call("Input.insertText", serde_json::json!({ "text": "ENTRY-499" }));
     assert_eq!(browser.texts("td a"), ["entry-499"]);
+    browser.evaluate("document.querySelector('[type=search]').select()");
+    browser.call("Input.insertText", serde_json::json!({ "text": "zoe" }));
+    assert_eq!(browser.texts("td a"), ["Zoë"]);
 
     browser.open(&scratch.path("timed/leaderboard.html"));
     let shows_language = |browser: &mut Browser| browser.texts("td").contains(&"python".to_owned());

@@ -1,6 +1,7 @@
 //! Every kind of page, in a real browser: at three widths, in light and dark, and in print.
 
 mod answers;
+mod links;
 mod site;
 
 use boardjudge_reports::record::file_stem;
@@ -13,18 +14,21 @@ use super::browser::Browser;
 const PAGES: &[(&str, &str)] = &[
     ("run/index.html", "right takes first place"),
     ("run/leaderboard.html", "right takes first place"),
-    ("run/audit.html", "the podium changes under"),
+    ("run/audit.html", "Guessing pays: all-C earns"),
     ("run/feedback/HOSTILE.html", "This entry has rank 3"),
     ("run/public/feedback/HOSTILE.html", "This entry has rank 3"),
     ("appeal/leaderboard.html", "literal takes first place"),
     ("timed/leaderboard.html", "bitboards and mailbox share first place"),
-    ("timed/feedback/typo.html", "46 of 46 answers wrong or missing"),
+    ("timed/feedback/typo.html", "This entry could not be built. See \"Build log\" below."),
     ("crowd/leaderboard.html", "entry-000 takes first place"),
     ("quiet/index.html", "simd is the fastest"),
     ("quiet/bench.html", "simd is the fastest, at 2.00 ns a board"),
     ("busy/bench.html", "simd and table are too close to call"),
     ("gate/compare.html", "Regression: "),
-    ("history/history.html", "1 step in 2 runs, 1 for the worse"),
+    ("history/history.html", "scalar got worse in"),
+    ("history/index.html", "(time +100.0%). There is 1 step in 2 runs"),
+    ("mixed/history.html", "scalar got worse in"),
+    ("paced/leaderboard.html", "mailbox is the best entrant"),
     ("noise/history.html", "No step stands out from the noise"),
     ("firmware/avr.html", "cycles a board on the ATmega328P"),
     ("firmware/profile.html", "the costliest"),
@@ -92,6 +96,7 @@ fn every_kind_of_page_opens_with_its_answer_and_fits_every_screen() {
         browser.show(320, "screen", "light");
     }
     faults.extend(answers::unmet(&mut browser, &scratch));
+    faults.extend(links::dead_ends(&scratch));
     assert!(faults.is_empty(), "{}", faults.join("\n"));
     answers::check_tables(&mut browser, &scratch);
 

@@ -11,12 +11,17 @@ const TIMED_CONTEST: &str = include_str!("../../../../../reports/tests/fixtures/
 const COMMANDS: &[&str] = &[
     "audit run --out run",
     "rejudge run --rules literal --out appeal",
+    "rejudge appeal --scoring exact --out back",
     "report alone/timed.json --out timed",
     "report alone/crowd.json --out crowd",
     "report quiet.json --out quiet",
     "report busy.json --out busy",
     "report quiet.json slower.json --out history",
-    "report quiet.json busy.json --out noise",
+    "report quiet.json unsteady.json --out noise",
+    "report quiet.json mixed.json --out mixed",
+    "report alone/paced.json --out paced",
+    "standings run appeal back --out thrice",
+    "standings alone/timed.json --out timed-season",
     "report engine.json --out engine",
     "bench --dataset boards.txt --quick --solver table --rounds 1 --instructions --out counted",
     "standings run appeal --out season",
@@ -40,6 +45,9 @@ pub(super) fn build() -> Scratch {
     more["instructions"][0]["instructions"] = (2 * bench["instructions"][0]["instructions"].as_u64().unwrap()).into();
     scratch.write("counted-more.json", more.to_string());
     scratch.write("busy.json", with_times(&bench, 3, [800.0, 4.1, 4.0], 0.15));
+    scratch.write("unsteady.json", with_times(&bench, 3, [640.0, 4.0, 2.0], 0.15));
+    scratch.write("mixed.json", with_times(&bench, 3, [800.0, 4.0, 3.2], 0.15));
+    scratch.write("alone/paced.json", paced());
     scratch.write("alone/timed.json", TIMED_CONTEST);
     scratch.write("alone/crowd.json", crowd());
     scratch.write("engine.json", include_str!("../../avr/mate-1.json"));
@@ -74,6 +82,21 @@ fn with_times(bench: &Value, day: u32, solvers: [f64; 3], noise: f64) -> String 
     record.to_string()
 }
 
+/// The timed contest, in which the fastest entry is a pace-setter.
+fn paced() -> String {
+    let mut record: Value = serde_json::from_str(TIMED_CONTEST).unwrap();
+    for entry in record["contest"]["entries"].as_array_mut().unwrap() {
+        if entry["name"] == "bitboards" {
+            entry["language"] = "built-in".into();
+            entry["claimed_ns"] = 1000.into();
+            for time in entry["rounds_ns"].as_array_mut().unwrap() {
+                *time = (time.as_u64().unwrap() / 2).into();
+            }
+        }
+    }
+    record.to_string()
+}
+
 /// A contest of 500 entries, in the order of the times that they claim.
 fn crowd() -> String {
     let mut record: Value = serde_json::from_str(TIMED_CONTEST).unwrap();
@@ -82,7 +105,7 @@ fn crowd() -> String {
         contest["entries"].as_array().unwrap().iter().find(|entry| entry["name"] == "bitboards").unwrap().clone();
     let entry = |number: u64| {
         let mut entry = first.clone();
-        entry["name"] = format!("entry-{number:03}").into();
+        entry["name"] = if number == 250 { "Zoë".into() } else { format!("entry-{number:03}").into() };
         (entry["claimed_ns"], entry["rounds_ns"]) = (json!(1000 + number), json!([]));
         entry
     };
