@@ -5,7 +5,7 @@ export PATH := $(PATH):$(HOME)/.cargo/bin
 export RUST_TEST_THREADS ?= $(shell expr $$(nproc) + 1)
 CORPUS ?= ../shared/corpus
 
-.PHONY: demo test lint test-corpus test-install test-kattis test-arm test-cluster release
+.PHONY: demo test lint test-corpus test-install test-kattis test-arm test-cluster test-dist release dist
 
 demo:
 	@scripts/setup.sh rust judge avr
@@ -43,3 +43,11 @@ test-cluster: release
 release:
 	@scripts/setup.sh rust
 	cargo build --locked --release
+
+dist:
+	@scripts/setup.sh rust dist
+	scripts/dist.sh $(PROCESSORS)
+
+test-dist: dist
+	@scripts/setup.sh roots
+	scripts/test-dist.sh

@@ -11,6 +11,12 @@ inputs:
   arguments:
     description: Further flags for `boardjudge compare`, quoted as in a shell.
     default: ""
+  archive:
+    description: The URL or path of a release's archive. Without one, boardjudge is built and cached.
+    default: ""
+  sha256:
+    description: The archive's checksum, from SHA256SUMS. A URL needs it.
+    default: ""
 
 outputs:
   report:
@@ -23,16 +29,23 @@ runs:
     - id: prepare
       shell: bash
       run: '"$GITHUB_ACTION_PATH/scripts/action.sh" prepare'
+    - if: inputs.archive != ''
+      shell: bash
+      run: '"$GITHUB_ACTION_PATH/scripts/action.sh" unpack'
+      env:
+        ARCHIVE: ${{ inputs.archive }}
+        SHA256: ${{ inputs.sha256 }}
     - id: cache
+      if: inputs.archive == ''
       uses: actions/cache/restore@v4
       with:
         path: ${{ steps.prepare.outputs.root }}
         key: ${{ steps.prepare.outputs.key }}
-    - if: steps.cache.outputs.cache-hit != 'true'
+    - if: inputs.archive == '' && steps.cache.outputs.cache-hit != 'true'
       shell: bash
       run: '"$GITHUB_ACTION_PATH/scripts/action.sh" install'
     # The build is saved before the gate runs, so that a failed gate does not lose it.
-    - if: steps.cache.outputs.cache-hit != 'true'
+    - if: inputs.archive == '' && steps.cache.outputs.cache-hit != 'true'
       uses: actions/cache/save@v4
       with:
         path: ${{ steps.prepare.outputs.root }}

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
-# The steps of action.yml: action.sh prepare | install | gate
-# It reads GitHub's RUNNER_TEMP, GITHUB_OUTPUT and GITHUB_STEP_SUMMARY. `gate` also reads ENTRY, BASE and ARGUMENTS.
+# The steps of action.yml: action.sh prepare | unpack | install | gate
+# It reads GitHub's RUNNER_TEMP, GITHUB_OUTPUT and GITHUB_STEP_SUMMARY.
+# `unpack` also reads ARCHIVE and SHA256, and `gate` reads ENTRY, BASE and ARGUMENTS.
 set -euo pipefail
 project=$(cd "$(dirname "$0")/.." && pwd)
 root=$RUNNER_TEMP/boardjudge
@@ -26,6 +27,21 @@ prepare() {
     output root "$root"
     output key "boardjudge-$(uname -m)-$(getconf GNU_LIBC_VERSION | tr ' ' -)-${sources:0:20}"
     "$project/scripts/setup.sh" gate
+}
+
+unpack() {
+    local file=$ARCHIVE
+    if [[ $ARCHIVE == *://* ]]; then
+        [[ -n ${SHA256:-} ]] || stop "An \`archive\` from a URL needs the input \`sha256\`. Copy it from the release's SHA256SUMS."
+        file=$RUNNER_TEMP/boardjudge.tar.gz
+        curl --fail --silent --show-error --location --output "$file" --url "$ARCHIVE" || stop "The \`archive\` cannot be fetched."
+    fi
+    [[ -f $file ]] || stop "The input \`archive\` names no file."
+    [[ -z ${SHA256:-} || $(sha256sum <"$file") == "${SHA256,,}  -" ]] || stop "The \`archive\` does not have the checksum in \`sha256\`."
+    mkdir -p "$root"
+    if ! { tar -xz --strip-components=1 -C "$root" <"$file" && "$root/bin/boardjudge" --version; }; then
+        stop "The \`archive\` has no boardjudge that runs here. Take the .tar.gz for $(uname -m)."
+    fi
 }
 
 install() {
@@ -73,9 +89,9 @@ gate() {
 }
 
 case ${1:-} in
-prepare | install | gate) "$1" ;;
+prepare | unpack | install | gate) "$1" ;;
 *)
-    echo "usage: action.sh prepare | install | gate" >&2
+    echo "usage: action.sh prepare | unpack | install | gate" >&2
     exit 2
     ;;
 esac

@@ -38,17 +38,19 @@ g++ "${strict[@]}" -std=gnu++20 $skeletons/*.cpp
 gcc -O2 -Wall -Wextra -Werror -fsyntax-only -DTUNING -Iavr-bench/firmware/{engine,player/src} avr-bench/firmware/tuner/*.c
 avr-gcc -mmcu=atmega328p -std=gnu11 -Os -Wall -Wextra -Werror -fsyntax-only -Iavr-bench/firmware/{engine,player/src} \
     avr-bench/firmware/player/src/*.c
+python3 -m json.tool .devcontainer/devcontainer.json >/dev/null
 shellcheck -x .ci/run scripts/*.sh
 
 # actionlint reads an action through a workflow that uses it, so the manual's workflow is pointed at action.yml. The
 # action's steps are then checked as those of a workflow with the same inputs.
 mkdir -p "$scratch/action/.github/workflows" "$scratch/action/.git"
 cp action.yml "$scratch/action/"
+cp .github/workflows/*.yml "$scratch/action/.github/workflows/"
 sed -n '/^on: pull_request/,/^```/p' docs/regressions.md | sed '$d; s|uses: OWNER/boardjudge@.*|uses: ./|' \
     >"$scratch/action/.github/workflows/manual.yml"
 {
     printf 'on:\n  workflow_call:\n    inputs:\n'
-    sed -n '/^inputs:/,/^outputs:/s/^  \([a-z]*\):$/      \1: { type: string }/p' action.yml
+    sed -n '/^inputs:/,/^outputs:/s/^  \([a-z0-9]*\):$/      \1: { type: string }/p' action.yml
     printf 'jobs:\n  action:\n    runs-on: ubuntu-latest\n'
     sed -n '/^  steps:/,$s/^/  /p' action.yml
 } >"$scratch/action/.github/workflows/steps.yml"

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Installs what the named parts need and this machine lacks: rust, judge, avr, gate, tests, lint, kattis, cluster.
+# Installs what the named parts need and this machine lacks: rust, judge, avr, gate, tests, lint, kattis, cluster,
+# arm, dist, roots.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 PATH=$PATH:/usr/sbin:/sbin:$HOME/.cargo/bin
@@ -130,6 +131,7 @@ for part; do
     tests)
         need git git
         need make make
+        need curl curl
         need cmake cmake
         need clang clang
         need go golang-go
@@ -162,6 +164,19 @@ for part; do
         need tidy tidy
         need dvisvgm dvisvgm
         need gs ghostscript
+        ;;
+    arm)
+        need qemu-aarch64 qemu-user
+        need aarch64-linux-gnu-gcc gcc-aarch64-linux-gnu
+        need /usr/aarch64-linux-gnu/lib/libc.so libc6-dev-arm64-cross
+        ;;
+    dist)
+        need help2man help2man
+        need dpkg-deb dpkg
+        ;;
+    roots)
+        need debootstrap debootstrap
+        need /usr/share/keyrings/debian-archive-keyring.gpg debian-archive-keyring
         ;;
     cluster)
         need slurmctld slurmctld

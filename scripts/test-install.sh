@@ -30,6 +30,7 @@ check_licences() {
 
 use() {
     local boardjudge=$scratch/$1/bin/boardjudge
+    scripts/check-alignment.sh "$boardjudge"
     mkdir "$scratch/$1/work"
     cd "$scratch/$1/work"
     "$boardjudge" demo --out demo >/dev/null
@@ -48,7 +49,8 @@ use() {
 
 check_licences
 git clone --quiet . "$scratch/checkout"
-cargo install --quiet --locked --git "file://$scratch/checkout" --root "$scratch/git"
+# Cargo would read .cargo/config.toml in this folder, which a user does not have.
+env --chdir="$scratch" cargo install --quiet --locked --git "file://$scratch/checkout" --root "$scratch/git"
 
 # Nothing is published, so the unpacked packages stand in for the registry.
 (cd "$scratch/checkout" && cargo package --quiet --locked --workspace --no-verify --target-dir "$scratch/packed")
@@ -61,7 +63,7 @@ for package in "$scratch"/packed/package/*.crate; do
     [[ -s $scratch/unpacked/$name/LICENSE-MIT ]] || fail "$name has no licence text"
     [[ ${name%-*} == boardjudge ]] || patches+=(--config "patch.crates-io.${name%-*}.path='$scratch/unpacked/$name'")
 done
-cargo install --quiet "${patches[@]}" --path "$scratch"/unpacked/boardjudge-[0-9]* --root "$scratch/packages"
+env --chdir="$scratch" cargo install --quiet "${patches[@]}" --path "$scratch"/unpacked/boardjudge-[0-9]* --root "$scratch/packages"
 rm -rf "$scratch/unpacked"
 
 (use git)

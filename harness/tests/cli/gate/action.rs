@@ -30,10 +30,16 @@ fn the_action_gates_a_change_against_a_base_that_it_must_fetch() {
     assert_eq!(step(&scratch, "prepare", &[]).0.code, Some(0));
     let outputs = scratch.read("output.txt");
     assert!(outputs.contains("\nkey=boardjudge-"), "{outputs}");
-    // The cache restores the build into this folder.
-    let root = std::path::Path::new(outputs.lines().find_map(|line| line.strip_prefix("root=")).unwrap());
-    fs::create_dir_all(root.join("bin")).unwrap();
-    symlink(BINARY, root.join("bin/boardjudge")).unwrap();
+    fs::create_dir_all(scratch.path("boardjudge-x/bin")).unwrap();
+    fs::create_dir_all(scratch.path("runner")).unwrap();
+    symlink(BINARY, scratch.path("boardjudge-x/bin/boardjudge")).unwrap();
+    let pack = "tar -czf release.tar.gz boardjudge-x && sha256sum release.tar.gz";
+    let packed = Ran::of(Command::new("sh").args(["-c", pack]).current_dir(scratch.path("")));
+    let url = format!("file://{}", scratch.path("release.tar.gz").display());
+    for (sha256, code, words) in [("", 2, "needs the input"), ("00", 2, "checksum"), (&packed.stdout[..64], 0, "")] {
+        let (ran, summary) = step(&scratch, "unpack", &[("ARCHIVE", &url), ("SHA256", sha256)]);
+        assert!(ran.code == Some(code) && summary.contains(words), "{ran:?}");
+    }
 
     let (ran, summary) = step(&scratch, "gate", &[("BASE", &base)]);
     assert!(
