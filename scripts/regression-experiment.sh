@@ -8,6 +8,7 @@
 #
 # The row slower-build compiles these sources once more, so BOARDJUDGE must have been built from them too. SLOWER may
 # name such a build instead. BRANCHES is the number of random branches that should slow the C starter by a tenth.
+# BUSY is another number of busy processes, such as 0 on a machine that is busy already.
 set -euo pipefail
 slower=${SLOWER:+$(realpath "$SLOWER")}
 # shellcheck source=scripts/contests.sh
@@ -37,7 +38,7 @@ trap 'stop_loops; rm -rf "$scratch"' EXIT
 
 # Each loop also ends by itself when this script has gone.
 start_loops() {
-    for _ in 1 2 3 4; do
+    for _ in $(seq "${BUSY:-4}"); do
         bash -c "while [[ -d /proc/$$ ]]; do for ((i = 0; i < 100000; i++)); do :; done; done" &
         loops+=($!)
     done

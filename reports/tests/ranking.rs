@@ -127,11 +127,13 @@ fn two_series_that_compare_tells_apart_do_not_tie() {
         let bench = Bench { pairing: Some("token".to_owned()), series: vec![series], ..Bench::default() };
         Record { contest: None, bench: Some(bench), ..open(FORMAT_2) }
     };
+    // The gate fails a time that is surely above half its threshold, so this is the speed round's margin of 2%.
+    let threshold: Threshold = "4".parse().unwrap();
     let mut told_apart = 0;
     for seed in 0..150 {
         let times = [rounds(seed, 30, 1000, 60), rounds(!seed, 30, 1000 + seed, 60)];
         let (old, new) = (side(&times[0]), side(&times[1]));
-        if Comparison::between([("old", &old), ("new", &new)], None, Threshold::default()).unwrap().has_regression() {
+        if Comparison::between([("old", &old), ("new", &new)], None, threshold).unwrap().has_regression() {
             assert_eq!(ranks(&tie(times)), [1, 2], "seed {seed}");
             told_apart += 1;
         }

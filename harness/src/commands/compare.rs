@@ -256,8 +256,7 @@ impl Args {
         let build = options.build.options()?;
         if pair == Pair::Firmware {
             let boards = boards(Recipe::default())?;
-            let sides =
-                gate::firmware::measure(&lineup, sources, &submissions, build.for_firmware()?, &boards)?;
+            let sides = gate::firmware::measure(&lineup, sources, &submissions, build.for_firmware()?, &boards)?;
             for ((_, files), folder) in sides.iter().zip(&folders) {
                 files.iter().try_for_each(|(path, content)| folder.hold(path, content))?;
             }

@@ -28,9 +28,12 @@ fn block(block: &Block) -> String {
             format!("{fence}text\n{text}\n{fence}")
         }
         Block::Table(found) => table(found),
-        Block::Listing(_) | Block::Highlights(_) | Block::Links(_) | Block::Chart(_) | Block::Chessboards(_) | Block::Replays(_) => {
-            String::new()
-        }
+        Block::Listing(_)
+        | Block::Highlights(_)
+        | Block::Links(_)
+        | Block::Chart(_)
+        | Block::Chessboards(_)
+        | Block::Replays(_) => String::new(),
     }
 }
 

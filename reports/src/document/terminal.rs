@@ -28,9 +28,12 @@ fn block(block: &Block) -> String {
             facts.iter().map(|(label, value)| format!("{label:width$}  {value}\n")).collect()
         }
         Block::Table(table) => table.terminal(),
-        Block::Listing(_) | Block::Highlights(_) | Block::Links(_) | Block::Chart(_) | Block::Chessboards(_) | Block::Replays(_) => {
-            String::new()
-        }
+        Block::Listing(_)
+        | Block::Highlights(_)
+        | Block::Links(_)
+        | Block::Chart(_)
+        | Block::Chessboards(_)
+        | Block::Replays(_) => String::new(),
     }
 }
 

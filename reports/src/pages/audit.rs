@@ -24,9 +24,10 @@ impl Audit {
         document.subtitle(format!("{}, {} rules, {} scoring", run.extent(), run.rules, contest.scoring));
         document.answer(self.answer(contest)).warnings(flags(contest)).highlights(self.highlights());
         leads::add_leads(&mut document, &self.leads);
-        document.heading("Does guessing pay?").paragraph(self.guessing(contest)).paragraph(
-            "A guess gives one letter for every board, without reading it: all-C answers C each time.",
-        );
+        document
+            .heading("Does guessing pay?")
+            .paragraph(self.guessing(contest))
+            .paragraph("A guess gives one letter for every board, without reading it: all-C answers C each time.");
         document.table(self.constant_table());
         add_disputes(&mut document, &self.disputes, evidence);
         add_podiums(&mut document, &self.podiums);
@@ -88,8 +89,7 @@ impl Audit {
 
     fn highlights(&self) -> [[String; 3]; 4] {
         let best = self.constant_answers.iter().map(|constant| constant.points).max().unwrap_or(0);
-        let voters =
-            format!("by most of {}", units::counted(self.disputes.strong_entries.len() as u64, "good entry"));
+        let voters = format!("by most of {}", units::counted(self.disputes.strong_entries.len() as u64, "good entry"));
         let (changed, others) = podium_changes(&self.podiums);
         let (bugs, unpunished) = (self.coverage.buggy_validators.len(), self.coverage.unpunished.len());
         [
@@ -115,7 +115,9 @@ fn add_disputes(document: &mut Document, disputes: &Disputes, evidence: &Evidenc
     let more = if all > LISTED { format!(" The first {LISTED} are below; --json has all.") } else { String::new() };
     document.heading("Is the key right?").paragraph(match all {
         _ if strong < 2 => "The entries cannot tell: fewer than two of them are good.".to_owned(),
-        0 => format!("Nothing speaks against it. On no board do most of the {strong} good entries give another answer."),
+        0 => {
+            format!("Nothing speaks against it. On no board do most of the {strong} good entries give another answer.")
+        }
         _ => format!(
             "Check it. On {}, most of the {strong} good entries give another answer. If other rules make that answer \
              right, the statement may have been unclear.{more}",

@@ -17,10 +17,9 @@ pub(super) fn sentence(finding: &Finding) -> String {
             let names = listed(switches.filter(|(a, b)| a != b).map(|((name, _), _)| name));
             format!("Its answers are right under the {theirs} rules, which differ from {ours} in {names}.")
         }
-        Finding::FormerRules { rules, times } => format!(
-            "The rejudging made {} wrong that the {rules} rules had accepted.",
-            counted(times as u64, "answer")
-        ),
+        Finding::FormerRules { rules, times } => {
+            format!("The rejudging made {} wrong that the {rules} rules had accepted.", counted(times as u64, "answer"))
+        }
         Finding::Pattern { mistake, times, chances } => {
             format!("It {}: {} out of {}.", action(mistake), counted(times as u64, "time"), count(chances as u64))
         }

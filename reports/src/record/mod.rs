@@ -28,7 +28,8 @@ pub use build::Build;
 pub use clock::{ClaimedTime, Clock, Cycles, InProcessTime, ProcessTime};
 pub use command::Command;
 pub use contest::{
-    Confinement, Contest, ChangedBoards, FormerPlace, Limits, Method, RankBy, Revision, Shard, SpeedRound, Tiebreak, UnknownTiebreak,
+    ChangedBoards, Confinement, Contest, FormerPlace, Limits, Method, RankBy, Revision, Shard, SpeedRound, Tiebreak,
+    UnknownTiebreak,
 };
 pub use correctness::{BoardKind, Correctness, FailedTest, KindCount, Tested, WrongBoard};
 pub use course::{Checksum, Course, CourseTerms, Entrant, LateRule, Participation, Person};

@@ -67,7 +67,8 @@ impl ReportFolder {
         let reports = Vec::from_iter(Separate::ALL.into_iter().filter(|report| is_here(&report.page())));
         let sides = SIDES.into_iter().filter(|side| is_here(&format!("{side}/{INDEX}")));
         let runs = Vec::from_iter(sides.filter(|_| reports.contains(&Separate::Comparison)));
-        let files = reports.iter().flat_map(|report| ["csv", "json", "md"].map(|end| format!("{}.{end}", report.stem())));
+        let files =
+            reports.iter().flat_map(|report| ["csv", "json", "md"].map(|end| format!("{}.{end}", report.stem())));
         Separate::index(&report.document, &reports, &runs, &Vec::from_iter(files.filter(|name| is_here(name))))
     }
 }

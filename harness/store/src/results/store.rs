@@ -135,7 +135,10 @@ fn reports_beside(folder: &RunFolder, has_audit: bool) -> Vec<Separate> {
         }
         _ => folder.owns(&report.page()),
     };
-    [Separate::Audit, Separate::Comparison, Separate::ComparisonAbove, Separate::Standings].into_iter().filter(is_here).collect()
+    [Separate::Audit, Separate::Comparison, Separate::ComparisonAbove, Separate::Standings]
+        .into_iter()
+        .filter(is_here)
+        .collect()
 }
 
 fn has_audit_of(run: &Record, folder: &RunFolder) -> bool {

@@ -118,7 +118,9 @@ fn same_wrong_answers<E>(
     let mut leads = Vec::new();
     while let Some((entrant, entry, misses)) = all.pop() {
         let alike = all.extract_if(.., |(_, _, other)| are_alike(&misses, other)).collect_vec();
-        if alike.is_empty() || is_typical(&Misses::new(evidence, contest, &answers(entry)?).findings(|| &patterns)) {
+        if alike.is_empty()
+            || is_typical(&Misses::new(evidence, contest, &answers(entry)?).findings(None, || &patterns))
+        {
             continue;
         }
         let shared = misses.iter().filter(|miss| alike.iter().all(|(_, _, other)| other.binary_search(miss).is_ok()));

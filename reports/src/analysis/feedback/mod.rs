@@ -79,7 +79,9 @@ impl<'a> Misses<'a> {
         former: Option<&'a (Rules, Vec<Verdict>)>,
         patterns: impl FnOnce() -> &'p Vec<ErrorPattern>,
     ) -> Vec<Finding> {
-        let Some((rules, key)) = former.filter(|_| self.only_letter().is_none()) else { return self.diagnosis(patterns) };
+        let Some((rules, key)) = former.filter(|_| self.only_letter().is_none()) else {
+            return self.diagnosis(patterns);
+        };
         let times = self.wrong.iter().filter(|&&index| self.answer(index) == Some(key[index])).count();
         if times == 0 {
             return self.diagnosis(patterns);
@@ -136,8 +138,7 @@ impl<'a> Misses<'a> {
 
     /// The boards on which the entry shows a pattern and the number on which it could, if it nearly always does.
     fn showing(&self, pattern: &ErrorPattern) -> Option<(Vec<usize>, usize)> {
-        let signs =
-            || pattern.signs.iter().filter(|&&(index, _)| self.answer(index).is_some() && self.counts(index));
+        let signs = || pattern.signs.iter().filter(|&&(index, _)| self.answer(index).is_some() && self.counts(index));
         let shows = |&&(index, sign): &&(usize, Option<Verdict>)| match sign {
             Some(_) => self.answer(index) == sign,
             None => self.answer(index) != Some(self.evidence.key[index]),

@@ -7,9 +7,21 @@ use crate::scratch::Scratch;
 const SEEN: &[(&str, &str, &[&str])] = &[
     ("appeal/leaderboard.html", "td:first-child", &["was 2", "was 1"]),
     ("appeal/leaderboard.html", ".answer + .warning", &["moved 2 entries"]),
-    ("appeal/leaderboard.html", "main", &["Who moved", "from the rule back-rank-pawn", "The rule back-rank-pawn changed"]),
-    ("appeal/public/index.html", "main", &["Who moved", "from the rule back-rank-pawn", "The rule back-rank-pawn changed"]),
-    ("appeal/feedback/literal.html", ".answer + .warning", &["from rank 2 to rank 1: +", "from the rule back-rank-pawn"]),
+    (
+        "appeal/leaderboard.html",
+        "main",
+        &["Who moved", "from the rule back-rank-pawn", "The rule back-rank-pawn changed"],
+    ),
+    (
+        "appeal/public/index.html",
+        "main",
+        &["Who moved", "from the rule back-rank-pawn", "The rule back-rank-pawn changed"],
+    ),
+    (
+        "appeal/feedback/literal.html",
+        ".answer + .warning",
+        &["from rank 2 to rank 1: +", "from the rule back-rank-pawn"],
+    ),
     ("appeal/public/feedback/right.html", ".answer + .warning", &["from rank 1 to rank 2: -"]),
     ("timed/leaderboard.html", "td:last-child", &["39.6 times as long as bitboards", "3 points fewer than =1+1"]),
     ("timed/leaderboard.html", "td:last-child", &["11 false checks more than ray-walk", "+6.2% against bitboards"]),
@@ -23,7 +35,11 @@ const SEEN: &[(&str, &str, &[&str])] = &[
     ("mixed/history.html", "figure:has(.mark)", &["+100.0%", "scalar"]),
     ("paced/leaderboard.html", "tr:first-child td", &["bitboards\npace-setter"]),
     ("timed/feedback/ray-walk.html", "dt, dd", &["Gap to the next rank|"]),
-    ("run/feedback/literal.html", "dt, dd", &["Place decided by|points|Gap to the next rank|", "fewer than right (rank 1)"]),
+    (
+        "run/feedback/literal.html",
+        "dt, dd",
+        &["Place decided by|points|Gap to the next rank|", "fewer than right (rank 1)"],
+    ),
     ("run/audit.html", "h2 + p", &["Yes. all-C earns", "Yes. They change under", "Yes, all"]),
     ("thrice/standings.html", "tr:first-child td:last-child", &["+1"]),
     ("timed-season/standings.html", "td", &[" a board"]),
