@@ -188,8 +188,8 @@ fn add_coverage(document: &mut Document, coverage: &Coverage) {
     document.heading("Do the boards catch common bugs?").paragraph(match coverage.unpunished.len() {
         0 => format!("Yes, all {all}."),
         missed => format!(
-            "No. An entry with one of these {missed} of {all} would lose nothing: {}. Boards from `boardjudge generate` \
-             are made to catch them.",
+            "No. An entry with one of these {missed} of {all} would lose nothing: {}. The default 10,000 boards of \
+             `boardjudge generate` catch them all.",
             listed(&coverage.unpunished)
         ),
     });

@@ -9,6 +9,7 @@ use std::sync::{Mutex, MutexGuard};
 
 use anyhow::{Context, Result, bail, ensure};
 use boardjudge_datasets::Digest;
+use boardjudge_reports::pages::Separate;
 
 use super::inventory::{Found, Inventory, digest_of};
 use super::staging::Staging;
@@ -76,7 +77,7 @@ impl RunFolder {
         let folder = Self::open(path, replace, made)?;
         RESULTS.into_iter().filter(|name| !replace && folder.owns(name)).try_for_each(|name| folder.check(name))?;
         // An index that only lists reports holds nothing that a run's index would lose.
-        if !folder.has_run_pages() {
+        if !folder.has_run_pages() && Separate::ALL.iter().any(|report| folder.owns(&report.page())) {
             folder.state().written.insert("index.html".to_owned());
         }
         Ok(folder)

@@ -66,7 +66,7 @@ fn a_failed_gate_names_the_line_in_each_form() {
     let ran = exits(&scratch, 1, &format!("compare old.c new.c {QUICKLY} --instructions --out result"));
     let guilty = place("new.c", &new, "spin");
     for side in ["old", "new"] {
-        assert_eq!(scratch.csv(&format!("result/{side}/bench.csv"))[0]["name"], side);
+        assert_eq!(scratch.csv(&format!("result/{side}/bench.csv"))[0]["solver"], side);
         assert!(scratch.read(&format!("result/{side}/index.html")).contains("../compare.html"));
         assert!(scratch.read("result/index.html").contains(&format!("{side}/index.html")));
     }

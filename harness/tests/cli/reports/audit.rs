@@ -63,6 +63,22 @@ fn a_weak_dataset_is_told_which_mistakes_it_lets_pass() {
 }
 
 #[test]
+fn a_folder_of_reports_has_an_index_until_a_run_takes_it_over() {
+    let contest = Contest::of_two_readings();
+    let scratch = &contest.scratch;
+    contest.score();
+    scratch.ok(&["audit", "run", "--out", "site"]);
+    scratch.ok(&["standings", "run", "--out", "site"]);
+    assert_has(&scratch.read("site/index.html"), &["audit.html", "standings.html", "standings.csv"]);
+    scratch.ok(&["report", "run", "--out", "site"]);
+    assert_has(&scratch.read("site/index.html"), &["leaderboard.html", "standings.html"]);
+
+    scratch.write("own/index.html", "my site");
+    scratch.ok(&["standings", "run", "--out", "own"]);
+    assert_eq!(scratch.read("own/index.html"), "my site");
+}
+
+#[test]
 fn an_audit_in_the_run_folder_is_on_the_private_index_while_it_is_of_that_run() {
     let contest = Contest::of_two_readings();
     let scratch = &contest.scratch;

@@ -134,7 +134,13 @@ fn no_command_changes_a_file_that_it_did_not_write() {
         };
         // `init` goes on without these if the user has their own.
         let is_for_git = |name: &Path| name.ends_with(".gitattributes") || name.ends_with(".gitignore");
-        snapshot(&scratch.path("clean")).into_keys().filter(|name| !has_digest(name) && !is_for_git(name)).collect()
+        let mut names: BTreeSet<PathBuf> = snapshot(&scratch.path("clean")).into_keys().collect();
+        // A report that is no run goes on without its index in the same way.
+        let is_report = ["audit", "compare", "history", "standings"].map(|stem| format!("{stem}.html"));
+        if is_report.iter().any(|page| names.contains(Path::new(page))) {
+            assert!(names.remove(Path::new("index.html")), "{line}");
+        }
+        names.into_iter().filter(|name| !has_digest(name) && !is_for_git(name)).collect()
     };
     let own: Vec<BTreeSet<PathBuf>> = WRITERS.iter().map(written).collect();
     let all: BTreeSet<PathBuf> = own.iter().flatten().cloned().chain(FURTHER.map(PathBuf::from)).collect();

@@ -40,7 +40,7 @@ const SEEN: &[(&str, &str, &[&str])] = &[
         "dt, dd",
         &["Place decided by|points|Gap to the next rank|", "fewer than right (rank 1)"],
     ),
-    ("run/audit.html", "h2 + p", &["Yes. all-C earns", "Yes. They change under", "Yes, all"]),
+    ("run/audit.html", "h2 + p", &["Yes. all-C earns", "Yes. They change under", "No. An entry with one of these"]),
     ("thrice/standings.html", "tr:first-child td:last-child", &["+1"]),
     ("timed-season/standings.html", "td", &[" a board"]),
     ("noise/history.html", ".answer + .warning", &["may be noise"]),
