@@ -111,7 +111,7 @@ pub(super) fn check_tables(browser: &mut Browser, scratch: &Scratch) {
     assert_eq!(browser.texts("td a"), ["entry-499"]);
     browser.evaluate("document.querySelector('[type=search]').select()");
     browser.call("Input.insertText", serde_json::json!({ "text": "zoe" }));
-    assert_eq!(browser.texts("td a"), ["Zoë"]);
+    assert_eq!(browser.texts("td a"), ["Zoë", "entry-251"], "the second claims more than the first");
 
     browser.open(&scratch.path("timed/leaderboard.html"));
     let shows_language = |browser: &mut Browser| browser.texts("td").contains(&"python".to_owned());
