@@ -15,8 +15,9 @@ const LEAST_MEGAHERTZ: f64 = 40.0;
 fn main() -> Result<ExitCode, Error> {
     let image = Image::build(&whole::player(), Chip::default(), &Direct)?.expect("the player builds");
     let player = Player::firmware(image, Arc::new(Simulator::open()?), Arc::new(Direct));
+    let opening = Opening::built_in().next().expect("there are openings");
     let start = Instant::now();
-    let game = game::play([&player, &player], &Opening::built_in()[0], Duration::from_secs(1))?;
+    let game = game::play([&player, &player], &opening, Duration::from_secs(1)).map_err(|stop| stop.error)?;
     let wall = start.elapsed().as_secs_f64();
 
     // Only thinking is credited, and not the cycles in which a chip takes in the position.

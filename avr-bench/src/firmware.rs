@@ -8,7 +8,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::compile::{Language, Sources};
-use crate::sketch::Sketch;
+use crate::sketch::{Files, Libraries, Sketch};
 use crate::{BuiltIn, Error, Level};
 
 const MOST_BYTES: u64 = 32 << 20;
@@ -51,6 +51,20 @@ impl Firmware {
     pub fn open_whole(path: &Path) -> Result<Self, Error> {
         let origin = if path.is_dir() { read_folder(path) } else { read_file(path) };
         origin.map(Self).map_err(|problem| Error::NotFirmware { path: path.to_owned(), problem: problem.to_string() })
+    }
+
+    /// Gives a sketch the libraries that it needs. `path` is where it was found. Other firmware stays as it is.
+    pub fn with_libraries(mut self, libraries: &Libraries, path: &Path) -> Result<Self, Error> {
+        if let Origin::Sketch(sketch) = &mut self.0 {
+            let path = path.canonicalize()?;
+            sketch.find_libraries(libraries, path.parent().filter(|_| path.is_file()).unwrap_or(&path))?;
+        }
+        Ok(self)
+    }
+
+    /// Whether it is an Arduino sketch.
+    pub fn is_sketch(&self) -> bool {
+        matches!(self.0, Origin::Sketch(_))
     }
 
     /// Firmware from the names and texts of its files. The extension gives the language.
@@ -111,7 +125,7 @@ fn read_file(path: &Path) -> io::Result<Origin> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         // A header that cannot be read may be someone else's. If it is needed, the compiler will say so.
-        if has_extension(&entry.path(), &HEADERS)
+        if is_header(&entry.path())
             && entry.file_type()?.is_file()
             && let Ok(header) = reader.read(&entry.path())
         {
@@ -119,7 +133,7 @@ fn read_file(path: &Path) -> io::Result<Origin> {
         }
     }
     Ok(if is_tab(path) {
-        Origin::Sketch(Sketch { files, main: name.into() })
+        Origin::Sketch(Sketch::new(files, name.into()))
     } else {
         Origin::Sources(Sources { files, flags: Vec::new() })
     })
@@ -127,6 +141,22 @@ fn read_file(path: &Path) -> io::Result<Origin> {
 
 fn is_tab(path: &Path) -> bool {
     has_extension(path, &["ino"])
+}
+
+pub(crate) fn is_header(path: &Path) -> bool {
+    has_extension(path, &HEADERS)
+}
+
+pub(crate) fn is_source(path: &Path) -> bool {
+    Language::of(path).is_some() || is_header(path) || is_tab(path)
+}
+
+pub(crate) fn with_texts_as_utf8(files: Files) -> Files {
+    let convert = |(name, bytes): (PathBuf, Vec<u8>)| {
+        let bytes = if is_source(&name) { as_utf8(bytes) } else { bytes };
+        (name, bytes)
+    };
+    files.into_iter().map(convert).collect()
 }
 
 /// As in the Arduino IDE, a sketch is a whole folder if a tab bears the folder's name.
@@ -145,14 +175,9 @@ fn read_folder(folder: &Path) -> io::Result<Origin> {
     files.sort();
     let is_program = |(name, bytes): &(PathBuf, Vec<u8>)| is_elf(name, bytes) && !has_extension(name, &["o"]);
     let (mut elfs, others): (Vec<_>, Vec<_>) = files.into_iter().partition(is_program);
-    let is_text = |name: &Path| Language::of(name).is_some() || has_extension(name, &HEADERS) || is_tab(name);
-    let files = others.into_iter().map(|(name, bytes)| {
-        let bytes = if is_text(&name) { as_utf8(bytes) } else { bytes };
-        (name, bytes)
-    });
-    let sources = Sources { files: files.collect(), flags: Vec::new() };
+    let sources = Sources { files: with_texts_as_utf8(others), flags: Vec::new() };
     if let Some(main) = first_tab(&sources.files, &folder.canonicalize()?) {
-        return Ok(Origin::Sketch(Sketch { files: sources.files, main }));
+        return Ok(Origin::Sketch(Sketch::new(sources.files, main)));
     }
     match elfs.len() {
         _ if sources.units().next().is_some() => Ok(Origin::Sources(sources)),
@@ -190,11 +215,16 @@ impl Reader {
         Ok(())
     }
 
+    pub(crate) fn walk(&mut self, root: &Path) -> io::Result<Files> {
+        self.walk_without(root, &[])
+    }
+
     /// A link out of the folder could hand a stranger's compiler any file of the judge's, so it is refused.
-    pub(crate) fn walk(&mut self, root: &Path) -> io::Result<Vec<(PathBuf, Vec<u8>)>> {
+    pub(crate) fn walk_without(&mut self, root: &Path, folders: &[&str]) -> io::Result<Files> {
         let is_wanted = |entry: &DirEntry| {
             let name = entry.file_name().to_string_lossy();
-            !(name.starts_with('.') || entry.file_type().is_dir() && IGNORED_FOLDERS.contains(&&*name))
+            let is_ignored = IGNORED_FOLDERS.contains(&&*name) || folders.contains(&&*name);
+            !(name.starts_with('.') || entry.file_type().is_dir() && is_ignored)
         };
         let mut files = Vec::new();
         for entry in WalkDir::new(root).min_depth(1).into_iter().filter_entry(is_wanted) {

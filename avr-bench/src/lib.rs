@@ -60,6 +60,6 @@ pub use launch::{Direct, Finished, Launch, Launcher};
 pub use options::Options;
 pub use profile::{Profile, SourceCycles, Spent};
 pub use simulate::Call;
-pub use sketch::arduino_core_version;
+pub use sketch::{Libraries, arduino_core_version};
 pub use testbench::{Calls, Measurement, RunConfig, Testbench};
 pub use workload::Workload;

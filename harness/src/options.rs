@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
+use boardjudge_avr_bench::Libraries;
 use boardjudge_entry::BuildOptions;
 use boardjudge_reports::record::Command;
 use boardjudge_reports::record::Scoring;
@@ -37,6 +38,25 @@ pub(crate) struct SandboxOption {
 impl SandboxOption {
     pub(crate) fn open(self) -> Result<Sandbox> {
         Sandbox::unless(self.no_sandbox)
+    }
+}
+
+#[derive(clap::Args, Clone, Default)]
+pub(crate) struct LibrariesOption {
+    /// An Arduino library for a sketch, or a folder of them; repeat it for several [default: the sketchbook's]
+    #[arg(long, value_name = "DIR")]
+    libraries: Vec<PathBuf>,
+}
+
+impl LibrariesOption {
+    pub(crate) fn open(&self) -> Result<Libraries> {
+        Ok(Libraries::new(&self.libraries)?)
+    }
+
+    /// Refuses the flag where it would have no effect.
+    pub(crate) fn check(&self, has_sketch: bool) -> Result<()> {
+        ensure!(has_sketch || self.libraries.is_empty(), "--libraries is only for a sketch of your own; leave it out");
+        Ok(())
     }
 }
 

@@ -1,11 +1,14 @@
 //! One refereed game of chess between two UCI players, each a simulated chip or a program on the host.
 //!
 //! [`play`] starts both [`Player`]s afresh and asks them for moves in turn. `link` carries lines to and from a player
-//! and keeps its clock, `uci` is the conversation, and `referee` knows the rules.
+//! and keeps its clock, as `process` does on the host. `uci` is the conversation, `settings` checks its options, and
+//! `referee` knows the rules.
 
 mod link;
 mod opening;
+mod process;
 mod referee;
+mod settings;
 mod uci;
 
 use std::sync::Arc;
@@ -67,9 +70,11 @@ pub struct Game {
     pub moves: Vec<(String, String)>,
     /// 0 if White lost, 1 if Black did, and `None` for a draw.
     pub loser: Option<usize>,
+    /// The side that ran out of time and still drew, because the other could not have mated.
+    pub spared: Option<usize>,
     /// Why it ended.
     pub termination: Termination,
-    /// After a forfeit, what the loser did.
+    /// After a forfeit, what that side did.
     pub reason: String,
     /// What each side used.
     pub usage: [Usage; 2],
@@ -86,6 +91,29 @@ pub struct Usage {
     pub static_ram_bytes: Option<u32>,
     /// For firmware, the most stack that it used.
     pub stack_bytes: Option<u32>,
+}
+
+/// A game that could not be played to its end, through no fault of a player.
+#[derive(Debug)]
+pub struct Stop {
+    /// 0 if the judge was dealing with White, and 1 if with Black.
+    pub side: usize,
+    /// What went wrong.
+    pub error: Error,
+}
+
+/// A player that has been started once, to try it. It runs until this is dropped.
+pub struct Introduction {
+    /// The name that it calls itself.
+    pub name: String,
+    session: Session,
+}
+
+impl Introduction {
+    /// For an engine on the host, the group of its processes.
+    pub fn process_group(&self) -> Option<u32> {
+        self.session.process_group()
+    }
 }
 
 /// A way of losing without being mated, with what the loser did.
@@ -148,11 +176,11 @@ impl Player {
         Self { setup_time, ..self }
     }
 
-    /// Starts it once, and gives the name that it calls itself, or else why it cannot play. An option that it does
-    /// not offer, or a number outside an option's range, is an [`Error::Unsupported`].
-    pub fn introduce(&self) -> Result<Result<String, String>, Error> {
-        match Session::start(self)?.greet(&self.options) {
-            Ok(name) => Ok(Ok(name)),
+    /// Starts it once, or says why it cannot play. A setting that would have no effect is an [`Error::Unsupported`].
+    pub fn introduce(&self) -> Result<Result<Introduction, String>, Error> {
+        let mut session = Session::trial(self)?;
+        match session.greet(&self.options) {
+            Ok(name) => Ok(Ok(Introduction { name, session })),
             Err(Trouble::Forfeit(Forfeit(_, reason))) => Ok(Err(reason)),
             Err(Trouble::Judge(error)) => Err(error),
         }
@@ -160,8 +188,9 @@ impl Player {
 }
 
 /// Plays one game from an opening, with White first in `players`.
-pub fn play(players: [&Player; 2], opening: &Opening, move_time: Duration) -> Result<Game, Error> {
-    let mut sessions = [Session::start(players[0])?, Session::start(players[1])?];
+pub fn play(players: [&Player; 2], opening: &Opening, move_time: Duration) -> Result<Game, Stop> {
+    let start = |side| Session::start(players[side]).map_err(|error| Stop { side, error });
+    let mut sessions = [start(0)?, start(1)?];
     let mut referee = Referee::new(opening);
     let mut run = || {
         for (side, session) in sessions.iter_mut().enumerate() {
@@ -176,11 +205,15 @@ pub fn play(players: [&Player; 2], opening: &Opening, move_time: Duration) -> Re
             answer.and_then(|text| referee.play(&text)).map_err(|trouble| (side, trouble))?;
         }
     };
-    let (termination, loser, reason) = match run() {
+    let (termination, at_fault, reason) = match run() {
         Ok(Termination::Checkmate) => (Termination::Checkmate, Some(referee.side_to_move()), String::new()),
         Ok(draw) => (draw, None, String::new()),
         Err((side, Trouble::Forfeit(Forfeit(termination, reason)))) => (termination, Some(side), reason),
-        Err((_, Trouble::Judge(error))) => return Err(error),
+        Err((side, Trouble::Judge(error))) => return Err(Stop { side, error }),
     };
-    Ok(Game { moves: referee.into_moves(), loser, termination, reason, usage: sessions.map(|session| session.usage()) })
+    let is_late = matches!(termination, Termination::Time | Termination::Silence);
+    let spared = at_fault.filter(|&side| is_late && !referee.could_mate(1 - side));
+    let loser = at_fault.filter(|_| spared.is_none());
+    let usage = sessions.map(|session| session.usage());
+    Ok(Game { moves: referee.into_moves(), loser, spared, termination, reason, usage })
 }

@@ -60,7 +60,7 @@ impl Referee {
         let board = &self.board;
         if !board.generate_moves(|_| true) {
             Some(if board.checkers().is_empty() { Termination::Stalemate } else { Termination::Checkmate })
-        } else if lacks_mating_material(board) {
+        } else if !self.could_mate(0) && !self.could_mate(1) {
             Some(Termination::InsufficientMaterial)
         } else if board.halfmove_clock() >= 100 {
             Some(Termination::FiftyMoves)
@@ -70,16 +70,28 @@ impl Referee {
         }
     }
 
+    /// Whether White (0) or Black (1) has the pieces for a mate, with any help from its opponent.
+    pub(super) fn could_mate(&self, side: usize) -> bool {
+        let board = &self.board;
+        let pieces = board.occupied() - board.pieces(Piece::King);
+        let own = pieces & board.colors(Color::index(side));
+        let [knights, bishops, rooks, queens] =
+            [Piece::Knight, Piece::Bishop, Piece::Rook, Piece::Queen].map(|piece| board.pieces(piece));
+        if own.len() == 1 && own.is_subset(knights) {
+            // The king must be hemmed in by a piece of its own, and a queen there could always take the knight.
+            !(pieces - own).is_subset(queens)
+        } else if own.is_subset(bishops) {
+            // A rook or a queen that hems the king in could always block the check.
+            let on_one_colour = bishops.is_subset(BitBoard::DARK_SQUARES) || bishops.is_subset(BitBoard::LIGHT_SQUARES);
+            !own.is_empty() && !(on_one_colour && pieces.is_subset(bishops | rooks | queens))
+        } else {
+            true
+        }
+    }
+
     pub(super) fn into_moves(self) -> Vec<(String, String)> {
         self.moves
     }
-}
-
-/// No mate is possible with one knight alone, or with only bishops that all stand on one colour.
-fn lacks_mating_material(board: &Board) -> bool {
-    let (pieces, bishops) = (board.occupied() - board.pieces(Piece::King), board.pieces(Piece::Bishop));
-    let on_one_colour = bishops.is_subset(BitBoard::DARK_SQUARES) || bishops.is_subset(BitBoard::LIGHT_SQUARES);
-    (pieces == bishops && on_one_colour) || (pieces == board.pieces(Piece::Knight) && pieces.len() == 1)
 }
 
 #[cfg(test)]
@@ -111,6 +123,25 @@ mod tests {
             ("k7/8/8/8/8/8/8/4K2R w K - 0 1", "h1g1 a8a7 g1h1 a7a8 h1g1 a8a7 g1h1 a7a8", None),
         ] {
             assert_eq!(ending(fen, moves), expected, "{fen}");
+        }
+    }
+
+    #[test]
+    fn a_side_could_mate_only_if_some_position_of_the_pieces_is_a_mate() {
+        for (white, black, expected) in [
+            ("8", "q7", false),
+            ("N7", "q7", false),
+            ("N7", "r7", true),
+            ("N7", "p7", true),
+            ("NN6", "8", true),
+            ("B7", "qr6", false),
+            ("B7", "1br5", false),
+            ("B7", "b1r5", true),
+            ("B7", "n7", true),
+            ("P7", "8", true),
+        ] {
+            let opening = Opening::from_fen(&format!("7k/{black}/8/8/8/8/{white}/5K2 w - - 0 1")).unwrap();
+            assert_eq!(Referee::new(&opening).could_mate(0), expected, "{white} against {black}");
         }
     }
 

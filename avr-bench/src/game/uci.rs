@@ -2,18 +2,22 @@
 
 use std::time::Duration;
 
-use super::link::{Link, Process, Serial};
+use super::link::{Link, Serial};
+use super::process::Process;
+use super::settings::Offers;
 use super::{Kind, Player, Termination, Trouble, Usage};
 use crate::Error;
 
 /// The time of a byte at 9600 baud.
 const SLOWEST_BYTE: Duration = Duration::from_micros(1150);
-const MOST_OPTIONS: usize = 1000;
+/// The most lines that a player may write before `uciok` or `readyok`.
+const MOST_LINES: usize = 5000;
 
 /// A conversation with one player, for one game.
 pub(super) struct Session {
     link: Box<dyn Link>,
-    setup_time: Duration,
+    /// How long it waits for `uciok` or `readyok`.
+    patience: Duration,
     nodes: u64,
     thinking: Duration,
 }
@@ -26,21 +30,29 @@ impl Session {
             }
             Kind::Host { command } => Box::new(Process::start(command)?),
         };
-        Ok(Self { link, setup_time: player.setup_time, nodes: 0, thinking: Duration::ZERO })
+        Ok(Self { patience: player.setup_time + 3 * link.grace(), link, nodes: 0, thinking: Duration::ZERO })
+    }
+
+    /// A session before the match. No game is at stake, so it allows no grace.
+    pub(super) fn trial(player: &Player) -> Result<Self, Error> {
+        Ok(Self { patience: player.setup_time, ..Self::start(player)? })
     }
 
     /// Readies the player for a game, and gives its name.
     pub(super) fn greet(&mut self, options: &[(String, String)]) -> Result<String, Trouble> {
         let (mut name, mut offered) = (String::new(), Vec::new());
-        self.ask("uci", "uciok", self.patience(), |line| {
+        self.ask("uci", "uciok", self.patience, MOST_LINES, |line| {
+            let line = line.split_whitespace().collect::<Vec<_>>().join(" ");
             if let Some(own) = line.strip_prefix("id name ") {
                 own.clone_into(&mut name);
-            } else if let Some(option) = line.strip_prefix("option name ").filter(|_| offered.len() < MOST_OPTIONS) {
+            } else if let Some(option) = line.strip_prefix("option name ") {
                 offered.push(option.to_owned());
             }
         })?;
+        let offers = Offers(&offered);
+        offers.check(&name, options).map_err(Error::Unsupported)?;
         for (option, value) in options {
-            check_option(&offered, option, value).map_err(Error::Unsupported)?;
+            let (option, value) = offers.spelling(option, value);
             self.tell(&format!("setoption name {option} value {value}"))?;
         }
         self.tell("ucinewgame")?;
@@ -53,7 +65,8 @@ impl Session {
         let (start, allowed, mut nodes) = (self.link.now(), move_time + self.link.grace(), 0);
         // Waiting on beyond the limit tells a slow player from one that hangs.
         let patience = 2 * allowed + Duration::from_secs(1);
-        let line = self.ask(&format!("go movetime {}", move_time.as_millis()), "bestmove", patience, |line| {
+        let go = format!("go movetime {}", move_time.as_millis());
+        let line = self.ask(&go, "bestmove", patience, usize::MAX, |line| {
             let count = line.split_whitespace().skip_while(|&word| word != "nodes").nth(1);
             nodes = count.and_then(|count| count.parse().ok()).unwrap_or(nodes);
         })?;
@@ -71,14 +84,15 @@ impl Session {
         Usage { nodes: self.nodes, thinking: self.thinking, ..self.link.usage() }
     }
 
-    fn patience(&self) -> Duration {
-        self.setup_time + 3 * self.link.grace()
+    pub(super) fn process_group(&self) -> Option<u32> {
+        self.link.process_group()
     }
 
     /// Sends a command that has no answer, and waits until the player has dealt with it.
     fn tell(&mut self, command: &str) -> Result<(), Trouble> {
         self.link.send(command);
-        self.ask("isready", "readyok", self.patience() + SLOWEST_BYTE * command.len() as u32, |_| {}).map(drop)
+        let patience = self.patience + SLOWEST_BYTE * command.len() as u32;
+        self.ask("isready", "readyok", patience, MOST_LINES, |_| {}).map(drop)
     }
 
     /// Sends a command, and gives the line that begins with `answer`. The lines before it go to `other`.
@@ -87,37 +101,23 @@ impl Session {
         command: &str,
         answer: &str,
         patience: Duration,
+        most_lines: usize,
         mut other: impl FnMut(&str),
     ) -> Result<String, Trouble> {
         let deadline = self.link.now() + patience;
         self.link.send(command);
+        let mut lines = 0;
         while let Some(line) = self.link.receive(deadline)? {
             if line.split_whitespace().next() == Some(answer) {
                 return Ok(line);
             }
             other(line.trim());
+            lines += 1;
+            if lines == most_lines {
+                return Err(Termination::Silence.because(format!("it wrote {lines} lines, and no `{answer}`")));
+            }
         }
         let seconds = patience.as_secs_f64();
         Err(Termination::Silence.because(format!("it gave no `{answer}` within {seconds:.1} s of `{command}`")))
-    }
-}
-
-/// Engines ignore a setting that they cannot use, and the match would then measure something else than it says.
-fn check_option(offered: &[String], option: &str, value: &str) -> Result<(), String> {
-    let offers = || offered.iter().filter_map(|line| line.split_once(" type "));
-    let Some((_, terms)) = offers().find(|(name, _)| name.eq_ignore_ascii_case(option)) else {
-        let names: Vec<&str> = offers().map(|(name, _)| name).collect();
-        let names = if names.is_empty() { "none".to_owned() } else { names.join(", ") };
-        return Err(format!("it has no option {option:?}; it offers {names}"));
-    };
-    let term = |name| terms.split_whitespace().skip_while(|&word| word != name).nth(1)?.parse::<i64>().ok();
-    match (term("min"), term("max")) {
-        (Some(least), Some(most)) if !value.parse().is_ok_and(|value| (least..=most).contains(&value)) => {
-            Err(format!("its option {option} takes a whole number from {least} to {most}, not {value:?}"))
-        }
-        _ if terms.starts_with("check") && !["true", "false"].contains(&value) => {
-            Err(format!("its option {option} takes true or false, not {value:?}"))
-        }
-        _ => Ok(()),
     }
 }

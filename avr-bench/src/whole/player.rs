@@ -36,5 +36,5 @@ pub fn player_files(name: &str) -> Vec<(PathBuf, &'static str)> {
 /// The built-in chess player.
 pub fn player() -> Firmware {
     let files = player_files("player").into_iter().map(|(name, text)| (name, text.into())).collect();
-    Firmware(Origin::Sketch(Sketch { files, main: "player.ino".into() }))
+    Firmware(Origin::Sketch(Sketch::new(files, "player.ino".into())))
 }

@@ -14,7 +14,8 @@ fn on_chip(image: &Image) -> Player {
 }
 
 fn as_white(white: &Player) -> Game {
-    game::play([white, &on_chip(&UNO_PLAYER)], &Opening::built_in()[0], Duration::from_millis(100)).unwrap()
+    let opening = Opening::built_in().next().unwrap();
+    game::play([white, &on_chip(&UNO_PLAYER)], &opening, Duration::from_millis(100)).unwrap()
 }
 
 fn with_fault(image: &Image, fault: &str) -> Game {

@@ -58,6 +58,11 @@ pub(super) trait Parser {
         Remarks::default()
     }
 
+    /// Whether the next record is a later position of the same game.
+    fn game_goes_on(&self) -> bool {
+        false
+    }
+
     fn survey(&self) -> Option<&Survey> {
         None
     }

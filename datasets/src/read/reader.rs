@@ -89,6 +89,11 @@ impl Reader {
         }
     }
 
+    /// Whether the last record was a position of a game that has more moves.
+    pub fn game_goes_on(&self) -> bool {
+        self.parser.game_goes_on()
+    }
+
     /// What was passed over on purpose: title rows, games of other variants, and the like.
     pub fn notes(&self) -> Vec<String> {
         [self.parser.notes(), self.remarks().notes()].concat()

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
-use boardjudge_avr_bench::{BuiltIn, Firmware, Level};
+use boardjudge_avr_bench::{BuiltIn, Firmware, Level, Libraries};
 use boardjudge_solvers::Rules;
 use itertools::Itertools;
 
@@ -45,6 +45,7 @@ pub(crate) fn open_candidates(
     given: &[PathBuf],
     workload: &str,
     conditions: Conditions,
+    libraries: &Libraries,
     sandbox: Option<&Sandbox>,
 ) -> Result<Vec<Candidate>> {
     let runner = sandbox.map(|sandbox| Runner::new(sandbox.clone(), Languages::built_in(), conditions)).transpose()?;
@@ -60,7 +61,7 @@ pub(crate) fn open_candidates(
         }
         (None, Some(runner)) if path.exists() => {
             let (firmware, flags) = open_entry(path, runner)?;
-            Ok(Candidate { flags, ..Candidate::new(name, firmware) })
+            Ok(Candidate { flags, ..Candidate::new(name, firmware.with_libraries(libraries, path)?) })
         }
         (None, _) => {
             let names = BuiltIn::ALL.iter().map(|built_in| built_in.name()).join(", ");

@@ -13,7 +13,7 @@ use itertools::Itertools;
 use crate::avr::profiles::Kept;
 use crate::avr::{self, Candidate, PositionSet, Recorded, Simulations, Validation};
 use crate::input::{DEFAULT_SEED, DatasetOptions};
-use crate::options::{CompilerFlags, RulesOption, RunOptions, SandboxOption};
+use crate::options::{CompilerFlags, LibrariesOption, RulesOption, RunOptions, SandboxOption};
 use boardjudge_base::temporary::Temporary;
 use boardjudge_base::{provenance, terminal};
 use boardjudge_store::results;
@@ -53,6 +53,8 @@ pub(super) struct Args {
     seed: u64,
     #[command(flatten)]
     rules: RulesOption,
+    #[command(flatten)]
+    libraries: LibrariesOption,
     #[command(flatten)]
     sandbox: SandboxOption,
     #[command(flatten)]
@@ -129,8 +131,9 @@ impl Args {
             built_in
         } else {
             let conditions = Conditions { rules: self.rules.rules, chip: self.mcu[0][0], ..Conditions::default() };
-            avr::open_candidates(&self.firmware, function, conditions, sandbox)?
+            avr::open_candidates(&self.firmware, function, conditions, &self.libraries.open()?, sandbox)?
         };
+        self.libraries.check(candidates.iter().any(|candidate| candidate.firmware.is_sketch()))?;
         avr::at_levels(candidates, &self.opt)
     }
 

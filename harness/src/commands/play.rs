@@ -5,7 +5,7 @@ use boardjudge_avr_bench::Chip;
 use boardjudge_avr_bench::whole::Simulator;
 
 use crate::games::{Console, Loaded, Named};
-use crate::options::SandboxOption;
+use crate::options::{LibrariesOption, SandboxOption};
 use boardjudge_base::temporary::Temporary;
 
 /// Play chess against a simulated Arduino, or talk to any sketch over its serial port
@@ -30,12 +30,15 @@ pub(super) struct Args {
     #[arg(long)]
     pins: bool,
     #[command(flatten)]
+    libraries: LibrariesOption,
+    #[command(flatten)]
     sandbox: SandboxOption,
 }
 
 pub(super) fn run(args: Args) -> Result<()> {
     let _temporary = Temporary::open()?;
-    let loaded = args.player.load(args.mcu, args.sandbox)?;
+    args.libraries.check(args.player.is_own_sketch())?;
+    let loaded = args.player.load(args.mcu, &args.libraries.open()?, args.sandbox)?;
     let Loaded { image, launcher } =
         loaded.context("an engine on the host needs no simulator; run its command itself")?;
     Console::run(Simulator::open()?.power_on(&image, launcher, args.pins)?, args.uci)

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use boardjudge_avr_bench::Chip;
 use boardjudge_avr_bench::whole::player_files;
+use boardjudge_avr_bench::{Chip, Libraries};
 use boardjudge_reports::units;
 
 use crate::games::Named;
@@ -35,7 +35,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     let (files, hex) = (player_files(&name), format!("{name}.hex"));
     let names = files.iter().map(|(path, _)| path.to_string_lossy()).chain([hex.as_str().into()]);
     folder.reserve(names.map(|name| glob::Pattern::escape(&name)))?;
-    let loaded = Named::BuiltIn.load(args.mcu, SandboxOption { no_sandbox: true })?;
+    let loaded = Named::BuiltIn.load(args.mcu, &Libraries::default(), SandboxOption { no_sandbox: true })?;
     let image = loaded.context("the built-in player is firmware")?.image;
     files.iter().try_for_each(|(path, text)| folder.hold(&path.to_string_lossy(), text))?;
     folder.hold(&hex, image.hex())?;

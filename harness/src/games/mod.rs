@@ -2,11 +2,12 @@
 //! `schedule` plays the games of a match from its `openings`.
 
 mod console;
+mod engine_files;
 mod openings;
 mod players;
 mod schedule;
 
 pub(crate) use console::Console;
-pub(crate) use openings::Openings;
+pub(crate) use openings::{MOST_GAMES, Openings};
 pub(crate) use players::{Contender, Loaded, Named};
 pub(crate) use schedule::Schedule;

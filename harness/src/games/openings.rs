@@ -1,16 +1,22 @@
 //! The openings of a match: the built-in ones, or those of a file.
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use boardjudge_avr_bench::game::Opening;
-use boardjudge_datasets::{Position, ReadSettings, Source};
+use boardjudge_datasets::{ReadSettings, Source};
 use boardjudge_reports::record::DatasetInfo;
 use boardjudge_reports::units;
 use itertools::Itertools;
 
 use crate::input::dataset_name;
-use boardjudge_base::provenance;
+use boardjudge_base::{provenance, terminal};
+
+/// The most games in a match.
+pub(crate) const MOST_GAMES: usize = 100_000;
+/// How many repeated openings are named by their lines.
+const NAMED_REPEATS: usize = 5;
 
 /// One opening for each pair of games.
 pub(crate) struct Openings {
@@ -19,52 +25,70 @@ pub(crate) struct Openings {
 }
 
 impl Openings {
-    /// No opening is used twice: two firmwares would only repeat their games, and the interval would narrow falsely.
-    pub(crate) fn load(path: Option<&Path>, pairs: usize) -> Result<Self> {
+    /// Passes over `skipped` openings, and takes one for each pair, or else all that are left.
+    ///
+    /// No position is used twice: two firmwares would only repeat their games, and the interval would narrow falsely.
+    pub(crate) fn load(path: Option<&Path>, skipped: usize, pairs: Option<usize>) -> Result<Self> {
+        let most = skipped + pairs.unwrap_or(MOST_GAMES / 2);
         let (name, mut list) = match path {
-            Some(path) => (dataset_name(path), read(path, pairs)?),
-            None => ("built-in".to_owned(), Opening::built_in()),
+            Some(path) => (dataset_name(path), read(path, most)?),
+            None => ("built-in".to_owned(), Opening::built_in().take(most).collect()),
         };
+        let found = units::counted(list.len() as u64, "different opening");
+        ensure!(list.len() > skipped, "{name} has only {found}; lower --first-opening");
+        let list = list.split_off(skipped);
+        let name = if skipped == 0 { name } else { format!("{name}, from opening {}", skipped + 1) };
         ensure!(
-            list.len() >= pairs,
+            list.len() >= pairs.unwrap_or(1),
             "{name}: {} can give at most {} games; lower --games, or give --openings with more",
             units::counted(list.len() as u64, "different opening"),
             2 * list.len()
         );
-        list.truncate(pairs);
         Ok(Self { name, list })
     }
 
-    pub(crate) fn info(&self) -> DatasetInfo {
-        let sha256 = provenance::sha256(self.list.iter().map(|opening| format!("{opening}\r\n")).join(""));
-        DatasetInfo { name: self.name.clone(), boards: self.list.len() as u64, sha256, seed: None, generator: None }
+    /// Describes the openings of so many games.
+    pub(crate) fn info(&self, games: usize) -> DatasetInfo {
+        let used = &self.list[..games / 2];
+        let sha256 = provenance::sha256(used.iter().map(|opening| format!("{opening}\r\n")).join(""));
+        DatasetInfo { name: self.name.clone(), boards: used.len() as u64, sha256, seed: None, generator: None }
     }
 }
 
-/// Each position of a file, or the last of each game, until there are enough.
+/// Each position of a file, or the last of each game, until there are enough. It says what it leaves out.
 fn read(path: &Path, wanted: usize) -> Result<Vec<Opening>> {
-    let source = Source::open(path, &ReadSettings::default())?;
-    let has_games = source.format() == boardjudge_datasets::Format::Pgn;
-    let mut reader = source.reader()?;
-    let ply = |position: &Position| 2 * u64::from(position.move_number) + u64::from(position.black_to_move);
-    let (mut openings, mut last) = (Vec::new(), None::<(u64, Position)>);
-    while openings.len() < wanted {
-        let remedy = || format!("{}: it does not say whose move it is; give FEN, EPD or PGN", path.display());
-        let next = reader.next_record()?.map(|record| record.position.map(|position| (record.line, position)));
-        let next = next.map(|whole| whole.with_context(remedy)).transpose()?;
-        let goes_on = |position: &Position| has_games && next.is_some_and(|(_, next)| ply(&next) == ply(position) + 1);
-        if let Some((line, position)) = last.filter(|(_, position)| !goes_on(position)) {
-            let opening = Opening::from_fen(&position.to_string());
-            let opening =
-                opening.map_err(|reason| anyhow!("{}, line {line}: {reason}; remove this opening", path.display()))?;
-            if !openings.contains(&opening) {
-                openings.push(opening);
-            }
+    let name = path.display();
+    let mut reader = Source::open(path, &ReadSettings::default())?.reader()?;
+    let mut openings = Vec::new();
+    let mut first_lines = HashMap::new();
+    let mut repeats = Vec::new();
+    while openings.len() < wanted
+        && let Some(record) = reader.next_record()?
+    {
+        let line = record.line;
+        let position = record
+            .position
+            .with_context(|| format!("{name}: it does not say whose move it is; give FEN, EPD or PGN"))?;
+        if reader.game_goes_on() {
+            continue;
         }
-        last = next;
-        if last.is_none() {
-            break;
+        let opening = Opening::from_fen(&position.to_string());
+        let opening = opening.map_err(|reason| anyhow!("{name}, line {line}: {reason}; remove this opening"))?;
+        if let Some(&first) = first_lines.get(&opening.key()) {
+            repeats.push((line, first));
+        } else {
+            first_lines.insert(opening.key(), line);
+            openings.push(opening);
         }
+    }
+    reader.notes().iter().for_each(|note| terminal::warn(format!("{name}: {note}")));
+    if !repeats.is_empty() {
+        let named = repeats.iter().take(NAMED_REPEATS).map(|(line, first)| format!("line {line} repeats line {first}"));
+        let named = named.chain((repeats.len() > NAMED_REPEATS).then(|| "and so on".to_owned())).join(", ");
+        terminal::warn(format!(
+            "{name}: left out {}: {named}",
+            units::counted(repeats.len() as u64, "repeated position")
+        ));
     }
     Ok(openings)
 }

@@ -3,7 +3,7 @@
 use std::slice;
 
 use anyhow::{Context, Result, ensure};
-use boardjudge_avr_bench::{Options, Testbench};
+use boardjudge_avr_bench::{Libraries, Options, Testbench};
 use boardjudge_base::{provenance, terminal};
 use boardjudge_entry::Submission;
 use boardjudge_reports::record::{Command, Record};
@@ -29,7 +29,8 @@ pub(crate) fn measure(
     let side = |source: &Source, submission: &Submission| {
         // A relative path could be taken for the name of built-in firmware.
         let path = std::path::absolute(&source.path)?;
-        let mut candidates = avr::open_candidates(slice::from_ref(&path), "validate", conditions, sandbox)?;
+        let mut candidates =
+            avr::open_candidates(slice::from_ref(&path), "validate", conditions, &Libraries::new(&[])?, sandbox)?;
         submission.name.clone_into(&mut candidates[0].name);
         let options = options.clone().profiled();
         let simulations =

@@ -23,6 +23,7 @@ pub(crate) mod rejudge;
 pub(crate) mod season;
 mod shift;
 mod speed;
+mod sprt;
 pub(crate) mod strength;
 pub(crate) mod subject;
 
@@ -36,3 +37,4 @@ pub use marks::Marks;
 pub use rejudge::Rejudging;
 pub use shift::Shift;
 pub use speed::Speed;
+pub use sprt::{Accepted, Sprt};

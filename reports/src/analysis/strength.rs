@@ -34,7 +34,7 @@ impl Match {
             wins: with_points(1.0).count() as u64,
             draws: with_points(0.5).count() as u64,
             losses: with_points(0.0).count() as u64,
-            forfeits: with_points(0.0).filter(|game| game.forfeit.is_some()).count() as u64,
+            forfeits: self.games.iter().filter(|game| game.is_forfeit_of(side)).count() as u64,
             score: score(&pairs.collect::<Vec<_>>()),
             nodes_per_second: (nodes > 0.0 && seconds > 0.0).then(|| nodes / seconds),
             static_ram_bytes: most(|usage| usage.static_ram_bytes),

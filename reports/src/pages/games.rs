@@ -6,6 +6,7 @@ use serde_json::json;
 use super::cells;
 use super::labels::name;
 use crate::analysis::strength::Performance;
+use crate::analysis::{Accepted, Sprt};
 use crate::document::text::visible;
 use crate::document::{Cell, Column, Document, Replay, Report, Table, units};
 use crate::record::Record;
@@ -20,11 +21,13 @@ impl Match {
     pub(super) fn report(&self, run: &Record) -> Report {
         let both = [self.performance(0), self.performance(1)];
         let mut document = Document::new(format!("{} against {}", self.players[0].name, self.players[1].name));
-        let answer = self.answer(&both[0]);
+        let test = self.sprt();
+        let answer = test.map_or_else(|| self.answer(&both[0]), |test| self.test_answer(&test, &both[0]));
         document.paragraph(&answer).not_on_page().answer(answer).table(standings(&both));
         let forfeits = self.numbered().filter_map(|(number, game)| {
-            let loser = &self.players[usize::from(game.points(1) == 0.0)].name;
-            Some(format!("{loser} forfeited game {number} ({}): {}", game.termination, game.forfeit.as_ref()?))
+            let player = &self.players[usize::from(game.is_forfeit_of(1))].name;
+            let deed = if game.spared.is_some() { "drew, since it could not be mated, in" } else { "forfeited" };
+            Some(format!("{player} {deed} game {number} ({}): {}", game.termination, game.forfeit.as_ref()?))
         });
         for forfeit in forfeits.take(MOST_FORFEITS) {
             document.warning(&forfeit).not_on_page().cautions([forfeit]);
@@ -36,9 +39,18 @@ impl Match {
             "Each opening is played twice, with the colours swapped. Firmware is timed by its simulated cycles, and an \
              engine on the host by the wall clock. The intervals are 95%, over pairs of games.",
         );
+        if let Some(test) = &test {
+            document.paragraph(format!(
+                "The sequential test errs in at most 5% of matches where either hypothesis is true. The pairs in which \
+                 {} scored 0, ½, 1, 1½ and 2 number {}. A match that ends at a decision tends to overstate the \
+                 difference, so measure that over a fixed number of games.",
+                self.players[0].name,
+                test.pairs.iter().join(", "),
+            ));
+        }
         document.facts(self.players.iter().map(|player| (&player.name, description(player)))).facts(run.facts());
         let pgn = self.numbered().map(|(number, game)| self.pgn(number, game, run)).collect();
-        let files = [("match.csv", match_csv(&both)), ("games.csv", self.games_csv()), ("games.pgn", pgn)];
+        let files = [("match.csv", match_csv(&both, test)), ("games.csv", self.games_csv()), ("games.pgn", pgn)];
         Report { document, files: files.map(|(name, content)| (name.to_owned(), content)).into() }
     }
 
@@ -47,14 +59,29 @@ impl Match {
     }
 
     fn answer(&self, first: &Performance) -> String {
-        let (score, elo) = (first.score, first.elo());
-        let verdict = match (score.low > 0.5, score.high < 0.5) {
+        let verdict = match (first.score.low > 0.5, first.score.high < 0.5) {
             (true, _) => "it is the stronger",
             (_, true) => "it is the weaker",
             _ => "that does not tell the two apart",
         };
+        format!("{}: {verdict}.", self.score_in_words(first))
+    }
+
+    fn test_answer(&self, test: &Sprt, first: &Performance) -> String {
+        let (name, elo0, elo1) = (&first.player.name, test.hypotheses.elo0, test.hypotheses.elo1);
+        let verdict = match test.accepted() {
+            Some(Accepted::H1) => format!("passed, accepting H1: {name} is nearer to {elo1:+} Elo than to {elo0:+}"),
+            Some(Accepted::H0) => format!("failed, accepting H0: {name} is nearer to {elo0:+} Elo than to {elo1:+}"),
+            None => format!("is undecided between {elo0:+} and {elo1:+} Elo, and needs more games"),
+        };
+        let (ratio, bound) = (test.ratio(), Sprt::bound());
+        format!("The SPRT {verdict} (LLR {ratio:+.2}, bounds ±{bound:.2}). {}.", self.score_in_words(first))
+    }
+
+    fn score_in_words(&self, first: &Performance) -> String {
+        let (score, elo) = (first.score, first.elo());
         format!(
-            "{} scored {} in {} at {} s a move ({} Elo, 95% interval {} to {}): {verdict}.",
+            "{} scored {} in {} at {} s a move ({} Elo, 95% interval {} to {})",
             first.player.name,
             percent(score.value),
             units::counted(self.games.len() as u64, "game"),
@@ -101,10 +128,20 @@ impl Match {
         let mut tags = vec![("Event", "boardjudge match"), ("Site", "?"), ("Date", &date), ("Round", &round)];
         tags.extend([("White", white), ("Black", black), ("Result", &result)]);
         tags.extend(game.fen.iter().flat_map(|fen| [("SetUp", "1"), ("FEN", fen)]));
-        tags.push(("Termination", if game.forfeit.is_some() { "rules infraction" } else { "normal" }));
+        tags.push(("Termination", pgn_termination(game)));
         let quoted = |value: &str| visible(value).replace('\\', r"\\").replace('"', "\\\"");
         let head: String = tags.iter().map(|(tag, value)| format!("[{tag} \"{}\"]\n", quoted(value))).collect();
         format!("{head}\n{}\n\n", wrapped(&format!("{} {result}", move_text(game))))
+    }
+}
+
+/// One of the values that section 9.8.1 of the PGN standard allows.
+fn pgn_termination(game: &Game) -> &'static str {
+    match game.termination.as_str() {
+        _ if game.forfeit.is_none() => "normal",
+        "time" | "silence" => "time forfeit",
+        "illegal-move" => "rules infraction",
+        _ => "abandoned",
     }
 }
 
@@ -169,9 +206,14 @@ fn standings(both: &[Performance]) -> Table {
         .build()
 }
 
-/// JSON has no infinity, so an unbounded Elo is an empty cell.
-fn match_csv(both: &[Performance]) -> String {
-    let row = |one: &Performance| {
+/// JSON has no infinity, so an unbounded Elo is an empty cell. The sequential test is in A's row.
+fn match_csv(both: &[Performance], test: Option<Sprt>) -> String {
+    let row = |(one, test): (&Performance, Option<Sprt>)| {
+        let decision = test.map(|test| match test.accepted() {
+            Some(Accepted::H0) => "H0",
+            Some(Accepted::H1) => "H1",
+            None => "undecided",
+        });
         let elo = one.elo();
         json!({
             "player": one.player.name, "games": one.wins + one.draws + one.losses,
@@ -180,9 +222,10 @@ fn match_csv(both: &[Performance]) -> String {
             "elo": elo.value, "elo_low": elo.low, "elo_high": elo.high,
             "flash_bytes": one.player.flash_bytes, "static_ram_bytes": one.static_ram_bytes,
             "stack_bytes": one.stack_bytes, "nodes_per_second": one.nodes_per_second,
+            "sprt": decision, "llr": test.map(|test| test.ratio()),
         })
     };
     let columns = "player games wins draws losses score elo elo_low elo_high flash_bytes static_ram_bytes stack_bytes \
-                   score_low score_high forfeits nodes_per_second";
-    cells::csv(columns, both.iter().map(row))
+                   score_low score_high forfeits nodes_per_second sprt llr";
+    cells::csv(columns, both.iter().zip([test, None]).map(row))
 }

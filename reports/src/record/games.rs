@@ -11,6 +11,18 @@ pub struct Match {
     pub players: [Player; 2],
     /// The games, in order.
     pub games: Vec<Game>,
+    /// Those of its sequential test, if it had one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hypotheses: Option<Hypotheses>,
+}
+
+/// Two claims of how far A stands above B, between which a sequential test decides.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Hypotheses {
+    /// The lower, H0.
+    pub elo0: f64,
+    /// The higher, H1.
+    pub elo1: f64,
 }
 
 /// One side of a match.
@@ -52,8 +64,11 @@ pub struct Game {
     pub result: GameResult,
     /// Why it ended, such as `checkmate` or `stack-overflow`.
     pub termination: String,
-    /// What the loser did, if it forfeited.
+    /// What a player did, if it forfeited.
     pub forfeit: Option<String>,
+    /// A (0) or B (1), if it ran out of time and still drew, because the other could not have mated.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub spared: Option<usize>,
     /// What A and B used.
     pub usage: [Usage; 2],
 }
@@ -93,6 +108,11 @@ impl Game {
             GameResult::Draw => 0.5,
             result => f64::from((result == GameResult::White) == (self.a_is_white == (player == 0))),
         }
+    }
+
+    /// Whether A (0) or B (1) forfeited, even if that left a draw.
+    pub(crate) fn is_forfeit_of(&self, player: usize) -> bool {
+        self.forfeit.is_some() && (self.points(player) == 0.0 || self.spared == Some(player))
     }
 
     pub(crate) fn plies(&self) -> usize {

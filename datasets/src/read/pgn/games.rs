@@ -31,12 +31,20 @@ struct CurrentGame {
     failed: bool,
 }
 
+/// One position of a game.
+#[derive(Clone, Copy)]
+pub(super) struct Step {
+    pub(super) line: u64,
+    pub(super) position: Position,
+    pub(super) is_first: bool,
+}
+
 #[derive(Default)]
 pub(super) struct Games {
     current: CurrentGame,
-    positions: Vec<(u64, Position)>,
-    /// The positions of finished games, with their lines.
-    pub(super) ready: VecDeque<(u64, Position)>,
+    positions: Vec<Step>,
+    /// The positions of finished games.
+    pub(super) ready: VecDeque<Step>,
     /// The fault of a finished game that has only a FEN tag.
     pub(super) bad_setup: Option<Problem>,
     spelling: String,
@@ -123,7 +131,7 @@ impl Games {
                 game.play(legal.ok_or_else(|| Problem::at(line, words::illegal(game, san)))?);
             }
         }
-        self.positions.push((line, game.position()));
+        self.positions.push(Step { line, position: game.position(), is_first: self.positions.is_empty() });
         Ok(())
     }
 
@@ -134,7 +142,7 @@ impl Games {
             _ if !self.positions.is_empty() => self.ready.extend(&self.positions),
             // Opening books and collections of problems hold such games.
             CurrentGame { fen: Some((line, fen)), .. } => match tagged(line, &fen) {
-                Ok(position) => self.ready.push_back((line, position)),
+                Ok(position) => self.ready.push_back(Step { line, position, is_first: true }),
                 Err(problem) => self.bad_setup = Some(problem),
             },
             CurrentGame { first_tag, .. } => self.remarks.moveless += u64::from(first_tag.is_some()),

@@ -14,7 +14,7 @@ use super::scanner::Scanner;
 use super::{Parser, Problem, Remarks};
 use crate::Record;
 pub(super) use boundary::last_game_start;
-use games::Games;
+use games::{Games, Step};
 pub(super) use setup::game_from;
 use tokens::{Token, Tokens};
 pub(super) use words::{illegal, legal_move};
@@ -46,7 +46,7 @@ impl Pgn {
 impl Parser for Pgn {
     fn advance(&mut self, record: &mut Record) -> Result<bool, Problem> {
         loop {
-            if let Some((line, position)) = self.games.ready.pop_front() {
+            if let Some(Step { line, position, .. }) = self.games.ready.pop_front() {
                 record.set_position(line, position, &[]);
                 return Ok(true);
             }
@@ -66,6 +66,10 @@ impl Parser for Pgn {
                 }
             }
         }
+    }
+
+    fn game_goes_on(&self) -> bool {
+        self.games.ready.front().is_some_and(|step| !step.is_first)
     }
 
     fn remarks(&self) -> Remarks {

@@ -37,6 +37,7 @@ fn stockfish_plays_with_its_options_from_a_file_of_openings() {
     scratch.refused(&words(&format!("{start} --games 6")), &["book.pgn", "2 different openings"]);
     scratch.refused(&words(&format!("{start} --games 4 --option-b UCI_Elo=15")), &["stockfish", "from 13"]);
     scratch.refused(&words(&format!("{start} --games 4 --option-b Elo=1500")), &["no option", "UCI_Elo"]);
+    scratch.refused(&words(&format!("{start} --games 4 --option-b UCI_Elo=1500")), &["UCI_LimitStrength=true"]);
     scratch.ok(&words(&format!("{start} --games 4 --option-b Hash=2")));
     let rows = scratch.csv("run/games.csv");
     assert_eq!(rows.iter().map(|row| &*row["result"]).collect::<Vec<_>>(), ["0-1", "0-1", "1-0", "1-0"]);
@@ -51,13 +52,35 @@ fn a_match_that_makes_no_sense_is_refused_before_any_game() {
     scratch.write("over.fen", "8/8/8/3k4/8/8/8/R3K3 w - - 0 1\n7k/5Q2/6K1/8/8/8/8/8 b - - 0 1\n");
     for (more, cause) in [
         ("--games 3", "even number"),
-        ("--games 102", "at most 100 games"),
+        ("--games 4002", "at most 4000 games"),
+        ("--first-opening 2001", "lower --first-opening"),
+        ("--sprt 5,0", "the lower first"),
+        ("--mcu atmega2560", "no effect"),
         ("--movetime 0", "0.001 to 3600"),
         ("--games 4 --openings over.fen", "over.fen, line 2: the game is over"),
         ("--games 2", "true (A) cannot play: its process ended"),
     ] {
         scratch.refused(&words(&format!("match uci:true uci:true {more}")), &[cause]);
     }
+}
+
+#[test]
+fn running_out_of_time_is_a_draw_against_a_side_that_cannot_mate() {
+    let scratch = with_hex();
+    let slow = "void setup() { Serial.begin(57600); }\nvoid loop() {\n String line = Serial.readStringUntil('\\n');\n\
+                if (line == \"uci\") Serial.println(\"uciok\");\n if (line == \"isready\") Serial.println(\"readyok\");\n\
+                if (line.startsWith(\"go\")) { delay(200); Serial.println(\"bestmove a1a2\"); }\n}\n";
+    scratch.write("slow.ino", slow);
+    scratch.write("queen.fen", "7k/8/8/8/8/8/8/K1Q5 w - - 0 1\n");
+    let ran = scratch.ok(&words("match slow.ino chess.hex --games 2 --movetime 0.05 --openings queen.fen --out run"));
+    let rows = scratch.csv("run/games.csv");
+    assert_eq!(
+        [0, 1].map(|game| format!("{} {}", rows[game]["result"], rows[game]["termination"])),
+        ["1/2-1/2 time", "1-0 time"]
+    );
+    assert_eq!(scratch.read("run/games.pgn").matches("[Termination \"time forfeit\"]").count(), 2);
+    assert_eq!(scratch.csv("run/match.csv")[0]["forfeits"], "2");
+    assert!(format!("{ran:?}").contains("slow drew"), "{ran:?}");
 }
 
 /// The stored match, made 40 games long, with A winning so many and losing the rest.

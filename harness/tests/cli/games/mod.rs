@@ -1,5 +1,7 @@
 //! `play`, `match` and `sketch`.
 
+mod engines;
+mod libraries;
 mod matches;
 mod play;
 

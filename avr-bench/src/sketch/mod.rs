@@ -1,9 +1,17 @@
 //! Builds an Arduino sketch with arduino-builder and the real Arduino core.
+//!
+//! `libraries` finds the libraries that it needs, and `headers` makes its `#include` lines work as they are.
+
+mod headers;
+mod libraries;
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
+use std::{fs, io};
+
+pub use libraries::Libraries;
+use libraries::Library;
 
 use crate::compile::{Sources, rule_macros};
 use crate::profile::Loaded;
@@ -20,15 +28,29 @@ const RECIPES: &str = "/usr/share/arduino-builder";
 const BUILD: &str = r#"cd sketch && mkdir .build && "$@" -build-path "$PWD/.build" "$0" >&2 &&
     mv .build/*.elf ../firmware.elf && rm -r .build"#;
 
-/// The files of a sketch, by their paths inside its folder.
+/// Files, by their paths inside a folder.
+pub(crate) type Files = Vec<(PathBuf, Vec<u8>)>;
+
 #[derive(Clone, Debug)]
 pub(crate) struct Sketch {
-    pub(crate) files: Vec<(PathBuf, Vec<u8>)>,
+    files: Files,
     /// The tab that comes first.
-    pub(crate) main: PathBuf,
+    main: PathBuf,
+    libraries: Vec<Library>,
 }
 
 impl Sketch {
+    pub(crate) fn new(mut files: Files, main: PathBuf) -> Self {
+        files.retain(|(name, _)| !headers::is_aside(name));
+        Self { files, main, libraries: Vec::new() }
+    }
+
+    /// Reads the libraries that it may need. `folder` is where it was found.
+    pub(crate) fn find_libraries(&mut self, libraries: &Libraries, folder: &Path) -> Result<(), Error> {
+        self.libraries = libraries.read_for(&self.files, folder)?;
+        Ok(())
+    }
+
     /// As [`Sketch::build`], with the options and the macros for the rules, and with a function that the sketch need
     /// not call.
     pub(crate) fn build_function(
@@ -44,7 +66,7 @@ impl Sketch {
         if !files.iter().any(|(name, _)| name == Path::new(chess::HEADER.0)) {
             files.push((chess::HEADER.0.into(), chess::HEADER.1.into()));
         }
-        let sketch = Self { files, main: self.main.clone() };
+        let sketch = Self { files, main: self.main.clone(), libraries: self.libraries.clone() };
         let elf = sketch.build(config.chip, &flags, &symbols::spellings(function), config.launcher)?;
         let own_names = sketch.own_names();
         Ok(elf.and_then(|elf| Ok(Loaded { own_names, ..Loaded::new(elf, sketch.files, config.chip)? })))
@@ -65,13 +87,7 @@ impl Sketch {
         };
         let builder = builder()?;
         let folder = scratch_folder()?;
-        for (name, bytes) in &self.files {
-            // The builder wants the first tab to bear its folder's name, and fails on some characters in it.
-            let name = if *name == self.main { Path::new(self.build_name()) } else { name };
-            let path = folder.path().join("sketch").join(name);
-            fs::create_dir_all(path.parent().unwrap_or(folder.path()))?;
-            fs::write(path, bytes)?;
-        }
+        let flags = &[flags, &self.write_to(folder.path())?].concat();
         // The builder splits a preference at spaces and expands braces in it, so avr-gcc reads the flags from files.
         let libraries = flags.iter().filter(|flag| flag.starts_with("-l"));
         fs::write(folder.path().join("flags"), response_file(flags))?;
@@ -91,6 +107,9 @@ impl Sketch {
         let mut args = vec!["-c".into(), BUILD.into(), self.build_name().into(), builder.into_os_string()];
         let options = ["-compile", "-hardware", CORE, "-hardware", RECIPES, "-tools", "/usr/bin", "-fqbn", &board];
         args.extend(options.map(Into::into));
+        if !self.libraries.is_empty() {
+            args.extend(["-libraries", "../sketchbook"].map(Into::into));
+        }
         if flags.iter().any(|flag| is_about_warnings(flag)) {
             // Otherwise the builder adds -w, which overrides every such flag.
             args.extend(["-warnings", "default"].map(Into::into));
@@ -103,8 +122,37 @@ impl Sketch {
             return Ok(Ok(fs::read(folder.path().join("firmware.elf"))?));
         }
         let log = finished.log.replace(&format!("sketch/{}", self.build_name()), &self.main.to_string_lossy());
+        let message = match headers::missing(&log) {
+            Some(header) => format!(
+                "it includes {header}, which no library has; install that library in the Arduino sketchbook, name its \
+                 folder with --libraries, or copy it into the sketch's src folder"
+            ),
+            None => format!("it does not build for the {chip}"),
+        };
         let log = log[..log.floor_char_boundary(LONGEST_LOG)].trim_end().to_owned();
-        Ok(Err(Failure { log, ..FailureKind::BuildFailed.because(format!("it does not build for the {chip}")) }))
+        Ok(Err(Failure { log, ..FailureKind::BuildFailed.because(message) }))
+    }
+
+    /// Writes all that the builder reads, and gives the flags with which the compiler finds the headers.
+    fn write_to(&self, folder: &Path) -> io::Result<Vec<String>> {
+        let write = |path: PathBuf, bytes: &[u8]| {
+            let path = folder.join(path);
+            fs::create_dir_all(path.parent().unwrap_or(folder))?;
+            fs::write(path, bytes)
+        };
+        for (name, bytes) in &self.files {
+            // The builder wants the first tab to bear its folder's name, and fails on some characters in it.
+            let name = if *name == self.main { Path::new(self.build_name()) } else { name };
+            write(Path::new("sketch").join(name), bytes)?;
+        }
+        let mut sources = vec![&self.files];
+        for Library { name, files } in &self.libraries {
+            files.iter().try_for_each(|(file, bytes)| write(Path::new("sketchbook").join(name).join(file), bytes))?;
+            sources.push(files);
+        }
+        let forwarders = headers::forwarders(&sources, &core_folder());
+        forwarders.iter().try_for_each(|(name, bytes)| write(Path::new("forwarders").join(name), bytes))?;
+        Ok(vec!["-I../forwarders".to_owned()])
     }
 
     /// The name of each file, by the end of the path under which it is compiled. The builder compiles the tabs in
