@@ -14,8 +14,7 @@ static struct instruction illegal(uint16_t opcode)
 
 static struct instruction skip_over(uint16_t next)
 {
-    int two_words = (next & 0xfc0f) == 0x9000 || (next & 0xfe0c) == 0x940c;
-    return is(two_words ? PLAIN : SKIP, 0, 0);
+    return is(has_two_words(next) ? PLAIN : SKIP, 0, 0);
 }
 
 /* Moving a pointer's own register while the pointer steps has no defined result on the chip. */

@@ -39,6 +39,7 @@ enum fault {
     RESET,
     BAD_REPORT,
     STUCK,
+    NOT_SIMULATED,
 };
 
 struct instruction {
@@ -54,6 +55,12 @@ struct features {
     uint8_t has_elpm;
     uint8_t return_address_bytes;
 };
+
+/* lds, sts, jmp and call. */
+static inline int has_two_words(uint16_t opcode)
+{
+    return (opcode & 0xfc0f) == 0x9000 || (opcode & 0xfe0c) == 0x940c;
+}
 
 struct instruction decode(uint16_t opcode, uint16_t next, struct features chip);
 

@@ -244,7 +244,7 @@ enum fault machine_run(struct machine *machine, uint32_t stop, uint64_t budget)
         const uint64_t before = avr->cycle;
         const uint32_t word = avr->pc / 2;
         const struct instruction instruction = machine->program[word];
-        uint32_t next;
+        uint32_t next = 0;
         enum fault fault = step(machine, instruction, &next);
         /* The return of `report` is no part of the program, so its caller pays for it. */
         machine->cycles_at[instruction.kind == REPORT ? previous / 2 : word] += avr->cycle - before;

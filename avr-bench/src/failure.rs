@@ -43,6 +43,8 @@ pub enum FailureKind {
     DamagedHex,
     /// Whole firmware stopped for good, or its watchdog reset it.
     Halted,
+    /// Whole firmware used a part of the chip that the simulator lacks. That is no fault of the firmware.
+    NotSimulated,
 }
 
 impl FailureKind {
@@ -77,6 +79,7 @@ impl FailureKind {
             Self::ToolFailed => ("tool-failed", "The tools fail on it, though they work on other firmware."),
             Self::DamagedHex => ("damaged-hex", "Its .hex file is cut short or damaged."),
             Self::Halted => ("halted", "It stopped for good, or was reset."),
+            Self::NotSimulated => ("not-simulated", "It used a part of the chip that is not simulated."),
         }
     }
 

@@ -159,7 +159,7 @@ mod tests {
         let output = Command::new("cc")
             .current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/runner"))
             .args(["-std=gnu11", "-fsyntax-only", "-Wall", "-Wextra", "-Werror", "decode.c", "machine.c", "main.c"])
-            .args(["whole/direct.c", "whole/guard.c", "whole/main.c"])
+            .args(crate::whole::RUNNER.iter().map(|(name, _)| name).filter(|name| name.ends_with(".c")))
             .args(flags.split_whitespace())
             .output()
             .unwrap();

@@ -9,7 +9,8 @@
 
 void direct_begin(const struct machine *machine);
 
-/* Runs up to the cycle `until`, or to an instruction that it must leave. Returns whether it ran any. */
-int direct_run(struct machine *machine, uint64_t until);
+/* Runs up to the cycle `until`, or to an instruction that it must leave. Returns whether it ran any. While an interrupt
+   is waiting, it runs only as long as interrupts are off. */
+int direct_run(struct machine *machine, uint64_t until, int is_interrupt_waiting);
 
 #endif

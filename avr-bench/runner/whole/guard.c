@@ -5,25 +5,16 @@
 #include <sim_core.h>
 
 #include "direct.h"
+#include "peripherals/io.h"
 
-enum { RETI = 0x9518, SBRC = 0xfc00, FILLER = 0xa5 };
+enum { RETI = 0x9518, FILLER = 0xa5, FIRST_IO = 0x20, RAMPZ = 0x5b, VECTOR_BYTES = 4 };
+
+/* The bits of an opcode that tell cbi, sbic, sbi and sbis apart. */
+enum { SKIPS = 0x100, WANTS_ONE = 0x200 };
 
 static uint16_t word_at(const uint8_t *bytes, uint32_t address)
 {
     return bytes[address] | bytes[address + 1] << 8;
-}
-
-static struct instruction permitted(const avr_t *avr, uint32_t pc, struct instruction instruction)
-{
-    const uint16_t opcode = word_at(avr->flash, pc);
-    const int skips_on_pin = (opcode & 0xfd00) == 0x9900; /* sbic and sbis */
-    if (opcode == RETI)
-        return (struct instruction){.kind = RETURN, .operand = avr->address_size};
-    if (skips_on_pin)
-        return decode(SBRC, word_at(avr->flash, pc + 2), (struct features){0});
-    if (instruction.operand == INTERRUPTS || instruction.operand == PERIPHERAL || instruction.operand == WATCHDOG)
-        return (struct instruction){.kind = PLAIN};
-    return instruction;
 }
 
 void guard_begin(struct machine *machine, uint32_t ram_start, uint32_t static_bytes)
@@ -34,9 +25,8 @@ void guard_begin(struct machine *machine, uint32_t ram_start, uint32_t static_by
     machine->ram = (struct ram_map){
         .start = ram_start, .heap_end = ram_start + static_bytes, .stack_low = end, .stack_end = end,
     };
-    for (uint32_t pc = 0; pc < machine->program_bytes; pc += 2)
-        if (machine->program[pc / 2].kind == FORBIDDEN)
-            machine->program[pc / 2] = permitted(avr, pc, machine->program[pc / 2]);
+    /* To simavr, every I/O register is now plain memory. */
+    memset(avr->io, 0, sizeof avr->io);
     direct_begin(machine);
 }
 
@@ -75,6 +65,66 @@ static inline uint16_t target(const avr_t *avr, struct instruction instruction)
     return (instruction.operand ? word_at(avr->data, instruction.operand) : 0) + instruction.offset;
 }
 
+/* RAMPZ, EIND, the stack pointer and SREG belong to the processor. */
+static int is_peripheral(const struct machine *machine, uint32_t address)
+{
+    return address >= FIRST_IO && address < machine->ram.start && (address < RAMPZ || address > R_SREG);
+}
+
+static uint32_t use_one_bit(struct machine *machine, uint16_t address)
+{
+    avr_t *avr = machine->avr;
+    const uint16_t opcode = word_at(avr->flash, avr->pc), following = word_at(avr->flash, avr->pc + 2);
+    const uint8_t mask = 1 << (opcode & 7);
+    if (!(opcode & SKIPS)) {
+        io_write_bit(address, mask, opcode & WANTS_ONE);
+        avr->cycle += 2;
+        return avr->pc + 2;
+    }
+    const int skips = !(io_read(address) & mask) == !(opcode & WANTS_ONE);
+    const unsigned words = !skips ? 1 : has_two_words(following) ? 3 : 2;
+    avr->cycle += words;
+    return avr->pc + 2 * words;
+}
+
+/* Runs an instruction that a single function may not use. */
+static enum fault step_forbidden(struct machine *machine, struct progress *progress, struct instruction instruction,
+                                 uint32_t *next)
+{
+    avr_t *avr = machine->avr;
+    const uint32_t popped = word_at(avr->data, R_SPL) + avr->address_size;
+    switch (instruction.operand) {
+    case INTERRUPTS:
+        if (word_at(avr->flash, avr->pc) == RETI) {
+            if (popped > avr->ramend)
+                return fail(machine, OUTSIDE_RAM, popped);
+            progress->holds_interrupts = 1;
+        }
+        *next = avr_run_one(avr);
+        return NO_FAULT;
+    case PERIPHERAL:
+        *next = use_one_bit(machine, instruction.offset);
+        return NO_FAULT;
+    case WATCHDOG:
+        io_reset_watchdog();
+        break;
+    case SLEEP:
+        if (io_may_sleep() && !avr->sreg[S_I])
+            return STUCK;
+        if ((progress->is_asleep = io_may_sleep()))
+            progress->start_up = io_sleep();
+        break;
+    case SELF_PROGRAMMING:
+        not_simulated("writing to flash (spm)");
+        break;
+    default:
+        return fail(machine, instruction.operand, instruction.offset);
+    }
+    avr->cycle++;
+    *next = avr->pc + 2;
+    return NO_FAULT;
+}
+
 /* Runs one instruction, unless it is at fault, and gives the address of the next. */
 static inline enum fault step(struct machine *machine, struct progress *progress, struct instruction instruction,
                               uint32_t *next)
@@ -86,6 +136,8 @@ static inline enum fault step(struct machine *machine, struct progress *progress
     case LOAD:
         if ((address = target(avr, instruction)) > avr->ramend)
             return fail(machine, OUTSIDE_RAM, address);
+        if (is_peripheral(machine, address))
+            avr->data[address] = io_read(address);
         break;
     case STORE:
         if ((address = target(avr, instruction)) > avr->ramend)
@@ -93,6 +145,8 @@ static inline enum fault step(struct machine *machine, struct progress *progress
         if (address >= machine->ram.start && (fault = check_stack(machine, 0)))
             return fault;
         *next = avr_run_one(avr);
+        if (is_peripheral(machine, address))
+            io_write(address, avr->data[address]);
         if (address >= machine->ram.heap_end)
             claim(machine, address);
         return NO_FAULT;
@@ -124,72 +178,75 @@ static inline enum fault step(struct machine *machine, struct progress *progress
         fault = avr->sreg[S_I] ? NO_FAULT : STUCK;
         break;
     case FORBIDDEN:
-        if (instruction.operand != SLEEP)
-            return fail(machine, instruction.operand, instruction.offset);
-        fault = avr->sreg[S_I] ? NO_FAULT : STUCK;
-        break;
+        return step_forbidden(machine, progress, instruction, next);
     }
     if (!fault)
         *next = avr_run_one(avr);
     return fault;
 }
 
-static enum fault run_in_simavr(struct machine *machine, struct progress *progress)
+static enum fault run_one(struct machine *machine, struct progress *progress)
 {
+    avr_t *avr = machine->avr;
     uint32_t next = 0;
-    const enum fault fault = step(machine, progress, machine->program[machine->avr->pc / 2], &next);
-    if (fault)
-        return fault;
+    io_catch_up(avr->cycle);
+    progress->holds_interrupts = !avr->sreg[S_I];
+    const enum fault fault = step(machine, progress, machine->program[avr->pc / 2], &next);
+    if (fault || signals.fault)
+        return fault ? fault : signals.fault;
     if (next == 0 || next >= machine->program_bytes)
         return fail(machine, next ? OUTSIDE_PROGRAM : RESET, next);
-    machine->avr->pc = next;
+    avr->pc = next;
+    avr->cycle += signals.stall;
+    signals.stall = 0;
     return NO_FAULT;
 }
 
-static uint64_t next_timer(const avr_t *avr)
-{
-    return avr->cycle_timers.timer ? avr->cycle_timers.timer->when : UINT64_MAX;
-}
-
-static enum fault serve_interrupts(struct machine *machine)
+/* It costs as much as a return, and twice that from sleep. */
+static enum fault enter_interrupt(struct machine *machine, struct progress *progress)
 {
     avr_t *avr = machine->avr;
-    const uint32_t sp = word_at(avr->data, R_SPL);
-    /* Half of a new stack pointer may point anywhere, and simavr must not push there. */
-    if (avr->interrupt_state > 0 && (sp > avr->ramend || sp < machine->ram.start))
-        return fail(machine, STACK_OVERFLOW, machine->ram.heap_end);
-    const uint32_t pc = avr->pc;
-    avr_service_interrupts(avr);
-    if (avr->pc == pc)
-        return NO_FAULT;
-    return avr->pc >= machine->program_bytes ? fail(machine, OUTSIDE_PROGRAM, avr->pc) : check_stack(machine, 0);
+    const unsigned cycles = 2 + avr->address_size;
+    if (progress->is_asleep) {
+        progress->is_asleep = 0;
+        progress->slept += progress->start_up;
+        io_catch_up(avr->cycle += progress->start_up);
+        io_wake();
+        avr->cycle += cycles;
+    }
+    io_catch_up(avr->cycle);
+    const uint32_t handler = signals.vector * VECTOR_BYTES;
+    const enum fault fault = check_stack(machine, avr->address_size);
+    if (fault || handler >= machine->program_bytes)
+        return fault ? fault : fail(machine, OUTSIDE_PROGRAM, handler);
+    io_take_interrupt();
+    _avr_push_addr(avr, avr->pc);
+    avr->sreg[S_I] = 0;
+    avr->pc = handler;
+    avr->cycle += cycles;
+    return NO_FAULT;
 }
 
 enum fault guard_run(struct machine *machine, struct progress *progress)
 {
     avr_t *avr = machine->avr;
-    const avr_run_t usual_run = avr->run;
     enum fault fault;
     while (avr->cycle < progress->until) {
-        const uint64_t event = next_timer(avr) < progress->until ? next_timer(avr) : progress->until;
-        if (avr->state == cpu_Running) {
-            const int has_run = !avr->interrupt_state && direct_run(machine, event);
-            if (!has_run && (fault = run_in_simavr(machine, progress)))
-                return fault;
-        } else if (avr->state == cpu_Sleeping) {
-            const uint64_t cycles = event > avr->cycle && !avr->interrupt_state ? event - avr->cycle : 1;
+        const uint64_t event = signals.due < progress->until ? signals.due : progress->until;
+        if (progress->is_asleep) {
+            const uint64_t cycles = event > avr->cycle ? event - avr->cycle : 0;
             avr->cycle += cycles;
             progress->slept += cycles;
-        } else {
-            return STUCK;
+        } else if (direct_run(machine, event, signals.vector != 0)) {
+            progress->holds_interrupts = 0;
+        } else if ((fault = run_one(machine, progress))) {
+            return fault;
         }
-        if (avr->cycle >= next_timer(avr)) {
-            avr_cycle_timer_process(avr);
-            /* The watchdog asks for a reset by replacing this function. */
-            if (avr->run != usual_run)
-                return WATCHDOG;
-        }
-        if (avr->interrupt_state && (fault = serve_interrupts(machine)))
+        io_catch_up(avr->cycle);
+        if (signals.fault)
+            return signals.fault;
+        const int is_interrupted = signals.vector && avr->sreg[S_I] && !progress->holds_interrupts;
+        if (is_interrupted && (fault = enter_interrupt(machine, progress)))
             return fault;
     }
     return NO_FAULT;

@@ -9,9 +9,12 @@ struct progress {
     uint64_t slept;        /* the cycles spent asleep */
     uint32_t static_bytes; /* the RAM that start-up filled before its first call */
     int has_called;
+    int holds_interrupts;  /* after they are enabled, one more instruction runs first */
+    int is_asleep;
+    unsigned start_up;     /* the cycles that its clocks need to start after this sleep */
 };
 
-/* Permits what a single function may not do, and marks the first `static_bytes` of RAM as taken. */
+/* Disconnects simavr's peripherals, and marks the first `static_bytes` of RAM as taken. */
 void guard_begin(struct machine *machine, uint32_t ram_start, uint32_t static_bytes);
 
 /* After a fault, the program counter is at the instruction to blame. */

@@ -3,11 +3,12 @@
 use std::time::Duration;
 
 use super::{Termination, Trouble, Usage};
-use crate::FailureKind;
 use crate::whole::{Device, HERTZ};
+use crate::{Error, FailureKind};
 
 /// Longer lines are cut into pieces, so that endless output takes no more memory than this.
 pub(super) const LONGEST_LINE: usize = 4096;
+const NO_FORFEIT: &str = "no game is lost for that, but the match needs a build that does without it";
 const NANOSECONDS: u128 = 1_000_000_000;
 
 pub(super) trait Link {
@@ -58,9 +59,11 @@ impl Link for Serial {
         while self.device.cycle() < last_cycle {
             let slice = self.device.run(last_cycle - self.device.cycle())?;
             if let Some(fault) = slice.fault {
-                let overflowed = fault.kind == FailureKind::StackOverflow;
-                let termination = if overflowed { Termination::StackOverflow } else { Termination::Crash };
-                return Err(termination.because(fault.to_string()));
+                return Err(match fault.kind {
+                    FailureKind::NotSimulated => Error::Unsupported(format!("{fault}; {NO_FORFEIT}")).into(),
+                    FailureKind::StackOverflow => Termination::StackOverflow.because(fault.to_string()),
+                    _ => Termination::Crash.because(fault.to_string()),
+                });
             }
             self.line.extend(slice.output);
             if self.line.ends_with(b"\n") || self.line.len() >= LONGEST_LINE {

@@ -16,20 +16,25 @@ use crate::runner::{build_runner, simavr_version};
 use crate::toolchain::scratch_folder;
 use crate::{Error, Failure, FailureKind, Finished, Launch, Launcher, protocol};
 
-const RUNNER: [(&str, &str); 5] = [
-    ("whole/direct.h", include_str!("../../runner/whole/direct.h")),
-    ("whole/direct.c", include_str!("../../runner/whole/direct.c")),
-    ("whole/guard.h", include_str!("../../runner/whole/guard.h")),
-    ("whole/guard.c", include_str!("../../runner/whole/guard.c")),
-    ("whole/main.c", include_str!("../../runner/whole/main.c")),
-];
+macro_rules! sources {
+    ($($name:literal)*) => {
+        &[$((concat!("whole/", $name), include_str!(concat!("../../runner/whole/", $name))),)*]
+    };
+}
+
+pub(crate) const RUNNER: &[(&str, &str)] = sources! {
+    "direct.c" "direct.h" "guard.c" "guard.h" "main.c"
+    "peripherals/analog.c" "peripherals/buses.c" "peripherals/chip.c" "peripherals/chip.h" "peripherals/eeprom.c"
+    "peripherals/io.c" "peripherals/io.h" "peripherals/pins.c" "peripherals/serial.c" "peripherals/timers.c"
+    "peripherals/unit.h" "peripherals/watchdog.c"
+};
 
 /// A person may leave a game for days. Each request has its own limit in cycles.
 const TIME_LIMIT: Duration = Duration::from_secs(30 * 24 * 3600);
 /// The most input that the runner holds at once. With a request's header, it fits the smallest pipe.
 const WINDOW: usize = 4000;
 /// The most bytes or edges in one reply.
-const LONGEST_REPLY: u64 = 1024;
+const LONGEST_REPLY: u64 = 1 << 16;
 
 /// The program around libsimavr that runs whole firmware.
 pub struct Simulator {
@@ -79,15 +84,17 @@ pub struct Edge {
 impl Simulator {
     /// Compiles the runner, which takes a moment. Fails with [`Error::MissingTool`].
     pub fn open() -> Result<Self, Error> {
-        Self::from_files(&RUNNER)
+        Self::from_files(RUNNER)
     }
 
     /// A slower one, which leaves every instruction to simavr. It must give the same output at the same cycles.
     pub fn open_reference() -> Result<Self, Error> {
         let no_shortcut = "#include \"direct.h\"
             void direct_begin(const struct machine *machine) {}
-            int direct_run(struct machine *machine, uint64_t until) { return 0; }";
-        Self::from_files(&RUNNER.map(|(name, text)| (name, if name == "whole/direct.c" { no_shortcut } else { text })))
+            int direct_run(struct machine *machine, uint64_t until, int is_waiting) { return 0; }";
+        let files =
+            RUNNER.iter().map(|&(name, text)| (name, if name == "whole/direct.c" { no_shortcut } else { text }));
+        Self::from_files(&files.collect::<Vec<_>>())
     }
 
     fn from_files(files: &[(&str, &str)]) -> Result<Self, Error> {
@@ -131,7 +138,7 @@ impl Simulator {
             stack_bytes: 0,
             _folders: folders,
         };
-        let numbers = [HERTZ, image.chip.ram_start().into(), image.static_ram_bytes.into(), watches_pins.into()];
+        let numbers = [image.chip.ram_start().into(), image.static_ram_bytes.into(), watches_pins.into()];
         device.request(&numbers, &image.flash).map_err(|error| device.explain(&error))?;
         Ok(device)
     }
@@ -196,8 +203,9 @@ impl Device {
     }
 
     fn reply(&mut self) -> io::Result<Slice> {
-        let [cycle, slept, fault, address, detail, variables, stack, in_transit, bytes, edges] = self.numbers()?;
-        if bytes.max(edges) > LONGEST_REPLY {
+        let [cycle, slept, fault, address, detail, variables, stack, in_transit, bytes, edges, missing] =
+            self.numbers()?;
+        if bytes.max(edges).max(missing) > LONGEST_REPLY {
             return Err(io::ErrorKind::InvalidData.into());
         }
         (self.cycle, self.in_transit, self.stack_bytes) = (cycle, in_transit as usize, stack as u32);
@@ -208,14 +216,18 @@ impl Device {
         self.replies.read_exact(&mut output)?;
         let edge = |[cycle, port, high]: [u64; 3]| Edge { cycle, port: char::from(port as u8), high: high as u8 };
         let edges = (0..edges).map(|_| self.numbers().map(edge)).collect::<io::Result<_>>()?;
-        Ok(Slice { output, edges, slept, fault: self.failure(fault, address as u32, detail as u32) })
+        let mut missing = vec![0; missing as usize];
+        self.replies.read_exact(&mut missing)?;
+        let fault = self.failure(fault, address as u32, detail as u32, &String::from_utf8_lossy(&missing));
+        Ok(Slice { output, edges, slept, fault })
     }
 
     /// The numbers are those of `enum fault` in `runner/decode.h`.
-    fn failure(&self, fault: u64, address: u32, detail: u32) -> Option<Failure> {
+    fn failure(&self, fault: u64, address: u32, detail: u32, missing: &str) -> Option<Failure> {
         let (kind, message) = match fault {
             12 => (FailureKind::Halted, "the watchdog timer reset it".to_owned()),
             18 => (FailureKind::Halted, "it stopped for good, with interrupts off".to_owned()),
+            19 => (FailureKind::NotSimulated, format!("not simulated: {missing}")),
             _ => protocol::describe(fault, detail, 0)?,
         };
         let function = self.image.symbols.as_ref().map(|symbols| symbols.function_at(address));

@@ -20,6 +20,8 @@ mod device;
 mod image;
 mod player;
 
+#[cfg(test)]
+pub(crate) use device::RUNNER;
 pub use device::{Device, Edge, Simulator, Slice};
 pub use image::Image;
 pub use player::{player, player_files};

@@ -46,6 +46,15 @@ fn each_fault_of_firmware_forfeits_with_its_reason() {
 }
 
 #[test]
+fn a_part_that_is_not_simulated_stops_the_game_and_is_no_forfeit() {
+    let player = on_chip(&WAYWARD).with_options(vec![("Fault".into(), "external".into())]);
+    let opening = Opening::from_fen("7k/8/8/8/8/8/8/K1Q5 b - - 0 1").unwrap();
+    let stop = game::play([&player; 2], &opening, Duration::from_millis(100)).unwrap_err();
+    assert_eq!(stop.side, 1);
+    assert!(stop.error.to_string().contains("not simulated: the external clock of timer 1"), "{stop:?}");
+}
+
+#[test]
 fn a_player_may_be_given_longer_to_take_in_a_position() {
     let late = on_chip(&WAYWARD).with_options(vec![("Fault".into(), "late".into())]);
     assert!(as_white(&late.with_setup_time(Duration::from_secs(7))).reason.contains("a1a8"));

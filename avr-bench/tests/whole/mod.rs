@@ -2,6 +2,7 @@
 
 mod forfeits;
 mod functions;
+mod peripherals;
 mod player;
 mod simulator;
 
@@ -10,6 +11,7 @@ use std::sync::{Arc, LazyLock};
 
 use boardjudge_avr_bench::whole::{self, Device, HERTZ, Image, Simulator};
 use boardjudge_avr_bench::{Chip, Direct, Firmware};
+use ihex::Record;
 
 static SIMULATOR: LazyLock<Arc<Simulator>> = LazyLock::new(|| Arc::new(Simulator::open().unwrap()));
 static UNO_PLAYER: LazyLock<Image> = LazyLock::new(|| build(&whole::player(), Chip::Atmega328p));
@@ -19,6 +21,14 @@ static WAYWARD: LazyLock<Image> =
 
 fn build(firmware: &Firmware, chip: Chip) -> Image {
     Image::build(firmware, chip, &Direct).unwrap().unwrap()
+}
+
+fn image_of(words: &[u16], chip: Chip) -> Image {
+    let bytes: Vec<u8> = words.iter().copied().flat_map(u16::to_le_bytes).collect();
+    let data =
+        (0..).step_by(16).zip(bytes.chunks(16)).map(|(offset, bytes)| Record::Data { offset, value: bytes.into() });
+    let hex = ihex::create_object_file_representation(&data.chain([Record::EndOfFile]).collect::<Vec<_>>());
+    Image::from_hex(&hex.unwrap(), chip).unwrap()
 }
 
 /// A chip that has started, and said whatever it says first.

@@ -16,6 +16,7 @@ void go() {
     case 'w': *(volatile char *)0x5000 = 1; break;
     case 'n': ((void (*)())0)(); break;
     case 'h': cli(); sleep_mode(); break;
+    case 'e': TCCR1B = 7; break;
     case 'd': wdt_enable(WDTO_15MS); break;
     case 'o': Serial.println(descend(100)); break;
     case 'm': Serial.println(calloc(1000, 1) != NULL && descend(25)); break;
