@@ -2,7 +2,7 @@
   const figure = document.currentScript.previousElementSibling;
   const [board, choice, list] = ["svg", "select", "p"].map((tag) => figure.querySelector(tag));
   // Each position has its 64 squares from a8 to h1, and the two squares of the move that led to it.
-  let positions, shown;
+  let positions, shown, pause;
 
   const index = (name) => (8 - name[1]) * 8 + name.charCodeAt(0) - 97;
 
@@ -39,7 +39,7 @@
     list.scrollTop = (list.children[shown - 1]?.offsetTop ?? 0) - list.clientHeight / 2;
   }
 
-  function load() {
+  function load(shownPly) {
     const { fen, coordinates, san } = choice.selectedOptions[0].dataset;
     const fields = fen.split(" "), words = (text) => text.split(" ").filter(Boolean);
     const squares = [...fields[0].replace(/\d/g, (gap) => ".".repeat(gap)).replaceAll("/", "")];
@@ -50,19 +50,45 @@
     words(san).forEach((move, at) => {
       const button = document.createElement("button"), ply = first + at;
       button.textContent = (ply % 2 === 0 ? `${ply / 2}. ` : at ? "" : `${ply >> 1}… `) + move;
-      button.addEventListener("click", () => show(at + 1));
+      button.addEventListener("click", () => go(at + 1));
       list.append(button);
     });
-    show(Infinity);
+    show(shownPly);
   }
 
-  choice.addEventListener("change", load);
-  for (const button of figure.querySelectorAll("[data-step]")) {
-    button.addEventListener("click", () => show(shown + Number(button.dataset.step)));
+  // The address names the game and the ply, as in #game=2&ply=15.
+  function followAddress() {
+    const place = new URLSearchParams(location.hash.slice(1));
+    const game = choice.options[place.get("game") - 1];
+    if (game) game.selected = true;
+    if (game || !positions) load(/^\d+$/.test(place.get("ply")) ? Number(place.get("ply")) : Infinity);
   }
-  document.addEventListener("keydown", ({ key, target }) => {
-    const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
-    if (step && target !== choice) show(shown + step);
+
+  // Browsers limit how often the address may change, so it waits for a pause.
+  function updateAddress() {
+    clearTimeout(pause);
+    pause = setTimeout(() => history.replaceState(null, "", `#game=${choice.selectedIndex + 1}&ply=${shown}`), 100);
+  }
+
+  function go(ply) {
+    show(ply);
+    updateAddress();
+  }
+
+  choice.addEventListener("change", () => {
+    load(Infinity);
+    updateAddress();
   });
-  load();
+  for (const button of figure.querySelectorAll("[data-step]")) {
+    button.addEventListener("click", () => go(shown + Number(button.dataset.step)));
+  }
+  document.addEventListener("keydown", (event) => {
+    const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (!step || event.altKey || event.ctrlKey || event.metaKey || event.target.matches?.("input")) return;
+    // In the chooser, the key would otherwise pick another game.
+    event.preventDefault();
+    go(shown + step);
+  });
+  addEventListener("hashchange", followAddress);
+  followAddress();
 }

@@ -77,13 +77,15 @@ impl Referee {
         let own = pieces & board.colors(Color::index(side));
         let [knights, bishops, rooks, queens] =
             [Piece::Knight, Piece::Bishop, Piece::Rook, Piece::Queen].map(|piece| board.pieces(piece));
-        if own.len() == 1 && own.is_subset(knights) {
+        if own.is_empty() {
+            false
+        } else if own.len() == 1 && own.is_subset(knights) {
             // The king must be hemmed in by a piece of its own, and a queen there could always take the knight.
             !(pieces - own).is_subset(queens)
         } else if own.is_subset(bishops) {
             // A rook or a queen that hems the king in could always block the check.
             let on_one_colour = bishops.is_subset(BitBoard::DARK_SQUARES) || bishops.is_subset(BitBoard::LIGHT_SQUARES);
-            !own.is_empty() && !(on_one_colour && pieces.is_subset(bishops | rooks | queens))
+            !(on_one_colour && pieces.is_subset(bishops | rooks | queens))
         } else {
             true
         }

@@ -14,12 +14,16 @@ use boardjudge_avr_bench::whole::{Device, Edge, HERTZ};
 use boardjudge_reports::text::visible;
 use itertools::Itertools;
 
+use super::scoresheet::Scoresheet;
 use boardjudge_base::terminal;
 
 const SLICE: u64 = HERTZ / 100;
 /// How long a line of a file may keep a chip busy: one that sleeps when it is idle, and one that has never slept.
 const LONGEST_TASK: u64 = 600 * HERTZ;
 const UNSLEEPING_TASK: u64 = 2 * HERTZ;
+/// How long a sleeping chip is heard after a file's last line. A timer may still wake it: the watchdog's takes up to 8 s.
+const LAST_WORDS: u64 = 10 * HERTZ;
+const LONGEST_LINE: usize = 4096;
 
 pub(crate) struct Console {
     device: Device,
@@ -28,16 +32,27 @@ pub(crate) struct Console {
     is_muted: bool,
     has_slept: bool,
     line: Vec<u8>,
+    /// What has been printed of the present line.
+    heard: String,
+    scoresheet: Scoresheet,
     /// The pins of each port that are high.
     ports: BTreeMap<char, u8>,
 }
 
 impl Console {
-    pub(crate) fn run(device: Device, is_uci: bool) -> Result<()> {
-        let mut console =
-            Self { device, is_uci, is_muted: is_uci, has_slept: false, line: Vec::new(), ports: BTreeMap::new() };
-        if is_uci || io::stdin().is_terminal() { console.run_live() } else { console.run_script() }?;
-        console.print_line()
+    pub(crate) fn new(device: Device, is_uci: bool) -> Self {
+        let (line, heard, scoresheet, ports) = Default::default();
+        Self { device, is_uci, is_muted: is_uci, has_slept: false, line, heard, scoresheet, ports }
+    }
+
+    pub(crate) fn run(&mut self) -> Result<()> {
+        if self.is_uci || io::stdin().is_terminal() { self.run_live() } else { self.run_script() }?;
+        self.print_line()
+    }
+
+    /// The games that have been played.
+    pub(crate) fn pgn(&self) -> String {
+        self.scoresheet.all_pgn()
     }
 
     fn run_script(&mut self) -> Result<()> {
@@ -45,11 +60,15 @@ impl Console {
         for text in io::stdin().lock().split(b'\n') {
             let text = text?;
             for line in text.strip_suffix(b"\r").unwrap_or(&text).split(|&byte| byte == b'\r') {
-                if !self.send(line) {
+                if !self.send(line)? {
                     return Ok(());
                 }
                 self.settle(UNSLEEPING_TASK)?;
             }
+        }
+        let end = self.device.cycle() + LAST_WORDS;
+        while self.has_slept && !self.scoresheet.follows_a_player() && self.device.cycle() < end {
+            self.advance()?;
         }
         Ok(())
     }
@@ -62,11 +81,14 @@ impl Console {
         self.settle(10 * SLICE)?;
         self.line.retain(|_| !self.is_muted);
         self.is_muted = false;
+        if self.scoresheet.follows_a_player() {
+            terminal::note("Type pgn to see the game so far, and quit to end.");
+        }
         loop {
             let (start, first_cycle) = (Instant::now(), self.device.cycle());
             if !self.device.is_receiving() {
                 match lines.try_recv() {
-                    Ok(line) if !self.send(&line) => return Ok(()),
+                    Ok(line) if !self.send(&line)? => return Ok(()),
                     Ok(_) | Err(TryRecvError::Empty) => {}
                     Err(TryRecvError::Disconnected) => return self.settle(UNSLEEPING_TASK),
                 }
@@ -77,11 +99,15 @@ impl Console {
         }
     }
 
-    /// Returns false for `quit`, which a chip cannot do for itself.
-    fn send(&mut self, line: &[u8]) -> bool {
-        self.device.send(line.trim_ascii_end());
-        self.device.send(b"\n");
-        line.trim_ascii() != b"quit"
+    /// Obeys `pgn` and `quit`, which a chip cannot do for itself. Returns false for `quit`.
+    fn send(&mut self, line: &[u8]) -> Result<bool> {
+        if line.trim_ascii().eq_ignore_ascii_case(b"pgn") && self.scoresheet.follows_a_player() {
+            terminal::print(self.scoresheet.pgn())?;
+        } else {
+            self.device.send(line.trim_ascii_end());
+            self.device.send(b"\n");
+        }
+        Ok(line.trim_ascii() != b"quit")
     }
 
     /// Runs until the chip is idle. One that has never slept gives no sign of that, and gets `unsleeping` cycles.
@@ -103,7 +129,7 @@ impl Console {
         self.has_slept |= slice.slept > 0;
         self.line.extend(&slice.output);
         // A pause shows a prompt that ends no line.
-        if self.line.ends_with(b"\n") || (!self.is_uci && slice.output.is_empty()) || self.line.len() > 4096 {
+        if self.line.ends_with(b"\n") || (!self.is_uci && slice.output.is_empty()) || self.line.len() > LONGEST_LINE {
             self.print_line()?;
         }
         if let Some(fault) = slice.fault {
@@ -120,6 +146,10 @@ impl Console {
             let mut stdout = io::stdout().lock();
             stdout.write_all(text.replace('\t', " ").split('\n').map(visible).join("\n").as_bytes())?;
             stdout.flush()?;
+            self.heard += &text;
+            if self.heard.ends_with('\n') || self.heard.len() > LONGEST_LINE {
+                self.scoresheet.hear(&std::mem::take(&mut self.heard));
+            }
         }
         Ok(())
     }

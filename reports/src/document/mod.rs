@@ -8,6 +8,7 @@ mod csv;
 mod html;
 mod markdown;
 mod opening;
+mod pgn;
 mod replay;
 mod table;
 mod terminal;
@@ -16,6 +17,7 @@ pub mod units;
 
 pub(crate) use chart::{Axis, Chart};
 pub(crate) use chessboard::Chessboard;
+pub use pgn::Pgn;
 pub(crate) use replay::Replay;
 pub use table::{Cell, Column, Table};
 pub(crate) use table::{TableBuilder, Tone};

@@ -7,13 +7,11 @@ use super::cells;
 use super::labels::name;
 use crate::analysis::strength::Performance;
 use crate::analysis::{Accepted, Sprt};
-use crate::document::text::visible;
-use crate::document::{Cell, Column, Document, Replay, Report, Table, units};
+use crate::document::{Cell, Column, Document, Pgn, Replay, Report, Table, units};
 use crate::record::Record;
 use crate::record::games::{Game, Match, Player};
 
 const USUAL_START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
-const PGN_WIDTH: usize = 79;
 /// The terminal lists no more forfeits than this. The page has them all.
 const MOST_FORFEITS: usize = 5;
 
@@ -123,15 +121,19 @@ impl Match {
     }
 
     fn pgn(&self, number: u64, game: &Game, run: &Record) -> String {
-        let ([white, black], result) = (self.names(game), name(game.result));
-        let (date, round) = (run.created.get(..10).unwrap_or("????-??-??").replace('-', "."), number.to_string());
-        let mut tags = vec![("Event", "boardjudge match"), ("Site", "?"), ("Date", &date), ("Round", &round)];
-        tags.extend([("White", white), ("Black", black), ("Result", &result)]);
-        tags.extend(game.fen.iter().flat_map(|fen| [("SetUp", "1"), ("FEN", fen)]));
-        tags.push(("Termination", pgn_termination(game)));
-        let quoted = |value: &str| visible(value).replace('\\', r"\\").replace('"', "\\\"");
-        let head: String = tags.iter().map(|(tag, value)| format!("[{tag} \"{}\"]\n", quoted(value))).collect();
-        format!("{head}\n{}\n\n", wrapped(&format!("{} {result}", move_text(game))))
+        let ending = game.forfeit.iter().fold(game.termination.clone(), |ending, reason| format!("{ending}: {reason}"));
+        let pgn = Pgn {
+            event: "boardjudge match",
+            played: &run.created,
+            round: number,
+            names: self.names(game),
+            result: &name(game.result),
+            fen: game.fen.as_deref(),
+            san: &game.san,
+            termination: pgn_termination(game),
+            comment: &ending,
+        };
+        pgn.to_string()
     }
 }
 
@@ -143,28 +145,6 @@ fn pgn_termination(game: &Game) -> &'static str {
         "illegal-move" => "rules infraction",
         _ => "abandoned",
     }
-}
-
-fn move_text(game: &Game) -> String {
-    let fields = game.fen.as_deref().unwrap_or(USUAL_START).split(' ').collect_vec();
-    let first_move = fields.get(5).and_then(|number| number.parse::<u32>().ok()).unwrap_or(1);
-    let first_ply = 2 * u64::from(first_move) + u64::from(fields.get(1) == Some(&"b"));
-    let moves = (first_ply..).zip(game.san.split_whitespace()).map(|(ply, san)| match ply % 2 {
-        0 => format!("{}. {san} ", ply / 2),
-        _ if ply == first_ply => format!("{}... {san} ", ply / 2),
-        _ => format!("{san} "),
-    });
-    let ending = game.forfeit.iter().fold(game.termination.clone(), |ending, reason| format!("{ending}: {reason}"));
-    // A brace would end the comment, and a reader skips a line that begins with a percent sign.
-    format!("{}{{{}}}", moves.collect::<String>(), visible(&ending).replace(['{', '}', '%'], "?"))
-}
-
-fn wrapped(text: &str) -> String {
-    let words = text.split_whitespace().map(str::to_owned);
-    let fit = |line: String, word: String| {
-        if line.len() + word.len() < PGN_WIDTH { Ok(format!("{line} {word}")) } else { Err((line, word)) }
-    };
-    words.coalesce(fit).join("\n")
 }
 
 fn percent(share: f64) -> String {

@@ -4,6 +4,7 @@ mod engines;
 mod libraries;
 mod matches;
 mod play;
+mod session;
 
 use std::path::PathBuf;
 use std::sync::OnceLock;

@@ -6,8 +6,9 @@ use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 
 use serde_json::{Value, json};
 
-const FLAGS: [&str; 9] = [
+const FLAGS: [&str; 10] = [
     "--headless",
+    "--disable-back-forward-cache",
     "--hide-scrollbars",
     "--remote-debugging-pipe",
     "--disable-gpu",
@@ -79,6 +80,19 @@ impl Browser {
         assert!(page.is_file(), "{} was not written", page.display());
         self.events.clear();
         self.call("Page.navigate", json!({ "url": format!("file://{}", page.display()) }));
+        self.wait_for_load();
+    }
+
+    /// As the Back button does when the earlier page must be loaded again.
+    pub(super) fn go_back(&mut self) {
+        let history = self.call("Page.getNavigationHistory", json!({}));
+        let earlier = &history["entries"][history["currentIndex"].as_u64().unwrap() as usize - 1];
+        self.events.clear();
+        self.call("Page.navigateToHistoryEntry", json!({ "entryId": earlier["id"] }));
+        self.wait_for_load();
+    }
+
+    fn wait_for_load(&mut self) {
         while !self.events.iter().any(|event| event["method"] == "Page.loadEventFired") {
             let event = self.receive();
             self.events.push(event);
@@ -110,7 +124,7 @@ impl Browser {
 
     /// Every console message, exception, and request for anything but the open page itself.
     pub(super) fn complaints(&mut self) -> Vec<Value> {
-        let page = self.evaluate("location.href");
+        let page = self.evaluate("location.href.split('#')[0]");
         let is_complaint = |event: &&Value| match event["method"].as_str().unwrap_or_default() {
             "Network.requestWillBeSent" => event["params"]["request"]["url"] != page,
             method => ["Log.entryAdded", "Runtime.consoleAPICalled", "Runtime.exceptionThrown"].contains(&method),

@@ -1,5 +1,7 @@
 //! Stepping through the games of a match, in a real browser.
 
+use serde_json::{Value, json};
+
 use super::browser::Browser;
 use crate::games::stored_match;
 use crate::scratch::Scratch;
@@ -34,6 +36,48 @@ fn the_page_of_a_match_shows_every_position_that_its_pgn_has() {
         }}
         boards"
     ));
-    assert_eq!(shown, serde_json::json!(scratch.read("boards.txt").lines().collect::<Vec<_>>()));
+    assert_eq!(shown, json!(scratch.read("boards.txt").lines().collect::<Vec<_>>()));
     assert!(browser.complaints().is_empty());
+}
+
+#[test]
+fn the_address_keeps_the_game_and_the_move_and_the_whole_game_prints() {
+    let scratch = Scratch::new();
+    let mut run: Value = serde_json::from_slice(&std::fs::read(stored_match()).unwrap()).unwrap();
+    let long = &mut run["match"]["games"][1];
+    long["fen"] = Value::Null;
+    long["moves"] = json!(["g1f3 g8f6 f3g1 f6g8"; 100].join(" "));
+    long["san"] = json!(["Nf3 Nf6 Ng1 Ng8"; 100].join(" "));
+    scratch.write("long/run.json", run.to_string());
+    scratch.ok(&["report", "long", "--out", "run"]);
+    let mut browser = Browser::start(&scratch.path("profile"));
+    browser.open(&scratch.path("run/match.html"));
+    browser.evaluate(
+        "const choice = document.querySelector('.replay select');
+        choice.selectedIndex = 1; choice.dispatchEvent(new Event('change')); choice.focus()",
+    );
+    for kind in ["keyDown", "keyUp"] {
+        browser
+            .call("Input.dispatchKeyEvent", json!({ "type": kind, "key": "ArrowLeft", "windowsVirtualKeyCode": 37 }));
+    }
+    let until = |condition: &str| {
+        format!("new Promise(done => setInterval(() => {condition} && done(), 20) + setTimeout(done, 20000))")
+    };
+    browser.evaluate(&until("location.hash.endsWith('399')"));
+    let state = format!(
+        "[location.hash, document.querySelector('.replay select').selectedIndex,
+        document.querySelector('.replay [aria-current=true]').textContent, {BOARD}.indexOf('n', 8)]"
+    );
+    let expected = json!(["#game=2&ply=399", 1, "200. Ng1", 21]);
+    assert_eq!(browser.evaluate(&state), expected);
+
+    browser.open(&scratch.path("run/index.html"));
+    browser.go_back();
+    assert_eq!(browser.evaluate(&state), expected);
+
+    let is_cut_off = "(list => list.scrollHeight > list.clientHeight)(document.querySelector('.replay p'))";
+    for (medium, expected) in [("screen", true), ("print", false)] {
+        browser.show(700, medium, "light");
+        assert_eq!(browser.evaluate(is_cut_off), expected, "{medium}");
+    }
 }
