@@ -228,7 +228,7 @@ fn placement(field: &[u8]) -> Result<[u8; 64], FenError> {
                 board[row * 8 + file.min(7)] = byte;
                 file += 1;
             }
-            _ => return wrong(format!("'{}' is neither a man nor a count of squares", byte.escape_ascii())),
+            _ => return wrong(format!("'{}' is neither a piece nor a count of squares", byte.escape_ascii())),
         }
     }
     if row == 8 { Ok(board) } else { wrong(format!("it has {row} ranks instead of 8")) }

@@ -22,12 +22,14 @@ impl Setup {
     fn try_read(fen: &str) -> Result<Self, String> {
         let fields: Vec<_> = fen.split(' ').filter(|field| !field.is_empty()).collect();
         let [men, turn, rights, passed, counters @ ..] = fields.as_slice() else {
-            return Err("a FEN needs the men, the side to move, the castling rights and the en passant square".into());
+            return Err(
+                "a FEN needs the pieces, the side to move, the castling rights and the en passant square".into()
+            );
         };
         if counters.len() > 2 || !counters.concat().bytes().all(|byte| byte.is_ascii_digit()) {
             return Err("only two move counters can follow the en passant square".into());
         }
-        let line = board_line(men).ok_or("the men are not written as eight ranks of eight squares")?;
+        let line = board_line(men).ok_or("the pieces are not written as eight ranks of eight squares")?;
         let fault = reference::examine(&line, Rules::STANDARD).findings.first().map(|found| clause(&found.sentence));
 
         let board = Board::from_fen(&format!("{men} {turn} {rights} {passed} 0 1"), false)

@@ -87,7 +87,7 @@ fn a_position_without_defined_moves_must_be_refused() {
         ("8/8/8/8/8/8/8/4K3 w - -", "Black has no king"),
         ("4k3/8/8/8/8/8/8/K3R3 w - -", "the side that has just moved is in check"),
         ("4k3/8/8/8/8/8/8/3K3R w K -", "the castling rights are not those of kings and rooks at home"),
-        ("4k3/8/8/8/8/8/4K3 w - -", "the men are not written as eight ranks of eight squares"),
+        ("4k3/8/8/8/8/8/4K3 w - -", "the pieces are not written as eight ranks of eight squares"),
     ] {
         assert_eq!(chess::why_illegal(fen).as_deref(), Some(reason));
         assert_eq!(verdict(Task::Mate, fen, 1, &mate("")), format!("searched an illegal position: {reason}"));

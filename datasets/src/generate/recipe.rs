@@ -73,7 +73,7 @@ pub struct Sources {
     /// Positions from legal games.
     #[serde(default)]
     pub play: u32,
-    /// Men placed at random.
+    /// Pieces placed at random.
     #[serde(default)]
     pub scattered: u32,
     /// Boards built around a mistake that careless validators make.
@@ -88,7 +88,7 @@ impl Sources {
     const NONE: Self = Self { play: 0, scattered: 0, traps: 0, file: 0 };
     /// Legal play only.
     pub const PLAY: Self = Self { play: 1, ..Self::NONE };
-    /// Scattered men only.
+    /// Scattered pieces only.
     pub const SCATTERED: Self = Self { scattered: 1, ..Self::NONE };
 }
 

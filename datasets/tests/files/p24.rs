@@ -99,7 +99,7 @@ fn random_records_are_refused_or_pack_to_themselves() {
     for round in 0..200_000 {
         let mut record = [0; 24];
         random.fill_bytes(&mut record);
-        // Most numbers are too large for their men, so some are shortened.
+        // Most numbers are too large for their pieces, so some are shortened.
         record[9..9 + round % 6].fill(0);
         if let Ok(position) = unpack(&record) {
             assert_eq!(pack(&position), Ok(record));

@@ -16,7 +16,7 @@ use boardjudge_measure::{BATCH, Feed, Pool};
 pub(super) enum Kind {
     /// Positions from legal play
     Play,
-    /// Valid boards with the men scattered at random
+    /// Valid boards with the pieces scattered at random
     Scattered,
     /// Lines that break a rule
     Invalid,

@@ -34,7 +34,7 @@ pub(super) struct Args {
     /// Replace a file that is already at --out
     #[arg(long)]
     force: bool,
-    /// Grade the run as it is, although the hand-ins or the terms have changed since
+    /// Grade the run as it is, although the hand-ins or the settings have changed since
     #[arg(long)]
     as_judged: bool,
     /// Print JSON instead of tables

@@ -40,7 +40,7 @@ pub(super) struct Args {
     /// The reason for the change. It is shown on the new run's pages, including the public ones
     #[arg(long, value_name = "TEXT")]
     reason: Option<String>,
-    /// The contest folder, to time the entries that have no time under the new terms
+    /// The contest folder, to time the entries that have no time under the new settings
     #[arg(long, value_name = "DIR")]
     contest: Option<PathBuf>,
     /// Hold that round with no sandbox
@@ -95,7 +95,7 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
     run.former_places = rejudging.former_places();
     run.contest.as_mut().expect("the new run was given a contest").revisions.push(Revision {
         created: run.created.clone(),
-        changes: if changes.is_empty() { vec!["no change of terms".to_owned()] } else { changes },
+        changes: if changes.is_empty() { vec!["no change of settings".to_owned()] } else { changes },
         reason: args.reason.clone().unwrap_or_default(),
         previous_sha256: saved.sha256.clone(),
         previous_rules: saved.run.rules,

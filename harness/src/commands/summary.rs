@@ -10,10 +10,10 @@ use crate::input::{self, ReadOptions};
 use crate::options::RulesOption;
 use boardjudge_base::terminal;
 
-/// How many numbers of men share a row of the table.
+/// How many numbers of pieces share a row of the table.
 const BAND: usize = 4;
 
-/// Show a dataset's verdicts, faults and numbers of men
+/// Show a dataset's verdicts, faults and numbers of pieces
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  boardjudge summary games.pgn --rules standard")]
 pub(super) struct Args {
@@ -79,7 +79,7 @@ impl Report {
             (label, men.range(first..=last).map(|(_, count)| count).sum())
         });
         if !men.is_empty() {
-            document.table(self.table("Men", bands.filter(|&(_, count)| count > 0)));
+            document.table(self.table("Pieces", bands.filter(|&(_, count)| count > 0)));
         }
         document
     }

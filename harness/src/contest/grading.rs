@@ -37,7 +37,7 @@ impl Competition {
     pub(crate) fn change_since(&self, run: &Record) -> Option<String> {
         let (course, contest) = run.course.as_ref().zip(run.contest.as_ref())?;
         if course.terms != self.course.terms {
-            return Some("contest.toml now has other terms for the course".to_owned());
+            return Some("contest.toml now has other settings for the course".to_owned());
         }
         let judged = contest.entries.iter().filter_map(|entry| Some((&*entry.name, entry.source_sha256.as_deref()?)));
         // An earlier release counted lateness by other rules. Its grades stand until the work itself changes.

@@ -53,9 +53,9 @@ fn action(mistake: Mistake) -> String {
 pub(super) fn offence(fault: Fault) -> &'static str {
     match fault {
         Fault::Length => "lines that are not 64 bytes long",
-        Fault::Character => "bytes that are neither a man nor a dot",
+        Fault::Character => "bytes that are neither a piece nor a dot",
         Fault::Kings => "a side with no king, or with several",
-        Fault::Material => "too many men of a kind",
+        Fault::Material => "too many pieces of a kind",
         Fault::Bishops => "two bishops of a side on one colour",
         Fault::AdjacentKings => "kings that touch",
         Fault::BackRankPawn => "pawns on the back rank",

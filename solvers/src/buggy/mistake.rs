@@ -22,13 +22,13 @@ mistakes! {
     ExtraKings "extra-kings" "accepts a second king",
     ThreeKings "three-kings" "rejects a second king, but accepts a third",
     MissingKing "missing-king" "accepts a side without a king",
-    NoMaterialLimits "no-material-limits" "does not count the men",
-    SixteenMen "sixteen-men" "only limits each side to 16 men",
+    NoMaterialLimits "no-material-limits" "does not count the pieces",
+    SixteenMen "sixteen-men" "only limits each side to 16 pieces",
     NinePawns "nine-pawns" "accepts nine pawns",
     TenPawns "ten-pawns" "rejects nine pawns, but accepts ten",
     ThreeQueens "three-queens" "rejects one queen, rook or knight too many, but accepts two too many",
     ThreeBishops "three-bishops" "accepts three bishops",
-    WrappingCounts "wrapping-counts" "counts men in four bits, so that 16 are taken for none",
+    WrappingCounts "wrapping-counts" "counts pieces in four bits, so that 16 are taken for none",
     AllowsPromotion "allows-promotion" "accepts promoted pieces",
     RefusesPromotion "refuses-promotion" "rejects promoted pieces",
     IgnoresBishopColour "ignores-bishop-colour" "accepts two bishops on one square colour",
@@ -47,13 +47,13 @@ mistakes! {
     WrappingRays "wrapping-rays" "lets queens, rooks and bishops attack round the edge",
     BackwardPawns "backward-pawns" "lets pawns attack backwards instead of forwards",
     StraightPawns "straight-pawns" "lets pawns check straight ahead",
-    XRays "x-rays" "lets queens, rooks and bishops attack through other men",
-    ThroughOwnMen "through-own-men" "lets queens, rooks and bishops attack through their own men",
+    XRays "x-rays" "lets queens, rooks and bishops attack through other pieces",
+    ThroughOwnMen "through-own-men" "lets queens, rooks and bishops attack through their own pieces",
     ShortRays "short-rays" "stops a ray one square before the edge",
     StraightQueens "straight-queens" "misses a queen's checks along diagonals",
     MissingJump "missing-jump" "misses one of the knight's eight jumps",
     WhiteKingOnly "white-king-only" "looks for checks on the white king only",
-    PinnedMen "pinned-men" "misses checks by pinned men",
+    PinnedMen "pinned-men" "misses checks by pinned pieces",
     NeverCheck "never-check" "never reports a check",
 }
 
@@ -63,7 +63,7 @@ impl Mistake {
         matches!(self, Self::TrimsSpaces | Self::LongLines | Self::StraysAreEmpty | Self::LookAlikes)
     }
 
-    /// Whether it changes which men are seen to attack a king.
+    /// Whether it changes which pieces are seen to attack a king.
     pub(super) fn misjudges_attacks(self) -> bool {
         use Mistake::*;
         matches!(

@@ -1,4 +1,4 @@
-//! Suites about checks: every ray and blocker, every check beside other men, and several checks at once.
+//! Suites about checks: every ray and blocker, every check beside other pieces, and several checks at once.
 
 use rand::Rng;
 
@@ -7,7 +7,7 @@ use super::board::{
     Board, EMPTY, MEN, Random, between, digits, filled, flipped, for_side, pick, reaches, with, with_kings,
 };
 
-/// Whatever can stand between the black king and another man.
+/// Whatever can stand between the black king and another piece.
 const ON_A_RAY: &[u8; 11] = b"KQRBNPqrbnp";
 
 pub(crate) fn suites() -> Vec<Suite> {
@@ -25,7 +25,7 @@ pub(crate) fn suites() -> Vec<Suite> {
         three_men(),
         among_armies(checks.clone()),
         Suite::endless("several checks at once", move |random| several_checks(&checks, random)),
-        Suite::endless("men around a king", around_a_king),
+        Suite::endless("pieces around a king", around_a_king),
     ]
 }
 
@@ -42,7 +42,7 @@ fn blockers(rays: Vec<[usize; 3]>) -> Suite {
 
 fn two_on_a_ray(rays: Vec<[usize; 3]>) -> Suite {
     let radices = [rays.len(), ON_A_RAY.len(), ON_A_RAY.len(), 2];
-    Suite::every("any two men on a king's ray", radices.iter().product(), move |index, random| {
+    Suite::every("any two pieces on a king's ray", radices.iter().product(), move |index, random| {
         let [ray, first, second, side] = digits(index, radices);
         let [king, near, far] = rays[ray];
         let board = with(EMPTY, &[(king, b'k'), (near, ON_A_RAY[first]), (far, ON_A_RAY[second])])?;
@@ -52,7 +52,7 @@ fn two_on_a_ray(rays: Vec<[usize; 3]>) -> Suite {
 
 fn bystanders(checks: Vec<Board>) -> Suite {
     let radices = [checks.len(), 64, 2];
-    Suite::every("every check with a man on each square", radices.iter().product(), move |index, random| {
+    Suite::every("every check with a piece on each square", radices.iter().product(), move |index, random| {
         let [check, square, side] = digits(index, radices);
         let board = with(checks[check], &[(square, pick(random, ON_A_RAY))])?;
         Some(for_side(with_kings(board, random)?, side))
@@ -62,7 +62,7 @@ fn bystanders(checks: Vec<Board>) -> Suite {
 fn pairs_of_men() -> Suite {
     let squares: Vec<_> = (0..64).flat_map(|one| (0..one).map(move |other| (one, other))).collect();
     let radices = [squares.len(), MEN.len(), MEN.len()];
-    Suite::every("any two men on any two squares", radices.iter().product(), move |index, random| {
+    Suite::every("any two pieces on any two squares", radices.iter().product(), move |index, random| {
         let [pair, first, second] = digits(index, radices);
         with_kings(with(EMPTY, &[(squares[pair].0, MEN[first]), (squares[pair].1, MEN[second])])?, random)
     })
@@ -70,7 +70,7 @@ fn pairs_of_men() -> Suite {
 
 fn three_men() -> Suite {
     let radices = [64, 64, 64, MEN.len()];
-    Suite::every("both kings and one man, anywhere", radices.iter().product(), move |index, _| {
+    Suite::every("both kings and one piece, anywhere", radices.iter().product(), move |index, _| {
         let [white, black, square, man] = digits(index, radices);
         with(EMPTY, &[(white, b'K'), (black, b'k'), (square, MEN[man])])
     })

@@ -63,7 +63,7 @@ impl Suite {
         Self { name, is_required: true, size: Some(size), runs, list, make }
     }
 
-    /// `make` gives nothing for a case in which two men share a square.
+    /// `make` gives nothing for a case in which two pieces share a square.
     fn every(
         name: &'static str,
         size: usize,
@@ -100,7 +100,7 @@ impl Suite {
     }
 }
 
-/// Boards like a contest's: games, scattered men, traps and near misses.
+/// Boards like a contest's: games, scattered pieces, traps and near misses.
 pub fn generated(count: u64, seed: u64, rules: Rules) -> Result<Vec<Line>> {
     Ok(generate(&Recipe { count, ..Recipe::latest() }, seed, rules)?.iter().map(Vec::from).collect())
 }
@@ -122,7 +122,7 @@ pub fn all(generated: &Arc<Vec<Line>>, shape: Shape, affordable: usize, seed: u6
             played.into_iter().chain(scattered).chain(images).collect(),
         ),
         Suite::listed("every byte on every square", conformance::every_byte_on_every_square()),
-        Suite::listed("every man against every king", conformance::attacker_and_king_pairs()),
+        Suite::listed("every piece against every king", conformance::attacker_and_king_pairs()),
         Suite::listed("counts at and past each limit", counts.collect()),
         Suite::listed("empty, short and very long lines", lines::lengths(&games)),
         near_copies,

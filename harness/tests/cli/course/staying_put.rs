@@ -60,7 +60,7 @@ fn a_run_is_refused_after_any_change_that_bears_on_a_grade_wherever_it_lies() {
     assert!(!class.path("grades.csv").exists());
     std::fs::remove_file(class.path("cup/entries/bo.txt")).unwrap();
     class.set("correctness = 100", "correctness = 17");
-    class.refused(&["grades", "elsewhere"], &["out of date", "other terms"]);
+    class.refused(&["grades", "elsewhere"], &["out of date", "other settings"]);
 }
 
 #[test]

@@ -69,7 +69,7 @@ fn feedback_puts_a_mistake_into_words() {
         ("back-rank-pawns", "It accepts pawns on the back rank"),
         ("white-king-only", "looks for checks on the white king only"),
         ("never-check", "It misses checks of every kind"),
-        ("x-rays", "attack through other men"),
+        ("x-rays", "attack through other pieces"),
     ];
     patterns.iter().for_each(|(bug, _)| contest.enter_bug(bug));
     contest.enter("lazy", 1, &[Verdict::Check; 1000]);
