@@ -3,6 +3,10 @@
 
 Each mutant has one changed token. It is run on the default boards of several seeds, and `check` is asked only about
 those that keep full points on some seed. The exit code is 1 if `check` finds a wrong answer that a seed's boards miss.
+Mutants that do not compile, or compile to the same code as an earlier one, are not counted.
+
+Some mutants fail `check` and yet cannot lose points. Four read or write just outside an array, and give right answers:
+a diagonal test with `<=`, `bishops[1]`, a count from square -1, and one board too many. One never answers `V`.
 """
 
 import argparse

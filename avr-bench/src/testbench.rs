@@ -1,4 +1,15 @@
 //! The crate's entry point. A [`Testbench`] compiles firmware, simulates it, and returns a [`Measurement`].
+//!
+//! - **The host counts.** It runs start-up once and keeps a copy of RAM. For each call it restores that copy, writes
+//!   the input, pushes a return address, and steps the function until it returns. The firmware has no timer or marker
+//!   to fake.
+//! - **Nothing carries over.** Unused RAM is wiped after start-up. The arbitrary register values and the input's
+//!   address come from a digest of the program and the input. So they repeat, and a program cannot be written to expect
+//!   them.
+//! - **Every instruction is checked before it runs,** in start-up too. Left alone, simavr runs on past an illegal
+//!   opcode and writes outside its own memory. It also trusts any ELF, so it gets only an image.
+//! - **A bug of simavr 1.6 is corrected.** A skip over an `adiw` or `sbiw` whose constant ends in hexadecimal C to F
+//!   would also skip the next instruction. The calibration includes that skip, and delays of 0 to 1,000,000 cycles.
 
 use std::collections::BTreeMap;
 use std::sync::{LazyLock, Mutex, PoisonError};

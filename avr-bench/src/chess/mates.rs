@@ -1,4 +1,7 @@
 //! Checks an engine's mating line, or its claim that there is no mate.
+//!
+//! The line must be legal, in coordinates or in exact SAN, and end in mate. Each of the attacker's moves must force
+//! mate in the moves that are left, and there may be no shorter mate.
 
 use cozy_chess::util::{display_san_move, display_uci_move, parse_san_move};
 use cozy_chess::{Board, Move};

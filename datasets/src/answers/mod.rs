@@ -1,4 +1,13 @@
 //! Writes answer files in the challenge's format, and reads the many variations that entries produce ([`Answers`]).
+//!
+//! | Part | Accepted |
+//! |---|---|
+//! | Encoding | UTF-8, Latin-1 or UTF-16, with or without a byte-order mark; any line ending |
+//! | Letters | either case, in rows of any width, with spaces, tabs or commas between; empty rows; a spreadsheet's quotes and semicolons |
+//! | Tables | one board to a row, with its number or the board beside the letter; rows count in the file's order, and an empty cell is a wrong answer |
+//! | NUL bytes | those that end C strings, at the edge of a row, if leaving them out makes the count fit better |
+//! | Titles | lines of words; a first row such as `CIVIC`, if the file has the right number of answers without it |
+//! | Time line | first, last or absent; `0,000153`, `1.53e-4` or `00:00:00.000153`; in s, ms, µs, ns or minutes |
 
 mod claim;
 mod line;

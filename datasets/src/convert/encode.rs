@@ -1,4 +1,7 @@
 //! Encodes one record in each of the formats that can be written.
+//!
+//! EPD is written with four fields, its counters as operations, and the operations that it was read with. A record that
+//! the format cannot hold is refused, and never altered to fit.
 
 use std::io::Write;
 
@@ -23,7 +26,7 @@ pub(super) fn position_of(record: &Record) -> Result<Position, String> {
 fn not_a_board(record: &Record) -> String {
     let line = text::excerpt(&record.board);
     match record.board.len() {
-        64 => format!("{line} has a character that is no man"),
+        64 => format!("{line} has a character that is no piece"),
         length => format!("{line} has the length {length} instead of 64"),
     }
 }

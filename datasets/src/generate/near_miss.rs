@@ -1,5 +1,9 @@
 //! Makes invalid boards by small changes to valid ones. Each change aims at one fault, and the caller keeps only the
 //! boards that have exactly that fault.
+//!
+//! The exception is a third bishop, which is both `material` and `bishops`. Wrong lengths run from 0 to 120 bytes, and
+//! include stray spaces. Wrong characters include those that differ from a piece's letter in one bit, or share its low
+//! four bits.
 
 use boardjudge_solvers::{Fault, Rules};
 

@@ -1,4 +1,6 @@
 //! Warns when a file of board lines seems to hold something else, such as FEN, diagrams or a title row.
+//!
+//! A line resembles a board if it has at least 32 of a board's characters, and they are three quarters of it.
 
 use super::LONGEST;
 use crate::position::{Position, is_board, is_square, looks_like_title, resembles_board};

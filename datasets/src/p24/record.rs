@@ -1,15 +1,18 @@
 //! Packs one position into 192 bits: 64 of occupancy, 12 of state, and one mixed-radix number for everything else.
+//!
+//! That number is largest with 32 pieces off the back ranks, and 12³² < 2¹¹⁵. En passant replaces a factor of 12 by 8,
+//! and castling at least two factors of 10 by one of 16. So 191 bits suffice, and the number's top bit is always 0.
 
 use crate::Position;
 
-/// The men by digit. Pawns come last, so that on ranks 1 and 8 a digit is below 10.
+/// The pieces by digit. Pawns come last, so that on ranks 1 and 8 a digit is below 10.
 const MEN: &[u8; 12] = b"KQRBNkqrbnPp";
 /// a8 is the top bit, so that the occupancy reads like a board line.
 const A8: u64 = 1 << 63;
 const BACK_RANKS: u64 = 0xFF00_0000_0000_00FF;
 const NUMBER_BITS: u32 = 116;
 
-/// A castling right: its letter, its letter in Shredder's style, and the men that it implies.
+/// A castling right: its letter, its letter in Shredder's style, and the pieces that it implies.
 type Right = (u8, u8, [(usize, u8); 2]);
 
 /// In the order of their bits, from the highest.
@@ -23,11 +26,11 @@ const RIGHTS: [Right; 4] = [
 /// Why a position does not fit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum PackError {
-    /// A square holds a byte that is no man.
-    #[error("a square holds a byte that is no man")]
+    /// A square holds a byte that is no piece.
+    #[error("a square holds a byte that is no piece")]
     Character,
-    /// There are more than 32 men.
-    #[error("it has {0} men, and the most is 32")]
+    /// There are more than 32 pieces.
+    #[error("it has {0} pieces, and the most is 32")]
     Men(u32),
     /// A pawn stands on rank 1 or 8.
     #[error("a pawn stands on the back rank")]
@@ -115,7 +118,7 @@ fn held(rights: u8) -> impl Iterator<Item = Right> {
     RIGHTS.into_iter().enumerate().filter(move |(index, _)| rights & 8 >> index != 0).map(|(_, right)| right)
 }
 
-/// The men that are left out of the number, with their squares.
+/// The pieces that are left out of the number, with their squares.
 fn implied_men(rights: u8, file: Option<u8>, black_to_move: bool) -> impl Iterator<Item = (usize, u8)> {
     let pawn = file.map(usize::from).map(|file| if black_to_move { (32 + file, b'P') } else { (24 + file, b'p') });
     held(rights).flat_map(|(.., men)| men).chain(pawn)

@@ -1,4 +1,8 @@
 //! Reads FEN and EPD, one record to a line.
+//!
+//! A record has one to six fields, and then any operations; a `;` may touch a field. Castling may use Shredder's file
+//! letters. The opcodes `hmvc`, `fmvn` and `rc` set the counters. A no-break space is a space. Empty lines are ignored,
+//! and so are lines that start with `#`, `;`, `%` or `//`.
 
 use super::scanner::Scanner;
 use super::{Parser, Problem, uci};

@@ -1,4 +1,7 @@
 //! Reads the members of a zip or a tar archive, one after another. It writes nothing.
+//!
+//! A tar may be plain, or compressed with gzip, bzip2, xz or Zstandard. A zip may use Deflate, Deflate64, bzip2, LZMA,
+//! xz or Zstandard. An archive is refused if its window is over 128 MiB, or if a path leaves its folder.
 
 use std::fs::File;
 use std::io::{self, BufReader, ErrorKind, Read, Seek};

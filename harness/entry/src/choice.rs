@@ -2,6 +2,20 @@
 //!
 //! `entry.toml` decides first, then a project file, and then the top level goes before folders. Of the candidates
 //! that remain, the one with the most right answers on the [`samples`](crate::samples) counts, and of those the fastest.
+//!
+//! A candidate is a file that defines the function, a file in which a whole program starts, an executable that a
+//! project builds, or a version of firmware. A jar or a script beside sources comes after every folder. A later place
+//! counts only if the earlier ones hold nothing but tools, such as a script that draws a chart.
+//!
+//! These never count while the entry holds other work:
+//!
+//! - the kit's drivers and tests, and its unchanged skeletons;
+//! - the kit's Makefile, unless more than its `ENTRY` line has been changed;
+//! - folders with a word such as `old`, `backup`, `archive` or `previous` in their names;
+//! - an executable beside sources, unless those are all Go, JavaScript or jars.
+//!
+//! In a kit that is handed back, neither a project file nor a folder rules a candidate out. If its Makefile has been
+//! changed, the files that it names are compiled with its flags.
 
 use std::cmp::Reverse;
 

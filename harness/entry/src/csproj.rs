@@ -1,4 +1,7 @@
 //! Reads a `.csproj` as far as Mono's compiler can follow it: its files, symbols, start class and implicit usings.
+//!
+//! `Compile`, `ProjectReference`, `DefineConstants`, `StartupObject` and `ImplicitUsings` are followed. File-scoped
+//! namespaces and `string?` variables are rewritten.
 
 use std::path::{Path, PathBuf};
 

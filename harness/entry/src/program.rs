@@ -1,4 +1,6 @@
 //! Runs a built entry once on a file of boards, finds its answers, and gives a failed run its status.
+//!
+//! If several files hold answers, the one whose count is nearest to the number of boards is used.
 
 use std::path::{Path, PathBuf};
 

@@ -1,4 +1,8 @@
 //! Finds a submission's project files, and builds it with their tools, which `projects.toml` lists.
+//!
+//! Every executable that make or CMake writes is a candidate, even if a later target fails. A project that compiles
+//! none of the entry's sources, such as a Makefile for the report, is not used. Cargo builds a function entry with the
+//! driver as a further binary of the package, and needs no `dev-dependencies`.
 
 use std::collections::BTreeMap;
 use std::io::Read;

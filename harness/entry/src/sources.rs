@@ -1,4 +1,6 @@
 //! Copies a submission into the build folder, and works out the value of each placeholder in its commands.
+//!
+//! Sources saved with a byte-order mark or as UTF-16 are converted for the compiler.
 
 use std::collections::BTreeSet;
 use std::fs;

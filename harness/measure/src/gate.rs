@@ -1,4 +1,15 @@
 //! The stopping rule of the regression gate: versions of a program run by turns until each step between them is decided.
+//!
+//! Counting comes first, and one failure ends the whole comparison. With a threshold of 2%:
+//!
+//! | The pair | Stops when |
+//! |---|---|
+//! | has the same code | it has had 3 rounds |
+//! | is surely slower | the interval is above +2% |
+//! | has counts that grew | the interval contradicts them, or no longer can; or after a third of the time, if its estimate agrees with them |
+//! | is none of those | the interval is below +2%; or its estimate is at most +1%, and either the interval is below +5% or it passes after a third of the time |
+//!
+//! So a pair that leans towards slower gets all the time, even if it could already pass.
 
 use std::time::Duration;
 

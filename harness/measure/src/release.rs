@@ -1,4 +1,8 @@
 //! Another build of boardjudge, whose solvers are to be timed as entries are. It runs only in the sandbox.
+//!
+//! An executable is taken for a build if it contains the name boardjudge and prints it for `--version`. Its solvers get
+//! 100,000 boards by default, and this build's reference checks their answers. If a build cannot run a solver as a
+//! function, both sides' solvers are timed through `validate`, as whole programs on one thread.
 
 use std::fs;
 use std::path::{Path, PathBuf};

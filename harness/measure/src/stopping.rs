@@ -3,6 +3,9 @@
 //! Rounds go on until the budget is spent. If there is a [`Question`], a series also stops once all its comparisons are
 //! decided, and goes on past the budget while one of them has too few samples for an interval. The estimator's
 //! confidence holds however often we look, so we look after every round.
+//!
+//! A pair is decided when the interval of its ratio lies wholly beyond the margin, or wholly inside it. After a fifth
+//! of the time, the rest goes to the pairs that seem to differ, or whose interval could still hide twice the margin.
 
 use std::str::FromStr;
 use std::time::Duration;

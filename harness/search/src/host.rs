@@ -1,4 +1,7 @@
 //! An entry that runs on this machine, as it is or under the sanitizers.
+//!
+//! The sanitizers get the required tests and a fifth of the time. In that build, each line and each array is a separate
+//! allocation of exactly the size that the function is promised.
 
 use std::io::Write;
 

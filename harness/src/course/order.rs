@@ -1,4 +1,6 @@
 //! Which of two versions is the newer one. The order in which they were imported proves nothing.
+//!
+//! Canvas's file numbers decide first, then the times of handing in, and then the dates of the files in the download.
 
 use std::cmp::Ordering;
 

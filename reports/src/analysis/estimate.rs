@@ -3,6 +3,10 @@
 //! An interval is a pair of order statistics, so it assumes nothing about the shape of the noise. It is also a
 //! confidence sequence: the chance that it *ever* misses the true median, however often we look as samples arrive and
 //! whenever we stop, is at most the stated risk. With too few samples for that, there is no interval.
+//!
+//! That makes it wider than the usual interval for a fixed number of samples. The more pairs share a risk, the more
+//! rounds an interval needs: 6 for two tied entries, and 15 for 30. `tests/intervals.rs` checks the confidence under
+//! skewed, spiky and drifting noise.
 
 /// The chance that an interval shown beside a time misses the true median.
 pub const RISK: f64 = 0.05;

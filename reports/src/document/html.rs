@@ -1,4 +1,7 @@
 //! Renders a document as one HTML file that loads nothing else.
+//!
+//! A page follows the reader's dark mode, and prints on white. Its scripts sort the tables, and filter those of 20 rows
+//! or more. On a narrow screen, the less important columns are hidden until the reader ticks "All columns".
 
 use askama::Template;
 

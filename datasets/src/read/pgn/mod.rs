@@ -2,6 +2,13 @@
 //!
 //! [`tokens`] splits the text, with the help of [`tag`], and [`games`] plays it. [`words`] interprets each word, and
 //! [`setup`] makes the starting position. [`boundary`] finds where a file can be cut for several threads.
+//!
+//! Comments, variations and annotations are skipped. FEN tags, Chess960, `0-0`, `10....Qd4`, long notation (`Ng1-f3` or
+//! `g1f3`), figurines and a missing result are all read. A null move, `--` or `Z0`, repeats the board. Games of other
+//! variants are skipped, and counted by name.
+//!
+//! A game with a FEN tag and no move gives that position. If the Result tag is `0-0`, a double forfeit, a `0-0` that
+//! ends the game is its result and not castling.
 
 mod boundary;
 mod games;

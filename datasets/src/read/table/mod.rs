@@ -1,4 +1,8 @@
 //! Reads CSV and TSV files that have a column of FENs or boards. [`layout`] finds it, and [`rows`] splits the lines.
+//!
+//! The separator is a comma, a semicolon, a tab or `|`. Title rows, empty rows and quotes are allowed. Of several
+//! columns with positions, the one with a known header is read. Otherwise `--column` must choose, by header or by
+//! number from 1.
 
 mod layout;
 mod rows;

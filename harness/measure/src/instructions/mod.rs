@@ -2,6 +2,9 @@
 //!
 //! The drivers for C, C++ and Rust make every call through one function, and of a function entry only what runs inside
 //! it is counted. [`callgrind`] reads the result, and [`profile`] traces it to source lines with [`binutils`].
+//!
+//! A table that is built on first use is counted. The simulated caches have 32 KiB each for code and data, and 8 MiB
+//! behind them.
 
 mod binutils;
 mod callgrind;

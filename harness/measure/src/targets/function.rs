@@ -1,6 +1,19 @@
 //! A `validate_boards` function, timed on the function clock. Each sample is from a new process, and is made of
 //! several short calls, between which the other targets take their turns. The machine's speed changes within a fraction
 //! of a second, and so it changes for all of them alike.
+//!
+//! - **Samples.** Each process starts from a new copy of the files. Two processes of one program can differ steadily by
+//!   several percent, so an interval must cover many. They start and warm up side by side, while nothing is being
+//!   timed. Then they all move to the same core. Those of up to 38 functions exist at once.
+//! - **Boards.** Repeated lines are left out, and the warm-up has boards of its own.
+//! - **The cost of a call.** Waking and stopping a process takes 10 to 20 µs, and the fastest functions need only 45 µs
+//!   for 10,000 boards. So each run times an empty function of the judge's own, and takes that off every call. No call
+//!   loses more than half its time.
+//! - **A rehearsal.** A sample of under 1.5 ms first gets an untimed call of the same size, on other boards.
+//! - **Answers.** A sample covers only some of the boards. So afterwards `compare` checks both versions on the same
+//!   boards, for up to 2 seconds. `bench` does so for up to 10 seconds with a function that made a mistake.
+//! - **Alignment.** The default builds start each function on a 64-byte boundary. Otherwise the address of a loop can
+//!   matter more than a change of several percent.
 
 use std::time::Duration;
 

@@ -1,4 +1,12 @@
 //! A solver inside this process, or the floor: a loop that only reads the same bytes.
+//!
+//! - A sample lasts at least 1,000 ticks of the clock and 0.1 ms. A fast solver has up to eight turns in a round, since
+//!   short samples are cheap and easily disturbed.
+//! - The boards are copied into one buffer before each call, which leaves them in the same caches whichever solver ran
+//!   before. A short untimed call then loads the solver's code and tables.
+//! - Out of cache, each call takes the next part of the boards, and so reads from main memory.
+//! - To keep the vector units awake, the solver gets short untimed calls during a long copy, and for 0.3 ms after it.
+//! - Each thread gets an equal share of a call.
 
 use std::cell::RefCell;
 use std::hint::black_box;

@@ -7,6 +7,12 @@
 //!
 //! The clock is read before the boards are written and after the answers are copied out. So all the work that any thread
 //! does on them is counted, whenever it runs. The process cannot fork, and shares one core with us.
+//!
+//! It cannot change its core, set a timer that would wake it, or resize the memory. In Java, C# and Python, a call
+//! includes making the list of boards.
+//!
+//! Intel's widest vector units sleep when they are idle, and are slow while they wake. That would add about 2 ns a
+//! board to the fastest functions, so we use them for 0.3 ms before every call.
 
 use std::fs::File;
 use std::hint::black_box;

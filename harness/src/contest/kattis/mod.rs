@@ -1,4 +1,7 @@
 //! Writes a contest as a Kattis problem package, in the legacy format that Kattis and DOMjudge both take.
+//!
+//! `problem_statement/` is LaTeX for Kattis. `problem.html` and `.timelimit` are for DOMjudge. `submissions/` has the C
+//! starter as a whole program, and one that calls every board valid.
 
 mod statement;
 

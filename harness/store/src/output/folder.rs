@@ -1,4 +1,6 @@
 //! An output folder, which may also hold the user's own files.
+//!
+//! When a run is replaced, its pages and its audit are removed, also those of entries that are no longer in it.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;

@@ -1,4 +1,15 @@
 //! The verdicts on wall times. Interleaved runs get a narrow interval, and runs made apart get a worst-case one.
+//!
+//! For runs made apart, the ratio of the medians is divided by the mean change of the controls. Its interval covers:
+//!
+//! | Uncertainty | By |
+//! |---|---|
+//! | which samples are typical | the ratio of the medians, and of any times from the 5th to the 25th percentile of each run |
+//! | how much the machine changed | the controls that changed most and least, widened by how far they disagree |
+//! | the layout of a process in memory | a further 8%, or 25% for programs and `out-of-cache`, times the number of threads |
+//!
+//! Even that can miss, since a neighbour can slow a solver and not the controls. So the gate halves its lower end and
+//! doubles its upper end.
 
 use serde::Serialize;
 

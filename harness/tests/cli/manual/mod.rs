@@ -1,12 +1,17 @@
-//! The manual and the help are true: their commands run, and their links lead somewhere.
+//! The manual and the help are true: their commands run and print what is shown, and their links lead somewhere.
+
+mod record_fields;
+mod transcript;
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 
 use rayon::prelude::*;
 
 use crate::scratch::{BINARY, Ran, Scratch};
+
+const WALK_THROUGHS: [&str; 2] = ["engineer.md", "maintainer.md"];
 
 fn pages() -> Vec<(PathBuf, String)> {
     let docs = fs::read_dir("../docs").unwrap().map(|entry| entry.unwrap().path());
@@ -26,20 +31,33 @@ fn commands(scratch: &Scratch) -> Vec<String> {
     names.filter(|name| !name.is_empty()).map(str::to_owned).collect()
 }
 
-/// A page's `sh` blocks run in order in an empty folder.
+/// The pages' commands make every kind of run, so their records also test the list of `run.json`'s fields.
 #[test]
-fn the_commands_of_each_page_run() {
-    let path = format!("{}:{}", Path::new(BINARY).parent().unwrap().display(), std::env::var("PATH").unwrap());
+fn the_commands_of_each_page_run_and_print_what_it_shows() {
     let run = |(name, page): (PathBuf, String)| {
         let scratch = Scratch::new();
-        let script = blocks(&page, "sh");
-        let mut shell = Command::new("bash");
-        let ran = Ran::of(shell.args(["-exc", &script.concat()]).env("PATH", &path).current_dir(scratch.path("")));
-        assert_eq!(ran.code, Some(0), "{}:\n{}", name.display(), ran.stderr);
-        script.len()
+        let steps = transcript::steps(&page);
+        transcript::replay(&name, &steps, &scratch);
+        let is_walk_through = WALK_THROUGHS.iter().any(|walk_through| name.ends_with(walk_through));
+        let outputs = steps.iter().filter(|step| !step.shown.is_empty()).count();
+        assert!(!is_walk_through || outputs >= 3, "{} shows only {outputs} outputs", name.display());
+        record_fields::records_in(&scratch.path(""))
     };
-    let blocks_run: usize = pages().into_par_iter().with_max_len(1).map(run).sum();
-    assert!(blocks_run >= 20, "only {blocks_run} blocks were found");
+    let mut records: Vec<_> = pages().into_par_iter().with_max_len(1).flat_map(run).collect();
+    records.push(serde_json::from_str(include_str!("../games/match-2.json")).unwrap());
+    record_fields::compare(&fs::read_to_string("../docs/results.md").unwrap(), &records);
+}
+
+#[test]
+fn the_troubleshooting_page_quotes_messages_of_the_program() {
+    let page = fs::read_to_string("../docs/troubleshooting.md").unwrap();
+    let first_cells = page.lines().filter_map(|row| row.split('|').nth(1));
+    let quotes: Vec<&str> = first_cells.flat_map(|cell| cell.split('`').skip(1).step_by(2)).collect();
+    assert!(quotes.len() >= 15, "{quotes:?}");
+    let binary = fs::read(BINARY).unwrap();
+    for quote in quotes {
+        assert!(memchr::memmem::find(&binary, quote.as_bytes()).is_some(), "no message has {quote:?}");
+    }
 }
 
 /// `bash` blocks need the reader's own files or a long time, so only their commands and flags are checked.
@@ -67,17 +85,38 @@ fn every_flag_in_the_other_blocks_and_in_the_help_examples_exists() {
     }
 }
 
+/// The text outside code blocks.
+fn prose(page: &str) -> String {
+    page.split("```").step_by(2).collect()
+}
+
+/// The anchor of each heading, as GitHub makes it.
+fn anchors(page: &str) -> Vec<String> {
+    let anchor = |heading: &str| {
+        let title = heading.trim_start_matches('#').trim().to_lowercase();
+        title.replace(' ', "-").replace(|c: char| !c.is_alphanumeric() && c != '-' && c != '_', "")
+    };
+    prose(page).lines().filter(|line| line.starts_with('#')).map(anchor).collect()
+}
+
 #[test]
-fn every_link_leads_to_a_file_and_the_readme_lists_every_page() {
+fn every_link_leads_to_a_file_and_a_heading_and_the_readme_lists_every_page() {
     let readme = fs::read_to_string("../README.md").unwrap();
-    for (name, page) in pages() {
-        let prose: String = page.split("```").step_by(2).collect();
-        let targets = prose.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
-        for target in targets.filter(|target| !target.contains("://")) {
-            assert!(name.with_file_name(target).exists(), "{} links to {target}", name.display());
+    let changelog = (PathBuf::from("../CHANGELOG.md"), fs::read_to_string("../CHANGELOG.md").unwrap());
+    for (name, page) in pages().into_iter().chain([changelog]) {
+        let prose = prose(&page);
+        let links = prose.split("](").skip(1).filter_map(|rest| rest.split(')').next());
+        for link in links.filter(|link| !link.contains("://")) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { name.clone() } else { name.with_file_name(file) };
+            assert!(target.exists(), "{} links to {link}", name.display());
+            if !anchor.is_empty() {
+                let anchors = anchors(&fs::read_to_string(target).unwrap());
+                assert!(anchors.iter().any(|known| known == anchor), "{} links to {link}", name.display());
+            }
         }
         let linked = name.strip_prefix("..").unwrap().display().to_string();
-        assert!(linked == "README.md" || readme.contains(&format!("]({linked})")), "the README lacks {linked}");
+        assert!(!linked.starts_with("docs") || readme.contains(&format!("]({linked})")), "the README lacks {linked}");
     }
 }
 
