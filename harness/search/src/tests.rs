@@ -96,3 +96,14 @@ fn every_blocker_stands_on_every_square_of_every_ray() {
     assert_eq!(blockers.filter(|&man| man != b'.').unique().count(), 11);
     assert_eq!(suite.lines(500..750, 1), lines[500..750], "the size of a run changes no board");
 }
+
+#[test]
+fn a_nul_after_a_board_is_required_of_a_function_and_only_searched_in_a_program() {
+    let ordinary = std::sync::Arc::new(suites::generated(100, 1, Rules::CHALLENGE).unwrap());
+    let is_required = |shape| {
+        let has_it = |suite: &suites::Suite| suite.list.iter().any(|line| line.len() == 65 && line[64] == 0);
+        suites::all(&ordinary, shape, 1000, 1).into_iter().filter(has_it).map(|suite| suite.is_required).collect_vec()
+    };
+    assert_eq!(is_required(Shape::Function), [true]);
+    assert_eq!(is_required(Shape::Program { most_boards: 10_000 }), [false]);
+}

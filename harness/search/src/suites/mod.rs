@@ -114,6 +114,9 @@ pub fn all(generated: &Arc<Vec<Line>>, shape: Shape, affordable: usize, seed: u6
     let counts = material::limits(random).into_iter().map(Vec::from).chain(conformance::crowds());
     let near_copies = Suite::listed("repeats and near copies", lines::near_copies(&games, random));
     let copies = near_copies.list.clone();
+    // A program that reads text with `fgets` cannot see past a NUL. That must not cost a grade, so it is only searched.
+    let is_text = |line: &Line| !matches!(shape, Shape::Program { .. }) || !line.contains(&0);
+    let (lengths, with_nul): (Vec<_>, Vec<_>) = lines::lengths(&games).into_iter().partition(is_text);
     let mut suites = vec![
         Suite::listed("conformance cases", conformance::cases().iter().map(|case| case.line.to_vec()).collect()),
         Suite::cycling("boards like a contest's", generated, Vec::new()),
@@ -124,7 +127,7 @@ pub fn all(generated: &Arc<Vec<Line>>, shape: Shape, affordable: usize, seed: u6
         Suite::listed("every byte on every square", conformance::every_byte_on_every_square()),
         Suite::listed("every piece against every king", conformance::attacker_and_king_pairs()),
         Suite::listed("counts at and past each limit", counts.collect()),
-        Suite::listed("empty, short and very long lines", lines::lengths(&games)),
+        Suite::listed("empty, short and very long lines", lengths),
         near_copies,
     ];
     let around_powers = (8..=12).flat_map(|power| [(1 << power) - 1, 1 << power, (1 << power) + 1]);
@@ -144,6 +147,7 @@ pub fn all(generated: &Arc<Vec<Line>>, shape: Shape, affordable: usize, seed: u6
         Shape::Program { most_boards } => {
             let sizes = [1, 2, 3, 7, 17, 49, 50, 51, 63, 65, 257, 999, most_boards.min(affordable)];
             suites.push(Suite::cycling("files of odd sizes", generated, runs(sizes.map(|size| vec![size]))));
+            suites.push(Suite { is_required: false, ..Suite::listed("lines with a NUL byte", with_nul) });
         }
         Shape::Firmware => {}
     }
