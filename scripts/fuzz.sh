@@ -18,9 +18,10 @@ RUSTFLAGS="--cfg fuzzing ${coverage[*]}" cargo build --release --quiet --target 
 if [[ " ${targets[*]} " == *' player '* ]]; then
     firmware=../avr-bench/firmware
     clang -O1 -g -Wall -Wextra -Werror -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
-        -Iplayer -I$firmware/{engine,player/src} -o "target/$host/release/player" player/player.c \
-        $firmware/engine/{attacks,board,fen,legality,moves,order,play,san}.c \
-        $firmware/player/src/{candidates,console,evaluate,game,notation,position,search,table,text,thinking,uci,weights}.c
+        -I$firmware/{engine,player/src} -o "target/$host/release/player" player/player.c \
+        $firmware/engine/{attacks,board,fen,legality,moves,play,san}.c \
+        $firmware/player/src/{attack_map,captures,console,evaluate,game,hooks,notation,ordering,pawns,position}.c \
+        $firmware/player/src/{search,table,terms,text,thinking,uci,weights}.c
 fi
 
 fuzz() {

@@ -35,7 +35,7 @@ g++ "${strict[@]}" -std=gnu++20 $skeletons/*.cpp
 .tools/python/bin/ruff check --no-cache --line-length 120 scripts
 .tools/python/bin/ruff format --check --no-cache --line-length 120 scripts
 .tools/python/bin/mypy --strict --ignore-missing-imports --cache-dir "$scratch" scripts/{make-openings,replay-games,mutation-study}.py
-gcc -O2 -Wall -Wextra -Werror -fsyntax-only -DTUNING -Iavr-bench/firmware/{engine,player/src} avr-bench/firmware/tuner/*.c
+gcc -O2 -Wall -Wextra -Werror -fsyntax-only -Iavr-bench/firmware/{engine,player/src} avr-bench/firmware/tuner/*.c
 avr-gcc -mmcu=atmega328p -std=gnu11 -Os -Wall -Wextra -Werror -fsyntax-only -Iavr-bench/firmware/{engine,player/src} \
     avr-bench/firmware/player/src/*.c
 python3 -m json.tool .devcontainer/devcontainer.json >/dev/null

@@ -1,13 +1,25 @@
 #!/usr/bin/env bash
-# Tunes the player's evaluation by self-play on this machine, and rewrites its weights.c.
-# Usage: tune-player.sh [ROUNDS [GAMES [NODES]]], with the games of each round and the nodes of each move.
+# Fits the player's evaluation to positions that Stockfish has played and scored, and rewrites its weights.c.
+# Usage: tune-player.sh [POSITIONS [DEPTH [SEED]]]. With LABELS=FILE, the positions are kept there and used again.
 set -euo pipefail
-cd "$(dirname "$0")/../avr-bench/firmware"
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
+labels=$(realpath "${LABELS:-$scratch/labels}")
+settings=("${1:-450000}" "${2:-4}" "${3:-1}")
+cd "$(dirname "$0")/../avr-bench/firmware"
 
-cc -std=gnu11 -O2 -flto -Wall -Wextra -Werror -DTUNING -Iengine -Iplayer/src -o "$scratch/tuner" tuner/tuner.c \
-    engine/{attacks,board,fen,legality,moves,order,play}.c \
-    player/src/{candidates,evaluate,game,position,search,table}.c -lm
-nice -n 19 "$scratch/tuner" "${1:-3}" "${2:-1000}" "${3:-600}" >"$scratch/weights.c"
+build() {
+    cc -std=gnu11 -O2 -Wall -Wextra -Werror -ffunction-sections -Wl,--gc-sections -Iengine -Iplayer/src \
+        engine/{attacks,board,fen,legality,moves,play,san}.c player/src/{attack_map,game,position}.c "$@" -lm
+}
+if [[ ! -s $labels ]]; then
+    build tuner/label.c player/src/notation.c -o "$scratch/label"
+    PATH=$PATH:/usr/games "$scratch/label" stockfish "${settings[@]}" >"$scratch/new"
+    mv "$scratch/new" "$labels"
+fi
+build tuner/fit.c player/src/{evaluate,pawns}.c -o "$scratch/fit"
+{
+    echo "/* Written by scripts/tune-player.sh, from $(wc -l <"$labels") positions that Stockfish labelled. */"
+    "$scratch/fit" <"$labels"
+} >"$scratch/weights.c"
 cp "$scratch/weights.c" player/src/weights.c

@@ -1,6 +1,5 @@
 /* Types any bytes at the player's serial port, to try its readers of commands, FEN, SAN and UCI. */
-#define _GNU_SOURCE
-#include <string.h>
+#include <strings.h>
 
 #include "player.h"
 #include "ram.h"
@@ -25,7 +24,6 @@ uint32_t player_millis(void)
 }
 
 void player_write(char byte) { (void)byte; }
-void player_moved(const struct played_move *move) { (void)move; }
 void paint_free_ram(void) {}
 void report_ram(void) {}
 
@@ -35,10 +33,18 @@ static void type(const void *bytes, size_t size)
         player_serve();
 }
 
+static bool has_perft(const uint8_t *bytes, size_t size)
+{
+    for (size_t at = 0; at + 5 <= size; at++)
+        if (strncasecmp((const char *)bytes + at, "perft", 5) == 0)
+            return true;
+    return false;
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     /* A deep perft takes seconds, and cannot be stopped. */
-    if (memmem(bytes, size, "perft", 5))
+    if (has_perft(bytes, size))
         return -1;
     player_begin();
     type("\nnew\nlevel 1\n", 13);

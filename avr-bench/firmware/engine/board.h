@@ -10,6 +10,11 @@
 #include "capacity.h"
 #endif
 
+/* A sketch that is short of flash sets this to 1 there. */
+#ifndef SAVES_FLASH
+#define SAVES_FLASH 0
+#endif
+
 /* For routines whose call would cost as much as their work. Unoptimised copies of them would not fit in flash. */
 #ifdef __OPTIMIZE__
 #define INLINE static inline __attribute__((always_inline))

@@ -115,8 +115,9 @@ static bool are_possible_checks(void)
         return false;
     threats found;
     find_threats(&found);
-    if (found.check_count != 2)
-        return found.check_count < 2;
+    /* So is a double check where flash is short. The moves out of it are right however it arose. */
+    if (found.check_count != 2 || SAVES_FLASH)
+        return found.check_count <= 2;
     return could_have_uncovered(found.checker, found.other_checker)
         || could_have_uncovered(found.other_checker, found.checker);
 }

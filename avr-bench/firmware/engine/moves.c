@@ -9,6 +9,13 @@ uint8_t status;
 /* Room is checked between batches of moves rather than for each move. The largest batch is a central queen's. */
 enum { LARGEST_BATCH = 27 };
 
+/* A copy of these routines for each direction is quicker. */
+#if SAVES_FLASH
+#define UNROLLED static
+#else
+#define UNROLLED INLINE
+#endif
+
 INLINE bool has_room(const move *end)
 {
     return end <= &move_stack[MOVE_STACK_SIZE - LARGEST_BATCH];
@@ -21,12 +28,12 @@ INLINE move *add(move *end, uint8_t from, uint8_t to)
     return end + 1;
 }
 
-INLINE move *add_leap(move *end, square from, const uint8_t *origin, int8_t leap, uint8_t colour)
+UNROLLED move *add_leap(move *end, square from, const uint8_t *origin, int8_t leap, uint8_t colour)
 {
     return origin[leap] & colour ? end : add(end, from, from + leap);
 }
 
-INLINE move *add_ray(move *end, square from, const uint8_t *cell, int8_t step, uint8_t colour)
+UNROLLED move *add_ray(move *end, square from, const uint8_t *cell, int8_t step, uint8_t colour)
 {
     for (cell += step; *cell == EMPTY; cell += step)
         end = add(end, from, SQUARE_OF(cell));
@@ -67,7 +74,7 @@ static move *add_officer_moves(move *end)
     return end;
 }
 
-INLINE move *add_pawn_move(move *end, square from, square to, bool promotes)
+UNROLLED move *add_pawn_move(move *end, square from, square to, bool promotes)
 {
     if (!promotes)
         return add(end, from, to);
@@ -77,7 +84,7 @@ INLINE move *add_pawn_move(move *end, square from, square to, bool promotes)
     return add(end, from | SPECIAL, to | TO_BISHOP);
 }
 
-INLINE move *add_pawn_steps(move *end, square from, int8_t forward, bool promotes)
+UNROLLED move *add_pawn_steps(move *end, square from, int8_t forward, bool promotes)
 {
     uint8_t enemy = forward == NORTH ? BLACK : WHITE;
     const uint8_t *ahead = &board[from] + forward;
@@ -99,7 +106,7 @@ static __attribute__((noinline)) move *add_promotions(move *end, square from)
 }
 
 /* Compiled once for each side, so that `forward` is a constant. */
-INLINE move *add_pawn_moves(move *end, const army *side, int8_t forward)
+UNROLLED move *add_pawn_moves(move *end, const army *side, int8_t forward)
 {
     const square *pawn = side->pawns;
     for (uint8_t left = side->pawn_count; left && has_room(end); left--) {
@@ -201,7 +208,7 @@ INLINE move *add_castlings(move *end)
     return end;
 }
 
-INLINE move *add_king_step(move *end, const uint8_t *origin, int8_t step, uint8_t colour)
+UNROLLED move *add_king_step(move *end, const uint8_t *origin, int8_t step, uint8_t colour)
 {
     square from = SQUARE_OF(origin);
     return origin[step] & colour || is_attacked(from + step, them) ? end : add(end, from, from + step);

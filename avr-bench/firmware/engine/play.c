@@ -40,6 +40,17 @@ INLINE void shift(army *side, square from, square to)
         *find(man & PAWN ? side->pawns : side->officers, from) = to;
 }
 
+/* Castling is rare, so its rook can do with a call where flash is short. */
+#if SAVES_FLASH
+static __attribute__((noinline))
+#else
+INLINE
+#endif
+void shift_rook(square from, square to)
+{
+    shift(us, from, to);
+}
+
 static void lift(army *side, square at)
 {
     if (board[at] & PAWN)
@@ -68,7 +79,7 @@ static void finish_special(move m)
 {
     square from = ORIGIN(m), to = TARGET(m);
     if (board[to] & KING) {
-        shift(us, rook_corner(from, to), (from + to) / 2);
+        shift_rook(rook_corner(from, to), (from + to) / 2);
     } else if (is_back_rank(to)) {
         lift(us, to);
         drop(us, us->colour | promoted_kind(m), to);
@@ -81,7 +92,7 @@ static void undo_special(move m)
 {
     square from = ORIGIN(m), to = TARGET(m);
     if (board[to] & KING) {
-        shift(us, (from + to) / 2, rook_corner(from, to));
+        shift_rook((from + to) / 2, rook_corner(from, to));
     } else if (is_back_rank(to)) {
         lift(us, to);
         drop(us, us->colour | PAWN, to);

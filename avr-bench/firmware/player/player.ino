@@ -27,8 +27,27 @@ uint32_t player_millis() {
   return millis();
 }
 
+// src/player.h describes these hooks, and player_undid.
 void player_moved(const struct played_move *move) {
-  if (HAS_LEDS && move->is_own) show_move(move->from, move->to);
+  if (!HAS_LEDS || !move->is_own) return;
+  // En passant takes a pawn from a third square.
+  if (move->captured != NO_SQUARE && move->captured != move->to) show_for_a_moment(move->captured);
+  show_move(move->from, move->to);
+  if (move->rook_from != NO_SQUARE) {
+    delay(MOMENT);
+    show_move(move->rook_from, move->rook_to);
+  }
+}
+
+void player_new_game() {
+  if (HAS_LEDS) show_ranks(0);
+}
+
+// The winner's first rank is lit, or both for a draw.
+void player_game_over(enum result result, enum ending) {
+  if (!HAS_LEDS) return;
+  delay(MOMENT);
+  show_ranks(result == WHITE_WINS ? 0x01 : result == BLACK_WINS ? 0x80 : 0x81);
 }
 
 void setup() {

@@ -1,5 +1,6 @@
 //! Whole firmware, built with the real Arduino core and run in real simavr.
 
+mod console;
 mod forfeits;
 mod functions;
 mod peripherals;

@@ -1,162 +1,299 @@
 #include "evaluate.h"
 
-#include <string.h>
+#include "attack_map.h"
+#include "pawns.h"
+#include "terms.h"
 
-/* The terms other than placement seldom come to more than this. */
-enum { LAZY_MARGIN = 100 };
-enum { NO_PAWN = 7, WINNING_LEAD = 300 };
+enum { WINNING_LEAD = 300 };
 
-/* The rank of a side's rearmost pawn on each file, from that side. There is a spare file at each edge. */
-typedef uint8_t rear_ranks[10];
+/* What covers a king on one file. */
+enum shelter { PAWN_NEXT, PAWN_NEAR, PAWN_FAR, HALF_OPEN_FILE, OPEN_FILE, SHELTERS };
 
-#ifdef TUNING
-int term_uses[WEIGHT_COUNT];
-#define TERM(term) (term_uses[term] += side == us ? 1 : -1, weight(term))
-#else
-#define TERM(term) weight(term)
-#endif
+/* How an attacked piece stands. */
+enum peril { HELD, UNDEFENDED, OUTMATCHED, ATTACKED_BY_PAWN, PERILS };
 
-/* An exclusive or with this turns a square so that the side plays up the board. */
-INLINE uint8_t turn_of(const army *side)
-{
-    return side->colour == WHITE ? 0 : RANK_8;
-}
+uint8_t greatest_threat, greatest_gain;
+
+/* The colours that have a queen. */
+static uint8_t queens;
 
 INLINE uint8_t gap(uint8_t one, uint8_t other)
 {
     return one > other ? one - other : other - one;
 }
 
-INLINE uint8_t distance(square one, square other)
+INLINE uint8_t at_most(uint8_t value, uint8_t most)
 {
-    uint8_t files = gap(FILE_OF(one), FILE_OF(other)), ranks = gap(RANK_OF(one), RANK_OF(other)) / NORTH;
+    return value < most ? value : most;
+}
+
+APART uint8_t distance(square one, square other)
+{
+    uint8_t files = gap(FILE_OF(one), FILE_OF(other)), ranks = gap(one >> 4, other >> 4);
     return files > ranks ? files : ranks;
 }
 
-static void find_rear_ranks(const army *side, uint8_t *rear)
+INLINE army *enemy_of(const army *side)
 {
-    memset(rear, NO_PAWN, sizeof(rear_ranks));
-    uint8_t turn = turn_of(side);
-    const square *pawn = side->pawns;
-    for (uint8_t left = side->pawn_count; left; left--) {
-        square at = *pawn++ ^ turn;
-        uint8_t *file = &rear[1 + FILE_OF(at)], rank = at >> 4;
-        if (rank < *file)
-            *file = rank;
-    }
+    return side == &white ? &black : &white;
 }
 
-static pair pawn_terms(const army *side, square enemy_king, const uint8_t *own, const uint8_t *enemy)
+/* Marks the attacks of a side's officers, and scores how they stand. */
+APART uint8_t *officer_terms(uint8_t *terms, const army *side, const pawn_facts *own, uint8_t enemy_files)
 {
-    pair sum = 0;
-    uint8_t turn = turn_of(side);
-    const square *pawn = side->pawns;
-    for (uint8_t left = side->pawn_count; left; left--) {
-        square at = *pawn++;
-        uint8_t rank = (uint8_t)(at ^ turn) >> 4, level = 7 - rank;
-        const uint8_t *friends = own + FILE_OF(at), *foes = enemy + FILE_OF(at);
-        if (friends[0] == NO_PAWN && friends[2] == NO_PAWN)
-            sum += TERM(ISOLATED_PAWN);
-        if (friends[1] != rank)
-            sum += TERM(DOUBLED_PAWN);
-        if (foes[1] < level || foes[0] < level || foes[2] < level)
-            continue;
-        sum += TERM(PASSED_PAWN + rank);
-        if (rank >= 3) {
-            square ahead = at + side->forward;
-            sum += TERM(PASSER_TO_OWN_KING + distance(ahead, side->king));
-            sum += TERM(PASSER_TO_ENEMY_KING + distance(ahead, enemy_king));
-            if (board[ahead] != EMPTY)
-                sum += TERM(BLOCKED_PASSER);
-        }
-    }
-    return sum;
-}
-
-static pair officer_terms(const army *side, square enemy_king, const uint8_t *own, const uint8_t *enemy)
-{
-    pair sum = 0;
-    uint8_t bishops = 0, pawn = side->colour | PAWN;
+    uint8_t *marks = attack_map + half_of(side->colour);
+    bool has_bishop = false;
     const square *officer = side->officers;
     for (uint8_t left = side->officer_count; left; left--) {
         square at = *officer++;
-        uint8_t kind = board[at] & KINDS;
+        uint8_t kind = board[at] & KINDS, mobility;
         if (kind == ROOK) {
-            if (own[1 + FILE_OF(at)] == NO_PAWN)
-                sum += TERM(enemy[1 + FILE_OF(at)] == NO_PAWN ? ROOK_ON_OPEN_FILE : ROOK_ON_HALF_OPEN_FILE);
+            mobility = ROOK_MOBILITY + mark_lines(marks, at, BY_ROOK);
+            uint8_t file = file_bit(at);
+            if (!(own->files & file))
+                *terms++ = enemy_files & file ? ROOK_ON_HALF_OPEN_FILE : ROOK_ON_OPEN_FILE;
+        } else if (kind == KNIGHT) {
+            mobility = KNIGHT_MOBILITY + mark_knight(marks, at);
+            if (marks[at] & BY_PAWN && (uint8_t)(at ^ turn_of(side->colour)) >= 3 * NORTH)
+                *terms++ = KNIGHT_OUTPOST;
         } else if (kind == BISHOP) {
-            const uint8_t *ahead = &board[at] + side->forward;
-            if (ahead[FILE_OF(at) < 4 ? EAST : WEST] == pawn)
-                sum += TERM(BISHOP_BEHIND_PAWN);
-            if (++bishops == 2)
-                sum += TERM(BISHOP_PAIR);
+            mobility = BISHOP_MOBILITY + mark_diagonals(marks, at, BY_MINOR);
+            uint8_t pawns = is_light(at) ? own->on_light : side->pawn_count - own->on_light;
+            *terms++ = BISHOP_PAWNS + at_most(pawns, MAX_PAWNS);
+            if (has_bishop)
+                *terms++ = BISHOP_PAIR;
+            has_bishop = true;
         } else {
-            sum += TERM((kind == QUEEN ? QUEEN_TO_ENEMY_KING : KNIGHT_TO_ENEMY_KING) + distance(at, enemy_king));
+            queens |= side->colour;
+            mobility = QUEEN_MOBILITY + mark_lines(marks, at, BY_QUEEN);
+            mobility += mark_diagonals(marks, at, BY_QUEEN);
+        }
+        *terms++ = mobility;
+    }
+    return terms;
+}
+
+INLINE uint8_t *passer_terms(uint8_t *terms, const army *side, uint8_t files)
+{
+    const army *enemy = enemy_of(side);
+    uint8_t turn = turn_of(side->colour);
+    for (uint8_t i = side->pawn_count; i--;) {
+        square at = side->pawns[i];
+        uint8_t rank = (uint8_t)(at ^ turn) >> 4;
+        if (rank < 3 || !(files & file_bit(at)))
+            continue;
+        square ahead = at + side->forward;
+        uint8_t row = rank < 5 ? 0 : 8;
+        *terms++ = PASSER_TO_OWN_KING + row + distance(ahead, side->king);
+        *terms++ = PASSER_TO_ENEMY_KING + row + distance(ahead, enemy->king);
+        if (board[ahead] != EMPTY)
+            *terms++ = BLOCKED_PASSER + rank;
+        else if (marks_on(ahead, half_of(enemy->colour)) < ONE_ATTACK)
+            *terms++ = FREE_PASSER + rank;
+        if (!enemy->officer_count && distance((at | RANK_8) ^ turn, enemy->king) > 7 - rank + (side != us))
+            *terms++ = UNSTOPPABLE_PASSER;
+    }
+    return terms;
+}
+
+INLINE uint8_t *shelter_terms(uint8_t *terms, const army *side, uint8_t own_files, uint8_t enemy_files)
+{
+    square king = side->king;
+    uint8_t pawn = side->colour | PAWN;
+    int8_t forward = side->forward;
+    square at = FILE_OF(king) == 0 ? king : FILE_OF(king) == 7 ? king - 2 : king - 1;
+    uint8_t file = file_bit(at);
+    for (uint8_t left = 3; left; left--, at++, file <<= 1) {
+        const uint8_t *cell = &board[at];
+        uint8_t term = at == king ? SHELTER : SHELTER + SHELTERS;
+        if (!(own_files & file))
+            term += enemy_files & file ? HALF_OPEN_FILE : OPEN_FILE;
+        else if (*cell != pawn && *(cell += forward) != pawn)
+            term += cell[forward] == pawn ? PAWN_NEAR : PAWN_FAR;
+        *terms++ = term;
+    }
+    return terms;
+}
+
+static const int8_t king_steps[8] IN_FLASH = {
+    NORTH, SOUTH, EAST, WEST, NORTH + EAST, NORTH + WEST, SOUTH + EAST, SOUTH + WEST,
+};
+
+/* The attacks on the squares round a side's king. `has_checks` also looks along its lines for safe checks. */
+INLINE uint8_t *king_terms(uint8_t *terms, const army *side, bool has_checks)
+{
+    uint8_t kinds = 0, attacks = 0, holes = 0, checks = 0, colour = side->colour, half = half_of(colour);
+    square king = side->king;
+    for (uint8_t i = 0; i < 8; i++) {
+        int8_t step = FLASH_BYTE(king_steps[i]);
+        square at = king + step;
+        if (at & 0x88)
+            continue;
+        uint8_t marks = marks_on(at, half ^ OTHER_HALF), checkers = 0;
+        if (marks >= ONE_ATTACK) {
+            kinds |= marks;
+            attacks += marks & ATTACK_COUNT;
+            if (marks_on(at, half) < BY_QUEEN) {
+                holes++;
+                if (marks & ATTACK_COUNT & ~ONE_ATTACK)
+                    checkers = marks;
+            }
+        }
+        if (has_checks) {
+            while (board[at] == EMPTY && !((at += step) & 0x88)) {
+                marks = marks_on(at, half ^ OTHER_HALF);
+                if (marks >= BY_QUEEN && marks_on(at, half) < ONE_ATTACK && !(board[at] & ~colour & EDGE))
+                    checkers |= marks;
+            }
+        }
+        checks |= checkers & (i < 4 ? BY_QUEEN | BY_ROOK : BY_QUEEN | BY_MINOR);
+    }
+    if (checks)
+        *terms++ = SAFE_CHECKS + (side == us ? 0 : 8) + (checks >> 4);
+    if (attacks) {
+        *terms++ = RING_ATTACKERS + (uint8_t)(kinds >> 4);
+        *terms++ = RING_ATTACKS + at_most(attacks / ONE_ATTACK, RING_ATTACKS_LAST - RING_ATTACKS);
+        *terms++ = RING_HOLES + at_most(holes, RING_HOLES_LAST - RING_HOLES);
+    }
+    return terms;
+}
+
+/* The attacks on a side's pawns and officers. It sets `greatest_threat` for that side. */
+APART uint8_t *threat_terms(uint8_t *terms, const army *side, bool is_to_move)
+{
+    uint8_t half = half_of(side->colour), enemy_half = half ^ OTHER_HALF, greatest = 0, threats = 0;
+    uint8_t first_term = is_to_move ? THREAT : THREAT + 5 * PERILS;
+    const square *next = side->pawns;
+    for (uint8_t left = side->pawn_count; left; left--) {
+        square at = *next++;
+        uint8_t attacks = marks_on(at, enemy_half);
+        if (attacks >= ONE_ATTACK && marks_on(at, half) < ONE_ATTACK) {
+            greatest = PAWN_POINTS;
+            *terms++ = first_term + UNDEFENDED;
         }
     }
-    uint8_t file = FILE_OF(side->king);
-    const uint8_t *shelter = own + (file == 0 ? 1 : file == 7 ? 6 : file);
-    for (uint8_t left = 3; left; left--, shelter++)
-        sum += TERM(SHELTER + *shelter);
-    return sum;
+    next = side->officers;
+    for (uint8_t left = side->officer_count; left; left--) {
+        square at = *next++;
+        uint8_t attacks = marks_on(at, enemy_half);
+        if (attacks < ONE_ATTACK)
+            continue;
+        uint8_t piece = board[at], defence = marks_on(at, half), term = first_term + kind_number(piece) * PERILS;
+        int8_t loss = exchange(points_of(piece), cheapest_of(attacks), attacks, defence);
+        if (loss > 0) {
+            term += attacks & BY_PAWN ? ATTACKED_BY_PAWN : defence < ONE_ATTACK ? UNDEFENDED : OUTMATCHED;
+            threats++;
+            if ((uint8_t)loss > greatest)
+                greatest = loss;
+        }
+        *terms++ = term;
+    }
+    if (threats > 1 && is_to_move)
+        *terms++ = SECOND_THREAT;
+    greatest_threat = greatest;
+    return terms;
 }
 
-static pair structure(void)
+APART int16_t blend(pair both, uint8_t phase)
 {
-    rear_ranks ours, theirs;
-    find_rear_ranks(us, ours);
-    find_rear_ranks(them, theirs);
-    return pawn_terms(us, them->king, ours, theirs) + officer_terms(us, them->king, ours, theirs)
-        - pawn_terms(them, us->king, theirs, ours) - officer_terms(them, us->king, theirs, ours) + weight(TEMPO);
+    int16_t middle = MIDDLE_OF(both), end = END_OF(both);
+    if (phase >= FULL_PHASE)
+        return middle;
+    return end + (int16_t)((int32_t)(int16_t)(middle - end) * (uint8_t)(phase * (256 / FULL_PHASE)) >> 8);
 }
 
-int16_t blend(pair both)
-{
-    uint8_t phase = now->phase < FULL_PHASE ? now->phase : FULL_PHASE;
-    int16_t end = END_OF(both), difference = MIDDLE_OF(both) - end;
-    /* Dividing first keeps the product within 16 bits, at the cost of a few centipawns. */
-    return end + (difference >> 3) * phase / (FULL_PHASE / 8);
-}
-
-/* Officers in the usual points: 3, 3, 5 and 9. */
-static uint8_t points_of(const army *side)
+APART uint8_t officer_points(const army *side)
 {
     uint8_t points = 0;
-    for (uint8_t i = 0; i < side->officer_count; i++) {
-        uint8_t kind = board[side->officers[i]] & KINDS;
-        points += kind == QUEEN ? 9 : kind == ROOK ? 5 : 3;
-    }
+    for (uint8_t i = 0; i < side->officer_count; i++)
+        points += points_of(board[side->officers[i]]);
     return points;
 }
 
-/* Corrects the lead of a side when one of the two has no pawn left. */
-static int16_t without_pawns(int16_t lead, const army *ahead, const army *behind)
+uint8_t winning_share(const summary *now, const army *ahead, const army *behind)
 {
-    uint8_t points = points_of(ahead);
-    bool only_knights = points == 6 && board[ahead->officers[0]] & board[ahead->officers[1]] & KNIGHT;
-    if (!ahead->pawn_count && (points <= points_of(behind) + 3 || only_knights))
-        return lead / 16;
+    uint8_t own = officer_points(ahead), other = officer_points(behind);
+    square first = ahead->officers[0];
+    if (!ahead->pawn_count) {
+        bool has_only_knights = own == 2 * MINOR_POINTS && board[first] & board[ahead->officers[1]] & KNIGHT;
+        return own <= other + MINOR_POINTS || has_only_knights ? 1 : 16;
+    }
+    if (own != other || !own)
+        return 16;
+    square second = behind->officers[0];
+    if (now->phase == 2 && board[first] & board[second] & BISHOP && is_light(first) != is_light(second))
+        return at_most(5 + ahead->pawn_count, 16);
+    return at_most(8 + 2 * ahead->pawn_count, 16);
+}
+
+/* Corrects the lead of a side in a late ending. */
+INLINE int16_t ending_lead(const summary *now, int16_t lead, const army *ahead, const army *behind)
+{
+    uint8_t share = winning_share(now, ahead, behind);
+    if (share < 16)
+        return (lead >> 2) * share >> 2;
     if (behind->pawn_count || lead < WINNING_LEAD)
         return lead;
     /* A mate lies beyond the search, so the score must lead to it: their king to a corner, and ours near it. */
     uint8_t file = FILE_OF(behind->king), rank = behind->king >> 4;
     uint8_t off_centre = gap(2 * file, 7) + gap(2 * rank, 7);
     uint8_t apart = gap(file, FILE_OF(ahead->king)) + gap(rank, ahead->king >> 4);
-    return lead + 8 * off_centre + 10 * (14 - apart);
+    return lead + 10 * off_centre + 12 * (14 - apart);
 }
 
-int16_t evaluate(int16_t alpha, int16_t beta)
+APART int16_t ending_score(const summary *now, int16_t score)
 {
-    bool both_have_pawns = white.pawn_count && black.pawn_count;
-    int16_t score = blend(now->placement);
-    /* Passed pawns are worth more than the margin once the officers are few. */
-    bool is_rough = both_have_pawns && now->phase > 8 && (score >= beta + LAZY_MARGIN || score <= alpha - LAZY_MARGIN);
-    if (!is_rough)
-        score = blend(now->placement + structure());
-    if (!both_have_pawns)
-        score = score > 0 ? without_pawns(score, us, them) : -without_pawns(-score, them, us);
-    /* A lead fades as the fifty moves run out, so the side ahead looks for a pawn's move or a capture. */
-    if (now->clock > 16)
-        score -= score / 16 * (now->clock / 16);
-    return score;
+    const army *ahead = score > 0 ? &white : &black;
+    int16_t lead = ending_lead(now, score > 0 ? score : -score, ahead, enemy_of(ahead));
+    return score > 0 ? lead : -lead;
+}
+
+/* From White's view to the mover's. A lead fades as the fifty moves run out, so the side ahead makes progress. */
+APART int16_t for_mover(const summary *now, int16_t score)
+{
+    if (now->clock >= 16)
+        score -= score / 16 * (uint8_t)(now->clock / 16);
+    return us == &white ? score : -score;
+}
+
+int16_t estimate(const summary *now)
+{
+    return for_mover(now, blend(now->placement, now->phase) + now->positional);
+}
+
+/* The terms of a side that need the whole attack map, other than threats. */
+APART pair later_terms(const army *side, const pawn_facts *own, uint8_t enemy_files, uint8_t phase)
+{
+    uint8_t *terms = scratch;
+    if (own->passers)
+        terms = passer_terms(terms, side, own->passers);
+    if (phase > 8) {
+        terms = shelter_terms(terms, side, own->files, enemy_files);
+        terms = king_terms(terms, side, queens & ~side->colour);
+    }
+    return total_of(side, terms);
+}
+
+int16_t evaluate(summary *now)
+{
+    const pawn_structure *pawns = look_up_pawns(now->pawn_key);
+    mark_pawns_and_kings();
+    queens = 0;
+    pair sum = pawns->score;
+    sum += total_of(&white, officer_terms(scratch, &white, &pawns->white, pawns->black.files));
+    sum -= total_of(&black, officer_terms(scratch, &black, &pawns->black, pawns->white.files));
+    sum += later_terms(&white, &pawns->white, pawns->black.files, now->phase);
+    sum -= later_terms(&black, &pawns->black, pawns->white.files, now->phase);
+    now->positional = blend(sum, now->phase);
+
+    /* The threats against each side have terms of their own, so one list from the mover's view holds both. */
+    uint8_t *terms = threat_terms(scratch, them, false);
+    greatest_gain = greatest_threat;
+    terms = threat_terms(terms, us, true);
+    *terms++ = TEMPO;
+    sum = total_of(us, terms);
+    int16_t score = now->positional + blend(us == &white ? now->placement + sum : now->placement - sum, now->phase);
+    if (is_late_ending(now))
+        score = ending_score(now, score);
+    return for_mover(now, score);
 }

@@ -1,18 +1,25 @@
-/* What a position is worth to the side to move, in centipawns, without a search. */
+/* What a position is worth to the side to move, in centipawns. */
 #ifndef EVALUATE_H
 #define EVALUATE_H
 
 #include "position.h"
 
-/* A score that lies far outside the two bounds is only a rough one. */
-int16_t evaluate(int16_t alpha, int16_t beta);
+/* It takes no account of a check. It also draws the attack map, and sets `now->positional` and the two below. */
+int16_t evaluate(summary *now);
 
-/* The score between the middlegame's and the endgame's that suits the officers on the board. */
-int16_t blend(pair both);
+/* The most points that one capture would win: for the other side, and for the side to move. */
+extern uint8_t greatest_threat, greatest_gain;
 
-#ifdef TUNING
-/* `evaluate` adds 1 for each use of a term by the side to move, and takes 1 away for each use by the other. */
-extern int term_uses[WEIGHT_COUNT];
-#endif
+/* A guess at `evaluate` at a fiftieth of its cost. */
+int16_t estimate(const summary *now);
+
+/* Whether passed pawns and drawn endings make that guess worthless. */
+INLINE bool is_late_ending(const summary *now)
+{
+    return now->phase <= 6 || !white.pawn_count || !black.pawn_count;
+}
+
+/* The sixteenths of its lead that a side can expect to keep in a late ending. */
+uint8_t winning_share(const summary *now, const army *ahead, const army *behind);
 
 #endif

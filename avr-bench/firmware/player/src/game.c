@@ -5,15 +5,20 @@
 #include "fen.h"
 #include "status.h"
 
+summary position;
 uint16_t move_number;
 
-/* The keys of earlier positions lie at the foot of the move stack, 16 bits each. They are many only after a long
- * run without a capture, which mostly comes in an endgame, when the lists of moves above them are short. */
-static uint8_t key_count;
+/* The game's latest moves lie at the foot of the move stack. They are many only after a long run without a capture,
+ * which mostly comes in an endgame, when the lists of moves above them are short. */
+static uint8_t trail_length;
 
-static struct {
-    record undoing;
+static struct undoing {
+    uint8_t victim;
+    uint8_t castling_rights;
+    square passed_square;
     uint8_t clock;
+    uint8_t reversible : 7;
+    bool is_own : 1;
 } recent[UNDO_PLIES];
 static uint8_t recent_count, recent_end;
 
@@ -23,7 +28,14 @@ static const char right_letters[] IN_FLASH = "KQkq";
 
 move *game_moves(void)
 {
-    return move_stack + key_count;
+    /* The search's line goes on from the game's moves. */
+    return move_stack + trail_length + MAX_PLIES;
+}
+
+static void set_trail_length(uint8_t length)
+{
+    trail_length = length;
+    trail_end = move_stack + length;
 }
 
 char *fen_space(void)
@@ -72,7 +84,7 @@ void write_fen(char *text)
         *text++ = '1' + passed_square / NORTH;
     }
     *text++ = ' ';
-    text = write_number(text, now->clock);
+    text = write_number(text, position.clock);
     *text++ = ' ';
     *write_number(text, move_number) = '\0';
 }
@@ -94,9 +106,12 @@ static uint16_t counter_in(const char *fen, uint8_t field)
 
 static void start_game(uint16_t clock, uint16_t number)
 {
-    key_count = recent_count = 0;
+    set_trail_length(0);
+    recent_count = 0;
     move_number = number ? number : 1;
-    summarise(clock < FIFTY_MOVES ? clock : FIFTY_MOVES);
+    position.clock = clock < FIFTY_MOVES ? clock : FIFTY_MOVES;
+    position.reversible = 0;
+    summarise(&position);
 }
 
 void new_game(void)
@@ -125,60 +140,69 @@ move *list_moves(void)
     move *end = legal_moves(game_moves());
     if (status == ENGINE_DONE)
         return end;
-    /* The whole stack holds the 218 moves that a position can have, but only without the keys. */
+    /* The stack holds the 218 moves that a position can have, but only without the game's moves. */
     status = ENGINE_DONE;
-    key_count = recent_count = 0;
-    return legal_moves(move_stack);
+    set_trail_length(0);
+    position.reversible = recent_count = 0;
+    return legal_moves(game_moves());
 }
 
-/* Keeps the keys that the oldest position within reach of undo could repeat. */
-static void drop_old_keys(void)
+/* Keeps the moves that the oldest position within reach of undo needs to see a repetition. */
+static void trim_trail(void)
 {
-    uint8_t clock = recent[(uint8_t)(recent_end - recent_count) % UNDO_PLIES].clock;
-    uint8_t needed = recent_count + (clock < FIFTY_MOVES ? clock : FIFTY_MOVES);
-    if (key_count > needed) {
-        memmove(move_stack, move_stack + key_count - needed, needed * sizeof(move));
-        key_count = needed;
-    }
+    uint8_t needed = recent_count + recent[(uint8_t)(recent_end - recent_count) % UNDO_PLIES].reversible;
+    memmove(move_stack, trail_end - needed, needed * sizeof(move));
+    set_trail_length(needed);
 }
 
-void play_in_game(move m)
+static bool can_take_en_passant(void)
 {
-    move_stack[key_count++] = (move){(uint8_t)now->key, (uint8_t)(now->key >> 8)};
-    move_number += us == &black;
-    make(m);
-    uint8_t slot = recent_end++ % UNDO_PLIES;
-    recent[slot].undoing = commit_move();
-    recent[slot].clock = line[0].clock;
+    if (passed_square == NOWHERE)
+        return false;
+    const move *end = list_moves();
+    for (const move *m = game_moves(); m != end; m++)
+        if (m->from & SPECIAL && m->to == passed_square)
+            return true;
+    return false;
+}
+
+void play_in_game(move m, bool is_own)
+{
+    bool had_a_right = can_take_en_passant();
+    struct undoing *entry = &recent[recent_end++ % UNDO_PLIES];
+    PIN(entry);
+    entry->victim = board[TARGET(m)];
+    entry->castling_rights = castling_rights;
+    entry->passed_square = passed_square;
+    entry->clock = position.clock;
+    entry->reversible = position.reversible;
+    entry->is_own = is_own;
     recent_count += recent_count < UNDO_PLIES;
-    drop_old_keys();
-    line[0] = *now;
-    now = line;
-    ply = 0;
+    move_number += us == &black;
+    make(&position, m);
+    commit_move();
+    /* The search takes every passed square for a right, but the rules count only one that can be used. */
+    if (!had_a_right && !position.reversible && position.clock && castling_rights == entry->castling_rights)
+        position.reversible = 1;
+    trim_trail();
 }
 
-bool undo_in_game(void)
+bool undo_in_game(move *undone, bool *was_own)
 {
     if (!recent_count)
         return false;
     recent_count--;
-    key_count--;
-    uint8_t slot = --recent_end % UNDO_PLIES;
-    take_back_committed(&recent[slot].undoing);
+    set_trail_length(trail_length - 1);
+    const struct undoing *entry = &recent[--recent_end % UNDO_PLIES];
+    PIN(entry);
+    *undone = *trail_end;
+    *was_own = entry->is_own;
+    take_back_committed(&(record){*undone, entry->victim, entry->castling_rights, entry->passed_square});
     move_number -= us == &black;
-    summarise(recent[slot].clock);
+    position.clock = entry->clock;
+    position.reversible = entry->reversible;
+    summarise(&position);
     return true;
-}
-
-uint8_t repetitions(void)
-{
-    uint8_t count = 0, back = 4, clock = now->clock;
-    for (; back <= clock && back <= ply; back += 2)
-        count += now[-back].key == now->key;
-    move key = {(uint8_t)now->key, (uint8_t)(now->key >> 8)};
-    for (uint8_t known = key_count + ply; back <= clock && back <= known; back += 2)
-        count += is_same_move(move_stack[known - back], key);
-    return count;
 }
 
 /* No mate is possible with one knight alone, or with only bishops that all stand on one colour. */
@@ -190,17 +214,17 @@ static bool lacks_mating_material(void)
         if (board[at] & BISHOP)
             colours |= 1 << (at / NORTH + at) % 2;
     }
-    return kinds == KNIGHT ? now->phase == 1 : (kinds & ~BISHOP) == 0 && colours != 3;
+    return kinds == KNIGHT ? position.phase == 1 : (kinds & ~BISHOP) == 0 && colours != 3;
 }
 
-ending game_ending(void)
+enum ending game_ending(void)
 {
     move *end = list_moves();
     if (end == game_moves())
-        return now->checked ? CHECKMATE : STALEMATE;
+        return position.checked ? CHECKMATE : STALEMATE;
     if (lacks_mating_material())
         return INSUFFICIENT_MATERIAL;
-    if (now->clock >= FIFTY_MOVES)
+    if (position.clock >= FIFTY_MOVES)
         return FIFTY_MOVE_RULE;
-    return repetitions() >= 2 ? REPETITION : IN_PLAY;
+    return repetitions(&position, 2) == 2 ? REPETITION : IN_PLAY;
 }

@@ -3,13 +3,13 @@
 #define GAME_H
 
 #include "moves.h"
+#include "player.h"
 #include "position.h"
-
-typedef enum { IN_PLAY, CHECKMATE, STALEMATE, REPETITION, FIFTY_MOVE_RULE, INSUFFICIENT_MATERIAL } ending;
 
 /* The longest FEN, with its NUL. */
 enum { FEN_SIZE = 96 };
 
+extern summary position;
 extern uint16_t move_number;
 
 void new_game(void);
@@ -25,15 +25,13 @@ void write_fen(char *text);
 move *list_moves(void);
 move *game_moves(void);
 
-void play_in_game(move m);
+/* `is_own` says that the player chose the move. */
+void play_in_game(move m, bool is_own);
 
-/* Returns false if no earlier position is remembered. */
-bool undo_in_game(void);
+/* Takes back the last move. Returns false if no earlier position is remembered. */
+bool undo_in_game(move *undone, bool *was_own);
 
-/* How often the search's position has stood before, in its line and in the game. */
-uint8_t repetitions(void);
-
-ending game_ending(void);
+enum ending game_ending(void);
 
 char letter_of_man(uint8_t man);
 

@@ -2,14 +2,20 @@
 
 #include <stddef.h>
 
-#include "player.h"
 #include "text.h"
+
+/* How well some text names a move. Only "b" can be read in two ways: as a file, or as a bishop. */
+enum fit { NO_FIT, LOOSE_FIT, EXACT_FIT };
+
+bool is_promotion(move m)
+{
+    return board[ORIGIN(m)] & PAWN && is_back_rank(TARGET(m));
+}
 
 /* The letter that ends a promotion in coordinates, or NUL. */
 static char promotion_letter(move m)
 {
-    bool promotes = board[ORIGIN(m)] & PAWN && is_back_rank(TARGET(m));
-    return promotes ? letter_of_man(BLACK | promoted_kind(m)) : '\0';
+    return is_promotion(m) ? letter_of_man(BLACK | promoted_kind(m)) : '\0';
 }
 
 static square square_named(const char *name)
@@ -18,68 +24,109 @@ static square square_named(const char *name)
     return file < 8 && rank < 8 ? rank * NORTH + file : NOWHERE;
 }
 
-const move *find_coordinates(const char *text)
+move *find_coordinates(const char *text, move *first, const move *end)
 {
     square from = square_named(text), to = square_named(text + 2);
-    const move *end = list_moves();
-    for (const move *m = game_moves(); m != end; m++)
+    for (move *m = first; m != end; m++)
         if (TARGET(*m) == to && ORIGIN(*m) == from && promotion_letter(*m) == text[4] && !(text[4] && text[5]))
             return m;
     return NULL;
 }
 
-static const char *skip_marks(const char *text)
+/* Moves past the next letter or digit of the text, if it is `wanted` in either case. Marks such as "x" are skipped. */
+static bool take(const char **text, char wanted)
 {
-    while (*text && strchr_P(PSTR("x=+#!?-"), *text))
-        text++;
-    return text;
+    while (**text && strchr_P(PSTR("xX=+#!?-:"), **text))
+        ++*text;
+    char next = **text == '0' ? 'o' : **text >= 'A' && **text <= 'Z' ? **text + ('a' - 'A') : **text;
+    if (next != wanted)
+        return false;
+    *text += next != '\0';
+    return true;
 }
 
-static bool is_same_san(const char *typed, const char *san)
+/* The parts that may come before a move's target. */
+enum { LETTER = 1, FROM_FILE = 2, FROM_RANK = 4, FROM_SQUARE = FROM_FILE | FROM_RANK, ALL_PARTS = 7 };
+
+/* A promotion may lack its letter, and then has four readings. */
+static bool is_spelt(const char *text, move m, uint8_t parts)
 {
-    for (;; typed++, san++) {
-        typed = skip_marks(typed);
-        san = skip_marks(san);
-        if ((*typed == '0' ? 'O' : *typed) != *san)
-            return false;
-        if (!*san)
-            return true;
+    square from = ORIGIN(m), to = TARGET(m);
+    return (!(parts & LETTER) || take(&text, letter_of_man(BLACK | board[from])))
+        && (!(parts & FROM_FILE) || take(&text, 'a' + FILE_OF(from)))
+        && (!(parts & FROM_RANK) || take(&text, '1' + from / NORTH))
+        && take(&text, 'a' + FILE_OF(to)) && take(&text, '1' + to / NORTH)
+        && (take(&text, promotion_letter(m)), take(&text, '\0'));
+}
+
+static uint8_t fit_of(const char *text, move m)
+{
+    bool is_pawn = board[ORIGIN(m)] & PAWN;
+    if (m.from & SPECIAL && !is_pawn) {
+        const char *rest = text;
+        uint8_t circles = 0;
+        while (take(&rest, 'o'))
+            circles++;
+        if (circles == (m.to > ORIGIN(m) ? 2 : 3) && take(&rest, '\0'))
+            return EXACT_FIT;
     }
+    /* As in SAN, "bc4" is the pawn's if it can be, and "Bc4" never is. "BC4" may be either. */
+    bool means_bishop = false;
+    for (const char *rest = text; *text == 'B' && *rest; rest++)
+        means_bishop |= *rest >= 'a';
+    bool is_pawn_step = is_pawn && FILE_OF(m.from) == FILE_OF(m.to);
+    for (uint8_t parts = 0; parts <= ALL_PARTS; parts++) {
+        bool is_enough = parts & LETTER || parts == FROM_SQUARE
+            || (is_pawn && !means_bishop && parts == (is_pawn_step ? 0 : FROM_FILE));
+        if (is_enough && is_spelt(text, m, parts))
+            return parts & LETTER && *text == 'b' ? LOOSE_FIT : EXACT_FIT;
+    }
+    return NO_FIT;
 }
 
-static void write_listed(char *san, move m, move *end)
+uint8_t find_typed(const char *text, move *meant)
 {
-    write_and_play(san, m, game_moves(), end);
-    take_back();
-}
-
-/* Two moves can differ in a mark alone only if one is a pawn's capture, and that keeps its file. */
-const move *find_san(const char *text)
-{
-    char san[SAN_SIZE];
-    move *end = list_moves();
+    uint8_t count = 0, best = LOOSE_FIT;
+    const move *end = list_moves();
     for (const move *m = game_moves(); m != end; m++) {
-        write_listed(san, *m, end);
-        if (is_same_san(text, san))
-            return m;
+        uint8_t fit = fit_of(text, *m);
+        if (fit < best)
+            continue;
+        count = fit > best ? 1 : count + 1;
+        best = fit;
+        *meant = *m;
     }
-    return NULL;
+    return count;
 }
 
 void write_san(char *san, move m)
 {
-    write_listed(san, m, list_moves());
+    move *end = list_moves();
+    write_and_play(san, m, game_moves(), end);
+    take_back();
 }
 
-void say_legal_moves(void)
+APART void say_listed(move m, move *end)
 {
     char san[SAN_SIZE];
+    write_and_play(san, m, game_moves(), end);
+    take_back();
+    say_from_ram(san);
+}
+
+void say_san(move m)
+{
+    say_listed(m, list_moves());
+}
+
+void say_moves(const char *text)
+{
     move *end = list_moves();
-    SAY("Moves:");
     for (const move *m = game_moves(); m != end; m++) {
-        write_listed(san, *m, end);
-        SAY(" ");
-        say_from_ram(san);
+        if (!text || fit_of(text, *m)) {
+            SAY(" ");
+            say_listed(*m, end);
+        }
     }
     SAY("\n");
 }
@@ -87,16 +134,6 @@ void say_legal_moves(void)
 void say_coordinates(move m)
 {
     square from = ORIGIN(m), to = TARGET(m);
-    char text[] = {'a' + FILE_OF(from), '1' + from / NORTH, 'a' + FILE_OF(to), '1' + to / NORTH, promotion_letter(m), 0};
+    char text[6] = {'a' + FILE_OF(from), '1' + from / NORTH, 'a' + FILE_OF(to), '1' + to / NORTH, promotion_letter(m)};
     say_from_ram(text);
-}
-
-static uint8_t square_number(square at)
-{
-    return RANK_OF(at) / 2 + FILE_OF(at);
-}
-
-void tell_sketch(move m, const char *san, bool is_own)
-{
-    player_moved(&(struct played_move){square_number(m.from), square_number(m.to), san, is_own});
 }

@@ -9,22 +9,28 @@ extern uint8_t __heap_start;
 /* The end of the heap, if the sketch uses malloc or String. A weak reference does not link malloc in. */
 extern uint8_t *__brkval __attribute__((weak));
 
-/* Room for one more ply, for the deepest calls that a ply makes, and for an interrupt on top of those. */
-enum { STACK_RESERVE = 190 };
+/* Room for the deepest calls that the search makes, and for an interrupt on top of those. */
+enum { STACK_RESERVE = 124 };
 
 INLINE uint8_t *free_ram_start(void)
 {
     return &__brkval && __brkval ? __brkval : &__heap_start;
 }
 
-INLINE bool stack_has_room(void)
+/* How many frames of `size` bytes the stack has room for: at least 2, and at most `most`. */
+INLINE uint8_t frames_that_fit(uint8_t size, uint8_t most)
 {
-    return SP > (uint16_t)free_ram_start() + STACK_RESERVE;
+    int16_t room = SP - (uint16_t)free_ram_start() - STACK_RESERVE;
+    uint8_t count = 2;
+    for (room -= 3 * size; room >= 0 && count < most; room -= size)
+        count++;
+    return count;
 }
 #else
-INLINE bool stack_has_room(void)
+INLINE uint8_t frames_that_fit(uint8_t size, uint8_t most)
 {
-    return true;
+    (void)size;
+    return most;
 }
 #endif
 

@@ -1,105 +1,62 @@
+/* The search does not recurse. It keeps a frame for each ply, which takes half the RAM of a call.
+ *
+ * `enter` looks at a new position, and either scores it or starts on its first move. `resume` takes a move's score,
+ * and either does the same or starts on the next move. A score outside the window is only a bound. */
 #include "search.h"
 
-#include "attacks.h"
-#include "candidates.h"
+#include "captures.h"
 #include "evaluate.h"
 #include "game.h"
-#include "order.h"
+#include "ordering.h"
 #include "ram.h"
 #include "status.h"
 #include "table.h"
 
 enum { INFINITE = MATE + 1, NODES_BETWEEN_POLLS = 8 };
 
-/* Margins in centipawns: what a capture, or a ply of quiet moves, may gain beyond the plain count. */
-enum { CAPTURE_MARGIN = 60, STANDING_MARGIN = 70, QUIET_MARGIN = 90, LAST_PLY_MARGIN = 35 };
+/* So many moves are listed without a look at the room for them: a king's steps, or the captures. */
+enum { UNCHECKED_MOVES = 8 };
+_Static_assert(MOST_CAPTURES - UNCHECKED_MOVES <= 0, "the captures must fit");
+
+/* Margins in centipawns. Those for a ply are multiplied by the depth that is left. */
+enum {
+    ESTIMATE_ERROR = 64,  /* how far `estimate` is usually from `evaluate` */
+    CAPTURE_MARGIN = 45,  /* what a capture may gain beyond its victim */
+    QUIET_MARGIN = 55,    /* for a ply: what quiet moves may gain beyond their promise */
+    HOPELESS_MARGIN = 140, /* for a ply: so far below alpha, only captures are tried */
+    SAFE_MARGIN = 32,     /* for a ply: so far above beta, no move is tried */
+    THREAT_MARGIN = 35,   /* added to that if an officer is threatened */
+    SPOILS_MARGIN = 45,   /* and taken from it for each point that the mover stands to win */
+    WINDOW = 40,          /* the root's first guess at how far its score will move */
+};
+
+/* The greatest depth at which each short cut is taken. */
+enum { HOPELESS_DEPTH = 1, NO_LOSERS_DEPTH = 3, QUOTA_DEPTH = 4 };
+
+/* In place of a score: the next frame is ready to be entered. */
+enum { DESCEND = INT16_MAX };
+
+/* How the move in hand is being searched. A move that does well goes on to the next stage. */
+enum stage { PASSING, REDUCED, SCOUTING, IN_FULL };
+
+typedef struct {
+    summary now;
+    int16_t alpha, beta;
+    move *next;    /* the moves not yet tried, after which the next ply's list starts */
+    uint8_t left;
+    int8_t late;   /* how many moves have been tried beyond the early ones. While PASSING, the passed square. */
+    int8_t depth;
+    uint8_t stage;
+} frame;
 
 findings found;
-static bool stopped;
 
-/* Both searches give a score at or beyond a bound when the true one lies outside. Lists start at `first`. */
-static int16_t search(move *first, int8_t depth, int16_t alpha, int16_t beta);
-static int16_t quiesce(move *first, int16_t alpha, int16_t beta);
+static uint8_t ply, last_ply, root_variety;
+static bool is_stopped, lacked_room;
 
-/* The score of the move just made, for the side that made it. */
-INLINE int16_t reply(move *first, int8_t depth, int16_t alpha, int16_t beta)
+INLINE bool is_scout(const frame *f)
 {
-    return -(depth > 0 || now->checked ? search(first, depth, -beta, -alpha) : quiesce(first, -beta, -alpha));
-}
-
-static void count_node(void)
-{
-    if ((uint8_t)++found.nodes % NODES_BETWEEN_POLLS == 0 && !stopped)
-        stopped = must_stop();
-}
-
-static bool can_go_deeper(const move *first)
-{
-    return ply < MAX_PLIES && first < &move_stack[MOVE_STACK_SIZE - MOST_CAPTURES] && stack_has_room();
-}
-
-/* One repetition counts as a draw: whoever could do better would have done so the first time. */
-static bool is_drawn(move *spare)
-{
-    if (now->clock < 4)
-        return false;
-    if (now->clock < FIFTY_MOVES)
-        return repetitions();
-    bool is_mate = now->checked && can_go_deeper(spare) && is_mated(spare) && status == ENGINE_DONE;
-    status = ENGINE_DONE;
-    return !is_mate;
-}
-
-static int16_t quiesce(move *first, int16_t alpha, int16_t beta)
-{
-    count_node();
-    if (is_drawn(first))
-        return 0;
-    int16_t standing = evaluate(alpha, beta);
-    if (standing >= beta || !can_go_deeper(first))
-        return standing;
-    move *end = list_captures(first, alpha - standing - CAPTURE_MARGIN);
-    if (standing > alpha)
-        alpha = standing;
-    for (; first != end && alpha < beta && !stopped; first++) {
-        make(*first);
-        int16_t score = is_attacked(them->king, us) ? alpha : reply(end, 0, alpha, beta);
-        unmake();
-        if (score > alpha)
-            alpha = score;
-    }
-    return alpha;
-}
-
-/* Whether a quiet move near the leaves is too small to lift the standing score by `needed`. */
-static bool is_futile(move m, int8_t depth, int16_t needed)
-{
-    if (depth > 3 || m.from & SPECIAL)
-        return false;
-    if (board[m.from] & PAWN) {
-        if ((us == &white ? m.to : m.to ^ RANK_8) >= RANK_7 + SOUTH)
-            return false;
-    } else if (depth < 3 && needed > -LAST_PLY_MARGIN) {
-        const uint8_t *ahead = &board[m.to] + us->forward;
-        if (ahead[WEST] == (them->colour | PAWN) || ahead[EAST] == (them->colour | PAWN))
-            return true;
-    }
-    return gain_of(m) + LAST_PLY_MARGIN + QUIET_MARGIN * (depth - 1) <= needed;
-}
-
-/* Whether the position holds `beta` without a move. Pawn endings are left out, since there a move may be a burden. */
-INLINE bool holds_without_moving(move *first, int8_t depth, int16_t standing, int16_t beta)
-{
-    if (standing < beta || beta <= -LEAST_MATE || !us->officer_count || !them->officer_count)
-        return false;
-    if (depth <= 3 && standing - STANDING_MARGIN * depth >= beta)
-        return true;
-    if (depth < 2)
-        return false;
-    square passed = make_null();
-    int16_t score = reply(first, depth - 3 - depth / 6, beta - 1, beta);
-    unmake_null(passed);
-    return score >= beta;
+    return f->alpha + 1 == f->beta;
 }
 
 INLINE bool is_mate_score(int16_t score)
@@ -107,98 +64,318 @@ INLINE bool is_mate_score(int16_t score)
     return score >= LEAST_MATE || score <= -LEAST_MATE;
 }
 
-static int16_t search(move *first, int8_t depth, int16_t alpha, int16_t beta)
+/* Sets the next frame up to tell whether the move just made scores above `alpha`, and by how much up to `beta`. */
+INLINE int16_t descend(frame *f, int8_t depth, int16_t alpha, int16_t beta)
 {
-    count_node();
-    if (ply && is_drawn(first))
-        return 0;
-    if (!can_go_deeper(first))
-        return evaluate(alpha, beta);
-    int16_t standing = INFINITE; /* so that nothing is futile in check, or at the root */
-    if (now->checked)
-        depth = depth > 0 ? depth + 1 : 1;
-    bool is_scout = alpha + 1 == beta;
-    if (is_scout && recall_score(depth, beta) != NO_SCORE)
-        return recall_score(depth, beta);
-    if (ply && !now->checked) {
-        standing = evaluate(alpha - QUIET_MARGIN, beta + QUIET_MARGIN);
-        if (is_scout && holds_without_moving(first, depth, standing, beta))
-            return beta;
-    }
-
-    move *end = legal_moves(first);
-    if (status != ENGINE_DONE) {
-        status = ENGINE_DONE;
-        return quiesce(first, alpha, beta);
-    }
-    if (end == first)
-        return now->checked ? ply - MATE : 0;
-
-    /* Moves from `late` on are guessed to be poor: they may be left out, or searched less deeply at first. */
-    move best = ply ? recall_move() : found.best;
-    uint8_t count = end - first, late = order_moves(first, end, best) - first;
-    bool has_found_checks = now->checked;
-    bound kind = AT_MOST;
-    for (uint8_t i = 0; i < count; i++) {
-        if (i == late && !has_found_checks) {
-            late = checks_first(first + i, end) - first;
-            has_found_checks = true;
-        }
-        int8_t reduction = 0;
-        if (i >= late && !now->checked) {
-            if (depth >= 3 && i < late + 4)
-                best_placement_first(first + i, end);
-            if (alpha < LEAST_MATE && is_futile(first[i], depth, alpha - standing))
-                continue;
-            if (depth >= 3 && i >= 3)
-                reduction = 1 + (is_scout && depth >= 4 && i >= 8);
-        }
-        make(first[i]);
-        int16_t score = alpha + 1;
-        if (reduction)
-            score = reply(end, depth - 1 - reduction, alpha, alpha + 1);
-        if (score > alpha && i && !is_scout)
-            score = reply(end, depth - 1, alpha, alpha + 1);
-        if (score > alpha)
-            score = reply(end, depth - 1, alpha, beta);
-        unmake();
-        if (stopped)
-            return alpha;
-        if (score <= alpha)
-            continue;
-        alpha = score;
-        best = first[i];
-        kind = EXACTLY;
-        if (!ply) {
-            found.best = best;
-            found.score = score;
-        }
-        if (score >= beta) {
-            if (!(best.from & SPECIAL) && board[best.to] == EMPTY)
-                add_killer(best);
-            kind = AT_LEAST;
-            break;
-        }
-    }
-    /* A mate's score depends on the ply, so only its move is kept. */
-    remember(best, is_mate_score(alpha) && TABLE_HAS_SCORES ? 0 : depth, alpha, kind);
-    return alpha;
+    f[1].alpha = -beta;
+    f[1].beta = -alpha;
+    f[1].depth = depth;
+    f[1].next = f->next + f->left;
+    return DESCEND;
 }
 
-void think(int8_t most_depth)
+/* Late moves are guessed to be poor, and are first searched less deeply. */
+INLINE int8_t reduction(const frame *f)
 {
-    move *end = list_moves();
-    order_moves(game_moves(), end, recall_move());
-    found = (findings){*game_moves(), 0, 0, 0};
-    stopped = false;
+    if (f->depth < 3 || f->late <= (is_scout(f) ? 2 : 6) || f->now.checked || f[1].now.checked)
+        return 0;
+    return is_scout(f) && f->depth > 3 && f->late > 6 ? 2 + (f->depth > 5 && f->late > 12) : 1;
+}
+
+/* Adds 0 to 15 centipawns to all that follows a move. */
+APART void add_variety(summary *now, move m)
+{
+    uint8_t bonus = (uint8_t)((uint8_t)(m.from * 37 + m.to * 11 + root_variety) * (root_variety | 1)) / 16;
+    now->placement += (uint32_t)bonus << 16 | bonus;
+}
+
+static int16_t try_next_move(frame *f, bool is_first)
+{
+    if (!f->left) {
+#if TABLE_HAS_SCORES
+        if (f->depth > 0 && !is_mate_score(f->alpha))
+            remember_score(&f->now, f->depth, f->alpha, AT_MOST);
+#endif
+        return f->alpha;
+    }
+    move m = *f->next++;
+    f->left--;
+    f->late += f->late < INT8_MAX;
+    f[1].now = f->now;
+    make(&f[1].now, m);
+    if (!ply && root_variety)
+        add_variety(&f[1].now, m);
+    if (is_first || f->depth <= 0) {
+        f->stage = IN_FULL;
+        return descend(f, f->depth - 1, f->alpha, f->beta);
+    }
+    int8_t less = reduction(f);
+    f->stage = less ? REDUCED : SCOUTING;
+    return descend(f, f->depth - 1 - less, f->alpha, f->alpha + 1);
+}
+
+/* `standing` is what the position scores without a move. */
+static int16_t try_captures(frame *f, int16_t standing, bool has_map)
+{
+    f->depth = 0;
+    f->left = list_captures(f->next, f->alpha - standing - CAPTURE_MARGIN, has_map);
+    if (standing > f->alpha)
+        f->alpha = standing;
+    return try_next_move(f, true);
+}
+
+static void choose_all(selection *choice, const summary *now)
+{
+    choice->hint = recall_move(now);
+    choice->ply = ply;
+    choice->quota = ALL_MOVES;
+    choice->needed = INT16_MIN;
+    choice->drops_losers = false;
+}
+
+APART int16_t try_all_moves(frame *f, int16_t standing)
+{
+    move *end = legal_moves(f->next);
+    if (status != ENGINE_DONE) {
+        status = ENGINE_DONE;
+        lacked_room |= f->depth > 0;
+        return evaluate(&f->now);
+    }
+    if (end == f->next)
+        return f->now.checked ? ply - MATE : 0;
+    if (f->now.clock >= FIFTY_MOVES)
+        return 0;
+    if (ply == last_ply)
+        return evaluate(&f->now);
+
+    selection choice;
+    choose_all(&choice, &f->now);
+    int8_t depth = f->depth;
+    /* A mate is claimed only when every defence has been tried. */
+    if (!is_mate_score(f->alpha)) {
+        if (f->now.checked) {
+            if (depth <= 0)
+                choice.quota = 3;
+        } else if (depth <= QUOTA_DEPTH) {
+            choice.quota = (uint8_t)(3 * depth * depth) / 2 + (is_scout(f) ? 2 : 7);
+            choice.needed = f->alpha - standing - QUIET_MARGIN * depth;
+            choice.drops_losers = depth <= NO_LOSERS_DEPTH;
+        }
+    }
+    select_moves(&choice, &f->now, f->next, end);
+    f->left = choice.kept;
+    f->late = -choice.early;
+    /* A check costs no depth. */
+    if (f->now.checked)
+        f->depth = depth <= 0 ? 1 : depth + 1;
+    return try_next_move(f, true);
+}
+
+/* One repetition counts as a draw: whoever could do better would have done so the first time. */
+INLINE bool is_drawn(frame *f)
+{
+    if (f->now.clock >= FIFTY_MOVES && !f->now.checked)
+        return true;
+    return f->now.reversible >= 4 && repetitions(&f->now, 1);
+}
+
+/* What the threats of the position just evaluated take from the margin above beta. */
+INLINE int16_t safety_bonus(void)
+{
+    int16_t bonus = greatest_threat > 1 ? 0 : greatest_threat ? THREAT_MARGIN : THREAT_MARGIN + SAFE_MARGIN / 2;
+    int8_t spoils = greatest_gain - greatest_threat - 1;
+    return spoils > 0 ? bonus + SPOILS_MARGIN * spoils : bonus;
+}
+
+INLINE int16_t enter(frame *f)
+{
+    if ((uint8_t)++found.nodes % NODES_BETWEEN_POLLS == 0 && must_stop())
+        is_stopped = true;
+    if (is_drawn(f))
+        return 0;
+    if (f->next > &move_stack[MOVE_STACK_SIZE - UNCHECKED_MOVES]) {
+        lacked_room |= f->depth > 0;
+        return evaluate(&f->now);
+    }
+    /* With no frame left for a move, all that can still be seen is a mate. */
+    if (ply == last_ply && !f->now.checked)
+        return evaluate(&f->now);
+    /* No mate from here can be quicker than one that is known. */
+    if (f->alpha >= MATE - ply - 1)
+        return f->alpha;
+    int8_t depth = f->depth;
+#if TABLE_HAS_SCORES
+    if (depth > 0 && is_scout(f)) {
+        int16_t known = recall_score(&f->now, depth + f->now.checked, f->beta);
+        if (known != NO_SCORE)
+            return known;
+    }
+#endif
+    if (f->now.checked)
+        return try_all_moves(f, 0);
+
+    bool may_prune = is_scout(f) && depth <= 2 * ply && !is_mate_score(f->beta) && us->officer_count;
+    int16_t hopeless = -INFINITE, safe = INFINITE;
+    if (depth <= 0) {
+        hopeless = f->alpha;
+        safe = f->beta;
+    } else if (may_prune) {
+        if (depth <= HOPELESS_DEPTH)
+            hopeless = f->alpha - HOPELESS_MARGIN * depth;
+        safe = f->beta + SAFE_MARGIN * depth + THREAT_MARGIN;
+    }
+    if (!is_late_ending(&f->now)) {
+        int16_t guess = estimate(&f->now);
+        if (guess - ESTIMATE_ERROR >= safe)
+            return f->beta;
+        if (guess + ESTIMATE_ERROR <= hopeless)
+            return try_captures(f, guess + ESTIMATE_ERROR / 4, false);
+    }
+
+    int16_t standing = evaluate(&f->now);
+    if (depth > 0 && may_prune)
+        safe -= safety_bonus();
+    if (standing >= safe)
+        return f->beta;
+    if (depth <= 0 || standing <= hopeless)
+        return try_captures(f, standing, true);
+    /* The null move pays only at depths that an Uno seldom reaches. */
+    if (!SAVES_FLASH && may_prune && depth >= 4 && standing >= f->beta && f[-1].stage != PASSING) {
+        f[1].now = f->now;
+        f->late = make_null(&f[1].now);
+        f->stage = PASSING;
+        f->left = 0;
+        return descend(f, depth - 3 - depth / 4, f->alpha, f->beta);
+    }
+    return try_all_moves(f, standing);
+}
+
+/* Puts the root's move in hand first, and keeps the order of the others. */
+static void prefer(frame *root)
+{
+    move *place = root->next - 1, best = *place;
+    for (; place != game_moves(); place--)
+        place[0] = place[-1];
+    found.best = *place = best;
+}
+
+INLINE int16_t resume(frame *f, int16_t score)
+{
+    if (!SAVES_FLASH && f->stage == PASSING) {
+        unmake_null(f->late);
+        return is_stopped || score >= f->beta ? f->beta : try_all_moves(f, evaluate(&f->now));
+    }
+    bool is_better = score > f->alpha && !is_stopped;
+    if (is_better && f->stage == REDUCED) {
+        f->stage = SCOUTING;
+        return descend(f, f->depth - 1, f->alpha, f->alpha + 1);
+    }
+    if (is_better && f->stage == SCOUTING && !is_scout(f)) {
+        /* The time may run out before it is known how much better. */
+        if (!ply)
+            found.best = f->next[-1];
+        f->stage = IN_FULL;
+        return descend(f, f->depth - 1, f->alpha, f->beta);
+    }
+    unmake();
+    if (is_stopped)
+        return f->alpha;
+    if (is_better) {
+        move best = f->next[-1];
+        f->alpha = score;
+        if (!ply) {
+            prefer(f);
+            found.score = score;
+        } else if (f->depth > (TABLE_HAS_SCORES || !is_scout(f) ? 0 : 1)) {
+            remember_move(&f->now, best);
+        }
+        if (score >= f->beta) {
+            if (f->depth > 0 && !f->now.checked && !(best.from & SPECIAL) && board[best.to] == EMPTY)
+                add_killer(ply, best);
+#if TABLE_HAS_SCORES
+            if (f->depth > 0 && !is_mate_score(score))
+                remember_score(&f->now, f->depth, score, AT_LEAST);
+#endif
+            return score;
+        }
+    } else if (!ply) {
+        found.best = *game_moves();
+    }
+    return try_next_move(f, false);
+}
+
+INLINE int16_t search(frame *f)
+{
+    int16_t score = try_next_move(f, true);
+    for (;;) {
+        if (score == DESCEND) {
+            ply++;
+            score = enter(++f);
+        } else if (ply) {
+            ply--;
+            score = resume(--f, -score);
+        } else {
+            return score;
+        }
+    }
+}
+
+APART int16_t search_root(frame *root, uint8_t count, int8_t depth, int16_t alpha, int16_t beta)
+{
+    root->next = game_moves();
+    root->alpha = alpha;
+    root->beta = beta;
+    root->left = count;
+    root->late = -1;
+    root->depth = depth;
+    return search(root);
+}
+
+APART void order_root(frame *root, uint8_t count)
+{
+    root->now = position;
+    evaluate(&root->now);
+    selection choice;
+    choose_all(&choice, &root->now);
+    move *first = game_moves();
+    select_moves(&choice, &position, first, first + count);
+    found = (findings){*first, 0, 0, 0};
+}
+
+void think(uint8_t count, int8_t most_depth, uint8_t variety)
+{
+    uint8_t frame_count = frames_that_fit(sizeof(frame), MAX_PLIES + 1);
+    frame frames[frame_count];
+    last_ply = frame_count - 1;
+    is_stopped = false;
+    root_variety = variety;
     forget_killers();
-    while (found.depth < most_depth && found.depth < MAX_PLIES) {
-        search(game_moves(), found.depth + 1, -INFINITE, INFINITE);
-        if (stopped)
-            break;
-        found.depth++;
-        depth_finished();
-        if (found.score >= MATE - found.depth)
+    order_root(frames, count);
+    for (int8_t depth = 1; depth <= most_depth && depth <= MAX_PLIES; depth++) {
+        /* Such an iteration still helps, since it prunes less. */
+        lacked_room = depth > (int8_t)last_ply;
+        /* A narrow window round the last score saves work. If the score falls outside, that side is opened. */
+        int16_t alpha = -INFINITE, beta = INFINITE;
+        if (depth > 2 && !is_mate_score(found.score)) {
+            alpha = found.score - WINDOW;
+            beta = found.score + WINDOW;
+        }
+        for (int16_t step = 4 * WINDOW;; step = step > 600 ? INFINITE : 4 * step) {
+            int16_t score = search_root(frames, count, depth, alpha, beta);
+            if (is_stopped)
+                return;
+            if (score <= alpha)
+                alpha = step == INFINITE ? -step : alpha - step;
+            else if (score >= beta)
+                beta = step == INFINITE ? step : beta + step;
+            else
+                break;
+        }
+        if (!lacked_room) {
+            found.depth = depth;
+            depth_finished();
+        }
+        if (found.score >= MATE - depth)
             break;
     }
 }

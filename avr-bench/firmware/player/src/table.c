@@ -12,9 +12,15 @@ static struct entry {
 #endif
 } table[TABLE_SIZE];
 
-INLINE struct entry *slot(void)
+INLINE struct entry *slot(const summary *now)
 {
-    return &table[(uint16_t)now->key % TABLE_SIZE];
+#if TABLE_HAS_SCORES
+    uint16_t index = 2 * now->key + (us->colour >> 7);
+#else
+    /* With so few entries, the sum of the pieces' values is key enough. */
+    uint8_t index = 2 * (now->placement + (now->placement >> 16)) + (us->colour >> 7);
+#endif
+    return &table[index % TABLE_SIZE];
 }
 
 void clear_table(void)
@@ -22,44 +28,38 @@ void clear_table(void)
     memset(table, 0, sizeof table);
 }
 
-move recall_move(void)
+move recall_move(const summary *now)
 {
-    return slot()->best;
+    return slot(now)->best;
+}
+
+void remember_move(const summary *now, move best)
+{
+    slot(now)->best = best;
 }
 
 #if TABLE_HAS_SCORES
 
-int16_t recall_score(int8_t depth, int16_t beta)
+static uint16_t check_of(const summary *now)
 {
-    const struct entry *entry = slot();
-    bool applies = entry->check == now->key >> 16 && entry->depth >= depth;
+    return (now->key >> 16) ^ castling_rights ^ (uint16_t)passed_square << 8;
+}
+
+int16_t recall_score(const summary *now, int8_t depth, int16_t beta)
+{
+    const struct entry *entry = slot(now);
+    bool applies = entry->check == check_of(now) && entry->depth >= depth;
     return applies && entry->kind & (entry->score >= beta ? AT_LEAST : AT_MOST) ? entry->score : NO_SCORE;
 }
 
-void remember(move best, int8_t depth, int16_t score, bound kind)
+void remember_score(const summary *now, int8_t depth, int16_t score, bound kind)
 {
-    struct entry *entry = slot();
+    struct entry *entry = slot(now);
     /* A deeper entry gives way only after several tries, so it serves the next iteration but cannot stay for ever. */
-    if (entry->depth > depth + 1 && entry->check != now->key >> 16)
+    if (entry->depth > depth + 1 && entry->check != check_of(now))
         entry->depth--;
     else
-        *entry = (struct entry){best, now->key >> 16, score, depth, kind};
-}
-
-#else
-
-int16_t recall_score(int8_t depth, int16_t beta)
-{
-    (void)depth, (void)beta;
-    return NO_SCORE;
-}
-
-/* The many nodes of the last ply would crowd out the few that matter. */
-void remember(move best, int8_t depth, int16_t score, bound kind)
-{
-    (void)score;
-    if (kind == EXACTLY || (kind == AT_LEAST && depth > 1))
-        slot()->best = best;
+        *entry = (struct entry){entry->best, check_of(now), score, depth, kind};
 }
 
 #endif

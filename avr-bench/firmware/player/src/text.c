@@ -1,7 +1,5 @@
 #include "text.h"
 
-#include <stdlib.h>
-
 #include "player.h"
 
 char word[WORD_SIZE];
@@ -33,6 +31,20 @@ bool read_word(void)
             word[length++] = byte;
     word[length] = '\0';
     return length;
+}
+
+void join_words(void)
+{
+    uint8_t length = strlen(word);
+    for (char byte; (byte = next_byte());)
+        if (byte != ' ' && length < WORD_SIZE - 1)
+            word[length++] = byte;
+    word[length] = '\0';
+}
+
+bool word_is(const char *text)
+{
+    return strcasecmp_P(word, text) == 0;
 }
 
 void begin_line(void)
@@ -74,7 +86,7 @@ int waiting_line(void)
 
 void say(const char *text)
 {
-    for (char byte; (byte = pgm_read_byte(text)); text++) {
+    for (char byte; (byte = FLASH_BYTE(*text)); text++) {
         if (byte == '\n')
             player_write('\r');
         player_write(byte);
@@ -89,7 +101,14 @@ void say_from_ram(const char *text)
 
 void say_number(const char *label, int32_t number)
 {
-    char digits[12];
+    char digits[12], *first = &digits[sizeof digits - 1];
+    *first = '\0';
+    uint32_t size = number < 0 ? -number : number;
+    do
+        *--first = '0' + size % 10;
+    while (size /= 10);
+    if (number < 0)
+        *--first = '-';
     say(label);
-    say_from_ram(ltoa(number, digits, 10));
+    say_from_ram(first);
 }

@@ -3,9 +3,19 @@
 #ifndef TEXT_H
 #define TEXT_H
 
-#include <avr/pgmspace.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
+
+#include "flash.h"
+
+/* The tuner and the fuzzer build the player for the host. */
+#ifndef __AVR__
+#include <strings.h>
+#define PSTR(text) (text)
+#define strcasecmp_P strcasecmp
+#define strchr_P strchr
+#endif
 
 enum { WORD_SIZE = 12 };
 
@@ -21,6 +31,9 @@ void begin_line(void);
 /* Reads the next word of the line. Returns false, with `word` empty, at its end. */
 bool read_word(void);
 
+/* Adds the other words of the line to `word`, without the spaces. */
+void join_words(void);
+
 /* Reads a word as a number. What is negative or no number gives 0. */
 uint32_t read_number(void);
 
@@ -30,7 +43,10 @@ bool read_fen_text(char *text, uint8_t size);
 /* The first byte of a line that has begun to arrive, which stays unread, or else -1. */
 int waiting_line(void);
 
-#define WORD_IS(text) (strcmp_P(word, PSTR(text)) == 0)
+/* Whether `word` is `text`, which is in flash, in either case. */
+bool word_is(const char *text);
+
+#define WORD_IS(text) word_is(PSTR(text))
 #define SAY(text) say(PSTR(text))
 
 /* `text` and `label` are in flash. */

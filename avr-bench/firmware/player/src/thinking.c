@@ -64,7 +64,7 @@ void think_within(const limits *given)
 {
     allowed = given;
     started = player_millis();
-    think(given->depth);
+    think(given->choices, given->depth, given->variety);
     if (given->reports)
         report();
 }

@@ -10,10 +10,13 @@ typedef struct {
     uint32_t milliseconds;
     uint32_t nodes;
     int8_t depth;
-    bool reports; /* whether to print UCI's "info" lines */
+    uint8_t choices; /* how many of the listed moves to choose among */
+    uint8_t variety; /* as for `think` */
+    bool reports;    /* whether to print UCI's "info" lines */
 } limits;
 
-/* Leaves its result in `found`. Any line of input but "isready" ends it, and is left for the caller to read. */
+/* The moves must have been listed. It leaves its result in `found`.
+ * Any line of input but "isready" ends it, and is left for the caller to read. */
 void think_within(const limits *given);
 
 /* Returns once a line other than "isready" has begun to arrive. */

@@ -11,35 +11,56 @@ typedef int32_t pair;
 #define MIDDLE_OF(both) ((int16_t)(both))
 #define END_OF(both) ((int16_t)((uint32_t)((both) + 0x8000) >> 16))
 
-/* Where each term starts. Ranks count from the owner's side, and distances are in king's steps. */
-enum {
-    PLACEMENT = 0,                              /* by kind, rank and file; the two wings share their values */
-    PASSED_PAWN = PLACEMENT + 6 * 32,           /* by rank */
-    PASSER_TO_OWN_KING = PASSED_PAWN + 8,       /* by distance, for passed pawns from the fourth rank on */
-    PASSER_TO_ENEMY_KING = PASSER_TO_OWN_KING + 8,
-    QUEEN_TO_ENEMY_KING = PASSER_TO_ENEMY_KING + 8,
-    KNIGHT_TO_ENEMY_KING = QUEEN_TO_ENEMY_KING + 8,
-    SHELTER = KNIGHT_TO_ENEMY_KING + 8,         /* by the rank of the rearmost pawn on each file near the king */
-    BLOCKED_PASSER = SHELTER + 8,
-    ISOLATED_PAWN,
-    DOUBLED_PAWN,
-    ROOK_ON_OPEN_FILE,
-    ROOK_ON_HALF_OPEN_FILE,
-    BISHOP_PAIR,
-    BISHOP_BEHIND_PAWN,
-    TEMPO,
-    WEIGHT_COUNT
-};
+/* Each term's name and number of values. Ranks count from the owner's side, and distances are in king's steps. */
+#define TERMS(X) \
+    X(KNIGHT_MOBILITY, 9)       /* by the number of useful squares attacked */ \
+    X(BISHOP_MOBILITY, 14) \
+    X(ROOK_MOBILITY, 15) \
+    X(QUEEN_MOBILITY, 28) \
+    X(KNIGHT_OUTPOST, 1) \
+    X(BISHOP_PAIR, 1) \
+    X(BISHOP_PAWNS, 9)          /* by the number of own pawns on its colour */ \
+    X(ROOK_ON_OPEN_FILE, 1) \
+    X(ROOK_ON_HALF_OPEN_FILE, 1) \
+    X(DOUBLED_PAWN, 1) \
+    X(ISOLATED_PAWN, 2)         /* on a closed file, and on a half-open one */ \
+    X(BACKWARD_PAWN, 2) \
+    X(DEFENDED_PAWN, 7)         /* by rank */ \
+    X(PAWNS_ABREAST, 7) \
+    X(PASSED_PAWN, 7) \
+    X(BLOCKED_PASSER, 7) \
+    X(FREE_PASSER, 7) \
+    X(PASSER_TO_OWN_KING, 16)   /* by distance: on the fourth or fifth rank, and then beyond */ \
+    X(PASSER_TO_ENEMY_KING, 16) \
+    X(UNSTOPPABLE_PASSER, 1) \
+    X(SHELTER, 10)              /* by `shelter`: on the king's file, and then beside it */ \
+    X(RING_ATTACKERS, 16)       /* by the set of kinds that attack the squares round the king */ \
+    X(RING_ATTACKS, 12)         /* by the number of those attacks */ \
+    X(RING_HOLES, 5)            /* by the number of those squares that only the king defends */ \
+    X(SAFE_CHECKS, 16)          /* by the set of kinds that have one: against the side to move, and then by it */ \
+    X(THREAT, 40)               /* by kind and `peril`: against the side to move, and then by it */ \
+    X(SECOND_THREAT, 1) \
+    X(TEMPO, 1)
 
-#ifdef TUNING
-extern pair weights[WEIGHT_COUNT];
+#define NUMBER_TERM(name, count) name, name##_LAST = name + (count) - 1,
+enum { TERMS(NUMBER_TERM) WEIGHT_COUNT };
+_Static_assert(WEIGHT_COUNT <= 256, "a term's number must fit a byte");
+
+/* A table in flash. Unlike one in PROGMEM, it is read as any other array. */
+#ifdef __AVR__
+#define CONSTANT const __flash
 #else
-extern const pair weights[WEIGHT_COUNT] IN_FLASH;
+#define CONSTANT const
 #endif
 
-INLINE pair weight(uint8_t term)
-{
-    return (pair)FLASH_LONG(weights[term]);
-}
+/* Each for the middlegame, and then for the endgame. */
+extern CONSTANT int8_t weights[WEIGHT_COUNT][2];
+
+/* By kind. */
+extern CONSTANT pair material[6];
+
+/* What a square adds to a white piece's material, by kind. The endgame's value is ENDGAME bytes further on. */
+enum { ENDGAME = 8, BEST_PLACEMENT = 127 };
+extern CONSTANT uint8_t placements[6][128];
 
 #endif

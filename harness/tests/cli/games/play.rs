@@ -22,9 +22,12 @@ fn typed(scratch: &Scratch, command: &str, lines: &str) -> Ran {
 fn a_short_game_is_typed_in_san() {
     let ran = typed(&with_hex(), "play chess.hex", "level 0\r\nf3\r\ne5\nKe3\r\nlevel 2\r\ng4\rboard\r\nquit\rnew\r\n");
     assert_eq!(ran.code, Some(0), "{ran:?}");
-    let expected = "You play 1... e5\nKe3 is neither a legal move nor a command. Try moves, or help.\nLevel 2.\n\
-                    You play 2. g4\nI play 2... Qh4#\n0-1, checkmate.\n8 r n b . k b n r\n";
-    assert!(ran.stdout.contains(expected) && ran.stdout.matches("to move").count() == 1, "{}", ran.stdout);
+    let (boards, words): (Vec<&str>, Vec<&str>) =
+        ran.stdout.lines().skip(1).partition(|line| &line[1..2] == " " && !line.contains("play"));
+    let expected = "Level 0.\nYou play 1. f3\nBlack to move.\nYou play 1... e5\nWhite to move.\n\
+                    Ke3 is neither a legal move nor a command. Try moves, or help.\nLevel 2.\n\
+                    You play 2. g4\nBlack to move.\nI play 2... Qh4#\n0-1, checkmate.\n0-1, checkmate.";
+    assert_eq!((words.join("\n").as_str(), boards.len()), (expected, 5 * 9));
 }
 
 #[test]
@@ -36,8 +39,9 @@ fn the_written_sketch_builds_in_the_sandbox_and_its_example_lights_the_squares_o
     let ran = typed(&scratch, "play board --pins", "fen 7k/8/6K1/8/8/8/8/1R6 w - - 0 1\ngo\n");
     assert!(ran.stdout.contains("Rb8#"), "{ran:?}");
     let changes: Vec<&str> = ran.stderr.lines().filter_map(|line| Some(line.split_once(" s: ")?.1)).collect();
-    // Pin 10 is rank 1, pin 3 is the b-file, and A3 is rank 8.
-    assert_eq!(changes, ["PB2 is high", "PD3 is high", "PB2 is low", "PC3 is high"]);
+    // Pin 10 is rank 1, pin 3 is the b-file, and A3 is rank 8. After the move, White's rank is lit for the win.
+    assert_eq!(changes[..4], ["PB2 is high", "PD3 is high", "PB2 is low", "PC3 is high"]);
+    assert_eq!(changes[4..], ["PB2 is high", "PD3 is low", "PC3 is low"]);
 }
 
 #[test]
