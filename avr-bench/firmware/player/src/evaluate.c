@@ -238,6 +238,9 @@ INLINE int16_t ending_lead(const summary *now, int16_t lead, const army *ahead, 
     uint8_t file = FILE_OF(behind->king), rank = behind->king >> 4;
     uint8_t off_centre = gap(2 * file, 7) + gap(2 * rank, 7);
     uint8_t apart = gap(file, FILE_OF(ahead->king)) + gap(rank, ahead->king >> 4);
+    /* Against a bare king, the other terms only mislead. */
+    if (!behind->officer_count && !ahead->pawn_count)
+        lead = 100 * (officer_points(ahead) + 1);
     return lead + 10 * off_centre + 12 * (14 - apart);
 }
 
