@@ -13,7 +13,9 @@ use crate::{BuiltIn, Error, Level};
 
 const MOST_BYTES: u64 = 32 << 20;
 const MOST_FILES: usize = 1000;
-const HEADERS: [&str; 5] = ["h", "hh", "hpp", "hxx", "inc"];
+/// Some popular Arduino libraries have thousands.
+const MOST_LIBRARY_FILES: usize = 10_000;
+const HEADERS: [&str; 7] = ["h", "hh", "hpp", "hxx", "inc", "ipp", "tpp"];
 /// What archivers, build tools and boardjudge itself leave beside sources.
 const IGNORED_FOLDERS: [&str; 4] = ["__MACOSX", "CMakeFiles", "target", "runs"];
 
@@ -192,9 +194,14 @@ fn read_folder(folder: &Path) -> io::Result<Origin> {
 pub(crate) struct Reader {
     bytes: u64,
     files: usize,
+    is_for_library: bool,
 }
 
 impl Reader {
+    pub(crate) fn for_library() -> Self {
+        Self { is_for_library: true, ..Self::default() }
+    }
+
     fn read(&mut self, path: &Path) -> io::Result<Vec<u8>> {
         if !fs::metadata(path)?.is_file() {
             return Err(io::Error::other("this is not a regular file; save the firmware in one"));
@@ -208,9 +215,11 @@ impl Reader {
 
     fn count(&mut self) -> io::Result<()> {
         self.files += 1;
-        if self.bytes > MOST_BYTES || self.files > MOST_FILES {
-            let limits = format!("{MOST_FILES} files and {} MB", MOST_BYTES >> 20);
-            return Err(io::Error::other(format!("firmware is limited to {limits}; put it in a folder of its own")));
+        let (what, most) =
+            if self.is_for_library { ("a library", MOST_LIBRARY_FILES) } else { ("firmware", MOST_FILES) };
+        if self.bytes > MOST_BYTES || self.files > most {
+            let limits = format!("{most} files and {} MB", MOST_BYTES >> 20);
+            return Err(io::Error::other(format!("{what} is limited to {limits}; put it in a folder of its own")));
         }
         Ok(())
     }

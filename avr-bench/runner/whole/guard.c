@@ -109,8 +109,11 @@ static enum fault step_forbidden(struct machine *machine, struct progress *progr
         io_reset_watchdog();
         break;
     case SLEEP:
-        if (io_may_sleep() && !avr->sreg[S_I])
-            return STUCK;
+        if (io_may_sleep() && !avr->sreg[S_I]) {
+            avr->cycle++;
+            *next = avr->pc;
+            return io_is_sending() ? NO_FAULT : STUCK;
+        }
         if ((progress->is_asleep = io_may_sleep()))
             progress->start_up = io_sleep();
         break;
@@ -175,7 +178,7 @@ static inline enum fault step(struct machine *machine, struct progress *progress
         }
         return NO_FAULT;
     case ENDLESS:
-        fault = avr->sreg[S_I] ? NO_FAULT : STUCK;
+        fault = avr->sreg[S_I] || io_is_sending() ? NO_FAULT : STUCK;
         break;
     case FORBIDDEN:
         return step_forbidden(machine, progress, instruction, next);

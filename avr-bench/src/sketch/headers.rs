@@ -11,6 +11,9 @@ use crate::firmware::{is_header, is_source};
 
 const AVR_LIBC: &str = "/usr/lib/avr/include";
 
+/// Where the builder copies the sketch.
+pub(super) const COPIES: &str = "sketch/.build/sketch";
+
 /// The headers that the preprocessor's lines name, whether or not a condition leaves them out.
 pub(super) fn named_in(files: &Files) -> BTreeSet<String> {
     let mut names = BTreeSet::new();
@@ -21,6 +24,11 @@ pub(super) fn named_in(files: &Files) -> BTreeSet<String> {
         }
     }
     names
+}
+
+/// Whether a file is a header of a kind that the builder does not copy, although the present IDE does.
+pub(super) fn is_left_behind(name: &Path) -> bool {
+    is_header(name) && !["h", "hh", "hpp"].iter().any(|copied| name.extension() == Some(copied.as_ref()))
 }
 
 /// Whether a file is an example or a test of a library in `src`. The builder would link it with the sketch.
@@ -56,12 +64,8 @@ pub(super) fn forwarders(sources: &[&Files], core: &Path) -> Files {
     let mut installed = &reserved | &names_in(&core.join("libraries"));
     installed.extend(sources[1..].iter().copied().flatten().filter_map(|(path, _)| Some(path.file_name()?.into())));
     let in_src = in_src(sources[0]);
-    let own = |path: &Path| {
-        // The builder compiles copies, and `#pragma once` would take a copy and its original for two headers.
-        let is_copied =
-            path.extension().is_some_and(|extension| ["h", "hh", "hpp"].iter().any(|one| extension == *one));
-        format!("\"../sketch/{}{}\"", if is_copied { ".build/sketch/" } else { "" }, path.display())
-    };
+    // The builder compiles copies, and `#pragma once` would take a copy and its original for two headers.
+    let own = |path: &Path| format!("\"../{COPIES}/{}\"", path.display());
     let target = |written: &Path| {
         let is_alike = |name: &Path| name.as_os_str().eq_ignore_ascii_case(written);
         if reserved.contains(written) {

@@ -142,7 +142,8 @@ fn by_header(place: &Path) -> BTreeMap<String, Vec<PathBuf>> {
 fn read(root: &Path) -> io::Result<Files> {
     let folder = sources(root);
     let is_flat = folder == root;
-    let files = Reader::default().walk_without(&folder.canonicalize()?, if is_flat { &NOT_COMPILED } else { &[] })?;
+    let files =
+        Reader::for_library().walk_without(&folder.canonicalize()?, if is_flat { &NOT_COMPILED } else { &[] })?;
     let mut files = with_texts_as_utf8(files);
     let properties = Path::new("library.properties");
     if !is_flat {

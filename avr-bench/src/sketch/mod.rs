@@ -25,7 +25,7 @@ const CORE: &str = "/usr/share/arduino/hardware";
 const RECIPES: &str = "/usr/share/arduino-builder";
 /// The builder runs in the sketch's folder, so that a path in a flag means the same as for other sources.
 /// It needs an absolute path, and only the shell in a sandbox knows the working folder there.
-const BUILD: &str = r#"cd sketch && mkdir .build && "$@" -build-path "$PWD/.build" "$0" >&2 &&
+const BUILD: &str = r#"cd sketch && mkdir -p .build && "$@" -build-path "$PWD/.build" "$0" >&2 &&
     mv .build/*.elf ../firmware.elf && rm -r .build"#;
 
 /// Files, by their paths inside a folder.
@@ -144,6 +144,9 @@ impl Sketch {
             // The builder wants the first tab to bear its folder's name, and fails on some characters in it.
             let name = if *name == self.main { Path::new(self.build_name()) } else { name };
             write(Path::new("sketch").join(name), bytes)?;
+            if headers::is_left_behind(name) {
+                write(Path::new(headers::COPIES).join(name), bytes)?;
+            }
         }
         let mut sources = vec![&self.files];
         for Library { name, files } in &self.libraries {

@@ -45,6 +45,8 @@ void io_wake(void);
 void io_offer_input(void);
 /* Whether one of them is on the wire. */
 int io_is_receiving(void);
+/* Whether a byte is on its way to the host. It arrives even if the processor has stopped for good. */
+int io_is_sending(void);
 
 void not_simulated(const char *format, ...) __attribute__((format(printf, 1, 2)));
 

@@ -93,6 +93,11 @@ int io_is_receiving(void)
     return wire.alarm_time != NEVER;
 }
 
+int io_is_sending(void)
+{
+    return ports->unit.alarm_time != NEVER && ports->unit.stopped_at == NEVER;
+}
+
 static uint8_t read_serial(struct unit *unit, uint16_t address)
 {
     struct serial *port = (struct serial *)unit;

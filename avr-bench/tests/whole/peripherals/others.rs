@@ -24,6 +24,9 @@ fn a_byte_takes_the_time_of_its_frame_and_a_fourth_unread_one_is_lost() {
         probe = probe.then(&[0x9100, data, 0x9300, data]).wait(200);
     }
     assert_eq!(probe.sei().run_with_input(5000, b"1234").values, b"124");
+
+    let halted = Probe::new(UNO).set("UCSR0B", 8).set("UDR0", b'o').set("UDR0", b'k').run(5000);
+    assert_eq!((&halted.values[..], halted.fault.map(|fault| fault.kind)), (&b"ok"[..], Some(FailureKind::Halted)));
 }
 
 #[test]

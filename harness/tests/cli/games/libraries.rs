@@ -25,7 +25,9 @@ fn a_library_is_found_in_each_place_where_the_ide_or_an_author_puts_one() {
     scratch.write("given/Given-main/library.properties", "name=Given\r\n");
     library(&scratch, "Parent/src", "Parent", "", "3");
     let sketch = "Parent/examples/arduino/All";
-    library(&scratch, &format!("{sketch}/src/Own"), "Own", "#include \"arduino.h\"", "4");
+    library(&scratch, &format!("{sketch}/src/Own"), "Own", "#include \"arduino.h\"\n#include \"four.tpp\"", "FOUR");
+    scratch.write(format!("{sketch}/src/Own/four.tpp"), "#include <string.h>\n#define FOUR strlen(\"four\")\n");
+    scratch.write(format!("{sketch}/src/string.h"), "#error the compiler's header comes first");
     scratch.write(format!("{sketch}/src/Own/examples/Test/main.cpp"), "#error an example is not compiled");
     library(&scratch, &format!("{sketch}/libraries/Beside"), "Beside", "", "5");
     let tab = "#include <Given.h>\n#include <Parent.h>\n#include <Own.h>\n#include \"src/Own/Own.h\"\n#include <Beside.h>\n\
