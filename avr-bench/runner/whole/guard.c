@@ -218,6 +218,9 @@ static enum fault enter_interrupt(struct machine *machine, struct progress *prog
         avr->cycle += cycles;
     }
     io_catch_up(avr->cycle);
+    /* A low level on a pin may have gone while the chip woke. */
+    if (!signals.vector)
+        return NO_FAULT;
     const uint32_t handler = signals.vector * VECTOR_BYTES;
     const enum fault fault = check_stack(machine, avr->address_size);
     if (fault || handler >= machine->program_bytes)

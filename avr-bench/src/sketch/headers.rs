@@ -76,7 +76,7 @@ pub(super) fn forwarders(sources: &[&Files], core: &Path) -> Files {
             None
         } else if let Some((path, _)) = sources[0].iter().find(|(path, _)| is_alike(path)) {
             Some(own(path))
-        } else if let Some((_, path)) = in_src.iter().find(|(name, _)| is_alike(name)) {
+        } else if let Some((_, path)) = in_src.iter().find(|(name, _)| is_alike(name) && !reserved.contains(**name)) {
             Some(own(path))
         } else {
             installed.iter().find(|name| is_alike(name)).map(|name| format!("<{}>", name.display()))
