@@ -5,14 +5,17 @@
 #pragma once
 
 #include <Arduino.h>
+#include <util/delay.h>
 
 inline void light(uint8_t pin, bool on) {
   pinMode(pin, OUTPUT);
   digitalWrite(pin, on);
 }
 
-// In milliseconds.
-const int MOMENT = 700;
+// With delay() in its place, the sketch would not fit a Nano.
+__attribute__((noinline)) static void wait_a_moment() {
+  _delay_ms(700);
+}
 
 // Each has a bit for every LED along its edge.
 inline void show(uint8_t files, uint8_t ranks) {
@@ -32,7 +35,7 @@ inline void show_square(uint8_t at) {
 
 inline void show_for_a_moment(uint8_t at) {
   show_square(at);
-  delay(MOMENT);
+  wait_a_moment();
 }
 
 // The piece to lift is shown for a moment. Its new square stays lit.

@@ -34,7 +34,7 @@ void player_moved(const struct played_move *move) {
   if (move->captured != NO_SQUARE && move->captured != move->to) show_for_a_moment(move->captured);
   show_move(move->from, move->to);
   if (move->rook_from != NO_SQUARE) {
-    delay(MOMENT);
+    wait_a_moment();
     show_move(move->rook_from, move->rook_to);
   }
 }
@@ -46,7 +46,7 @@ void player_new_game() {
 // The winner's first rank is lit, or both for a draw.
 void player_game_over(enum result result, enum ending) {
   if (!HAS_LEDS) return;
-  delay(MOMENT);
+  wait_a_moment();
   show_ranks(result == WHITE_WINS ? 0x01 : result == BLACK_WINS ? 0x80 : 0x81);
 }
 
