@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use crate::scratch::{BINARY, Ran, Scratch};
 
-const WALK_THROUGHS: [&str; 2] = ["engineer.md", "maintainer.md"];
+const WALK_THROUGHS: [&str; 4] = ["organiser.md", "engineer.md", "maintainer.md", "embedded.md"];
 
 fn pages() -> Vec<(PathBuf, String)> {
     let docs = fs::read_dir("../docs").unwrap().map(|entry| entry.unwrap().path());
@@ -43,8 +43,7 @@ fn the_commands_of_each_page_run_and_print_what_it_shows() {
         assert!(!is_walk_through || outputs >= 3, "{} shows only {outputs} outputs", name.display());
         record_fields::records_in(&scratch.path(""))
     };
-    let mut records: Vec<_> = pages().into_par_iter().with_max_len(1).flat_map(run).collect();
-    records.push(serde_json::from_str(include_str!("../games/match-2.json")).unwrap());
+    let records: Vec<_> = pages().into_par_iter().with_max_len(1).flat_map(run).collect();
     record_fields::compare(&fs::read_to_string("../docs/results.md").unwrap(), &records);
 }
 

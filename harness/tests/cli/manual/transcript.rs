@@ -11,6 +11,10 @@ use crate::scratch::{BINARY, Ran, Scratch};
 /// Printed between two steps, to tell their outputs apart.
 const SEPARATOR: &str = "-- next step --";
 
+/// On a busy machine, times may prove nothing. So a shown line may differ from these words on. `0` is any figure.
+const VERDICTS_ON_TIMES: [&str; 5] =
+    [r"\w+ takes 0% less time", r"\w+ is 0% slower", r"\(time 0%\)", "0 to 0 (faster|slower)", "time(, then shared)?$"];
+
 pub(super) struct Step<'a> {
     commands: &'a str,
     /// The next block, if it is a `text` block under the same heading.
@@ -55,9 +59,7 @@ fn first_missing<'a>(shown: &'a str, printed: &str) -> Option<&'a str> {
     // A figure, with any sign before it and any unit of time after it.
     let figure = Regex::new(r"[-+]?\d+([.,]\d+)*( (ns|µs|ms|s)\b)?").unwrap();
     let plain = |line: &str| figure.replace_all(&line.split_whitespace().join(" "), "0").into_owned();
-    // On a busy machine, times may prove nothing, and the counts are then quoted in their place.
-    let verdict_on_times =
-        Regex::new(r"(\w+ takes 0% less time|\w+ is 0% slower|\(time 0%\)|0 to 0 (faster|slower)).*").unwrap();
+    let verdict_on_times = Regex::new(&format!("({}).*", VERDICTS_ON_TIMES.join("|"))).unwrap();
     let mut printed: Vec<String> = printed.lines().map(plain).collect();
     for line in shown.lines().filter(|line| !["", "…"].contains(&line.trim())) {
         let shown = plain(line);
