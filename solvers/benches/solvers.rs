@@ -47,7 +47,7 @@ fn main() {
     race(&mut criterion, "play", &played, Rules::CHALLENGE);
     race(&mut criterion, "play", &played, Rules::STANDARD);
     race(&mut criterion, "random", &conformance::random_boards(1, BOARDS), Rules::CHALLENGE);
-    for size in [1, 24, 100] {
+    for size in [1, 16, 100] {
         small_calls(&mut criterion, &played, size);
     }
     criterion.final_summary();

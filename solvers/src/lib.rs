@@ -1,7 +1,8 @@
 //! Validators that say whether a 64-character chess board is invalid, valid or in check.
 //!
-//! A [`Solver`] gives each line a [`Verdict`] under some [`Rules`]. [`by_name`] finds a built-in one. [`mod@reference`]
-//! defines the right answers and explains them, and [`conformance`] tests any solver against it.
+//! A [`Solver`] gives each line a [`Verdict`] under some [`Rules`]. [`by_name`] finds a built-in one, and
+//! [`verdict()`] judges a single line. [`mod@reference`] defines the right answers and explains them, and
+//! [`conformance`] tests any solver against it.
 //!
 //! ```
 //! use boardjudge_solvers::{Rules, Verdict, by_name};
@@ -31,6 +32,7 @@ pub use registry::{UnknownSolver, available, by_name};
 pub use rules::{Rules, UnknownPreset};
 #[doc(inline)]
 pub use simd::floor;
+pub use simd::verdict;
 pub use solver::Solver;
 pub use square::Square;
 pub use verdict::Verdict;

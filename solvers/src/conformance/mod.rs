@@ -19,6 +19,7 @@ use crate::reference::{self, Reference};
 use crate::{Rules, Solver, Verdict};
 
 const SEED: u64 = 2007;
+const LONGEST_BATCH: usize = 1025;
 
 /// Runs the whole suite, which takes about a second in an optimised build, and returns the first wrong answer.
 pub fn check(solver: &dyn Solver) -> Result<(), Mismatch> {
@@ -107,13 +108,17 @@ fn check_symmetries(solver: &dyn Solver, lines: &[Vec<u8>]) -> Result<(), Mismat
     Ok(())
 }
 
-/// Every tail of the widest vector, alone and after a whole batch.
+/// Every tail of the widest vector, alone and after a whole batch, under each setting of the switches in turn. A solver
+/// may have other code for short calls, so those get every setting.
 fn check_batch_lengths(solver: &dyn Solver, lines: &[Vec<u8>]) -> Result<(), Mismatch> {
-    let (lines, rules) = (slices(lines), Rules::CHALLENGE);
-    let key = Reference.verdicts(rules, &lines);
-    (0..=1025).try_for_each(|length| {
-        let batch = length..2 * length;
-        compare(solver, "batch lengths", rules, &lines[batch.clone()], &key[batch])
+    let lines = slices(&lines[..2 * LONGEST_BATCH]);
+    every_rules().into_iter().enumerate().try_for_each(|(turn, rules)| {
+        let key = Reference.verdicts(rules, &lines);
+        let is_tried = |&length: &usize| length <= 72 || length % 17 == turn || rules == Rules::CHALLENGE;
+        (0..=LONGEST_BATCH).filter(is_tried).try_for_each(|length| {
+            let batch = length..2 * length;
+            compare(solver, "batch lengths", rules, &lines[batch.clone()], &key[batch])
+        })
     })
 }
 

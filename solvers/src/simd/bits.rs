@@ -39,3 +39,12 @@ impl Bits for u64 {
 pub(super) fn reload() {
     compiler_fence(Ordering::SeqCst);
 }
+
+/// The same value, but the compiler must have it in an ordinary register, and knows nothing more of it.
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+pub(super) fn opaque(mut value: u64) -> u64 {
+    // SAFETY: there is no instruction.
+    unsafe { std::arch::asm!("/* {} */", inout(reg) value, options(pure, nomem, nostack, preserves_flags)) };
+    value
+}

@@ -1,31 +1,27 @@
-//! Encodes each square in four bits, chosen so that each kind of piece takes few operations to recognise.
+//! Encodes each square in four bits: the lowest is set for White, and the other three give the kind of man.
+//!
+//! The numbers of the kinds are chosen so that two look-ups and a subtraction give the code of a byte, and one bitwise
+//! operation recognises each kind but the king. No byte gets kind 0b100.
 
 use super::bits::Bits;
 
-/// A rook or a queen; with [`STEPS`], a knight or a king.
-const STRAIGHT: u8 = 1;
-/// A bishop or a queen; with [`STEPS`], a pawn or a king.
-const DIAGONAL: u8 = 2;
-/// A man that does not slide.
-const STEPS: u8 = 4;
-/// A white man, or by itself an empty square.
-const WHITE: u8 = 8;
-
 /// The code of a byte that is no square.
 const STRAY: u8 = 0;
+/// A white man, or by itself an empty square.
+const WHITE: u8 = 1;
 
 const fn code(character: u8) -> u8 {
     let kind = match character.to_ascii_uppercase() {
         b'.' => return WHITE,
-        b'R' => STRAIGHT,
-        b'B' => DIAGONAL,
-        b'Q' => STRAIGHT | DIAGONAL,
-        b'N' => STEPS | STRAIGHT,
-        b'P' => STEPS | DIAGONAL,
-        b'K' => STEPS | STRAIGHT | DIAGONAL,
+        b'B' => 0b001,
+        b'K' => 0b010,
+        b'Q' => 0b011,
+        b'P' => 0b101,
+        b'N' => 0b110,
+        b'R' => 0b111,
         _ => return STRAY,
     };
-    if character.is_ascii_uppercase() { kind | WHITE } else { kind }
+    kind << 1 | if character.is_ascii_uppercase() { WHITE } else { 0 }
 }
 
 /// The half of a byte that is to hold a code. Two boards share a byte.
@@ -47,24 +43,30 @@ pub(super) const BY_CHARACTER: [[u8; 256]; 2] = {
     table
 };
 
-/// With [`HASH_OF_HIGH`], a hash that is the sum of a look-up for each nibble. The thirteen characters get thirteen
-/// different low nibbles; any other byte gets one of the three that are left, or the top bit.
-pub(super) const HASH_OF_LOW: [u8; 16] =
-    [0x65, 0x66, 0x40, 0x7f, 0x7f, 0x7f, 0x7f, 0x7f, 0x7f, 0x7f, 0x7f, 0x43, 0x7f, 0x7f, 0x2b, 0x7f];
-pub(super) const HASH_OF_HIGH: [u8; 16] =
-    [0x80, 0x80, 0x4d, 0x80, 0x20, 0x01, 0x22, 0x09, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80];
-
-/// The code for the low nibble of each hash, for each [`Nibble`].
-pub(super) const BY_HASH: [[u8; 16]; 2] = {
+/// For each [`Nibble`], the greatest code of the bytes that have these four low bits.
+pub(super) const GREATEST: [[u8; 16]; 2] = {
     let mut table = [[STRAY; 16]; 2];
-    let mut character = 0;
-    while character < 128 {
-        if code(character as u8) != STRAY {
-            let slot = (HASH_OF_LOW[character % 16] + HASH_OF_HIGH[character / 16]) as usize % 16;
-            table[0][slot] = BY_CHARACTER[0][character];
-            table[1][slot] = BY_CHARACTER[1][character];
+    let mut entry = 0;
+    while entry < 2 * 128 {
+        let (half, character) = (entry / 128, entry % 128);
+        if table[half][character % 16] < BY_CHARACTER[half][character] {
+            table[half][character % 16] = BY_CHARACTER[half][character];
         }
-        character += 1;
+        entry += 1;
+    }
+    table
+};
+
+/// What to take from [`GREATEST`], by bits 3 to 6 of the byte. For a stray byte, that leaves nothing.
+pub(super) const LESS: [[u8; 16]; 2] = {
+    let mut table = [[u8::MAX; 16]; 2];
+    let mut entry = 0;
+    while entry < 2 * 128 {
+        let (half, character) = (entry / 128, entry % 128);
+        if BY_CHARACTER[half][character] != STRAY {
+            table[half][character / 8] = GREATEST[half][character % 16] - BY_CHARACTER[half][character];
+        }
+        entry += 1;
     }
     table
 };
@@ -83,46 +85,51 @@ impl<V: Bits> Code<V> {
         Self([planes[0][row][file], planes[1][row][file], planes[2][row][file], planes[3][row][file]])
     }
 
+    /// White's men, and the empty squares.
+    #[inline(always)]
+    pub(super) fn white(self) -> V {
+        self.0[0]
+    }
+
     #[inline(always)]
     pub(super) fn occupied(self) -> V {
-        let [straight, diagonal, ..] = self.0;
-        straight | diagonal
+        let [_, ones, twos, _] = self.0;
+        ones | twos
     }
 
     #[inline(always)]
     pub(super) fn empty(self) -> V {
-        self.0[3].without(self.occupied())
+        self.white().without(self.occupied())
     }
 
     /// Sorts `men`, who stand here, by side.
     #[inline(always)]
     pub(super) fn by_side(self, men: V) -> [V; 2] {
-        let [.., white] = self.0;
-        [men & white, men.without(white)]
+        [men & self.white(), men.without(self.white())]
     }
 
     #[inline(always)]
     pub(super) fn kings(self) -> V {
-        let [straight, diagonal, steps, _] = self.0;
-        straight & diagonal & steps
+        let [_, ones, twos, fours] = self.0;
+        twos.without(ones | fours)
     }
 
     #[inline(always)]
     pub(super) fn knights(self) -> V {
-        let [_, diagonal, steps, _] = self.0;
-        steps.without(diagonal)
+        let [_, ones, _, fours] = self.0;
+        fours.without(ones)
     }
 
     #[inline(always)]
     pub(super) fn pawns(self) -> V {
-        let [straight, _, steps, _] = self.0;
-        steps.without(straight)
+        let [_, _, twos, fours] = self.0;
+        fours.without(twos)
     }
 
     /// Rooks and queens, and bishops and queens.
     #[inline(always)]
     pub(super) fn sliders(self) -> (V, V) {
-        let [straight, diagonal, steps, _] = self.0;
-        (straight.without(steps), diagonal.without(steps))
+        let [_, ones, twos, fours] = self.0;
+        (ones & twos, ones.without(fours))
     }
 }

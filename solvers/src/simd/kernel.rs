@@ -1,7 +1,6 @@
 //! Applies the rules to a whole batch with bitwise operations. No branch of that work depends on what a line holds.
 
 use std::hint::black_box;
-use std::marker::PhantomData;
 
 use super::army::{Knights, Pawns, Sliders};
 use super::attack;
@@ -9,51 +8,81 @@ use super::bits::Bits;
 use super::census::{self, EmptySquares};
 use super::codes::Grid;
 use super::king::King;
-use super::prefetch::Prefetcher;
+use super::prefetch::{self, Prefetcher};
 use super::second_look::SecondLook;
 use super::transpose::transpose;
-use super::vector::{Cpu, VectorTask};
+use super::vector::{Cpu, Transposer};
 use crate::{Rules, Verdict};
 
-/// However short a batch is, it costs nearly as much as `table` takes for this many lines.
-pub(super) const SMALLEST_BATCH: usize = 24;
-
 /// Writes every verdict, a batch at a time.
-pub(super) struct Solve<'a, P> {
-    pub(super) rules: Rules,
-    pub(super) lines: &'a [&'a [u8]],
-    pub(super) verdicts: &'a mut [Verdict],
-    pub(super) prefetcher: PhantomData<P>,
-}
-
-impl<P: Prefetcher> VectorTask for Solve<'_, P> {
-    #[inline(always)]
-    fn run<C: Cpu>(self, cpu: C) {
-        let (rules, none, all) = (self.rules, cpu.splat(0), cpu.splat(0xff));
-        let (mut planes, mut kings) = ([[[none; 8]; 8]; 5], [King::nowhere(none); 2]);
-        // `reload` acts only on memory that the compiler has lost sight of.
-        let (planes, kings) = (black_box(&mut planes), black_box(&mut kings));
-        let mut second_look = SecondLook::new(rules);
-        for (number, batch) in self.lines.chunks(8 * C::BYTES).enumerate() {
-            let next = &mut P::after(batch);
-            transpose(cpu, batch, planes, next);
-            let findings = judge(planes, kings, rules, [none, all], next);
-            let (first, [by_white, by_black]) = (number * 8 * C::BYTES, findings.gives_check);
-            write_verdicts(cpu, findings.valid, by_white | by_black, &mut self.verdicts[first..][..batch.len()]);
-            second_look.add(cpu, &findings, batch, first, self.verdicts);
-        }
-        second_look.finish(self.verdicts);
+pub(super) fn solve<C: Transposer>(cpu: C, rules: Rules, lines: &[&[u8]], verdicts: &mut [Verdict]) {
+    if lines.len() < prefetch::LARGE_CALL {
+        batches::<C, ()>(cpu, rules, lines, verdicts);
+    } else {
+        batches::<C, prefetch::NextBatch>(cpu, rules, lines, verdicts);
     }
 }
 
+#[inline(always)]
+fn batches<C: Transposer, P: Prefetcher>(cpu: C, rules: Rules, lines: &[&[u8]], verdicts: &mut [Verdict]) {
+    cpu.run(
+        #[inline(always)]
+        || {
+            let (none, all) = (cpu.splat(0), cpu.splat(0xff));
+            let (mut planes, mut kings) = ([[[none; 8]; 8]; 5], [King::nowhere(none); 2]);
+            // `reload` acts only on memory that the compiler has lost sight of.
+            let (planes, kings) = (black_box(&mut planes), black_box(&mut kings));
+            let mut second_look = None;
+            if rules.promotion || rules.impossible_check {
+                second_look = Some(SecondLook::new(cpu, rules, lines));
+            }
+            for (number, batch) in lines.chunks(8 * C::BYTES).enumerate() {
+                let next = &mut P::after(batch);
+                transpose(cpu, batch, planes, next);
+                let findings = judge(planes, kings, rules, [none, all], next);
+                let (first, [by_white, by_black]) = (number * 8 * C::BYTES, findings.gives_check);
+                write_verdicts(cpu, findings.valid, by_white | by_black, &mut verdicts[first..][..batch.len()]);
+                if let Some(second_look) = &mut second_look {
+                    if rules.promotion {
+                        let surplus = members(cpu, findings.valid.without(findings.adds_up), batch.len());
+                        second_look.add_surplus(&surplus[..C::BYTES], first, verdicts);
+                    }
+                    if rules.impossible_check {
+                        let checks = [
+                            members(cpu, findings.valid & by_white, batch.len()),
+                            members(cpu, findings.valid & by_black, batch.len()),
+                        ];
+                        second_look.add_checks([&checks[0][..C::BYTES], &checks[1][..C::BYTES]], first, verdicts);
+                    }
+                }
+            }
+            if let Some(second_look) = &mut second_look {
+                second_look.finish(verdicts);
+            }
+        },
+    );
+}
+
+/// The bytes of a set, without the boards beyond the first `count`.
+#[inline(always)]
+fn members<C: Cpu>(cpu: C, set: C::Vector, count: usize) -> [u8; 64] {
+    let mut bytes = [0; 64];
+    cpu.store(set, &mut bytes);
+    if let [partial, beyond @ ..] = &mut bytes[count / 8..C::BYTES] {
+        *partial &= (1 << (count % 8)) - 1;
+        beyond.fill(0);
+    }
+    bytes
+}
+
 /// Sets of the boards of a batch.
-pub(super) struct Findings<V> {
+struct Findings<V> {
     /// Those without a fault, but for the faults that [`SecondLook`] finds.
-    pub(super) valid: V,
+    valid: V,
     /// See [`census::adds_up`].
-    pub(super) adds_up: V,
+    adds_up: V,
     /// Those on which White gives check, and those on which Black does.
-    pub(super) gives_check: [V; 2],
+    gives_check: [V; 2],
 }
 
 #[inline(always)]
@@ -86,31 +115,30 @@ fn judge<V: Bits>(
     Findings { valid: if rules.promotion { valid } else { valid & adds_up }, adds_up, gives_check }
 }
 
-/// Four verdicts, by their valid bits in the low nibble and their check bits in the high one.
-static FOUR_VERDICTS: [[Verdict; 4]; 256] = {
-    let mut table = [[Verdict::Invalid; 4]; 256];
-    let mut entry = 0;
-    while entry < 256 * 4 {
-        let (bits, board) = (entry / 4, entry % 4);
-        if bits >> board & 1 == 1 {
-            table[bits][board] = if bits >> (board + 4) & 1 == 1 { Verdict::Check } else { Verdict::Valid };
-        }
-        entry += 1;
-    }
-    table
-};
-
 #[inline(always)]
-fn write_verdicts<C: Cpu>(cpu: C, valid: C::Vector, check: C::Vector, verdicts: &mut [Verdict]) {
-    let low = cpu.splat(0x0f);
-    let (mut first_fours, mut second_fours) = ([0; 64], [0; 64]);
-    cpu.store((valid & low) | cpu.shift_left::<4>(check).without(low), &mut first_fours);
-    cpu.store((cpu.shift_right::<4>(valid) & low) | check.without(low), &mut second_fours);
-    let fours =
-        |group: usize| [first_fours[group % 64], second_fours[group % 64]].map(|bits| FOUR_VERDICTS[usize::from(bits)]);
-    let (whole, rest) = verdicts.as_chunks_mut::<8>();
-    for (group, eight) in whole.iter_mut().enumerate() {
-        eight.copy_from_slice(fours(group).as_flattened());
+fn write_verdicts<C: Transposer>(cpu: C, valid: C::Vector, check: C::Vector, verdicts: &mut [Verdict]) {
+    /// By whether a board is invalid, and twice whether it has no check.
+    const LETTERS: [u8; 16] = *b"CIVI____________";
+    const BITS: [u8; 32] = *[[1, 2, 4, 8, 16, 32, 64, 128]; 4].as_flattened().as_array().unwrap();
+    const BYTES: [u8; 32] = *[[0; 8], [1; 8], [2; 8], [3; 8]].as_flattened().as_array().unwrap();
+    let mut sets = [[[0; 16]; 2]; 2];
+    cpu.store(valid, sets[0].as_flattened_mut());
+    cpu.store(check, sets[1].as_flattened_mut());
+    let mut letters = [0; 256];
+    for part in 0..8 {
+        let first = part * C::BYTES / 8;
+        let mut absent = [cpu.splat(0); 2];
+        for (absent, set) in absent.iter_mut().zip(&sets) {
+            let bytes = cpu.look_up(&set[first / 16], cpu.load(&BYTES) | cpu.splat(first as u8 % 16));
+            *absent = cpu.saturating_sub(cpu.splat(1), bytes & cpu.load(&BITS));
+        }
+        let choice = absent[0] | (cpu.shift_left::<1>(absent[1]) & cpu.splat(2));
+        cpu.store(cpu.look_up(&LETTERS, choice), &mut letters[part * C::BYTES..]);
     }
-    rest.copy_from_slice(&fours(whole.len()).as_flattened()[..rest.len()]);
+    // SAFETY: a verdict is its letter, and those of the batch are each one of the three.
+    let batch: &[Verdict] = unsafe { std::slice::from_raw_parts(letters.as_ptr().cast(), 8 * C::BYTES) };
+    match verdicts.get_mut(..batch.len()) {
+        Some(whole) => whole.copy_from_slice(batch),
+        None => verdicts.copy_from_slice(&batch[..verdicts.len()]),
+    }
 }

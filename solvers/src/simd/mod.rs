@@ -1,10 +1,12 @@
-//! The bit-sliced solver, which judges as many boards at once as a vector has bits.
+//! The solver `simd`, which judges many boards at once with vector instructions.
 //!
-//! A batch is transposed so that one vector holds one fact about one square of every board. The rules are then
-//! bitwise operations on those vectors, written once and compiled for each instruction set.
+//! Most back ends run the bit-sliced `kernel`. It transposes a batch so that one vector holds one fact about one square
+//! of every board. The rules are then bitwise operations on those vectors, written once and compiled for each
+//! instruction set. Its steps are `transpose`, then `king`, `army` and `census` for the material, and `attack` for
+//! checks. `avx512` has a faster way of its own.
 //!
-//! `kernel` runs the steps: `transpose`, then `king`, `army` and `census` for the material, and `attack` for checks.
-//! What only a few boards need, it leaves to `second_look`.
+//! What only a few boards need, both leave to `second_look`, which asks `check` for a last move. Calls that are too
+//! short for a batch go to `single`, or without AVX2 to `table`.
 
 #![allow(unsafe_code)]
 
@@ -15,7 +17,9 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod bits;
+mod board;
 mod census;
+mod check;
 mod codes;
 mod count;
 pub mod floor;
@@ -23,18 +27,20 @@ mod kernel;
 mod king;
 #[cfg(target_arch = "aarch64")]
 mod neon;
-mod ordinary;
 mod portable;
 mod prefetch;
 mod second_look;
+mod shifts;
+#[cfg(target_arch = "x86_64")]
+mod single;
 #[cfg(target_arch = "x86_64")]
 mod ssse3;
 mod transpose;
 mod vector;
 
-use std::marker::PhantomData;
+use std::sync::LazyLock;
 
-use vector::VectorTask;
+use second_look::MOST_LINES;
 
 use crate::{Rules, Solver, Verdict, table};
 
@@ -43,7 +49,24 @@ pub const BACK_ENDS: [&str; 5] = ["avx512", "avx2", "ssse3", "neon", "portable"]
 
 /// The back end that the solver `simd` runs on this processor, or `table` if it has no vectors that `simd` can use.
 pub fn best_name() -> &'static str {
-    Simd::fastest().name_if_worthwhile().unwrap_or("table")
+    let Simd { name, back_end } = Simd::fastest();
+    back_end.if_worthwhile().map_or("table", |_| name)
+}
+
+/// The verdict of one line, by the fastest method that this processor has.
+///
+/// It allocates nothing, so it suits a chess program that asks about one position at a time. For many lines, one call
+/// of [`Solver::solve`] is faster.
+///
+/// ```
+/// use boardjudge_solvers::{Rules, Verdict, verdict};
+///
+/// let fools_mate = b"rnb.kbnrpppp.ppp............p.........Pq.....P..PPPPP..PRNBQKBNR";
+/// assert_eq!(verdict(fools_mate, Rules::STANDARD), Verdict::Check);
+/// assert_eq!(verdict(b"too short", Rules::STANDARD), Verdict::Invalid);
+/// ```
+pub fn verdict(line: &[u8], rules: Rules) -> Verdict {
+    Simd::fastest().back_end.verdict(line, rules)
 }
 
 #[derive(Clone, Copy)]
@@ -56,21 +79,70 @@ enum BackEnd {
     Ssse3(ssse3::Ssse3),
     #[cfg(target_arch = "aarch64")]
     Neon(neon::Neon),
-    Portable,
+    Portable(portable::Portable),
 }
 
 impl BackEnd {
-    fn run(self, task: impl VectorTask) {
+    /// `portable` is slower than `table`, so it runs only when asked for by name.
+    fn if_worthwhile(self) -> Option<Self> {
+        (!matches!(self, Self::Portable(_))).then_some(self)
+    }
+
+    #[inline(always)]
+    fn verdict(self, line: &[u8], rules: Rules) -> Verdict {
         match self {
             #[cfg(target_arch = "x86_64")]
-            Self::Avx512(cpu) => cpu.run(task),
+            Self::Avx512(cpu) => single::verdict(cpu, cpu.0, line, rules),
             #[cfg(target_arch = "x86_64")]
-            Self::Avx2(cpu) => cpu.run(task),
+            Self::Avx2(cpu) => single::verdict(cpu, cpu, line, rules),
+            _ => table::verdict(line, rules),
+        }
+    }
+
+    /// How many lines at the end of a call are judged faster one at a time than as a batch.
+    #[inline(always)]
+    fn left_over(self, lines: usize) -> usize {
+        let (rest, fewest_for_a_batch) = match self {
             #[cfg(target_arch = "x86_64")]
-            Self::Ssse3(cpu) => cpu.run(task),
-            #[cfg(target_arch = "aarch64")]
-            Self::Neon(cpu) => task.run(cpu),
-            Self::Portable => task.run(portable::Portable),
+            Self::Avx512(_) => (lines, 4),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(_) => (lines % 256, 48),
+            _ => (lines, 24),
+        };
+        if rest < fewest_for_a_batch { rest } else { 0 }
+    }
+
+    #[inline(always)]
+    fn solve(self, rules: Rules, lines: &[&[u8]], verdicts: &mut [Verdict]) {
+        match (lines, verdicts) {
+            ([line], [place]) => *place = self.verdict(line, rules),
+            (lines, verdicts) => self.solve_many(rules, lines, verdicts),
+        }
+    }
+
+    #[inline(never)]
+    fn solve_many(self, rules: Rules, lines: &[&[u8]], verdicts: &mut [Verdict]) {
+        let (lines, rest) = lines.split_at(lines.len() - self.left_over(lines.len()));
+        for (lines, verdicts) in lines.chunks(MOST_LINES).zip(verdicts.chunks_mut(MOST_LINES)) {
+            match self {
+                #[cfg(target_arch = "x86_64")]
+                Self::Avx512(cpu) => avx512::solve(cpu, rules, lines, verdicts),
+                #[cfg(target_arch = "x86_64")]
+                Self::Avx2(cpu) => kernel::solve(cpu, rules, lines, verdicts),
+                #[cfg(target_arch = "x86_64")]
+                Self::Ssse3(cpu) => kernel::solve(cpu, rules, lines, verdicts),
+                #[cfg(target_arch = "aarch64")]
+                Self::Neon(cpu) => kernel::solve(cpu, rules, lines, verdicts),
+                Self::Portable(cpu) => kernel::solve(cpu, rules, lines, verdicts),
+            }
+        }
+        let places = &mut verdicts[lines.len()..];
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(_) | Self::Avx2(_) => {
+                rest.iter().zip(places).for_each(|(line, place)| *place = self.verdict(line, rules));
+            }
+            _ => table::solve(rules, rest, places),
         }
     }
 }
@@ -79,24 +151,12 @@ impl BackEnd {
 pub(crate) struct Simd {
     name: &'static str,
     back_end: BackEnd,
-    /// A call with fewer lines goes to `table`.
-    fewest_lines: usize,
 }
 
 impl Simd {
     /// The solver `simd`.
-    pub(crate) fn best() -> Self {
-        Self::fastest().into_best()
-    }
-
-    fn into_best(self) -> Self {
-        let fewest_lines = if self.name_if_worthwhile().is_some() { self.fewest_lines } else { usize::MAX };
-        Self { name: "simd", fewest_lines, ..self }
-    }
-
-    /// `portable` is slower than `table`, so it runs only when asked for by name.
-    fn name_if_worthwhile(self) -> Option<&'static str> {
-        (!matches!(self.back_end, BackEnd::Portable)).then_some(self.name)
+    pub(crate) fn best() -> Best {
+        Best(Self::fastest().back_end.if_worthwhile())
     }
 
     /// Each back end that this processor can run, by its own name, the fastest first.
@@ -110,15 +170,15 @@ impl Simd {
             ("ssse3", ssse3::Ssse3::detect().map(BackEnd::Ssse3)),
             #[cfg(target_arch = "aarch64")]
             ("neon", neon::Neon::detect().map(BackEnd::Neon)),
-            ("portable", Some(BackEnd::Portable)),
+            ("portable", Some(BackEnd::Portable(portable::Portable))),
         ];
-        detected.into_iter().filter_map(|(name, back_end)| {
-            Some(Self { name, back_end: back_end?, fewest_lines: kernel::SMALLEST_BATCH })
-        })
+        detected.into_iter().filter_map(|(name, back_end)| Some(Self { name, back_end: back_end? }))
     }
 
     fn fastest() -> Self {
-        Self::back_ends().next().expect("every processor runs the portable back end")
+        static FASTEST: LazyLock<Simd> =
+            LazyLock::new(|| Simd::back_ends().next().expect("every processor runs the portable back end"));
+        *FASTEST
     }
 }
 
@@ -128,12 +188,22 @@ impl Solver for Simd {
     }
 
     fn solve(&self, rules: Rules, lines: &[&[u8]], verdicts: &mut [Verdict]) {
-        if lines.len() < self.fewest_lines {
-            table::solve(rules, lines, verdicts);
-        } else if lines.len() < prefetch::LARGE_CALL {
-            self.back_end.run(kernel::Solve { rules, lines, verdicts, prefetcher: PhantomData::<()> });
-        } else {
-            self.back_end.run(kernel::Solve { rules, lines, verdicts, prefetcher: PhantomData::<prefetch::NextBatch> });
+        self.back_end.solve(rules, lines, verdicts);
+    }
+}
+
+/// The solver `simd`: the fastest back end, or else `table`.
+pub(crate) struct Best(Option<BackEnd>);
+
+impl Solver for Best {
+    fn name(&self) -> &str {
+        "simd"
+    }
+
+    fn solve(&self, rules: Rules, lines: &[&[u8]], verdicts: &mut [Verdict]) {
+        match self.0 {
+            Some(back_end) => back_end.solve(rules, lines, verdicts),
+            None => table::solve(rules, lines, verdicts),
         }
     }
 }
@@ -144,8 +214,8 @@ mod tests {
 
     #[test]
     fn without_vectors_simd_gives_every_call_to_table() {
-        for back_end in Simd::back_ends() {
-            assert_eq!(back_end.into_best().fewest_lines == usize::MAX, back_end.name == "portable");
+        for Simd { name, back_end } in Simd::back_ends() {
+            assert_eq!(back_end.if_worthwhile().is_none(), name == "portable");
         }
     }
 }

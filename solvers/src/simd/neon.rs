@@ -5,7 +5,7 @@ use std::arch::is_aarch64_feature_detected;
 
 use super::bits::Bits;
 use super::codes::Nibble;
-use super::vector::{Cpu, NibbleLookup, bit_operators};
+use super::vector::{Cpu, Transposer, bit_operators};
 
 #[derive(Clone, Copy)]
 pub(super) struct Neon(());
@@ -41,6 +41,11 @@ impl Cpu for Neon {
 
     const BYTES: usize = 16;
 
+    #[inline(never)]
+    fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
     #[inline(always)]
     fn splat(self, byte: u8) -> Vector {
         // SAFETY: `self` proves NEON.
@@ -51,11 +56,6 @@ impl Cpu for Neon {
     fn load(self, bytes: &[u8]) -> Vector {
         // SAFETY: `self` proves NEON, and slicing proves the length.
         Vector(unsafe { vld1q_u8(bytes[..Self::BYTES].as_ptr()) })
-    }
-
-    #[inline(always)]
-    fn load_lanes<'a>(self, lane: impl Fn(usize) -> &'a [u8; 16]) -> Vector {
-        self.load(lane(0))
     }
 
     #[inline(always)]
@@ -90,15 +90,20 @@ impl Cpu for Neon {
             u64::from(vaddv_u8(vget_low_u8(bits))) | u64::from(vaddv_u8(vget_high_u8(bits))) << 8
         }
     }
+}
+
+impl Transposer for Neon {
+    #[inline(always)]
+    fn load_lanes<'a>(self, lane: impl Fn(usize) -> &'a [u8; 16]) -> Vector {
+        self.load(lane(0))
+    }
 
     #[inline(always)]
     fn interleave(self, a: Vector, b: Vector) -> (Vector, Vector) {
         // SAFETY: `self` proves NEON.
         unsafe { (Vector(vzip1q_u8(a.0, b.0)), Vector(vzip2q_u8(a.0, b.0))) }
     }
-}
 
-impl NibbleLookup for Neon {
     #[inline(always)]
     fn look_up(self, table: &[u8; 16], indices: Vector) -> Vector {
         // SAFETY: `self` proves NEON.
@@ -106,8 +111,8 @@ impl NibbleLookup for Neon {
     }
 
     #[inline(always)]
-    fn add(self, a: Vector, b: Vector) -> Vector {
+    fn saturating_sub(self, a: Vector, b: Vector) -> Vector {
         // SAFETY: `self` proves NEON.
-        Vector(unsafe { vaddq_u8(a.0, b.0) })
+        Vector(unsafe { vqsubq_u8(a.0, b.0) })
     }
 }

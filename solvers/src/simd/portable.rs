@@ -2,7 +2,7 @@
 
 use super::bits::Bits;
 use super::codes::{self, Nibble};
-use super::vector::Cpu;
+use super::vector::{Cpu, Transposer};
 
 #[derive(Clone, Copy)]
 pub(super) struct Portable;
@@ -18,16 +18,17 @@ impl Cpu for Portable {
 
     const BYTES: usize = 16;
 
+    #[inline(never)]
+    fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
     fn splat(self, byte: u8) -> u128 {
         u128::from_le_bytes([byte; 16])
     }
 
     fn load(self, bytes: &[u8]) -> u128 {
         u128::from_le_bytes(bytes.as_chunks().0[0])
-    }
-
-    fn load_lanes<'a>(self, lane: impl Fn(usize) -> &'a [u8; 16]) -> u128 {
-        self.load(lane(0))
     }
 
     fn store(self, vector: u128, bytes: &mut [u8]) {
@@ -51,6 +52,22 @@ impl Cpu for Portable {
         // The product has each byte's top bit in its highest byte, and no two of its terms meet.
         let of_eight = |bytes: u64| (bytes & 0x8080_8080_8080_8080).wrapping_mul(0x0002_0408_1020_4081) >> 56;
         of_eight(vector as u64) | of_eight((vector >> 64) as u64) << 8
+    }
+}
+
+impl Transposer for Portable {
+    fn load_lanes<'a>(self, lane: impl Fn(usize) -> &'a [u8; 16]) -> u128 {
+        self.load(lane(0))
+    }
+
+    fn look_up(self, table: &[u8; 16], indices: u128) -> u128 {
+        let entry = |index: u8| if index < 128 { table[usize::from(index % 16)] } else { 0 };
+        u128::from_le_bytes(indices.to_le_bytes().map(entry))
+    }
+
+    fn saturating_sub(self, a: u128, b: u128) -> u128 {
+        let (a, b) = (a.to_le_bytes(), b.to_le_bytes());
+        u128::from_le_bytes(std::array::from_fn(|nth| a[nth].saturating_sub(b[nth])))
     }
 
     fn interleave(self, a: u128, b: u128) -> (u128, u128) {

@@ -1,60 +1,78 @@
-//! Judges on bitboards the few boards that the kernel leaves open: surplus pieces, and checks that need a last move.
+//! Judges on bitboards the few boards that a kernel leaves open: surplus pieces, and checks that need a last move.
+//!
+//! Such boards wait in a [`Queue`], and are then read again and tested together. A test turns a verdict into `Invalid`
+//! where it finds a fault, so the tests may run in any order.
 
-use super::bits::Bits;
-use super::codes::{Code, Nibble};
-use super::kernel::Findings;
-use super::ordinary::is_ordinary;
-use super::transpose::board_or_stand_in;
+use std::iter::zip;
+
+use super::board::{bitboards, has_last_move};
+use super::check::Check;
+use super::codes::Code;
 use super::vector::Cpu;
-use crate::table::{Bitboards, bits, last_move, material};
+use crate::table::{bits, material};
 use crate::{Rules, Verdict};
 
-/// How many boards are collected before they are looked at together.
-const QUEUE: usize = 32;
+/// The most lines that one [`SecondLook`] can serve.
+pub(super) const MOST_LINES: usize = BY_WHITE as usize;
+/// The most boards that may be added in one batch.
+pub(super) const LARGEST_BATCH: usize = 512;
+/// How many boards are tested together.
+const GROUP: usize = 64;
+/// For fewer unusual checks, the full search is quicker than weighing a vector of them first.
+const FEWEST_TO_WEIGH: usize = 3;
 
-/// Turns a verdict into `Invalid` where a closer look finds a fault. The two tests may do so in either order.
-pub(super) struct SecondLook {
+/// A board's place in the call. In a queue of checks, it may also have [`BY_WHITE`].
+pub(super) type Tag = u16;
+pub(super) const BY_WHITE: Tag = 1 << 15;
+
+/// A set of boards has a byte for each eight lines, from the place `first` on. `verdicts` are those of the whole call.
+pub(super) struct SecondLook<'a, C> {
+    cpu: C,
     rules: Rules,
-    /// Boards that would be invalid without promotion.
-    surplus: Queue,
-    checks: Queue,
-    /// For each of the `checks`, all ones if White gives it.
-    by_white: [u64; QUEUE],
+    lines: &'a [&'a [u8]],
+    surplus: Queue<{ GROUP + 256 + 8 }>,
+    checks: Queue<{ GROUP + LARGEST_BATCH + 8 }>,
+    /// The checks that were found not to be ordinary.
+    unusual: Queue<{ 2 * GROUP }>,
 }
 
-impl SecondLook {
+impl<'a, C: Cpu> SecondLook<'a, C> {
     #[inline(always)]
-    pub(super) fn new(rules: Rules) -> Self {
-        Self { rules, surplus: Queue::EMPTY, checks: Queue::EMPTY, by_white: [0; QUEUE] }
+    pub(super) fn new(cpu: C, rules: Rules, lines: &'a [&'a [u8]]) -> Self {
+        assert!(lines.len() <= MOST_LINES);
+        Self { cpu, rules, lines, surplus: Queue::EMPTY, checks: Queue::EMPTY, unusual: Queue::EMPTY }
     }
 
-    /// `batch` starts at the place `first` of the call, and `verdicts` are those of the whole call.
+    /// Adds up to 256 boards that would be invalid without promotion.
     #[inline(always)]
-    pub(super) fn add<C: Cpu>(
-        &mut self,
-        cpu: C,
-        findings: &Findings<C::Vector>,
-        batch: &[&[u8]],
-        first: usize,
-        verdicts: &mut [Verdict],
-    ) {
-        if self.rules.promotion {
-            for board in Boards::new(cpu, findings.valid.without(findings.adds_up), batch.len()) {
-                if self.surplus.push(read(cpu, batch[board]), first + board) == QUEUE - 1 {
-                    self.settle_surplus(verdicts);
-                }
-            }
+    pub(super) fn add_surplus(&mut self, set: &[u8], first: usize, verdicts: &mut [Verdict]) {
+        self.surplus.add(set, first as Tag);
+        while self.surplus.length >= GROUP {
+            self.settle_surplus(verdicts);
         }
-        if self.rules.impossible_check {
-            let [by_white, by_black] = findings.gives_check;
-            let by_white_words = words(cpu, by_white);
-            for board in Boards::new(cpu, findings.valid & (by_white | by_black), batch.len()) {
-                let slot = self.checks.push(read(cpu, batch[board]), first + board);
-                self.by_white[slot] = (by_white_words[board / 64 % 8] >> (board % 64) & 1).wrapping_neg();
-                if slot == QUEUE - 1 {
-                    self.settle_checks(verdicts);
-                }
-            }
+    }
+
+    /// Adds the boards on which only White gives check, and those on which only Black does.
+    #[inline(always)]
+    pub(super) fn add_checks(&mut self, [by_white, by_black]: [&[u8]; 2], first: usize, verdicts: &mut [Verdict]) {
+        self.checks.add(by_white, first as Tag | BY_WHITE);
+        self.checks.add(by_black, first as Tag);
+        self.add_tags_of_checks(0, verdicts);
+    }
+
+    /// Where a kernel may write the tags of a batch's checks itself. There are eight places to spare.
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    pub(super) fn room_for_checks(&mut self) -> &mut [Tag] {
+        &mut self.checks.tags[self.checks.length..]
+    }
+
+    /// Adds so many tags, which have been written to that room.
+    #[inline(always)]
+    pub(super) fn add_tags_of_checks(&mut self, count: usize, verdicts: &mut [Verdict]) {
+        self.checks.length += count;
+        while self.checks.length >= GROUP {
+            self.settle_checks(verdicts);
         }
     }
 
@@ -67,133 +85,178 @@ impl SecondLook {
         if self.checks.length > 0 {
             self.settle_checks(verdicts);
         }
+        if self.unusual.length > 0 {
+            self.settle_unusual(verdicts);
+        }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn settle_surplus(&mut self, verdicts: &mut [Verdict]) {
-        let mut illegal = 0;
-        for slot in 0..QUEUE {
-            let is_legal = material::is_legal_with_promotions(&bitboards(self.surplus.code(slot)), self.rules);
-            illegal |= u64::from(!is_legal) << slot;
-        }
-        for slot in self.surplus.drain(illegal) {
-            verdicts[self.surplus.places[slot]] = Verdict::Invalid;
+        let (tags, rules) = (self.surplus.take_group(), self.rules);
+        let [illegal] = test(
+            self.cpu,
+            self.lines,
+            tags,
+            #[inline(always)]
+            move |code, _| [!material::is_legal_with_promotions(&bitboards(code), rules)],
+        );
+        chosen(tags, illegal).for_each(|tag| verdicts[place(tag)] = Verdict::Invalid);
+    }
+
+    #[inline(never)]
+    fn settle_checks(&mut self, verdicts: &mut [Verdict]) {
+        let (tags, rules) = (self.checks.take_group(), self.rules);
+        let [unusual] = test(
+            self.cpu,
+            self.lines,
+            tags,
+            #[inline(always)]
+            move |code, by_white| [!Check::new(code, by_white, rules).is_ordinary()],
+        );
+        chosen(tags, unusual).for_each(|tag| self.unusual.push(tag));
+        if self.unusual.length >= GROUP {
+            self.settle_unusual(verdicts);
         }
     }
 
-    #[inline(always)]
-    fn settle_checks(&mut self, verdicts: &mut [Verdict]) {
-        let mut unusual = 0;
-        for slot in 0..QUEUE {
-            unusual |= u64::from(!is_ordinary(self.checks.code(slot), self.by_white[slot])) << slot;
-        }
-        for slot in self.checks.drain(unusual) {
-            let men = bitboards(self.checks.code(slot));
-            if !last_move::is_possible(&men, self.by_white[slot] != 0, self.rules) {
-                verdicts[self.checks.places[slot]] = Verdict::Invalid;
+    #[inline(never)]
+    fn settle_unusual(&mut self, verdicts: &mut [Verdict]) {
+        let Self { cpu, rules, lines, .. } = *self;
+        let tags = self.unusual.take_group();
+        let [possible, impossible] = if tags.len() < FEWEST_TO_WEIGH {
+            [0; 2]
+        } else {
+            test(
+                cpu,
+                lines,
+                tags,
+                #[inline(always)]
+                move |code, by_white| {
+                    let weighed = Check::new(code, by_white, rules).weigh();
+                    [weighed.is_possible, weighed.is_impossible]
+                },
+            )
+        };
+        chosen(tags, impossible).for_each(|tag| verdicts[place(tag)] = Verdict::Invalid);
+        for tag in chosen(tags, !(possible | impossible)) {
+            if !has_last_move(cpu, lines[place(tag)], tag & BY_WHITE != 0, rules) {
+                verdicts[place(tag)] = Verdict::Invalid;
             }
         }
     }
 }
 
-/// Boards laid out so that the compiler can put several into a vector. A test runs on all slots, the unused ones too.
-struct Queue {
-    /// A bitboard for each bit of the code.
-    codes: [[u64; QUEUE]; 4],
-    /// Where each board is in the call.
-    places: [usize; QUEUE],
+/// Reads up to a [`GROUP`] of boards, and gives for each of the `tests` a bit for each board that passes it.
+///
+/// The tests get a board, which may be mirrored, and all ones if its tag has [`BY_WHITE`]. They must not branch, so that
+/// the compiler puts several boards into a vector. Bits beyond the last tag mean nothing.
+#[inline(always)]
+fn test<C: Cpu, const N: usize>(
+    cpu: C,
+    lines: &[&[u8]],
+    tags: &[Tag],
+    tests: impl Fn(Code<u64>, u64) -> [bool; N],
+) -> [u64; N] {
+    cpu.run(
+        #[inline(always)]
+        move || {
+            static NO_LINE: &[u8] = &[];
+            let (whole, rest) = tags.as_chunks::<8>();
+            let last = std::array::from_fn(|nth| rest.get(nth).copied().unwrap_or_default());
+            let eighths = tags.len().div_ceil(8).min(GROUP / 8);
+            let (mut codes, mut sides) = ([[[[0; 8]; 8]; GROUP / 8]; 4], [[0; 8]; GROUP / 8]);
+            for eighth in 0..eighths {
+                sides[eighth] = *whole.get(eighth).unwrap_or(&last);
+                let mut eight = [&[][..]; 8];
+                for (line, tag) in eight.iter_mut().zip(sides[eighth]) {
+                    *line = lines.get(place(tag)).unwrap_or(&NO_LINE);
+                }
+                let [a, b, c, d] = &mut codes;
+                cpu.read_eight(&eight, Code([&mut a[eighth], &mut b[eighth], &mut c[eighth], &mut d[eighth]]));
+            }
+            let [a, b, c, d] = codes.each_ref().map(|bitboards| bitboards[..eighths].as_flattened());
+            let mut sets = [0; N];
+            // With an index that might fail, the compiler would leave the last eight boards to scalar code.
+            for (slot, ((((&a, &b), &c), &d), tag)) in zip(a, b).zip(c).zip(d).zip(sides.as_flattened()).enumerate() {
+                let code = Code([a, b, c, d].map(u64::from_le_bytes));
+                let by_white = (i64::from(tag.cast_signed()) >> 63).cast_unsigned();
+                for (set, passes) in sets.iter_mut().zip(tests(code, by_white)) {
+                    *set |= u64::from(passes) << slot;
+                }
+            }
+            sets
+        },
+    )
+}
+
+#[inline(always)]
+fn place(tag: Tag) -> usize {
+    usize::from(tag & !BY_WHITE)
+}
+
+#[inline(always)]
+fn chosen(tags: &[Tag], set: u64) -> impl Iterator<Item = Tag> {
+    bits(set).map_while(|slot| tags.get(slot.trailing_zeros() as usize).copied())
+}
+
+/// It needs room for a group, all that is added at once, and the spare tags that [`Queue::add`] writes.
+struct Queue<const ROOM: usize> {
+    tags: [Tag; ROOM],
     length: usize,
 }
 
-impl Queue {
-    const EMPTY: Self = Self { codes: [[0; QUEUE]; 4], places: [0; QUEUE], length: 0 };
+impl<const ROOM: usize> Queue<ROOM> {
+    const EMPTY: Self = Self { tags: [0; _], length: 0 };
 
-    /// Returns the board's slot.
+    /// Writes eight tags for each byte, and keeps as many as it has bits, so that no branch depends on the set.
     #[inline(always)]
-    fn push(&mut self, code: Code<u64>, place: usize) -> usize {
-        let slot = self.length % QUEUE;
-        for (slots, bitboard) in self.codes.iter_mut().zip(code.0) {
-            slots[slot] = bitboard;
+    fn add(&mut self, set: &[u8], first: Tag) {
+        let (mut length, mut firsts) = (self.length, [first; 8]);
+        for &byte in set {
+            let members = &MEMBERS[usize::from(byte)];
+            let tags: [Tag; 8] = std::array::from_fn(|nth| firsts[nth].wrapping_add(members[nth]));
+            // The limit is never passed, and is cheaper than a check of the index.
+            self.tags[length.min(ROOM - 8)..][..8].copy_from_slice(&tags);
+            length += usize::from(SIZES[usize::from(byte)]);
+            firsts = firsts.map(|first| first.wrapping_add(8));
         }
-        (self.places[slot], self.length) = (place, slot + 1);
-        slot
+        self.length = length;
     }
-
-    #[inline(always)]
-    fn code(&self, slot: usize) -> Code<u64> {
-        Code([self.codes[0][slot], self.codes[1][slot], self.codes[2][slot], self.codes[3][slot]])
-    }
-
-    /// Empties the queue, and gives those of the `chosen` slots that were in use.
-    #[inline(always)]
-    fn drain(&mut self, chosen: u64) -> impl Iterator<Item = usize> + use<> {
-        let in_use = (1 << std::mem::take(&mut self.length)) - 1;
-        bits(chosen & in_use).map(|slot| slot.trailing_zeros() as usize % QUEUE)
-    }
-}
-
-/// The numbers of the boards in a set.
-struct Boards {
-    words: [u64; 8],
-    /// A bit for each word that is not zero. Going by it leaves one unpredictable branch for the whole set.
-    left: u32,
-}
-
-impl Boards {
-    /// Leaves out the boards beyond the first `count`.
-    #[inline(always)]
-    fn new<C: Cpu>(cpu: C, set: C::Vector, count: usize) -> Self {
-        let (mut words, mut left) = (words(cpu, set), 0);
-        if let Some(last) = words.get_mut(count / 64) {
-            *last &= (1 << (count % 64)) - 1;
-        }
-        for (index, &word) in words[..C::BYTES / 8].iter().enumerate() {
-            left |= u32::from(word != 0) << index;
-        }
-        Self { words, left: left & ((1 << count.div_ceil(64)) - 1) }
-    }
-}
-
-impl Iterator for Boards {
-    type Item = usize;
 
     #[inline(always)]
-    fn next(&mut self) -> Option<usize> {
-        if self.left == 0 {
-            return None;
-        }
-        let index = self.left.trailing_zeros() as usize % 8;
-        let word = self.words[index];
-        self.words[index] &= word.wrapping_sub(1);
-        self.left ^= u32::from(self.words[index] == 0) << index;
-        Some(64 * index + word.trailing_zeros() as usize)
+    fn push(&mut self, tag: Tag) {
+        self.tags[self.length] = tag;
+        self.length += 1;
+    }
+
+    /// Takes out a group, or all if there are fewer.
+    #[inline(always)]
+    fn take_group(&mut self) -> &[Tag] {
+        let end = self.length;
+        self.length = end.saturating_sub(GROUP);
+        &self.tags[self.length..end]
     }
 }
 
-#[inline(always)]
-fn words<C: Cpu>(cpu: C, set: C::Vector) -> [u64; 8] {
-    let mut bytes = [[0; 8]; 8];
-    cpu.store(set, bytes.as_flattened_mut());
-    bytes.map(u64::from_le_bytes)
-}
-
-#[inline(always)]
-pub(super) fn read<C: Cpu>(cpu: C, line: &[u8]) -> Code<u64> {
-    let mut code = [0; 4];
-    for (part, characters) in board_or_stand_in(line).chunks_exact(C::BYTES).enumerate() {
-        let codes = cpu.classify(cpu.load(characters), Nibble::High);
-        let on_top = [cpu.shift_left::<3>(codes), cpu.shift_left::<2>(codes), cpu.shift_left::<1>(codes), codes];
-        for (bit, vector) in code.iter_mut().zip(on_top) {
-            *bit |= cpu.top_bits(vector) << (part * C::BYTES);
-        }
+/// For each byte, the numbers of its bits.
+static MEMBERS: [[Tag; 8]; 256] = {
+    let mut table = [[0; 8]; 256];
+    let mut entry = 0;
+    while entry < 256 * 8 {
+        let (byte, bit) = (entry / 8, entry % 8);
+        table[byte][(byte % (1 << bit)).count_ones() as usize] = bit as Tag;
+        entry += 1;
     }
-    Code(code)
-}
+    table
+};
 
-#[inline(always)]
-fn bitboards(code: Code<u64>) -> Bitboards {
-    let (occupied, (straight, diagonal)) = (code.occupied(), code.sliders());
-    let [white, _] = code.by_side(occupied);
-    let (kings, knights, pawns) = (code.kings(), code.knights(), code.pawns());
-    Bitboards { occupied, white, kings, straight, diagonal, knights, pawns, strays: !(occupied | code.empty()) }
-}
+/// For each byte, how many bits it has. SSSE3 has no instruction for that.
+static SIZES: [u8; 256] = {
+    let mut table = [0; 256];
+    let mut byte = 0;
+    while byte < 256 {
+        table[byte] = byte.count_ones() as u8;
+        byte += 1;
+    }
+    table
+};

@@ -5,7 +5,7 @@ use std::arch::x86_64::*;
 
 use super::bits::Bits;
 use super::codes::Nibble;
-use super::vector::{Cpu, NibbleLookup, VectorTask, bit_operators};
+use super::vector::{Cpu, Transposer, bit_operators};
 
 #[derive(Clone, Copy)]
 pub(super) struct Ssse3(());
@@ -13,15 +13,6 @@ pub(super) struct Ssse3(());
 impl Ssse3 {
     pub(super) fn detect() -> Option<Self> {
         is_x86_feature_detected!("ssse3").then_some(Self(()))
-    }
-
-    pub(super) fn run(self, task: impl VectorTask) {
-        #[target_feature(enable = "ssse3")]
-        fn compiled(cpu: Ssse3, task: impl VectorTask) {
-            task.run(cpu);
-        }
-        // SAFETY: `self` proves that the processor has SSSE3.
-        unsafe { compiled(self, task) }
     }
 }
 
@@ -51,6 +42,17 @@ impl Cpu for Ssse3 {
     const BYTES: usize = 16;
 
     #[inline(always)]
+    fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        #[inline(never)]
+        #[target_feature(enable = "ssse3")]
+        fn compiled<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        // SAFETY: `self` proves that the processor has SSSE3.
+        unsafe { compiled(work) }
+    }
+
+    #[inline(always)]
     fn splat(self, byte: u8) -> Vector {
         // SAFETY: `self` proves SSSE3.
         Vector(unsafe { _mm_set1_epi8(byte.cast_signed()) })
@@ -60,11 +62,6 @@ impl Cpu for Ssse3 {
     fn load(self, bytes: &[u8]) -> Vector {
         // SAFETY: `self` proves SSSE3, and slicing proves the length.
         Vector(unsafe { _mm_loadu_si128(bytes[..Self::BYTES].as_ptr().cast()) })
-    }
-
-    #[inline(always)]
-    fn load_lanes<'a>(self, lane: impl Fn(usize) -> &'a [u8; 16]) -> Vector {
-        self.load(lane(0))
     }
 
     #[inline(always)]
@@ -95,24 +92,29 @@ impl Cpu for Ssse3 {
         // SAFETY: `self` proves SSSE3.
         unsafe { _mm_movemask_epi8(vector.0) }.cast_unsigned().into()
     }
+}
+
+impl Transposer for Ssse3 {
+    #[inline(always)]
+    fn load_lanes<'a>(self, lane: impl Fn(usize) -> &'a [u8; 16]) -> Vector {
+        self.load(lane(0))
+    }
 
     #[inline(always)]
     fn interleave(self, a: Vector, b: Vector) -> (Vector, Vector) {
         // SAFETY: `self` proves SSSE3.
         unsafe { (Vector(_mm_unpacklo_epi8(a.0, b.0)), Vector(_mm_unpackhi_epi8(a.0, b.0))) }
     }
-}
 
-impl NibbleLookup for Ssse3 {
     #[inline(always)]
     fn look_up(self, table: &[u8; 16], indices: Vector) -> Vector {
         // SAFETY: `self` proves SSSE3.
-        Vector(unsafe { _mm_shuffle_epi8(self.load_lanes(|_| table).0, indices.0) })
+        Vector(unsafe { _mm_shuffle_epi8(self.load(table).0, indices.0) })
     }
 
     #[inline(always)]
-    fn add(self, a: Vector, b: Vector) -> Vector {
+    fn saturating_sub(self, a: Vector, b: Vector) -> Vector {
         // SAFETY: `self` proves SSSE3.
-        Vector(unsafe { _mm_add_epi8(a.0, b.0) })
+        Vector(unsafe { _mm_subs_epu8(a.0, b.0) })
     }
 }

@@ -1,11 +1,9 @@
 //! Transposes a batch of lines, so that bit `n` of every vector belongs to board `n`.
 
-use std::hint::select_unpredictable;
-
 use super::bits::{Bits, reload};
 use super::codes::{Grid, Nibble};
 use super::prefetch::{self, Prefetcher};
-use super::vector::Cpu;
+use super::vector::{Transposer, board_or_stand_in};
 
 /// Leaves a bit of the code in each of the first four planes. Where the batch is short, the other boards are
 /// unspecified.
@@ -13,7 +11,7 @@ use super::vector::Cpu;
 /// The boards go half way into the last four planes, and each plane is then finished into the one before it. Sharing
 /// the room so leaves most of the first-level cache to the lines.
 #[inline(always)]
-pub(super) fn transpose<C: Cpu>(
+pub(super) fn transpose<C: Transposer>(
     cpu: C,
     lines: &[&[u8]],
     planes: &mut [Grid<C::Vector>; 5],
@@ -37,9 +35,9 @@ pub(super) fn transpose<C: Cpu>(
 }
 
 /// Gives each square a byte in each plane, with a bit for each of eight boards. A plane has the first
-/// [`Cpu::BYTES`] squares of every group, then the next squares of every group, and so on.
+/// `C::BYTES` squares of every group, then the next squares of every group, and so on.
 #[inline(always)]
-fn fill_group<C: Cpu>(cpu: C, lines: &[&[u8]; 8], group: usize, planes: &mut [Grid<C::Vector>; 4]) {
+fn fill_group<C: Transposer>(cpu: C, lines: &[&[u8]; 8], group: usize, planes: &mut [Grid<C::Vector>; 4]) {
     let boards = lines.map(board_or_stand_in);
     boards.into_iter().for_each(prefetch::lines_after);
     for part in 0..64 / C::BYTES {
@@ -57,7 +55,12 @@ fn fill_group<C: Cpu>(cpu: C, lines: &[&[u8]; 8], group: usize, planes: &mut [Gr
 
 /// Finishes one plane, sixteen squares at a time.
 #[inline(always)]
-fn spread<C: Cpu>(cpu: C, half_way: &Grid<C::Vector>, finished: &mut Grid<C::Vector>, next: &mut impl Prefetcher) {
+fn spread<C: Transposer>(
+    cpu: C,
+    half_way: &Grid<C::Vector>,
+    finished: &mut Grid<C::Vector>,
+    next: &mut impl Prefetcher,
+) {
     const { assert!(size_of::<C::Vector>() == C::BYTES) };
     let per_vector = C::BYTES / 16;
     // SAFETY: each of the 64 vectors is `C::BYTES` initialised bytes, and bytes need no alignment.
@@ -81,18 +84,9 @@ fn spread<C: Cpu>(cpu: C, half_way: &Grid<C::Vector>, finished: &mut Grid<C::Vec
     }
 }
 
-/// A line of the wrong length is swapped for one of stray bytes, without a branch that could be mispredicted.
-#[inline(always)]
-pub(super) fn board_or_stand_in(line: &[u8]) -> &[u8; 64] {
-    static STAND_IN: [u8; 64] = [0; 64];
-    let start = select_unpredictable(line.len() == 64, line.as_ptr(), STAND_IN.as_ptr());
-    // SAFETY: either pointer is that of exactly 64 bytes, which live as long as `line`.
-    unsafe { &*start.cast() }
-}
-
 /// Within each nibble, bit `i` of row `j` becomes bit `j` of row `i`.
 #[inline(always)]
-fn transpose_nibbles<C: Cpu>(cpu: C, [a, b, c, d]: [C::Vector; 4]) -> [C::Vector; 4] {
+fn transpose_nibbles<C: Transposer>(cpu: C, [a, b, c, d]: [C::Vector; 4]) -> [C::Vector; 4] {
     let (a, b) = swap_bits::<C, 1>(cpu, a, b, 0b0101_0101);
     let (c, d) = swap_bits::<C, 1>(cpu, c, d, 0b0101_0101);
     let (a, c) = swap_bits::<C, 2>(cpu, a, c, 0b0011_0011);
@@ -102,14 +96,14 @@ fn transpose_nibbles<C: Cpu>(cpu: C, [a, b, c, d]: [C::Vector; 4]) -> [C::Vector
 
 /// Swaps the bits of `b` that are in `mask` with the bits of `a` that lie `BY` places higher.
 #[inline(always)]
-fn swap_bits<C: Cpu, const BY: i32>(cpu: C, a: C::Vector, b: C::Vector, mask: u8) -> (C::Vector, C::Vector) {
+fn swap_bits<C: Transposer, const BY: i32>(cpu: C, a: C::Vector, b: C::Vector, mask: u8) -> (C::Vector, C::Vector) {
     let differing = (cpu.shift_right::<BY>(a) ^ b) & cpu.splat(mask);
     (a ^ cpu.shift_left::<BY>(differing), b ^ differing)
 }
 
 /// A perfect shuffle of the 128 bytes of each lane.
 #[inline(always)]
-fn riffle<C: Cpu>(cpu: C, rows: [C::Vector; 8]) -> [C::Vector; 8] {
+fn riffle<C: Transposer>(cpu: C, rows: [C::Vector; 8]) -> [C::Vector; 8] {
     let mut shuffled = rows;
     for row in 0..4 {
         (shuffled[2 * row], shuffled[2 * row + 1]) = cpu.interleave(rows[row], rows[row + 4]);

@@ -1,7 +1,10 @@
 //! The traits that each back end implements, so that the kernel is written once for all instruction sets.
 
+use std::hint::select_unpredictable;
+
 use super::bits::Bits;
-use super::codes::{self, Nibble};
+use super::board;
+use super::codes::{self, Code, Nibble};
 
 /// An instruction set. Holding a value proves that the processor has it, and vectors come only from such a value.
 pub(super) trait Cpu: Copy {
@@ -11,13 +14,15 @@ pub(super) trait Cpu: Copy {
     /// The width of a vector: 16, 32 or 64. It is made of lanes of 16 bytes.
     const BYTES: usize;
 
+    /// Calls `work`, compiled for this instruction set as a function of its own.
+    ///
+    /// `work` must be `#[inline(always)]`, with all that it calls, or it gets only the target's basic instructions.
+    fn run<R>(self, work: impl FnOnce() -> R) -> R;
+
     fn splat(self, byte: u8) -> Self::Vector;
 
     /// The first [`Cpu::BYTES`] bytes.
     fn load(self, bytes: &[u8]) -> Self::Vector;
-
-    /// Fills each lane with the 16 bytes that `lane` gives for its number.
-    fn load_lanes<'a>(self, lane: impl Fn(usize) -> &'a [u8; 16]) -> Self::Vector;
 
     /// Overwrites the first [`Cpu::BYTES`] bytes.
     fn store(self, vector: Self::Vector, bytes: &mut [u8]);
@@ -34,31 +39,49 @@ pub(super) trait Cpu: Copy {
     /// The top bit of each byte, with that of the first byte lowest.
     fn top_bits(self, vector: Self::Vector) -> u64;
 
+    /// Writes the bitboards of eight lines, in little-endian order. A back end may mirror the boards from left to right.
+    #[inline(always)]
+    fn read_eight(self, lines: &[&[u8]; 8], Code(mut bitboards): Code<&mut [[u8; 8]; 8]>) {
+        let width = Self::BYTES / 8;
+        for (slot, line) in lines.iter().enumerate() {
+            for (part, characters) in board_or_stand_in(line).chunks_exact(Self::BYTES).enumerate() {
+                for (slots, bits) in bitboards.iter_mut().zip(board::read_part(self, characters)) {
+                    slots[slot][part * width..][..width].copy_from_slice(&bits.to_le_bytes()[..width]);
+                }
+            }
+        }
+    }
+}
+
+/// An instruction set of up to 32 bytes, which runs the bit-sliced kernel.
+pub(super) trait Transposer: Cpu {
+    /// Fills each lane with the 16 bytes that `lane` gives for its number.
+    fn load_lanes<'a>(self, lane: impl Fn(usize) -> &'a [u8; 16]) -> Self::Vector;
+
     /// Within each lane, takes bytes from `a` and `b` in turn: the first sixteen, then the second sixteen.
     fn interleave(self, a: Self::Vector, b: Self::Vector) -> (Self::Vector, Self::Vector);
-}
 
-/// Work that is written once and compiled for each instruction set.
-pub(super) trait VectorTask {
-    /// This must be `#[inline(always)]`, with all that it calls, to get the instruction set of its caller.
-    fn run<C: Cpu>(self, cpu: C);
-}
-
-/// An instruction set that looks bytes up in tables of sixteen, and so classifies by nibbles.
-pub(super) trait NibbleLookup: Cpu {
     /// `table[index % 16]` for each byte, or 0 where the top bit of the index is set.
     fn look_up(self, table: &[u8; 16], indices: Self::Vector) -> Self::Vector;
 
-    /// Adds byte to byte, wrapping.
-    fn add(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// Subtracts byte from byte, stopping at zero.
+    fn saturating_sub(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
 
     #[inline(always)]
     fn classify_by_nibbles(self, characters: Self::Vector, half: Nibble) -> Self::Vector {
-        let high_nibbles = self.shift_right::<4>(characters) & self.splat(0x0f);
-        let by_low = self.look_up(&codes::HASH_OF_LOW, characters);
-        let by_high = self.look_up(&codes::HASH_OF_HIGH, high_nibbles);
-        self.look_up(&codes::BY_HASH[half as usize], self.add(by_low, by_high))
+        let middle_bits = self.shift_right::<3>(characters) & self.splat(0x0f);
+        let greatest = self.look_up(&codes::GREATEST[half as usize], characters);
+        self.saturating_sub(greatest, self.look_up(&codes::LESS[half as usize], middle_bits))
     }
+}
+
+/// A line of the wrong length is swapped for one of stray bytes, without a branch that could be mispredicted.
+#[inline(always)]
+pub(super) fn board_or_stand_in(line: &[u8]) -> &[u8; 64] {
+    static STAND_IN: [u8; 64] = [0; 64];
+    let start = select_unpredictable(line.len() == 64, line.as_ptr(), STAND_IN.as_ptr());
+    // SAFETY: either pointer is that of exactly 64 bytes, which live as long as `line`.
+    unsafe { &*start.cast() }
 }
 
 /// Gives a wrapper of a register its three operators.

@@ -4,6 +4,12 @@ use std::hint::select_unpredictable;
 
 use super::classes::Bitboards;
 
+// Each step is of rows and files.
+pub(crate) const KING_STEPS: [(i8, i8); 8] = [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)];
+pub(crate) const KNIGHT_STEPS: [(i8, i8); 8] = [(-2, -1), (-2, 1), (-1, -2), (-1, 2), (1, -2), (1, 2), (2, -1), (2, 1)];
+/// From White's king to a pawn that attacks him, and from Black's.
+pub(crate) const PAWN_STEPS: [[(i8, i8); 2]; 2] = [[(-1, -1), (-1, 1)], [(1, -1), (1, 1)]];
+
 /// Bitboards of the squares around one square.
 #[derive(Clone, Copy)]
 pub(super) struct Surroundings {
@@ -28,9 +34,9 @@ static SURROUNDINGS: [Surroundings; 64] = {
 impl Surroundings {
     const fn of(square: i8) -> Self {
         Self {
-            neighbours: reach(square, &[(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)], 1),
-            knights: reach(square, &[(-2, -1), (-2, 1), (-1, -2), (-1, 2), (1, -2), (1, 2), (2, -1), (2, 1)], 1),
-            pawns: [reach(square, &[(-1, -1), (-1, 1)], 1), reach(square, &[(1, -1), (1, 1)], 1)],
+            neighbours: reach(square, &KING_STEPS, 1),
+            knights: reach(square, &KNIGHT_STEPS, 1),
+            pawns: [reach(square, &PAWN_STEPS[0], 1), reach(square, &PAWN_STEPS[1], 1)],
             lines: [[line(square, 0, 1), line(square, 1, 0)], [line(square, 1, 1), line(square, 1, -1)]],
         }
     }
@@ -74,7 +80,7 @@ const fn line(square: i8, rows: i8, files: i8) -> [u64; 2] {
 }
 
 /// The squares reached by repeating any one of `steps`, each of rows and files, up to `times` times.
-const fn reach(square: i8, steps: &[(i8, i8)], times: i8) -> u64 {
+pub(crate) const fn reach(square: i8, steps: &[(i8, i8)], times: i8) -> u64 {
     let [(rows, files), others @ ..] = steps else { return 0 };
     let mut reached = reach(square, others, times);
     let mut distance = 1;

@@ -40,7 +40,7 @@ impl Bitboards {
     }
 
     #[inline(always)]
-    pub(super) fn forbidden_pawns(&self, rules: Rules) -> u64 {
+    pub(crate) fn forbidden_pawns(&self, rules: Rules) -> u64 {
         if rules.back_rank_pawn { self.pawns & BACK_RANKS } else { 0 }
     }
 

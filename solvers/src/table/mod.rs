@@ -1,8 +1,7 @@
 //! The `table` solver, which uses lookup tables instead of branching on each square.
 //!
 //! [`classes`] builds bitboards, [`counts`] checks the material, [`attacks`] finds checks, and [`last_move`] decides
-//! whether a check is possible, with the help of [`material`]. The solver `simd` shares those two, and hands its
-//! smallest calls to [`solve`].
+//! whether a check is possible, with the help of [`material`]. The solver `simd` shares those two.
 
 mod attacks;
 mod classes;
@@ -11,6 +10,8 @@ pub(crate) mod last_move;
 pub(crate) mod material;
 
 use attacks::Surroundings;
+#[cfg(target_arch = "x86_64")]
+pub(crate) use attacks::{KING_STEPS, KNIGHT_STEPS, PAWN_STEPS, reach};
 pub(crate) use classes::{BACK_RANKS, Bitboards, LIGHT_SQUARES, bits};
 
 use crate::solver::solve_one_by_one;
@@ -30,6 +31,12 @@ impl Solver for Table {
 
 pub(crate) fn solve(rules: Rules, lines: &[&[u8]], verdicts: &mut [Verdict]) {
     solve_one_by_one(rules, lines, verdicts, |line| checks(line.try_into().ok()?, rules));
+}
+
+pub(crate) fn verdict(line: &[u8], rules: Rules) -> Verdict {
+    let mut verdict = [Verdict::Invalid];
+    solve(rules, &[line], &mut verdict);
+    verdict[0]
 }
 
 fn checks(board: &[u8; 64], rules: Rules) -> Option<[bool; 2]> {

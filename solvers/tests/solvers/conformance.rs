@@ -1,7 +1,7 @@
 //! Every solver that this processor can run, through the one suite.
 
 use boardjudge_solvers::reference::{self, Reference};
-use boardjudge_solvers::{Rules, Solver, Verdict, available, by_name, conformance, floor, simd};
+use boardjudge_solvers::{Fault, Rules, Solver, Verdict, available, by_name, conformance, floor, simd, verdict};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -12,11 +12,67 @@ fn every_solver_conforms() {
     }
 }
 
+/// Cuts every call into short ones, which a back end judges with other code.
+pub(crate) struct InCallsOf(pub(crate) usize, pub(crate) Box<dyn Solver>);
+
+impl Solver for InCallsOf {
+    fn name(&self) -> &str {
+        self.1.name()
+    }
+
+    fn solve(&self, rules: Rules, lines: &[&[u8]], verdicts: &mut [Verdict]) {
+        lines
+            .chunks(self.0)
+            .zip(verdicts.chunks_mut(self.0))
+            .for_each(|(lines, places)| self.1.solve(rules, lines, places));
+    }
+}
+
+#[test]
+fn short_calls_conform() {
+    for back_end in ["avx512", "avx2"].into_iter().filter_map(|name| by_name(name).ok()) {
+        conformance::check(&InCallsOf(3, back_end)).unwrap();
+    }
+}
+
+#[test]
+fn the_function_for_one_board_conforms() {
+    struct OneBoard;
+    impl Solver for OneBoard {
+        fn name(&self) -> &str {
+            "verdict"
+        }
+
+        fn solve(&self, rules: Rules, lines: &[&[u8]], verdicts: &mut [Verdict]) {
+            lines.iter().zip(verdicts).for_each(|(line, place)| *place = verdict(line, rules));
+        }
+    }
+    conformance::check(&OneBoard).unwrap();
+}
+
+/// Long enough to be cut into parts, with so many boards left open in a row that the queues for them are full.
+#[test]
+fn a_long_call_of_checks_or_of_promoted_pieces_is_right() {
+    let boards = conformance::random_boards(3, 2_000);
+    let in_check = |line: &[u8]| reference::verdict(line, Rules::CHALLENGE) == Verdict::Check;
+    let has_surplus = |line: &[u8]| reference::faults(line, Rules::CHALLENGE).contains(Fault::Material);
+    for is_open in [in_check, has_surplus] {
+        let open: Vec<&[u8]> = boards.iter().map(Vec::as_slice).filter(|line| is_open(line)).collect();
+        let key = Reference.verdicts(Rules::STANDARD, &open);
+        assert!(key.contains(&Verdict::Check) && key.contains(&Verdict::Invalid));
+        let lines: Vec<_> = open.into_iter().cycle().take(70_000).collect();
+        for solver in simd::BACK_ENDS.into_iter().filter_map(|name| by_name(name).ok()) {
+            let verdicts = solver.verdicts(Rules::STANDARD, &lines);
+            assert!(verdicts.iter().eq(key.iter().cycle().take(lines.len())), "{}", solver.name());
+        }
+    }
+}
+
 #[test]
 fn every_back_end_that_the_processor_has_is_offered() {
     #[cfg(target_arch = "x86_64")]
     let detected = [
-        ("avx512", is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("avx512vbmi")),
+        ("avx512", is_x86_feature_detected!("avx512vbmi2") && is_x86_feature_detected!("gfni")),
         ("avx2", is_x86_feature_detected!("avx2")),
         ("ssse3", is_x86_feature_detected!("ssse3")),
     ];

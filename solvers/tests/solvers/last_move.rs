@@ -1,9 +1,11 @@
 //! The tuned solvers' search for a last move against the reference's, on checks that only a rare move can explain.
 
 use boardjudge_solvers::reference::{self, Reference};
-use boardjudge_solvers::{Rules, Solver, Verdict, available, conformance};
+use boardjudge_solvers::{Rules, Solver, Verdict, available, by_name, conformance};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
+
+use super::conformance::InCallsOf;
 
 /// The board after each rare move of White, from the square of this number on. A dot stays empty, and a `?` may be filled.
 const AFTERMATHS: [(usize, &[u8]); 11] = [
@@ -86,6 +88,7 @@ fn tuned_solvers_find_the_same_last_moves_as_the_reference() {
 
     let mut solvers = available();
     solvers.retain(|solver| !["reference", "cozy-chess", "scalar"].contains(&solver.name()));
+    solvers.push(Box::new(InCallsOf(1, by_name("simd").unwrap())));
     for rules in conformance::every_rules().into_iter().filter(|rules| rules.impossible_check && rules.both_in_check) {
         let key = Reference.verdicts(rules, &lines);
         let possible = key.iter().filter(|&&verdict| verdict == Verdict::Check).count();
