@@ -50,7 +50,8 @@ pub struct Profile {
     pub functions: Vec<(String, Spent)>,
     /// The same for each stretch from one label to the next.
     pub labels: Vec<(String, Spent)>,
-    /// Each source file that has a line that ran.
+    /// Each source file that has a line that ran. If there are any, a function's code that has no line is listed as a
+    /// file too, with line 0, so that the lines add up to the whole.
     pub sources: Vec<SourceCycles>,
 }
 
@@ -88,7 +89,14 @@ impl Loaded {
         let Self { program, elf, files, own_names } = self;
         count_tail_calls(&program, &mut spent_at);
         let mut by_file = BTreeMap::<PathBuf, BTreeMap<u32, u64>>::new();
-        for (address, (path, line)) in lines::places(&elf, &spent_at) {
+        let mut places = lines::places(&elf, &spent_at);
+        if !places.is_empty() {
+            for &address in spent_at.keys() {
+                let unplaced = || (format!("{} (no source line)", program.symbols.function_at(address)).into(), 0);
+                places.entry(address).or_insert_with(unplaced);
+            }
+        }
+        for (address, (path, line)) in places {
             let own_name = own_names.iter().find(|(end, _)| Path::new("sketch").join(&path).ends_with(end));
             let path = own_name.map_or(path, |(_, name)| name.clone());
             *by_file.entry(path).or_default().entry(line).or_default() += spent_at[&address].cycles;

@@ -52,10 +52,15 @@ impl Symbols {
         totals.into_iter().map(|(function, spent)| (function, spent.cycles)).collect()
     }
 
-    /// The last label or function at or before an address.
+    /// The last label or function at or before an address. Labels such as `scan.1` and `scan.2` are both `scan`, so
+    /// that scattered code can form one part of a profile.
     pub(crate) fn label_at(&self, address: u32) -> String {
         let before = &self.all[..self.all.partition_point(|symbol| symbol.address <= address)];
-        before.last().map_or_else(|| self.function_at(address), |symbol| readable(&symbol.name))
+        let Some(symbol) = before.last() else { return self.function_at(address) };
+        match symbol.name.rsplit_once('.') {
+            Some((part, number)) if symbol.size == 0 && number.parse::<u32>().is_ok() => readable(part),
+            _ => readable(&symbol.name),
+        }
     }
 
     /// Whether a jump enters another function at its start, and so is a call in all but name.

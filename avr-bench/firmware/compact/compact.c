@@ -7,7 +7,7 @@
  * `line` is in RAM, and lists the squares from a8 to h1 as KQRBNP, kqrbnp or a dot. It needs no NUL, and is not changed.
  * The answer is 'I' (invalid), 'V' (valid) or 'C' (check). There is no static state, so interrupts may call it too.
  *
- * The two loops that take the time are in assembly, as raw strings. Those need GNU C, which is avr-gcc's default.
+ * The part that takes the time is in assembly, as a raw string. That needs GNU C, which is avr-gcc's default.
  */
 #include <avr/pgmspace.h>
 #include <stdbool.h>
@@ -32,152 +32,36 @@ enum { SQUARES = 64, EMPTY = '.', LOWER_CASE = 'a' - 'A', TOO_MANY_PAWNS = 9 };
 /* The bits of a side's set of pieces. Rooks and knights are counted in two bits. Bishops have a bit for each colour. */
 enum { ROOKS = 0, KNIGHTS = 2, BISHOPS = 4, QUEEN = 6, KING = 7 };
 /* What `survey` finds: either, both or neither of the checks, or else a fault. */
-enum { WHITE_CHECKED = 1, BLACK_CHECKED = 2, BOTH_CHECKED = 3, FAULT = 4 };
+enum { BLACK_CHECKED = 1, WHITE_CHECKED = 2, BOTH_CHECKED = 3, FAULT = 4 };
 
-/* Whether the king on `square` is attacked by the side whose queen has this letter, and which has these pieces. */
+#ifdef __AVR_3_BYTE_PC__
+#define RETURN_BYTES 3
+#else
+#define RETURN_BYTES 2
+#endif
+
+/* Tests everything but the last move. A promoted piece counts as a pawn, and a forbidden pawn as nine.
+ *
+ * Its labels divide it into parts for a profile. */
+#if RULE_IMPOSSIBLE_CHECK
 __attribute__((noinline, noclone))
-static bool is_attacked(const char *board, uint8_t square, uint8_t pieces, char queen)
-{
-    const char *king = board + square;
-    uint8_t file = square % 8, byte, leaper;
-    __asm__(R"(
-    ; Goes to `off` unless the board goes on for so many files to the right and rows down.
-    .macro validate_room files, rows, off
-      .if \files > 0
-        cpi %[file], 8 - (\files)
-        brsh \off
-      .elseif \files < 0
-        cpi %[file], -(\files)
-        brlo \off
-      .endif
-      .if \rows > 1
-        cpi %[square], 64 - 8 * (\rows)
-        brsh \off
-      .elseif \rows < -1
-        cpi %[square], -8 * (\rows)
-        brlo \off
-      .endif
-    .endm
-
-    ; `ldd` reaches only forwards, so Z lies `behind` bytes before the king.
-    .macro validate_ray behind, files, rows
-      .irp distance, 1, 2, 3, 4, 5, 6, 7
-        validate_room (\files*\distance), (\rows*\distance), 2f
-        ldd %[byte], Z + \behind + (8 * \rows + \files) * \distance
-        .if \distance < 7
-          cpse %[byte], __tmp_reg__
-          rjmp 1f
-        .endif
-      .endr
-    1:  sub %[byte], %[queen]
-      .if \files && \rows
-        breq 1f
-        cpi %[byte], 'B' - 'Q'
-        brne 2f
-      .else
-        cpi %[byte], 'R' - 'Q' + 1
-        brsh 2f
-      .endif
-    1:  rjmp 8f
-    2:
-    .endm
-
-    .macro validate_leap behind, files, rows
-        validate_room \files, \rows, 2f
-        ldd %[byte], Z + \behind + 8 * \rows + \files
-        cp %[byte], %[leaper]
-        breq 5f
-    2:
-    .endm
-
-    ; Looks at the squares after the king if `way` is 1, and at those before him if it is -1.
-    .macro validate_half behind, way
-        sbrs %[pieces], %[rooks]
-        rjmp 3f
-        validate_ray \behind, \way, 0
-      ; The king's next row is tested once here, for all that follow.
-      .if \way > 0
-    3:  cpi %[square], 56
-        brlo 3f
-      .else
-    3:  cpi %[square], 8
-        brsh 3f
-      .endif
-        rjmp 6f
-    3:  sbrs %[pieces], %[rooks]
-        rjmp 3f
-        validate_ray \behind, 0, \way
-    3:  sbrs %[pieces], %[bishops]
-        rjmp 3f
-        validate_ray \behind, -1, \way
-        validate_ray \behind, 1, \way
-    3:  sbrs %[pieces], %[knights]
-        rjmp 3f
-        mov %[leaper], %[queen]
-        subi %[leaper], 'Q' - 'N'
-        validate_leap \behind, -2, \way
-        validate_leap \behind, 2, \way
-        validate_leap \behind, -1, (2*\way)
-        validate_leap \behind, 1, (2*\way)
-      .if \way > 0
-    3:  cpi %[queen], 'Q'
-        ldi %[leaper], 'P'
-      .else
-    3:  cpi %[queen], 'q'
-        ldi %[leaper], 'p'
-      .endif
-        brne 6f
-        validate_leap \behind, -1, \way
-        validate_leap \behind, 1, \way
-        rjmp 6f
-    5:  rjmp 8f
-    6:
-    .endm
-
-        ldi %[byte], '.'
-        mov __tmp_reg__, %[byte]
-        ; The lower bit of each pair comes to mean that some piece moves in that way.
-        mov %[byte], %[pieces]
-        lsr %[byte]
-        or %[pieces], %[byte]
-        sbrc %[byte], %[queen_bit] - 1
-        ori %[pieces], (1 << %[rooks]) + (1 << %[bishops])
-        validate_half 0, 1
-        sbiw r30, 63
-        validate_half 63, -1
-        ldi %[byte], 0
-        rjmp 9f
-    8:  ldi %[byte], 1
-    9:
-    )"
-    : [byte] "=&d"(byte), [leaper] "=&d"(leaper), [pieces] "+d"(pieces), "+z"(king)
-    : [square] "d"(square), [file] "d"(file), [queen] "d"(queen), [rooks] "n"(ROOKS), [knights] "n"(KNIGHTS),
-      [bishops] "n"(BISHOPS), [queen_bit] "n"(QUEEN)
-    : "memory");
-    if (byte > 1)
-        __builtin_unreachable();
-    return byte;
-}
-
-static inline bool touch(uint8_t a, uint8_t b)
-{
-    return (uint8_t)(a - b + 9) <= 18 && (uint8_t)(a % 8 - b % 8 + 1) <= 2;
-}
-
-/* Tests everything but the last move. A promoted piece counts as a pawn, and any fault of the men as nine pawns. */
-__attribute__((noinline, noclone))
+#else
+__attribute__((always_inline)) inline
+#endif
 static uint8_t survey(const char *board)
 {
-    uint8_t white_pawns = 0, white_pieces = 0, white_king, black_pawns = 0, black_pieces = 0, black_king;
-    uint8_t pawn_weight;
+    /* Once the men are counted, the assembly has other names for some of these. */
+    uint8_t white_pawns, white_pieces, white_king, black_pawns, black_pieces, black_king, weight, found;
     __asm__(R"(
+    ; ---- Counting: a routine for each letter. X is just past the man, and `found` is where it was after a8.
+
     ; Counts one piece as beyond the starting set, if this bit is already set.
     .macro validate_extra pawns, pieces, bit
         sbrc \pieces, \bit
       .if %[promotion]
         inc \pawns
       .else
-        ldi \pawns, %[too_many]
+        rjmp .Lvalidate_no_man
       .endif
     .endm
 
@@ -194,7 +78,6 @@ static uint8_t survey(const char *board)
         subi \pieces, -(1 << \bit)
     .endm
 
-    ; The routines that count one side's men.
     .macro validate_side side, pawns, pieces, king
     .Lvalidate_\side\()_pawn:
         add \pawns, %[weight]
@@ -209,18 +92,20 @@ static uint8_t survey(const char *board)
         validate_one \pawns, \pieces, %[queen]
         ret
     .Lvalidate_\side\()_bishop:
-        ; Only a difference of colours matters, so the board may lie at any address. T says whether the row is odd.
-        bld r30, 0
-        eor r30, r26
-        sbrc r30, 0
-        rjmp 1f
-        validate_one \pawns, \pieces, %[bishops]
+        mov r30, r26
+        sub r30, %[found]
+        ; The colour is bit 0 of the file plus bit 0 of the row.
+        andi r30, 9
+        breq 1f
+        cpi r30, 9
+        breq 1f
+        validate_one \pawns, \pieces, (%[bishops]+1)
         ret
-    1:  validate_one \pawns, \pieces, (%[bishops]+1)
+    1:  validate_one \pawns, \pieces, %[bishops]
         ret
     .Lvalidate_\side\()_king:
         sbrc \pieces, %[king]
-        ldi \pawns, %[too_many]
+        rjmp .Lvalidate_no_man
         ori \pieces, 1 << %[king]
         mov \king, r26
         ret
@@ -254,25 +139,189 @@ static uint8_t survey(const char *board)
         validate_entry 255, no_man
         validate_side white, %[white_pawns], %[white_pieces], %[white_king]
         validate_side black, %[black_pawns], %[black_pieces], %[black_king]
+    ; A stray byte or a man too many ends the scan, so its return address is dropped.
     .Lvalidate_no_man:
-        ldi %[white_pawns], %[too_many]
-        ret
+      .rept %[return_bytes]
+        pop r30
+      .endr
+        %~jmp .Lvalidate_fault
     .size validate_count, . - validate_count
     .popsection
 
+    ; ---- Looking for a check. `ldd` reaches only forwards, so Z lies `behind` bytes before the king.
+
+    .macro validate_attacks square, pieces, file, byte, queen
+
+    ; Goes to `off` unless the board goes on for so many files to the right and rows down. It is known to go on
+    ; for `sure` rows.
+    .macro validate_room files, rows, sure, off
+      .if \files > 0
+        cpi \file, 8 - (\files)
+        brsh \off
+      .elseif \files < 0
+        cpi \file, -(\files)
+        brlo \off
+      .endif
+      .if \rows > \sure
+        cpi \square, 64 - 8 * (\rows)
+        brsh \off
+      .elseif \rows < -\sure
+        cpi \square, -8 * (\rows)
+        brlo \off
+      .endif
+    .endm
+
+    .macro validate_ray behind, files, rows, sure, longest
+      .irp distance, 1, 2, 3, 4, 5, 6, 7
+        .if \distance <= \longest
+          validate_room (\files*\distance), (\rows*\distance), \sure, 2f
+          ldd \byte, Z + \behind + (8 * \rows + \files) * \distance
+          .if \distance < \longest
+            cpse \byte, __tmp_reg__
+          .endif
+          rjmp 1f
+        .endif
+      .endr
+    5:  rjmp .Lvalidate_attacked
+    1:  sub \byte, \queen
+      .if \files && \rows
+        breq 5b
+        cpi \byte, 'B' - 'Q'
+        breq 5b
+      .else
+        cpi \byte, 'R' - 'Q' + 1
+        brlo 5b
+      .endif
+    2:
+    .endm
+
+    ; Where another row lies beyond, a leap over the side still lands on the board. The file is then tested only
+    ; once the man is found, by the `validate_found` with the same labels.
+    .macro validate_leap found, back, behind, files, rows, fewest, compare, letter
+      .if \fewest == 0
+        validate_room \files, 0, 0, 1f
+      .endif
+        ldd \byte, Z + \behind + 8 * \rows + \files
+        \compare \byte, \letter
+        breq \found
+    1:
+    \back:
+    .endm
+
+    .macro validate_found found, back, files, fewest
+    \found:
+      .if \fewest
+        validate_room \files, 0, 0, \back
+        rjmp .Lvalidate_attacked
+      .endif
+    .endm
+
+    ; Looks at the squares after the king if `way` is 1, and at those before him if it is -1. That way lie at least
+    ; `fewest` rows, and at most `most`.
+    .macro validate_half behind, way, fewest, most
+    validate_lines.\fewest\behind:
+        sbrs \pieces, %[rooks]
+        rjmp 3f
+        validate_ray \behind, \way, 0, 0, 7
+    3:
+      .if \fewest == 0
+        ; The king's next row is tested once here, for all that follow.
+        .if \way > 0
+          cpi \square, 56
+          brlo 4f
+        .else
+          cpi \square, 8
+          brsh 4f
+        .endif
+        rjmp 6f
+    4:
+        .set .Lvalidate_sure, 1
+      .else
+        .set .Lvalidate_sure, \fewest
+      .endif
+        sbrs \pieces, %[rooks]
+        rjmp 3f
+        validate_ray \behind, 0, \way, .Lvalidate_sure, \most
+    3:  sbrs \pieces, %[bishops]
+        rjmp 3f
+        validate_ray \behind, -1, \way, .Lvalidate_sure, \most
+        validate_ray \behind, 1, \way, .Lvalidate_sure, \most
+    validate_leaps.\fewest\behind:
+    3:  sbrs \pieces, %[knights]
+        rjmp 3f
+        subi \queen, 'Q' - 'N'
+        validate_leap 11f, 21, \behind, -2, \way, \fewest, cp, \queen
+        validate_leap 12f, 22, \behind, 2, \way, \fewest, cp, \queen
+        validate_room 0, (2*\way), .Lvalidate_sure, 4f
+        validate_leap 13f, 23, \behind, -1, (2*\way), \fewest, cp, \queen
+        validate_leap 14f, 24, \behind, 1, (2*\way), \fewest, cp, \queen
+    4:  subi \queen, 'N' - 'Q'
+      ; White's pawns attack from the row after the king, and Black's from the row before.
+      .if \way > 0
+    3:  cpi \queen, 'Q'
+      .else
+    3:  cpi \queen, 'q'
+      .endif
+        brne 6f
+        validate_leap 15f, 25, \behind, -1, \way, \fewest, cpi, ('P'+16-16*\way)
+        validate_leap 16f, 26, \behind, 1, \way, \fewest, cpi, ('P'+16-16*\way)
+        rjmp 6f
+        validate_found 11, 21b, -2, \fewest
+        validate_found 12, 22b, 2, \fewest
+        validate_found 13, 23b, -1, \fewest
+        validate_found 14, 24b, 1, \fewest
+        validate_found 15, 25b, -1, \fewest
+        validate_found 16, 26b, 1, \fewest
+        rjmp .Lvalidate_attacked
+    6:
+    .endm
+
+    ; Adds one to `found` if the king on `square` is attacked by the side that has these pieces and this queen.
+    .Lvalidate_attacks:
+        movw r30, r26
+        add r30, \square
+        adc r31, __zero_reg__
+        mov \file, \square
+        andi \file, 7
+        ; The lower bit of each pair comes to mean that some piece moves in that way.
+        mov \byte, \pieces
+        lsr \byte
+        or \pieces, \byte
+        sbrc \byte, %[queen] - 1
+        ori \pieces, (1 << %[rooks]) + (1 << %[bishops])
+        ; Each half of the board has its own code, which need not test for the far edge until it is near.
+        sbrc \square, 5
+        rjmp 9f
+        validate_half 0, 1, 4, 7
+        sbiw r30, 63
+        validate_half 63, -1, 0, 3
+        ret
+    .Lvalidate_attacked:
+        inc %[found]
+        ret
+    9:  validate_half 0, 1, 0, 3
+        sbiw r30, 63
+        validate_half 63, -1, 4, 7
+        ret
+    .endm
+
+    ; ---- The survey itself.
+
+    validate_scan:
         ldi r31, pm_hi8(validate_count)
         ldi r30, '.'
         mov __tmp_reg__, r30
+        clr %[white_pawns]
+        clr %[white_pieces]
+        clr %[black_pawns]
+        clr %[black_pieces]
+        mov %[found], r26
+        inc %[found]
       .irp row, 0, 1, 2, 3, 4, 5, 6, 7
         .if \row == 0 || \row == 7
           ldi %[weight], %[back_rank_weight]
         .elseif \row == 1
           ldi %[weight], 1
-        .endif
-        .if \row & 1
-          set
-        .else
-          clt
         .endif
         .rept 8
           ld r30, X+
@@ -280,25 +329,56 @@ static uint8_t survey(const char *board)
           icall
         .endr
       .endr
-        ; Each king's register holds the low byte of the address after him. Make that his square.
-        sbiw r26, 63
-        sub %[white_king], r26
-        sub %[black_king], r26
-        sbiw r26, 1
-    )"
-    : [white_pawns] "+d"(white_pawns), [white_pieces] "+d"(white_pieces), [white_king] "=&r"(white_king),
-      [black_pawns] "+d"(black_pawns), [black_pieces] "+d"(black_pieces), [black_king] "=&r"(black_king),
-      [weight] "=&d"(pawn_weight), "+x"(board)
-    : [rooks] "n"(ROOKS), [knights] "n"(KNIGHTS), [bishops] "n"(BISHOPS), [queen] "n"(QUEEN), [king] "n"(KING),
-      [too_many] "n"(TOO_MANY_PAWNS), [promotion] "n"(RULE_PROMOTION),
-      [back_rank_weight] "n"(RULE_BACK_RANK_PAWN ? TOO_MANY_PAWNS : 1)
-    : "r30", "r31", "memory");
 
-    if (white_pawns >= TOO_MANY_PAWNS || black_pawns >= TOO_MANY_PAWNS || !(white_pieces & black_pieces & 1 << KING)
-        || touch(white_king, black_king))
-        return FAULT;
-    const uint8_t checks = is_attacked(board, white_king, black_pieces, 'q') ? WHITE_CHECKED : 0;
-    return is_attacked(board, black_king, white_pieces, 'Q') ? checks | BLACK_CHECKED : checks;
+    validate_kings:
+        cpi %[white_pawns], %[too_many]
+        brsh .Lvalidate_fault
+        cpi %[black_pawns], %[too_many]
+        brsh .Lvalidate_fault
+        mov r30, %[white_pieces]
+        and r30, %[black_pieces]
+        brpl .Lvalidate_fault
+        sub %[white_king], %[found]
+        sub %[black_king], %[found]
+        ; Kings touch when they are within nine bytes and one file of each other.
+        mov r30, %[white_king]
+        sub r30, %[black_king]
+        subi r30, -9
+        cpi r30, 19
+        brsh 1f
+        mov r30, %[white_king]
+        andi r30, 7
+        mov r31, %[black_king]
+        andi r31, 7
+        sub r30, r31
+        inc r30
+        cpi r30, 3
+        brsh 1f
+    .Lvalidate_fault:
+        ldi %[found], %[fault]
+        rjmp .Lvalidate_done
+    1:  clr %[found]
+        subi r26, 64
+        sbc r27, __zero_reg__
+        ldi %[weight], 'q'
+        rcall .Lvalidate_attacks
+        lsl %[found]
+        mov %[white_king], %[black_king]
+        mov %[black_pieces], %[white_pieces]
+        ldi %[weight], 'Q'
+        rcall .Lvalidate_attacks
+        rjmp .Lvalidate_done
+        validate_attacks %[white_king], %[black_pieces], %[white_pawns], %[black_pawns], %[weight]
+    .Lvalidate_done:
+    )"
+    : [white_pawns] "=&d"(white_pawns), [white_pieces] "=&d"(white_pieces), [white_king] "=&d"(white_king),
+      [black_pawns] "=&d"(black_pawns), [black_pieces] "=&d"(black_pieces), [black_king] "=&d"(black_king),
+      [weight] "=&d"(weight), [found] "=&d"(found), "+x"(board)
+    : [rooks] "n"(ROOKS), [knights] "n"(KNIGHTS), [bishops] "n"(BISHOPS), [queen] "n"(QUEEN), [king] "n"(KING),
+      [too_many] "n"(TOO_MANY_PAWNS), [fault] "n"(FAULT), [promotion] "n"(RULE_PROMOTION),
+      [back_rank_weight] "n"(RULE_BACK_RANK_PAWN ? TOO_MANY_PAWNS : 1), [return_bytes] "n"(RETURN_BYTES)
+    : "r30", "r31", "memory");
+    return found;
 }
 
 #if RULE_IMPOSSIBLE_CHECK
@@ -479,6 +559,8 @@ static bool has_last_move(const char *board, uint8_t check)
 }
 #endif
 
+/* A second copy would define the labels of the assembly again. */
+__attribute__((noinline, noclone))
 char validate(const char *line, uint8_t length)
 {
     if (length != SQUARES)

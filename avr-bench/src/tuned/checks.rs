@@ -2,7 +2,7 @@
 
 use super::board::{Kind, Square};
 use super::counts::king_code;
-use super::graph::{Graph, NodeId};
+use super::graph::{Graph, NodeId, Part};
 use super::king::King;
 use super::odds::Odds;
 use super::registers::Army;
@@ -17,7 +17,7 @@ const WORTH_A_REQUEST: f64 = 0.001;
 const SELDOM: f64 = 0.012;
 
 pub(super) fn examine(graph: &mut Graph, odds: &Odds, king: King) -> NodeId {
-    let roaming = graph.remote(|graph| roaming::build(graph, king));
+    let roaming = graph.within(Part::RoamingKing, |graph| graph.remote(|graph| roaming::build(graph, king)));
     let (anywhere, chances) = (roaming.anywhere, alarms::chances(odds));
     let share = |square| odds.of(king.side.letter(Kind::King), square);
     let mut squares: Vec<Square> = Square::all().collect();
@@ -34,15 +34,16 @@ pub(super) fn examine(graph: &mut Graph, odds: &Odds, king: King) -> NodeId {
             };
             king.unless_touching(graph, square, attacks)
         };
+        let part = if weight < WORTH_A_ROUTINE { Part::RoamingKing } else { Part::ShelteredKing };
         let target = if weight < WORTH_A_REQUEST {
             anywhere
         } else if weight < SELDOM {
-            graph.remote(routine)
+            graph.within(part, |graph| graph.remote(routine))
         } else {
-            routine(graph)
+            graph.within(part, routine)
         };
         Case { value: king_code(square), weight, target }
     };
     let cases: Vec<Case> = squares.into_iter().map(case).collect();
-    switch::build(graph, Army::of(king.side).king, &cases, anywhere)
+    graph.within(Part::FindKing, |graph| switch::build(graph, Army::of(king.side).king, &cases, anywhere))
 }

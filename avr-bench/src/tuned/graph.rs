@@ -73,7 +73,40 @@ impl Exit {
     }
 }
 
+/// What a node is for. A profile adds up the cycles of each part, by its label.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Part {
+    /// The entry is among these nodes, but a profile shows it under the name of the function.
+    #[default]
+    GiveVerdict,
+    FirstGuess,
+    LaterGuesses,
+    CountPieces,
+    CountPawns,
+    RaiseAlarms,
+    FindKing,
+    ShelteredKing,
+    RoamingKing,
+}
+
+impl Part {
+    pub(super) fn label(self) -> &'static str {
+        match self {
+            Self::GiveVerdict => "give_verdict",
+            Self::FirstGuess => "load_and_first_guess",
+            Self::LaterGuesses => "later_guesses",
+            Self::CountPieces => "count_pieces",
+            Self::CountPawns => "count_pawns",
+            Self::RaiseAlarms => "raise_alarms",
+            Self::FindKing => "branch_on_king",
+            Self::ShelteredKing => "sheltered_king",
+            Self::RoamingKing => "roaming_king",
+        }
+    }
+}
+
 pub(super) struct Node {
+    pub(super) part: Part,
     pub(super) code: Vec<String>,
     pub(super) exit: Exit,
 }
@@ -90,6 +123,8 @@ pub(super) struct Graph {
     pub(super) nodes: Vec<Node>,
     runs: HashMap<(Vec<String>, NodeId), NodeId>,
     remote: Vec<Range<NodeId>>,
+    /// The part that new nodes belong to.
+    part: Part,
 }
 
 impl Graph {
@@ -123,7 +158,7 @@ impl Graph {
         bits.iter().rfold(no, |no, &bit| self.branch(code![], Test::Set(bit), each, yes, no))
     }
 
-    /// Builds a part that is to lie at the end of the program, so that the others are in reach of each other.
+    /// Builds code that is to lie at the end of the program, so that the others are in reach of each other.
     pub(super) fn remote<T>(&mut self, build: impl FnOnce(&mut Self) -> T) -> T {
         let first = self.nodes.len();
         let start = build(self);
@@ -131,12 +166,20 @@ impl Graph {
         start
     }
 
+    /// Gives this part the nodes that `build` makes, unless it names another.
+    pub(super) fn within<T>(&mut self, part: Part, build: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.part, part);
+        let built = build(self);
+        self.part = outer;
+        built
+    }
+
     pub(super) fn is_remote(&self, node: NodeId) -> bool {
         self.remote.iter().any(|part| part.contains(&node))
     }
 
     fn add(&mut self, code: Vec<String>, exit: Exit) -> NodeId {
-        self.nodes.push(Node { code, exit });
+        self.nodes.push(Node { part: self.part, code, exit });
         self.nodes.len() - 1
     }
 }

@@ -86,7 +86,7 @@ impl Forest<'_> {
             lines.extend([Line::Instruction(instruction), Line::Jump(self.target(copy, 1))]);
             follow(0, Line::Jump, lines);
         };
-        lines.push(Line::Label(copy));
+        lines.push(Line::Label(copy, node.part));
         lines.extend(node.code.iter().cloned().map(Line::Instruction));
         let yes_first = node.exit.puts_yes_first();
         match node.exit {

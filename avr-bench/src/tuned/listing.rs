@@ -5,7 +5,7 @@
 use std::collections::HashMap;
 use std::fmt::Write;
 
-use super::graph::Condition;
+use super::graph::{Condition, Part};
 
 /// How many words a conditional branch can pass over, either way.
 pub(super) const BRANCH_REACH: usize = 63;
@@ -15,7 +15,7 @@ const RJMP_REACH: usize = 2047;
 type Label = usize;
 
 pub(super) enum Line {
-    Label(Label),
+    Label(Label, Part),
     /// One word.
     Instruction(String),
     Branch(Condition, Label),
@@ -33,7 +33,13 @@ pub(super) fn write(name: &str, lines: Vec<Line>) -> String {
     let landings = listing.landings();
 
     let mut text = format!("\t.text\n\t.global {name}\n\t.type {name}, @function\n{name}:\n");
-    for index in 0..listing.lines.len() {
+    let mut current = None;
+    for (index, line) in listing.lines.iter().enumerate() {
+        if let Line::Label(_, part) = *line
+            && current.replace(part) != Some(part)
+        {
+            let _ = writeln!(text, "{}.{index}:", part.label());
+        }
         let _ = writeln!(text, "{}", listing.text(index, &landings));
     }
     text + &format!("\t.size {name}, . - {name}\n")
@@ -55,9 +61,9 @@ struct Landings {
 
 impl Listing {
     fn new(lines: Vec<Line>) -> Self {
-        let words = lines.iter().map(|line| usize::from(!matches!(line, Line::Label(_)))).collect();
+        let words = lines.iter().map(|line| usize::from(!matches!(line, Line::Label(..)))).collect();
         let label =
-            |(index, line): (usize, &Line)| if let Line::Label(label) = line { Some((*label, index)) } else { None };
+            |(index, line): (usize, &Line)| if let Line::Label(label, _) = line { Some((*label, index)) } else { None };
         let labels = lines.iter().enumerate().filter_map(label).collect();
         let mut listing = Self { lines, words, addresses: Vec::new(), labels };
         listing.locate();
@@ -131,7 +137,7 @@ impl Listing {
         let branch = |flag, set| format!("\t{} {flag},", if set { "brbs" } else { "brbc" });
         let words = self.words[index];
         match &self.lines[index] {
-            Line::Label(_) => format!(".L{index}:"),
+            Line::Label(..) => format!(".L{index}:"),
             Line::Instruction(instruction) => format!("\t{instruction}"),
             Line::Relay(_) if !landings.used[index] => String::new(),
             Line::Jump(label) | Line::Relay(label) => format!(".L{index}:{}", jump(label, words)),

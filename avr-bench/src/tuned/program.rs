@@ -2,7 +2,7 @@
 
 use boardjudge_solvers::Rules;
 
-use super::graph::{Graph, Test, code};
+use super::graph::{Graph, Part, Test, code};
 use super::odds::Odds;
 use super::pawns::{self, Credit};
 use super::registers::{BYTE, EMPTY, LENGTH, SPARE};
@@ -15,7 +15,7 @@ pub(super) fn text(rules: Rules) -> String {
 
     let kings = verdicts::of_kings(&mut graph, rules, &odds);
     let invalid = verdicts::invalid(&mut graph);
-    let pawns = pawns::settle(&mut graph, invalid, kings);
+    let pawns = graph.within(Part::CountPawns, |graph| pawns::settle(graph, invalid, kings));
     let scan = scan::build(&mut graph, rules, &odds, &credit, pawns);
     let start = graph.run(set_up(&credit), scan);
     let entry = graph.branch(code!["subi {LENGTH}, 64"], Test::NOT_EQUAL, 0.0, invalid, start);

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use boardjudge_solvers::Rules;
 
 use super::board::{self, Kind, LETTERS, Square};
-use super::graph::{Graph, NodeId, Test, code};
+use super::graph::{Graph, NodeId, Part, Test, code};
 use super::odds::{Context, Odds};
 use super::pawns::{self, Credit, Pawns};
 use super::registers::{BYTE, EMPTY};
@@ -61,7 +61,7 @@ impl Visitor<'_> {
                 guesses(context).into_iter().filter(|letter| *letter != '.').map(|letter| letter as u8).collect();
             // `cpse` leaves the flags of the last `cpi` as they are, but an adjustment does not.
             let rest = switch::without(self.graph, BYTE, search, &failed, adjustment.is_empty());
-            let unguessed = self.graph.run(adjustment, rest);
+            let unguessed = self.graph.within(Part::CountPawns, |graph| graph.run(adjustment, rest));
             self.guess(context, held, unguessed)
         });
         starts.collect()
@@ -83,7 +83,9 @@ impl Visitor<'_> {
             };
             left += context.share(letter);
             let hit = self.hit(context, letter, held);
-            miss = self.graph.branch(code, test, context.share(letter) / left.max(f64::EPSILON), hit, miss);
+            let part = if nth == 0 { Part::FirstGuess } else { Part::LaterGuesses };
+            let chance = context.share(letter) / left.max(f64::EPSILON);
+            miss = self.graph.within(part, |graph| graph.branch(code, test, chance, hit, miss));
         }
         miss
     }
@@ -97,7 +99,7 @@ impl Visitor<'_> {
                 cases.push(Case { value: letter as u8, weight, target: self.hit(&contexts[0], letter, held) });
             }
         }
-        switch::build(self.graph, BYTE, &cases, self.invalid)
+        self.graph.within(Part::LaterGuesses, |graph| switch::build(graph, BYTE, &cases, self.invalid))
     }
 
     /// Notes `letter` on this square, and goes on to the next.
@@ -110,11 +112,13 @@ impl Visitor<'_> {
                 return self.invalid;
             }
             Some(man) => *self.recorded.entry(letter).or_insert_with(|| {
-                let counted = counts::count(self.graph, man, self.square, self.invalid, next);
-                self.graph.run(alarms::raise(man, self.square), counted)
+                let count = |graph: &mut Graph| counts::count(graph, man, self.square, self.invalid, next);
+                let counted = self.graph.within(Part::CountPieces, count);
+                self.graph.within(Part::RaiseAlarms, |graph| graph.run(alarms::raise(man, self.square), counted))
             }),
         };
-        self.graph.run(pawns::adjust(held, self.credit.needed(self.index, letter, next_context)), recorded)
+        let adjustment = pawns::adjust(held, self.credit.needed(self.index, letter, next_context));
+        self.graph.within(Part::CountPawns, |graph| graph.run(adjustment, recorded))
     }
 }
 

@@ -3,7 +3,7 @@
 use boardjudge_avr_bench::chess::{self, Task, TestPosition};
 use boardjudge_avr_bench::workload::{Boards, Positions};
 use boardjudge_avr_bench::{BuiltIn, Chip, Firmware, Level, Options, Profile, RunConfig, Testbench};
-use boardjudge_solvers::Rules;
+use boardjudge_solvers::{Rules, conformance};
 
 const BOARDS: Boards = Boards(&[b"one", b"two", b"three"]);
 
@@ -48,6 +48,24 @@ fn assembly_has_cycles_by_label_and_by_line() {
     assert_eq!(labels, [("spin", 3 * 29), ("done", 3 * 5), ("validate", 3)]);
     assert_eq!(profile.sources[0].lines[&5], 3 * 19);
     assert!(profile.listing.lines().any(|line| line.trim_start().starts_with("57 ") && line.contains("brne")));
+}
+
+#[test]
+fn every_cycle_of_the_fast_validators_has_a_line_and_a_part() {
+    let (testbench, options) = (Testbench::open().unwrap(), Options::default().profiled());
+    let boards = conformance::played_boards(1, 100);
+    let lines: Vec<&[u8]> = boards.iter().map(Vec::as_slice).collect();
+    for (built_in, parts, scan) in [(BuiltIn::Compact, 6, "validate_scan"), (BuiltIn::Tuned, 10, "load_and_first_guess")]
+    {
+        let firmware = Firmware::from(built_in);
+        let mut measured =
+            testbench.measure(&RunConfig { options: &options, ..config(&firmware) }, &Boards(&lines)).unwrap();
+        let profile = measured.profile.take().unwrap();
+        let total: u64 = measured.into_calls().unwrap().iter().map(|call| call.cycles).sum();
+        assert_eq!(profile.sources.iter().flat_map(|source| source.lines.values()).sum::<u64>(), total);
+        assert_eq!(profile.labels.iter().map(|(_, spent)| spent.cycles).sum::<u64>(), total);
+        assert_eq!((profile.labels.len(), profile.labels[0].0.as_str()), (parts, scan), "{:?}", profile.labels);
+    }
 }
 
 #[test]

@@ -62,9 +62,9 @@ fn counts_every_byte_on_every_square() {
 }
 
 #[test]
-fn takes_at_most_1000_cycles_and_4_kb() {
+fn takes_at_most_900_cycles_and_4_kb() {
     let (size, cycles) = assert_right_under(Rules::CHALLENGE, &conformance::played_boards(3, 2_000));
-    assert!(cycles <= 1_000 && size.flash_bytes <= 4_096, "{cycles} cycles, {} bytes", size.flash_bytes);
+    assert!(cycles <= 900 && size.flash_bytes <= 4_096, "{cycles} cycles, {} bytes", size.flash_bytes);
     assert_eq!(size.static_ram_bytes, 0);
 }
 
@@ -122,7 +122,7 @@ fn corpus_is_right_under_every_preset() {
             assert_right_under(rules, &lines);
         }
         let (_, cycles) = assert_right_under(Rules::CHALLENGE, &lines);
-        assert!(cycles <= 1_000, "{cycles} cycles a board on {name}");
+        assert!(cycles <= 900, "{cycles} cycles a board on {name}");
     }
 }
 

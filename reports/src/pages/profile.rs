@@ -68,7 +68,8 @@ impl Profile {
     /// The lines that ran, costliest first, each with its place.
     fn hot_lines(&self) -> Vec<(String, &SourceLine, Cost)> {
         let lines = self.sources.iter().flat_map(|source| {
-            source.lines.iter().filter_map(|line| Some((format!("{}:{}", source.path, line.number), line, line.cost?)))
+            let place = |number| if number == 0 { source.path.clone() } else { format!("{}:{number}", source.path) };
+            source.lines.iter().filter_map(move |line| Some((place(line.number), line, line.cost?)))
         });
         lines.sorted_by_key(|(.., cost)| Reverse(cost.amount)).collect()
     }
