@@ -32,9 +32,8 @@ impl Symptom {
     ];
 
     fn of(line: &[u8]) -> Option<Self> {
-        // The usual bad line is a board that is too short or too long. With no early exit, this test is vectorised.
-        if line.len() > 8 && line.iter().fold(true, |plain, &byte| plain & (byte == b'.' || byte.is_ascii_alphabetic()))
-        {
+        // The usual bad line is a board that is too short or too long.
+        if line.len() > 8 && is_plain(line) {
             return None;
         }
         let fields = || line.split(|byte| matches!(byte, b',' | b';' | b'\t' | b'|' | b'"' | b' '));
@@ -65,6 +64,19 @@ impl Symptom {
             Self::Pgn => "are PGN text; add --from pgn, or give the file the extension .pgn",
             Self::Utf16 => "are UTF-16 with no byte-order mark; save the file as UTF-8",
         }
+    }
+}
+
+/// Whether a line has only letters and dots. With no early exit, the test is vectorised.
+fn is_plain(line: &[u8]) -> bool {
+    let all =
+        |bytes: &[u8]| bytes.iter().fold(true, |plain, &byte| plain & ((byte == b'.') | byte.is_ascii_alphabetic()));
+    match line.len() {
+        // Three windows cover any such line, with no loop whose end could be mispredicted.
+        length @ 32..=96 => {
+            [0, (length - 32) / 2, length - 32].into_iter().fold(true, |plain, at| plain & all(&line[at..at + 32]))
+        }
+        _ => all(line),
     }
 }
 

@@ -21,7 +21,7 @@ use split::take_lines;
 pub use spool::Spool;
 
 /// The most lines that the solver gets at once.
-const BATCH: usize = 4096;
+const BATCH: usize = 2048;
 
 /// How many blocks a thread may run ahead of a slow one.
 const MOST_AHEAD: usize = 128;
@@ -139,13 +139,16 @@ impl Validator<'_> {
         promotion_solver: Option<&dyn Solver>,
         time: &mut Duration,
     ) -> Part {
-        let (mut part, mut lines) = (Part::default(), Vec::with_capacity(BATCH));
+        let mut part = Part::default();
+        let mut room = [&[][..]; BATCH];
+        part.verdicts.reserve(block.len() / 64);
         while !block.is_empty() {
-            take_lines(ending, &mut block, BATCH, &mut lines, &mut part.survey);
-            let verdicts = self.solve(&lines, &mut part.verdicts, time);
+            let count = take_lines(ending, &mut block, &mut room, &mut part.survey);
+            let lines = &mut room[..count];
+            let verdicts = self.solve(lines, &mut part.verdicts, time);
             // A file with lines of the wrong length gets no note on promotion.
             if let Some(solver) = promotion_solver.filter(|_| part.survey.is_regular()) {
-                part.promoted += count_promoted(solver, &mut lines, verdicts);
+                part.promoted += count_promoted(solver, lines, verdicts);
             }
         }
         part

@@ -2,49 +2,51 @@
 
 use crate::lines::{Ending, Survey};
 
-/// Moves up to `most` lines from `block` to `lines`, as [`Ending::split`] would, and shows the survey what it needs.
+/// Moves lines from `block` to `lines`, as [`Ending::split`] would, until one is empty or the other full. Shows the
+/// survey what it needs, and returns the number of lines.
 pub(super) fn take_lines<'a>(
     ending: Ending,
     block: &mut &'a [u8],
-    most: usize,
-    lines: &mut Vec<&'a [u8]>,
+    lines: &mut [&'a [u8]],
     survey: &mut Survey,
-) {
-    lines.clear();
-    while !block.is_empty() && lines.len() < most {
-        let before = lines.len();
+) -> usize {
+    let mut count = 0;
+    while !block.is_empty() && count < lines.len() {
         // The survey must see every line up to the first board, since a title can have 64 bytes too.
         if survey.has_board() {
-            match (ending, block.get(64)) {
-                (Ending::Lf, Some(b'\r')) => take_boards(*b"\r\n", block, most, lines),
-                (Ending::Lf, _) => take_boards(*b"\n", block, most, lines),
-                (Ending::LfCr, _) => take_boards(*b"\n\r", block, most, lines),
-                (Ending::Cr, _) => take_boards(*b"\r", block, most, lines),
-            }
+            let room = &mut lines[count..];
+            let boards = match (ending, block.get(64)) {
+                (Ending::Lf, Some(b'\r')) => take_boards::<66>(b"\r\n", block, room),
+                (Ending::Lf, _) => take_boards::<65>(b"\n", block, room),
+                (Ending::LfCr, _) => take_boards::<66>(b"\n\r", block, room),
+                (Ending::Cr, _) => take_boards::<65>(b"\r", block, room),
+            };
+            survey.pass(boards as u64);
+            count += boards;
         }
-        survey.pass((lines.len() - before) as u64);
-        if !block.is_empty() && lines.len() < most {
-            let line;
-            (line, *block) = ending.split_first(block);
+        if let Some(line) = lines.get_mut(count).filter(|_| !block.is_empty()) {
+            (*line, *block) = ending.split_first(block);
             survey.see(line);
-            lines.push(line);
+            count += 1;
         }
     }
+    count
 }
 
 /// Takes lines for as long as each is 64 bytes with no CR or LF, and then `ending`. Unlike a search, this knows where
 /// the next line starts before it has read this one.
-fn take_boards<'a, const N: usize>(ending: [u8; N], block: &mut &'a [u8], most: usize, lines: &mut Vec<&'a [u8]>) {
-    let mut rest = *block;
-    while lines.len() < most
-        && let Some((line, after)) = rest.split_first_chunk()
-        && let Some(next) = after.strip_prefix(&ending)
-        && is_all_above_cr(line)
-    {
-        lines.push(line);
-        rest = next;
+#[inline(always)]
+fn take_boards<'a, const STRIDE: usize>(ending: &[u8], block: &mut &'a [u8], lines: &mut [&'a [u8]]) -> usize {
+    let mut count = 0;
+    for (line, bytes) in lines.iter_mut().zip(block.as_chunks::<STRIDE>().0) {
+        match bytes.split_first_chunk() {
+            Some((board, after)) if after == ending && is_all_above_cr(board) => *line = board,
+            _ => break,
+        }
+        count += 1;
     }
-    *block = rest;
+    *block = &block[count * STRIDE..];
+    count
 }
 
 /// Having no early exit, this compiles to a few SSE2 or NEON instructions.
@@ -75,10 +77,10 @@ mod tests {
                 .concat();
             for ending in [Ending::Lf, Ending::LfCr, Ending::Cr] {
                 let (mut block, mut survey) = (&file[..], Survey::default());
-                let (mut all, mut batch) = (Vec::new(), Vec::new());
+                let (mut all, mut batch) = (Vec::new(), [&[][..]; 3]);
                 while !block.is_empty() {
-                    take_lines(ending, &mut block, 3, &mut batch, &mut survey);
-                    all.extend(batch.iter().copied());
+                    let count = take_lines(ending, &mut block, &mut batch, &mut survey);
+                    all.extend_from_slice(&batch[..count]);
                 }
                 assert_eq!(all, ending.split(&file).collect::<Vec<_>>(), "{ending:?} {}", file.escape_ascii());
                 assert_eq!(survey.lines(), all.len() as u64);
