@@ -3,7 +3,7 @@
 #
 #   scripts/time-validate.sh [COUNT]...     (by default 1, 10 and 100 million; 66 bytes of TMPDIR for each)
 #
-# BOARDJUDGE names the binary; without it, the release build is made and used.
+# BOARDJUDGE names the binary; without it, the release build is made and used. For one core, put `taskset -c 0` first.
 set -euo pipefail
 
 readonly rounds=11 most_generated=1000000

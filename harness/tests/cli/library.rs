@@ -7,7 +7,7 @@ use boardjudge_avr_bench::{Call, Chip, Failure, Firmware, Measurement, RunConfig
 use boardjudge_datasets::{Dataset, Recipe, generate};
 use boardjudge_reports::pages;
 use boardjudge_reports::record::Record;
-use boardjudge_solvers::{Rules, Solver, Verdict, by_name, conformance, reference};
+use boardjudge_solvers::{Rules, Solver, Verdict, by_name, conformance, reference, verdict};
 
 type Outcome = Result<(), Box<dyn Error>>;
 
@@ -48,6 +48,12 @@ impl Workload for Twice {
     fn answer(&self, _: usize, reply: Reply) -> u8 {
         reply.value
     }
+}
+
+#[test]
+fn one_board_needs_no_solver() {
+    let fools_mate = b"rnb.kbnrpppp.ppp............p.........Pq.....P..PPPPP..PRNBQKBNR";
+    assert_eq!(verdict(fools_mate, Rules::STANDARD), Verdict::Check);
 }
 
 #[test]
