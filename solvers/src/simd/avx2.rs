@@ -5,7 +5,7 @@ use std::arch::x86_64::*;
 
 use super::bits::Bits;
 use super::codes::Nibble;
-use super::vector::{Cpu, Transposer, bit_operators};
+use super::vector::{Cpu, NibbleLookup, Transposer, bit_operators};
 
 #[derive(Clone, Copy)]
 pub(super) struct Avx2(());
@@ -157,6 +157,13 @@ impl Transposer for Avx2 {
         unsafe { (Vector(_mm256_unpacklo_epi8(a.0, b.0)), Vector(_mm256_unpackhi_epi8(a.0, b.0))) }
     }
 
+    #[inline(always)]
+    fn letters(self, valid: Vector, check: Vector) -> [u8; 256] {
+        self.letters_by_nibbles(valid, check)
+    }
+}
+
+impl NibbleLookup for Avx2 {
     #[inline(always)]
     fn look_up(self, table: &[u8; 16], indices: Vector) -> Vector {
         // SAFETY: `self` proves AVX2.

@@ -117,24 +117,7 @@ fn judge<V: Bits>(
 
 #[inline(always)]
 fn write_verdicts<C: Transposer>(cpu: C, valid: C::Vector, check: C::Vector, verdicts: &mut [Verdict]) {
-    /// By whether a board is invalid, and twice whether it has no check.
-    const LETTERS: [u8; 16] = *b"CIVI____________";
-    const BITS: [u8; 32] = *[[1, 2, 4, 8, 16, 32, 64, 128]; 4].as_flattened().as_array().unwrap();
-    const BYTES: [u8; 32] = *[[0; 8], [1; 8], [2; 8], [3; 8]].as_flattened().as_array().unwrap();
-    let mut sets = [[[0; 16]; 2]; 2];
-    cpu.store(valid, sets[0].as_flattened_mut());
-    cpu.store(check, sets[1].as_flattened_mut());
-    let mut letters = [0; 256];
-    for part in 0..8 {
-        let first = part * C::BYTES / 8;
-        let mut absent = [cpu.splat(0); 2];
-        for (absent, set) in absent.iter_mut().zip(&sets) {
-            let bytes = cpu.look_up(&set[first / 16], cpu.load(&BYTES) | cpu.splat(first as u8 % 16));
-            *absent = cpu.saturating_sub(cpu.splat(1), bytes & cpu.load(&BITS));
-        }
-        let choice = absent[0] | (cpu.shift_left::<1>(absent[1]) & cpu.splat(2));
-        cpu.store(cpu.look_up(&LETTERS, choice), &mut letters[part * C::BYTES..]);
-    }
+    let letters = cpu.letters(valid, check);
     // SAFETY: a verdict is its letter, and those of the batch are each one of the three.
     let batch: &[Verdict] = unsafe { std::slice::from_raw_parts(letters.as_ptr().cast(), 8 * C::BYTES) };
     match verdicts.get_mut(..batch.len()) {

@@ -99,15 +99,25 @@ impl BackEnd {
         }
     }
 
+    /// Whether it lacks `single`, and so leaves short calls to `table`.
+    #[inline(always)]
+    fn is_narrow(self) -> bool {
+        #[cfg(target_arch = "x86_64")]
+        if let Self::Avx512(_) | Self::Avx2(_) = self {
+            return false;
+        }
+        true
+    }
+
     /// How many lines at the end of a call are judged faster one at a time than as a batch.
     #[inline(always)]
     fn left_over(self, lines: usize) -> usize {
         let (rest, fewest_for_a_batch) = match self {
             #[cfg(target_arch = "x86_64")]
-            Self::Avx512(_) => (lines, 4),
+            Self::Avx512(_) => (lines, 5),
             #[cfg(target_arch = "x86_64")]
-            Self::Avx2(_) => (lines % 256, 48),
-            _ => (lines, 24),
+            Self::Avx2(_) => (lines % 256, 40),
+            _ => (lines, 0),
         };
         if rest < fewest_for_a_batch { rest } else { 0 }
     }
@@ -115,6 +125,7 @@ impl BackEnd {
     #[inline(always)]
     fn solve(self, rules: Rules, lines: &[&[u8]], verdicts: &mut [Verdict]) {
         match (lines, verdicts) {
+            (lines, verdicts) if self.is_narrow() && lines.len() < 24 => table::solve(rules, lines, verdicts),
             ([line], [place]) => *place = self.verdict(line, rules),
             (lines, verdicts) => self.solve_many(rules, lines, verdicts),
         }
@@ -136,13 +147,8 @@ impl BackEnd {
                 Self::Portable(cpu) => kernel::solve(cpu, rules, lines, verdicts),
             }
         }
-        let places = &mut verdicts[lines.len()..];
-        match self {
-            #[cfg(target_arch = "x86_64")]
-            Self::Avx512(_) | Self::Avx2(_) => {
-                rest.iter().zip(places).for_each(|(line, place)| *place = self.verdict(line, rules));
-            }
-            _ => table::solve(rules, rest, places),
+        for (line, place) in rest.iter().zip(&mut verdicts[lines.len()..]) {
+            *place = self.verdict(line, rules);
         }
     }
 }

@@ -5,7 +5,7 @@ use std::arch::is_aarch64_feature_detected;
 
 use super::bits::Bits;
 use super::codes::Nibble;
-use super::vector::{Cpu, Transposer, bit_operators};
+use super::vector::{Cpu, NibbleLookup, Transposer, bit_operators};
 
 #[derive(Clone, Copy)]
 pub(super) struct Neon(());
@@ -104,6 +104,13 @@ impl Transposer for Neon {
         unsafe { (Vector(vzip1q_u8(a.0, b.0)), Vector(vzip2q_u8(a.0, b.0))) }
     }
 
+    #[inline(always)]
+    fn letters(self, valid: Vector, check: Vector) -> [u8; 256] {
+        self.letters_by_nibbles(valid, check)
+    }
+}
+
+impl NibbleLookup for Neon {
     #[inline(always)]
     fn look_up(self, table: &[u8; 16], indices: Vector) -> Vector {
         // SAFETY: `self` proves NEON.

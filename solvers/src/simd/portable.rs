@@ -3,6 +3,7 @@
 use super::bits::Bits;
 use super::codes::{self, Nibble};
 use super::vector::{Cpu, Transposer};
+use crate::Verdict;
 
 #[derive(Clone, Copy)]
 pub(super) struct Portable;
@@ -60,14 +61,19 @@ impl Transposer for Portable {
         self.load(lane(0))
     }
 
-    fn look_up(self, table: &[u8; 16], indices: u128) -> u128 {
-        let entry = |index: u8| if index < 128 { table[usize::from(index % 16)] } else { 0 };
-        u128::from_le_bytes(indices.to_le_bytes().map(entry))
-    }
-
-    fn saturating_sub(self, a: u128, b: u128) -> u128 {
-        let (a, b) = (a.to_le_bytes(), b.to_le_bytes());
-        u128::from_le_bytes(std::array::from_fn(|nth| a[nth].saturating_sub(b[nth])))
+    fn letters(self, valid: u128, check: u128) -> [u8; 256] {
+        const ONES: u64 = u64::from_le_bytes([1; 8]);
+        // A byte of 0 or 1 for each bit.
+        let expand = |bits: u8| ((((u64::from(bits) * ONES) & 0x8040_2010_0804_0201) + 0x7f * ONES) >> 7) & ONES;
+        let [invalid, safe, checked] = Verdict::ALL.map(|verdict| u64::from(verdict.letter()));
+        let mut letters = [0; 256];
+        for ((eight, valid), check) in
+            letters.as_chunks_mut().0.iter_mut().zip(valid.to_le_bytes()).zip(check.to_le_bytes())
+        {
+            let changes = (expand(valid) * (invalid ^ safe)) ^ (expand(valid & check) * (safe ^ checked));
+            *eight = ((ONES * invalid) ^ changes).to_le_bytes();
+        }
+        letters
     }
 
     fn interleave(self, a: u128, b: u128) -> (u128, u128) {

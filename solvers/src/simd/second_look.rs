@@ -18,8 +18,6 @@ pub(super) const MOST_LINES: usize = BY_WHITE as usize;
 pub(super) const LARGEST_BATCH: usize = 512;
 /// How many boards are tested together.
 const GROUP: usize = 64;
-/// For fewer unusual checks, the full search is quicker than weighing a vector of them first.
-const FEWEST_TO_WEIGH: usize = 3;
 
 /// A board's place in the call. In a queue of checks, it may also have [`BY_WHITE`].
 pub(super) type Tag = u16;
@@ -123,7 +121,8 @@ impl<'a, C: Cpu> SecondLook<'a, C> {
     fn settle_unusual(&mut self, verdicts: &mut [Verdict]) {
         let Self { cpu, rules, lines, .. } = *self;
         let tags = self.unusual.take_group();
-        let [possible, impossible] = if tags.len() < FEWEST_TO_WEIGH {
+        // For a few boards the full search alone is quicker, and for more of them if the vectors are narrow.
+        let [possible, impossible] = if tags.len() < 192 / C::BYTES {
             [0; 2]
         } else {
             test(
@@ -148,8 +147,8 @@ impl<'a, C: Cpu> SecondLook<'a, C> {
 
 /// Reads up to a [`GROUP`] of boards, and gives for each of the `tests` a bit for each board that passes it.
 ///
-/// The tests get a board, which may be mirrored, and all ones if its tag has [`BY_WHITE`]. They must not branch, so that
-/// the compiler puts several boards into a vector. Bits beyond the last tag mean nothing.
+/// The tests get a board, which may be mirrored, and all ones if its tag has [`BY_WHITE`]. They must not branch, so
+/// that the compiler puts several boards into a vector. Bits beyond the last tag mean nothing.
 #[inline(always)]
 fn test<C: Cpu, const N: usize>(
     cpu: C,

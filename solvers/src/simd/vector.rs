@@ -39,7 +39,7 @@ pub(super) trait Cpu: Copy {
     /// The top bit of each byte, with that of the first byte lowest.
     fn top_bits(self, vector: Self::Vector) -> u64;
 
-    /// Writes the bitboards of eight lines, in little-endian order. A back end may mirror the boards from left to right.
+    /// Writes the little-endian bitboards of eight lines. A back end may mirror the boards from left to right.
     #[inline(always)]
     fn read_eight(self, lines: &[&[u8]; 8], Code(mut bitboards): Code<&mut [[u8; 8]; 8]>) {
         let width = Self::BYTES / 8;
@@ -61,6 +61,12 @@ pub(super) trait Transposer: Cpu {
     /// Within each lane, takes bytes from `a` and `b` in turn: the first sixteen, then the second sixteen.
     fn interleave(self, a: Self::Vector, b: Self::Vector) -> (Self::Vector, Self::Vector);
 
+    /// The letter of each board's verdict, for as many boards as a vector has bits. `check` counts only if `valid`.
+    fn letters(self, valid: Self::Vector, check: Self::Vector) -> [u8; 256];
+}
+
+/// An instruction set that looks bytes up in tables of sixteen.
+pub(super) trait NibbleLookup: Cpu {
     /// `table[index % 16]` for each byte, or 0 where the top bit of the index is set.
     fn look_up(self, table: &[u8; 16], indices: Self::Vector) -> Self::Vector;
 
@@ -72,6 +78,29 @@ pub(super) trait Transposer: Cpu {
         let middle_bits = self.shift_right::<3>(characters) & self.splat(0x0f);
         let greatest = self.look_up(&codes::GREATEST[half as usize], characters);
         self.saturating_sub(greatest, self.look_up(&codes::LESS[half as usize], middle_bits))
+    }
+
+    #[inline(always)]
+    fn letters_by_nibbles(self, valid: Self::Vector, check: Self::Vector) -> [u8; 256] {
+        /// By whether a board is invalid, and twice whether it has no check.
+        const LETTERS: [u8; 16] = *b"CIVI____________";
+        const BITS: [u8; 32] = *[[1, 2, 4, 8, 16, 32, 64, 128]; 4].as_flattened().as_array().unwrap();
+        const BYTES: [u8; 32] = *[[0; 8], [1; 8], [2; 8], [3; 8]].as_flattened().as_array().unwrap();
+        let mut sets = [[[0; 16]; 2]; 2];
+        self.store(valid, sets[0].as_flattened_mut());
+        self.store(check, sets[1].as_flattened_mut());
+        let mut letters = [0; 256];
+        for part in 0..8 {
+            let first = part * Self::BYTES / 8;
+            let mut absent = [self.splat(0); 2];
+            for (absent, set) in absent.iter_mut().zip(&sets) {
+                let bytes = self.look_up(&set[first / 16], self.load(&BYTES) | self.splat(first as u8 % 16));
+                *absent = self.saturating_sub(self.splat(1), bytes & self.load(&BITS));
+            }
+            let choice = absent[0] | (self.shift_left::<1>(absent[1]) & self.splat(2));
+            self.store(self.look_up(&LETTERS, choice), &mut letters[part * Self::BYTES..]);
+        }
+        letters
     }
 }
 

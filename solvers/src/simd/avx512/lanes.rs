@@ -15,6 +15,8 @@ pub(super) const A: i32 = 0xf0;
 pub(super) const B: i32 = 0xcc;
 pub(super) const C: i32 = 0xaa;
 
+const BIT_OF_EACH_BYTE: i64 = 0x8040_2010_0804_0201_u64.cast_signed();
+
 /// Defines methods that are each one instruction.
 macro_rules! instructions {
     ($($(#[$doc:meta])* fn $name:ident($($argument:ident: $type:ty),*) -> $result:ty = $body:expr;)*) => {$(
@@ -56,7 +58,7 @@ impl Vector {
             Self(_mm512_shuffle_epi8(self.0, _mm512_set4_epi64(0x0808_0808_0808_0808, 0, 0x0808_0808_0808_0808, 0)));
         /// In each lane, bit `j` of byte `7 - i` becomes bit `i` of byte `j`.
         fn transpose_bits(self: Self) -> Self =
-            Self(_mm512_gf2p8affine_epi64_epi8::<0>(_mm512_set1_epi64(0x8040_2010_0804_0201_u64.cast_signed()), self.0));
+            Self(_mm512_gf2p8affine_epi64_epi8::<0>(_mm512_set1_epi64(BIT_OF_EACH_BYTE), self.0));
         /// The first halves of both vectors, and their second halves.
         fn pair_halves(self: Self, other: Self) -> [Self; 2] = [
             Self(_mm512_shuffle_i64x2::<0b01_00_01_00>(self.0, other.0)),

@@ -17,7 +17,7 @@ impl Rows {
         Self([[two(cpu, a, b), two(cpu, c, d)], [two(cpu, e, f), two(cpu, g, h)]])
     }
 
-    /// The boards come out mirrored: bit 0 is h8, bit 7 is a8 and bit 63 is a1. Of all the rules, only castling can tell.
+    /// The boards come out mirrored: bit 0 is h8, bit 7 is a8 and bit 63 is a1. Only castling can tell.
     #[inline(always)]
     pub(super) fn bitboards(self, cpu: Avx512) -> Code<Vector> {
         let Self([first, second]) = self;
