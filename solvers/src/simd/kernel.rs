@@ -16,7 +16,8 @@ use crate::{Rules, Verdict};
 
 /// Writes every verdict, a batch at a time.
 pub(super) fn solve<C: Transposer>(cpu: C, rules: Rules, lines: &[&[u8]], verdicts: &mut [Verdict]) {
-    if lines.len() < prefetch::LARGE_CALL {
+    // Narrow vectors take so long over a batch that fetching the next one costs more than it gains.
+    if const { C::BYTES < 32 } || lines.len() < prefetch::LARGE_CALL {
         batches::<C, ()>(cpu, rules, lines, verdicts);
     } else {
         batches::<C, prefetch::NextBatch>(cpu, rules, lines, verdicts);
