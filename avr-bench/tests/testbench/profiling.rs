@@ -55,7 +55,8 @@ fn every_cycle_of_the_fast_validators_has_a_line_and_a_part() {
     let (testbench, options) = (Testbench::open().unwrap(), Options::default().profiled());
     let boards = conformance::played_boards(1, 100);
     let lines: Vec<&[u8]> = boards.iter().map(Vec::as_slice).collect();
-    for (built_in, parts, scan) in [(BuiltIn::Compact, 6, "validate_scan"), (BuiltIn::Tuned, 10, "load_and_first_guess")]
+    for (built_in, parts, scan) in
+        [(BuiltIn::Compact, 6, "validate_scan"), (BuiltIn::Tuned, 10, "load_and_first_guess")]
     {
         let firmware = Firmware::from(built_in);
         let mut measured =
