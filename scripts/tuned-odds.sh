@@ -3,7 +3,17 @@
 #
 #   scripts/tuned-odds.sh BOARDS > avr-bench/src/tuned/odds.tsv
 #
-# BOARDS has one board a line. docs/tuned.md says which games the committed table comes from.
+# BOARDS has one board a line. Rebuild boardjudge afterwards. If the firmware no longer fits, raise WORD_PRICE in
+# copies.rs, or WORTH_A_ROUTINE or WORTH_A_REQUEST in checks.rs.
+#
+# The committed table comes from the tournament games of GNU Chess's opening book. Such games end early, so it takes all
+# positions with at most 12 pieces, half of those with up to 19, and a quarter of the rest:
+#
+#   awk '/^\[Event /{n++} n%40==0' book_1.02.pgn > sample.pgn
+#   boardjudge convert sample.pgn sample.txt
+#   awk '{ s = $0; n = gsub(/[^.]/, "", s) } n <= 12 || NR % (n < 20 ? 2 : 4) == 0' sample.txt > BOARDS
+#
+# The order of the scan and the grouping of the alarms were found by simulated annealing on the same games.
 set -euo pipefail
 
 if [ $# -ne 1 ]; then

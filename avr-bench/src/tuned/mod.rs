@@ -11,6 +11,28 @@
 //!   nodes so that likely paths run straight on, and [`listing`] writes them out.
 //!
 //! The odds choose only the order of tests. Every line gets the right verdict, however unlikely it is.
+//!
+//! **The scan guesses.** There is no loop: each square has its own code, which compares the byte with the likeliest
+//! letter first. A right first guess costs 4 cycles with the load, and a right second guess 7. The squares are visited
+//! in an order in which each one predicts the next, and the last piece seen selects the next square's guesses. That
+//! piece, the square and its colour need no register, because each case has its own code.
+//!
+//! **Counts overflow on purpose.** Each kind of piece has a field of a register, placed so that one piece too many
+//! overflows it and branches straight to `I`. So 64 queens cannot wrap a count round. Pawns are counted in advance
+//! where they are expected, and the count is corrected only when one is missing. All state fits in the registers that a
+//! callee may overwrite, so none is saved.
+//!
+//! **Alarms rule out most checks.** An *alarm* is a bit that says a line may be attacked. When the scan finds a piece,
+//! it sets the bit of each line that the piece attacks along, or the bit for a knight's or pawn's square. A side has 17
+//! such bits, so lines share them. In human games most kings stand on the e or g file of their back rank, and for them
+//! one or two `andi` usually show that nothing is aligned. Otherwise only the lines with a raised alarm are walked.
+//! Each of a king's usual squares has a routine that does all this. Most other squares have a short one, which reads
+//! the alarms and asks a general routine to walk the lines that remain. On the rarest squares, the general routine
+//! skips only the kinds of piece that the enemy no longer has.
+//!
+//! **Likely paths run straight on.** The generator builds a graph of the code, with the probability of each branch. It
+//! duplicates a node wherever the jumps saved are worth the flash, and merges copies where the AVR's branches, which
+//! reach 63 words, allow it.
 
 mod alarms;
 mod board;

@@ -2,6 +2,9 @@
 //!
 //! It has code of its own for each man on each square, and for each usual place of a king, so the tests are
 //! exhaustive over those rather than sampled.
+//!
+//! `cargo test -p boardjudge-avr-bench -- --ignored tuned::follows` runs 5.4 million more seeded boards, in a few
+//! minutes.
 
 use boardjudge_avr_bench::workload::Boards;
 use boardjudge_avr_bench::{BuiltIn, Call, Calls, Chip, Firmware, Measurement, RunConfig};

@@ -1,4 +1,12 @@
 //! Applies the rules to a whole batch with bitwise operations. No branch of that work depends on what a line holds.
+//!
+//! 1. **Classify.** Two byte shuffles and a subtraction turn each character into a four-bit code, with 0 for a stray
+//!    byte.
+//! 2. **Transpose.** Bit swaps and byte interleaves leave four vectors for each square.
+//! 3. **Find the kings,** as a vector for each row, file and diagonal.
+//! 4. **Count,** with adders made of bitwise operations. Each kind of piece is counted only as far as its limit.
+//!    If the empty squares and the counted pieces come to 64, there is no stray byte and no piece too many.
+//! 5. **Find checks.** The king's vectors pick the four lines through it out of the grid, and only those are walked.
 
 use std::hint::black_box;
 
