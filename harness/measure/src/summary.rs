@@ -1,5 +1,5 @@
 //! What `bench --json` prints, and what `compare` reads back from another release. Keys may be added to it freely;
-//! the format's number rises only if one that [`Read`] uses has to change.
+//! the format's number rises only if one that `Read` uses has to change.
 
 use anyhow::{Result, ensure};
 use boardjudge_reports::record::{Bench, Record, Role};

@@ -1,7 +1,7 @@
 //! Counts the instructions and simulated misses of an entry or a solver, and profiles an entry, with valgrind's callgrind.
 //!
 //! The drivers for C, C++ and Rust make every call through one function, and of a function entry only what runs inside
-//! it is counted. [`callgrind`] reads the result, and [`profile`] traces it to source lines with [`binutils`].
+//! it is counted. `callgrind` reads the result, and `profile` traces it to source lines with `binutils`.
 //!
 //! A table that is built on first use is counted. The simulated caches have 32 KiB each for code and data, and 8 MiB
 //! behind them.
