@@ -1,7 +1,7 @@
 //! Runs one untrusted command in a fresh folder, limits what it may use, and times it.
 //!
-//! [`Sandbox::run`] starts [`bubblewrap`], which starts this same binary as the [`supervisor`], which starts the
-//! [`Job`]. The supervisor copies files in and sends the output back ([`protocol`], [`Finished`]), so the job can never
+//! [`Sandbox::run`] starts `bubblewrap`, which starts this same binary as the [`supervisor`], which starts the
+//! [`Job`]. The supervisor copies files in and sends the output back (`protocol`, [`Finished`]), so the job can never
 //! write to the host.
 
 // Only the boardjudge binary uses this crate, so its items are documented where a name does not say enough.

@@ -1,5 +1,5 @@
-//! The parent process of a job. It prepares the [`folder`], starts and times the command, lets the [`monitor`] enforce
-//! the limits, makes the [`calls`] of a function entry, and sends the report.
+//! The parent process of a job. It prepares the `folder`, starts and times the command, lets the `monitor` enforce
+//! the limits, makes the `calls` of a function entry, and sends the report.
 //!
 //! Timing bubblewrap from outside would count the sandbox's start-up, and `wait4` on it would miss most of the job.
 

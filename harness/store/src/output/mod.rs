@@ -1,8 +1,8 @@
 //! Writes results to an [`OutputFile`] or a [`RunFolder`], and loses nobody's file on the way.
 //!
-//! Paths are checked before slow work starts. A file is written in a [`staging`] folder, and gets its name only when it
-//! is complete. In a folder, only the files in its [`inventory`] are ever replaced or deleted; [`released`] and
-//! [`unlisted`] recognise those of a folder that has none. No output takes the place of one of the command's inputs.
+//! Paths are checked before slow work starts. A file is written in a `staging` folder, and gets its name only when it
+//! is complete. In a folder, only the files in its `inventory` are ever replaced or deleted; `released` and
+//! `unlisted` recognise those of a folder that has none. No output takes the place of one of the command's inputs.
 
 mod file;
 mod folder;
