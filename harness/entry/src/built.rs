@@ -21,6 +21,8 @@ pub struct Built {
     pub tools: BTreeMap<String, String>,
     /// What its author should know of how it was chosen and built.
     pub notes: Vec<String>,
+    /// What its compiler printed.
+    pub log: String,
     /// The submission's other solutions.
     pub rivals: Vec<Rival>,
     pub(crate) candidate: Candidate,
@@ -61,6 +63,7 @@ impl Built {
             build: Build { program: candidate.name.clone(), ..Build::default() },
             tools: BTreeMap::new(),
             notes: Vec::new(),
+            log: String::new(),
             rivals: Vec::new(),
             candidate: candidate.clone(),
             options: options.clone(),

@@ -21,6 +21,9 @@ use crate::{function, split_failure};
 /// Marks a build that succeeded only without the entry's tests and other programs.
 const BUILT_ALONE: &str = ".alone";
 
+/// Holds what a build printed, if it printed anything.
+const LOG: &str = ".build-log";
+
 /// One build command, to be run on a copy of a submission.
 pub(crate) struct Step<'a> {
     pub(crate) submission: &'a Submission,
@@ -136,6 +139,7 @@ impl Runner {
     ) -> Result<Built> {
         let mut built = Built::new(artifact, &output.language, candidate, options);
         built.build.passed_over.clone_from(&output.left_out);
+        built.log = std::fs::read_to_string(output.folder.join(LOG)).unwrap_or_default();
         let call = candidate.main_call(&output.calls);
         let mut takes_flags = output.flags.is_some();
         let mut tool = output.language.clone();
@@ -298,7 +302,9 @@ impl Runner {
             if finished.succeeded() {
                 let mark =
                     |()| if index > 0 { tree::create(&stage.join(BUILT_ALONE), false).map(drop) } else { Ok(()) };
-                return finished.unpack(stage).and_then(mark).with_context(|| self.cache.no_room());
+                let log = finished.log_excerpt()?;
+                let kept = finished.unpack(stage).and_then(mark).and_then(|()| keep_log(&stage.join(LOG), &log));
+                return kept.with_context(|| self.cache.no_room());
             }
             let reason = format!("The build {}.", finished.ending.describe(&BUILD_LIMITS));
             outcome = Err(compilers.blame(Failure::build(reason).logging(finished.log_excerpt()?).advised()));
@@ -308,4 +314,10 @@ impl Runner {
         }
         Ok(outcome?)
     }
+}
+
+/// The build itself may have left anything under that name.
+fn keep_log(path: &Path, log: &str) -> std::io::Result<()> {
+    let _ = std::fs::remove_file(path).or_else(|_| std::fs::remove_dir_all(path));
+    if log.is_empty() { Ok(()) } else { std::fs::write(path, log) }
 }

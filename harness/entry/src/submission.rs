@@ -180,7 +180,10 @@ impl Submission {
     /// The first `most` bytes of one of its files, or none if there is no such file.
     pub(crate) fn head(&self, file: &str, most: u64) -> Vec<u8> {
         let mut bytes = Vec::new();
-        let _ = File::open(self.folder().join(file)).and_then(|file| file.take(most).read_to_end(&mut bytes));
+        // The name may be from `entry.toml`, and this is read outside the sandbox.
+        if Path::new(file).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
+            let _ = File::open(self.folder().join(file)).and_then(|file| file.take(most).read_to_end(&mut bytes));
+        }
         bytes
     }
 
