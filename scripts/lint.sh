@@ -34,7 +34,7 @@ g++ "${strict[@]}" -std=gnu++20 $skeletons/*.cpp
 .tools/python/bin/mypy --strict --cache-dir "$scratch" harness/entry/kit/starters/starter.py $drivers/driver.py $skeletons/*.py
 .tools/python/bin/ruff check --no-cache --line-length 120 scripts
 .tools/python/bin/ruff format --check --no-cache --line-length 120 scripts
-.tools/python/bin/mypy --strict --ignore-missing-imports --cache-dir "$scratch" scripts/{make-openings,replay-games,mutation-study}.py
+.tools/python/bin/mypy --strict --ignore-missing-imports --cache-dir "$scratch" scripts/{make-openings,replay-games,mutation-study,rush}.py
 gcc -O2 -Wall -Wextra -Werror -fsyntax-only -Iavr-bench/firmware/{engine,player/src} avr-bench/firmware/tuner/*.c
 avr-gcc -mmcu=atmega328p -std=gnu11 -Os -Wall -Wextra -Werror -fsyntax-only -Iavr-bench/firmware/{engine,player/src} \
     avr-bench/firmware/player/src/*.c

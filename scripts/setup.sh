@@ -95,6 +95,22 @@ install_actionlint() {
     fi
 }
 
+# Installing Debian's package would start a web server on this machine, so it is only unpacked.
+unpack_nginx() {
+    ! command -v nginx >/dev/null && [[ ! -x .tools/nginx/usr/sbin/nginx ]] || return 0
+    command -v apt-get >/dev/null || stop "The tests need nginx. Install it, and try again."
+    echo "Unpacking nginx in .tools/nginx"
+    local root=()
+    ((EUID == 0)) || root=(sudo)
+    rm -rf .tools/nginx
+    mkdir -p .tools/nginx
+    (
+        cd .tools/nginx
+        apt-get download -qq nginx 2>/dev/null || { "${root[@]}" apt-get update -qq && apt-get download -qq nginx; }
+        dpkg-deb --extract nginx_*.deb .
+    )
+}
+
 install_problemtools() {
     [[ ! -x .tools/kattis/bin/verifyproblem ]] || return 0
     echo "Installing problemtools in .tools/kattis"
@@ -148,6 +164,9 @@ for part; do
         need setpriv util-linux
         need strace strace
         need mount mount
+        need curl curl
+        need openssl openssl
+        need systemd-analyze systemd
         # The tests judge as an ordinary user too, who cannot reach a Python in root's home.
         need /usr/bin/python3 python3
         ;;
@@ -193,6 +212,7 @@ done
 
 install_packages
 [[ " $* " != *" tests "* ]] || check_namespaces
+[[ " $* " != *" tests "* ]] || unpack_nginx
 [[ " $* " != *" rust "* ]] || install_rust
 [[ " $* " != *" lint "* ]] || install_linters
 [[ " $* " != *" lint "* ]] || install_actionlint

@@ -11,6 +11,7 @@ mod games;
 mod gate;
 mod input;
 mod options;
+mod serve;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;
@@ -24,6 +25,7 @@ pub fn main() -> ExitCode {
         Some(boardjudge_entry::function::COMMAND) => {
             boardjudge_entry::function::main().map(|()| commands::Outcome::Done)
         }
+        Some(serve::worker::COMMAND) => serve::worker::main().map(|()| commands::Outcome::Done),
         _ => commands::Cli::from_arguments().run(),
     };
     match outcome {

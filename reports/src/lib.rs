@@ -7,6 +7,8 @@
 //! - [`pages`] turns those values into documents, and is where their words are written.
 //! - [`document`] renders a document as terminal text, Markdown, HTML or CSV.
 //!
+//! [`live`] is to a live contest what a record and its analysis are to a run.
+//!
 //! ```
 //! use boardjudge_reports::{pages, record::Record};
 //!
@@ -18,6 +20,7 @@
 
 pub mod analysis;
 pub mod document;
+pub mod live;
 pub mod pages;
 pub mod record;
 

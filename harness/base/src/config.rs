@@ -36,8 +36,13 @@ impl Config {
         File::open(path)
             .and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes))
             .with_context(|| format!("cannot read {name}"))?;
+        Self::of_bytes(&bytes, name)
+    }
+
+    /// The same for a file that has been read already.
+    pub fn of_bytes(bytes: &[u8], name: String) -> Result<Self> {
         ensure!(bytes.len() as u64 <= MOST_BYTES, "{name} is over 1 MB, so it is not a settings file");
-        let written = boardjudge_datasets::text::decode(&bytes);
+        let written = boardjudge_datasets::text::decode(bytes);
         // Read as Latin-1, the dashes and quotes of a Windows code page become control characters.
         if let Some(line) = written.lines().position(|line| line.contains(|c| ('\u{80}'..='\u{9F}').contains(&c))) {
             bail!("{name}, line {}: the text is in another encoding than UTF-8; save the file as UTF-8", line + 1);

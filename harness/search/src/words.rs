@@ -1,7 +1,7 @@
 //! Puts a finding into words, with its board drawn.
 
 use boardjudge_reports::analysis::Explanation;
-use boardjudge_reports::record::Status;
+use boardjudge_reports::record::{Status, WrongBoard};
 use boardjudge_reports::text::visible;
 use boardjudge_reports::units;
 use boardjudge_solvers::{Rules, Solver, Verdict, reference};
@@ -32,12 +32,17 @@ pub struct Problem {
     pub text: String,
     #[serde(skip)]
     pub lines: Vec<Line>,
+    /// For a page, which draws the board itself: the text without the drawing, and the board.
+    #[serde(skip)]
+    pub remarks: String,
+    #[serde(skip)]
+    pub shown: Option<WrongBoard>,
 }
 
 impl Problem {
     /// A failure that belongs to no board.
     pub fn general(title: String, log: &str) -> Self {
-        Self { title, text: excerpt(log), ..Self::default() }
+        Self { title, text: excerpt(log), remarks: excerpt(log), ..Self::default() }
     }
 
     pub fn of(finding: &Finding, rules: Rules) -> Self {
@@ -51,7 +56,10 @@ impl Problem {
         };
         let log = case.reply.failure.iter().map(|failure| excerpt(&failure.log));
         let drawing = Explanation::new(line, rules, None).document().terminal();
-        let parts = [lead].into_iter().chain(company(finding)).chain([drawing]).chain(log);
+        let text = |drawing: Option<String>| {
+            let parts = [lead.clone()].into_iter().chain(company(finding)).chain(drawing).chain(log.clone());
+            parts.filter(|part| !part.is_empty()).map(|part| part.trim_end().to_owned()).join("\n\n")
+        };
         Self {
             title: match finding.known {
                 Some(known) => format!("It {} (the known mistake `{}`)", known.mistake(), known.name()),
@@ -63,7 +71,9 @@ impl Problem {
             expected: Some(expected),
             answered,
             boards: case.lines.len(),
-            text: parts.filter(|part| !part.is_empty()).map(|part| part.trim_end().to_owned()).join("\n\n"),
+            text: text(Some(drawing)),
+            remarks: text(None),
+            shown: Some(WrongBoard { line: line.clone(), answer: answered }),
             lines: case.lines.to_vec(),
         }
     }

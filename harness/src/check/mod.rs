@@ -13,6 +13,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 use boardjudge_entry::{Artifact, BuildOptions, Built, Conditions, Failure, Kind, Runner, Submission};
+use boardjudge_reports::live::Finding;
 use boardjudge_reports::record::Status;
 use boardjudge_sandbox::Sandbox;
 use itertools::Itertools;
@@ -23,6 +24,7 @@ use boardjudge_search::examine::Examiner;
 use boardjudge_search::firmware::Simulated;
 use boardjudge_search::host::Host;
 use boardjudge_search::suites;
+use boardjudge_search::words::Problem;
 pub(crate) use exports::gradescope_zero;
 pub(crate) use report::Report;
 pub(crate) use settings::Settings;
@@ -89,12 +91,13 @@ impl Check {
         Ok(report)
     }
 
+    /// With a kit, a run under the contest's limits follows the suites.
     fn examine(
         &self,
         runner: &Runner,
         examiner: &Examiner,
         built: &Result<Built, Failure>,
-        mut report: Report,
+        report: Report,
         time: Duration,
     ) -> Result<Report> {
         let Conditions { rules, boards, .. } = self.settings.conditions;
@@ -102,31 +105,45 @@ impl Check {
             Ok(built) => built,
             Err(failure) => return Ok(report.not_built(failure)),
         };
-        report.set_build(built);
-        if let Artifact::Firmware(firmware) = &built.artifact {
-            report.add_suites(examiner.examine(&Simulated { runner, firmware }, time, &[])?);
-            return Ok(report);
-        }
-        let Some(host) = Host::of(runner, &built.artifact) else {
-            bail!("{} is not a program; mark an answer file with `boardjudge score`", built.build.program)
-        };
-        let is_c = ["c", "cpp"].contains(&built.language.as_str());
-        let sanitized_time = time.mul_f64(if is_c { SANITIZED_SHARE } else { 0.0 });
-        let (tried, findings) = examiner.examine(&host, time - sanitized_time, &[])?;
-        let reported = findings.iter().flat_map(|finding| finding.symptoms.clone()).collect_vec();
-        report.add_suites((tried, findings));
-
-        let hangs = reported.contains(&Symptom::Failed(Status::TimeLimit));
-        if is_c && !hangs {
-            match host.sanitized(built)? {
-                Ok(sanitized) => report.add_sanitized(examiner.examine(&sanitized, sanitized_time, &reported)?),
-                Err(reason) => report.skip_sanitizers(reason),
-            }
-        }
-        if self.settings.is_from_kit && !hangs {
+        let mut report = examine(runner, examiner, built, report, time)?;
+        if let Some(host) = Host::of(runner, &built.artifact).filter(|_| self.settings.is_from_kit && !report.hangs) {
             let lines = suites::generated(boards, self.seed, rules)?;
             report.add_trial(&lines, &host.run(&host.program, &lines)?);
         }
         Ok(report)
     }
+}
+
+/// What the tests of `check` find in an entry that runs, in the form that a page shows.
+pub(crate) fn findings(runner: &Runner, built: &Built, seed: u64, time: Duration) -> Result<Vec<Finding>> {
+    let rules = runner.conditions().rules;
+    let report = examine(runner, &Examiner::new(rules, seed)?, built, Report::new("", rules, seed), time)?;
+    let finding = |problem: Problem| Finding { title: problem.title, remarks: problem.remarks, board: problem.shown };
+    Ok(report.problems.into_iter().map(finding).collect())
+}
+
+/// Runs the suites on one program, and again under the sanitizers.
+fn examine(runner: &Runner, examiner: &Examiner, built: &Built, mut report: Report, time: Duration) -> Result<Report> {
+    report.set_build(built);
+    if let Artifact::Firmware(firmware) = &built.artifact {
+        report.add_suites(examiner.examine(&Simulated { runner, firmware }, time, &[])?);
+        return Ok(report);
+    }
+    let Some(host) = Host::of(runner, &built.artifact) else {
+        bail!("{} is not a program; mark an answer file with `boardjudge score`", built.build.program)
+    };
+    let is_c = ["c", "cpp"].contains(&built.language.as_str());
+    let sanitized_time = time.mul_f64(if is_c { SANITIZED_SHARE } else { 0.0 });
+    let (tried, findings) = examiner.examine(&host, time - sanitized_time, &[])?;
+    let reported = findings.iter().flat_map(|finding| finding.symptoms.clone()).collect_vec();
+    report.add_suites((tried, findings));
+
+    report.hangs = reported.contains(&Symptom::Failed(Status::TimeLimit));
+    if is_c && !report.hangs {
+        match host.sanitized(built)? {
+            Ok(sanitized) => report.add_sanitized(examiner.examine(&sanitized, sanitized_time, &reported)?),
+            Err(reason) => report.skip_sanitizers(reason),
+        }
+    }
+    Ok(report)
 }

@@ -65,7 +65,7 @@ impl GradingTerms {
             scheme: Some(scheme),
         };
         let is_timed = lack.is_none() && !scheme.pace_setters().is_empty();
-        let Assessment { entry, marks } = assess(built, &scorer, is_timed.then_some(&timer), scheme)?;
+        let Assessment { entry, marks, .. } = assess(built, &scorer, is_timed.then_some(&timer), scheme)?;
 
         let remark = match (lack, entry.timing.and_then(|timing| timing.failure)) {
             (Some((name, failure)), _) => {

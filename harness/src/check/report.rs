@@ -67,6 +67,9 @@ pub(crate) struct Report {
     pub(super) prediction: Option<Prediction>,
     #[serde(skip)]
     switches: Rules,
+    /// Whether a run hung, after which no further test is worth its time.
+    #[serde(skip)]
+    pub(super) hangs: bool,
 }
 
 impl Report {
@@ -84,6 +87,7 @@ impl Report {
             rivals: Vec::new(),
             prediction: None,
             switches: rules,
+            hangs: false,
         }
     }
 

@@ -7,7 +7,7 @@ const GROUPS: &[(&str, &[&str])] = &[
     ("To start", &["demo", "doctor"]),
     (
         "For organisers and teachers",
-        &["init", "import", "judge", "merge", "score", "rejudge", "audit", "standings", "grades", "export"],
+        &["init", "import", "serve", "judge", "merge", "score", "rejudge", "audit", "standings", "grades", "export"],
     ),
     ("For engineers", &["check", "bench", "validate"]),
     ("For maintainers", &["compare", "report"]),

@@ -1,13 +1,16 @@
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use boardjudge_reports::record::{Command, Status};
 
 use crate::avr;
-use crate::contest::StarterContest;
+use crate::contest::{StarterContest, live_demo};
+use crate::course::roll::ORGANISER;
 use crate::input::{DEFAULT_SEED, DatasetOptions};
 use crate::options::{RulesOption, RunOptions, ScoringOption};
+use crate::serve::{Listen, Server};
 use boardjudge_base::temporary::Temporary;
 use boardjudge_base::terminal;
 use boardjudge_sandbox::Sandbox;
+use boardjudge_store::output::RunFolder;
 use boardjudge_store::results;
 
 /// The four methods, then four mistakes that entries really make.
@@ -18,7 +21,7 @@ const SPEED_ROUND_SECONDS: f64 = 5.0;
 
 /// Judge a sample contest among the built-in solvers and the starters, and measure the AVR firmware
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  boardjudge demo --out runs/first")]
+#[command(after_help = "Examples:\n  boardjudge demo --out runs/first\n  boardjudge demo --serve")]
 pub(super) struct Args {
     #[command(flatten)]
     dataset: DatasetOptions,
@@ -31,9 +34,18 @@ pub(super) struct Args {
     seed: u64,
     #[command(flatten)]
     run: RunOptions,
+    /// Serve a live contest instead, with a link to hand in from and the organiser's
+    #[arg(long, conflicts_with_all = ["dataset", "seed", "json", "force"])]
+    serve: bool,
+    /// The address and the port to serve it on
+    #[arg(long, value_name = "ADDRESS", default_value = Listen::USUAL, requires = "serve")]
+    listen: Listen,
 }
 
 pub(super) fn run(args: Args) -> Result<()> {
+    if args.serve {
+        return serve(&args);
+    }
     let _temporary = Temporary::open()?;
     let rules = args.rules.rules;
     let folder = args.run.folder_or_next(Command::Demo)?;
@@ -64,4 +76,35 @@ pub(super) fn run(args: Args) -> Result<()> {
     left_out.iter().for_each(terminal::note);
     results::store_boards(&folder, &boards.dataset)?;
     results::save(&run, &folder)
+}
+
+/// Unlike `serve`, it prints the links, since the contest is a throwaway.
+fn serve(args: &Args) -> Result<()> {
+    let ready = Server::prepare(&args.listen)?;
+    let folder = match &args.run.out {
+        Some(path) => {
+            let is_free = path.read_dir().map_or(true, |mut files| files.next().is_none());
+            ensure!(is_free, "{0} is not empty; choose another --out, or run `boardjudge serve {0}`", path.display());
+            RunFolder::claim(path, false)?
+        }
+        None => RunFolder::next("live")?,
+    };
+    live_demo::make(&folder, args.rules.rules, args.scoring.scoring)?;
+    let contest = folder.path().to_owned();
+    drop(folder);
+    let server = Server::open(&contest, ready, None)?;
+    let link = |id| server.link_of(id).unwrap_or_default();
+    terminal::print(format!(
+        "{address}\n\n\
+         Hand in as an entrant:  {entrant}\n\
+         Watch as the organiser: {organiser}\n\n\
+         For a first upload, take {starter}, and make it faster.\n\
+         Stop with Ctrl-C. The contest stays in {contest}, for `boardjudge judge` and `boardjudge serve`.\n",
+        address = server.address(),
+        entrant = link(live_demo::NEWCOMER),
+        organiser = link(ORGANISER),
+        starter = contest.join("kit/starters/starter-c.c").display(),
+        contest = contest.display(),
+    ))?;
+    server.run()
 }

@@ -23,6 +23,7 @@ mod play;
 mod rejudge;
 mod report;
 mod score;
+mod serve;
 mod sketch;
 mod standings;
 mod summary;
@@ -93,6 +94,7 @@ commands! {
     Score score,
     Init init,
     Import import,
+    Serve serve,
     Judge judge,
     Merge merge,
     Rejudge rejudge,

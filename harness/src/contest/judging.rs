@@ -10,6 +10,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::precedence::Precedence;
 use super::{Competition, Contestant, PACE_SETTER, SavedTimes};
 use crate::assess::{Scorer, note_failure, pace_setter};
 use crate::input::Boards;
@@ -48,6 +49,7 @@ impl Competition {
         jobs: usize,
         shard: Option<Shard>,
     ) -> Result<Record> {
+        let _precedence = Precedence::take(&self.settings.folder);
         let rules = self.settings.rules;
         let scorer = Scorer::new(runner, &boards.dataset, self.scheme())?;
         let judge = Judge { competition: self, runner, scorer, folder, progress: Progress::new(folder) };

@@ -10,6 +10,8 @@ mod judging;
 pub(crate) mod kattis;
 pub(crate) mod kit;
 pub(crate) mod kit_terms;
+pub(crate) mod live_demo;
+pub(crate) mod precedence;
 mod presets;
 mod replacements;
 pub(crate) mod results_folder;
@@ -48,7 +50,7 @@ pub(crate) use starter_contest::StarterContest;
 pub(crate) const ROUNDS: &str = "rounds";
 
 /// What a record gives as the language of a pace-setter.
-const PACE_SETTER: &str = "built-in";
+pub(crate) const PACE_SETTER: &str = "built-in";
 
 /// What is to be judged.
 pub(crate) struct Competition {
@@ -89,23 +91,22 @@ impl Competition {
 
     /// A runner whose sandbox hides the contest and these further paths, wherever they lie.
     pub(crate) fn runner(&self, mut sandbox: Sandbox, private: &[&Path]) -> Result<Runner> {
-        let settings = &self.settings;
-        let files = [&settings.dataset, &settings.recipe.file, &settings.speed.dataset];
-        let own = files.into_iter().flatten().chain([&settings.folder]).map(AsRef::as_ref);
-        own.chain(private.iter().copied()).for_each(|path| sandbox.hide(path));
-        let Settings { rules, limits, cores, mcu: chip, cycle_budget, .. } = *settings;
-        let conditions = Conditions {
-            rules,
-            limits,
-            cores,
-            clock: settings.speed.clock,
-            boards: settings.recipe.count,
-            chip,
-            cycle_budget,
-        };
-        let mut runner = Runner::new(sandbox, settings.languages.clone(), conditions)?;
-        runner.keep_builds_in(&settings.folder.join(".builds"));
+        private.iter().for_each(|path| sandbox.hide(path));
+        let mut runner = self.settings.runner(sandbox)?;
+        runner.keep_builds_in(&self.settings.folder.join(".builds"));
         Ok(runner)
+    }
+}
+
+impl Settings {
+    /// A runner whose sandbox hides the contest and its boards, and which keeps no builds.
+    pub(crate) fn runner(&self, mut sandbox: Sandbox) -> Result<Runner> {
+        let files = [&self.dataset, &self.recipe.file, &self.speed.dataset];
+        files.into_iter().flatten().chain([&self.folder]).for_each(|path| sandbox.hide(path));
+        let Self { rules, limits, cores, mcu: chip, cycle_budget, .. } = *self;
+        let conditions =
+            Conditions { rules, limits, cores, clock: self.speed.clock, boards: self.recipe.count, chip, cycle_budget };
+        Runner::new(sandbox, self.languages.clone(), conditions)
     }
 }
 

@@ -49,6 +49,7 @@ pub(crate) struct Settings {
     pub(crate) cycle_budget: u64,
     pub(crate) languages: Languages,
     pub(crate) course: CourseTerms,
+    pub(crate) serve: Serve,
     /// Whether the file has a table `[grading]` or `[adjustments]`, or ranks by grade.
     pub(super) states_grading: bool,
     /// The name of the practice round that is being held, if one is.
@@ -65,15 +66,31 @@ pub(crate) struct Speed {
     pub(crate) count: Option<u64>,
 }
 
+/// `[serve]`. Times are in RFC 3339.
+#[derive(Clone)]
+pub(crate) struct Serve {
+    pub(crate) opens: Option<String>,
+    pub(crate) freeze: Option<String>,
+    pub(crate) per_hour: usize,
+}
+
 impl Settings {
     pub(crate) fn read(folder: &Path) -> Result<Self> {
         let path = folder.join(FILE);
         let shown = folder.display();
         ensure!(!folder.is_file(), "{shown} is a file; name the contest's folder, the one that holds {FILE}");
         ensure!(path.exists(), "{shown} has no {FILE}; make a contest with `boardjudge init {shown}`");
-        let config = Config::read(&path)?;
-        let format = Format::of(&config)?;
-        config.parse::<File>()?.check(&config, folder, format)
+        Self::of(&Config::read(&path)?, folder)
+    }
+
+    /// Reads what the folder's file held at some time.
+    pub(crate) fn of_bytes(folder: &Path, bytes: &[u8]) -> Result<Self> {
+        Self::of(&Config::of_bytes(bytes, folder.join(FILE).display().to_string())?, folder)
+    }
+
+    fn of(config: &Config, folder: &Path) -> Result<Self> {
+        let format = Format::of(config)?;
+        config.parse::<File>()?.check(config, folder, format)
     }
 
     pub(crate) fn final_seed(&self) -> Result<u64> {
@@ -106,12 +123,12 @@ impl Settings {
     }
 
     /// All that bears on how an entry is scored, apart from the boards and its language.
-    pub(super) fn conditions(&self) -> impl Serialize {
+    pub(crate) fn conditions(&self) -> impl Serialize {
         (self.rules, self.limits, self.cores, self.speed.clock, self.mcu.name(), self.cycle_budget)
     }
 
     /// The contest's part of a record, with no entries yet.
-    pub(super) fn terms(&self) -> Contest {
+    pub(crate) fn terms(&self) -> Contest {
         Contest {
             scoring: self.scoring,
             tiebreak: self.tiebreak,
@@ -155,6 +172,15 @@ struct File {
     disqualified: BTreeMap<String, Spanned<String>>,
     grading: Option<GradingTable>,
     adjustments: BTreeMap<String, AdjustmentTable>,
+    serve: ServeTable,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ServeTable {
+    opens: Option<Spanned<toml::Value>>,
+    freeze: Option<Spanned<toml::Value>>,
+    per_hour: Number<usize>,
 }
 
 #[derive(Default, Deserialize)]
@@ -232,6 +258,11 @@ impl File {
         let states_grading = grading.is_some() || !adjustments.is_empty() || self.rank_by == RankBy::Grade;
         let course = terms::Written { format, deadline, late, extensions, disqualified, grading, adjustments }
             .check(config, &languages)?;
+        let serve = Serve {
+            opens: self.serve.opens.map(|time| terms::moment(config, &time)).transpose()?,
+            freeze: self.serve.freeze.map(|time| terms::moment(config, &time)).transpose()?,
+            per_hour: within(config, self.serve.per_hour, 1..=100_000)?.unwrap_or(30),
+        };
         Ok(Settings {
             folder: folder.to_owned(),
             title: self.title.unwrap_or_else(|| "Validate Chess Positions".to_owned()),
@@ -252,6 +283,7 @@ impl File {
             cycle_budget: within(config, self.avr.cycle_budget, 1..=1_000_000_000)?.unwrap_or(2_000_000),
             languages,
             course,
+            serve,
             states_grading,
             practice: None,
         })

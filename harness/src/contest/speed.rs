@@ -11,12 +11,13 @@ use boardjudge_base::terminal;
 use boardjudge_entry::{Artifact, BuildOptions, Kind, Runner};
 use boardjudge_measure::Pool;
 use boardjudge_reports::record::{
-    Class, Clock, Contest, Entry, FunctionRound, Method, Record, Status, Tiebreak, Weighing,
+    Class, Clock, Contest, DatasetInfo, Entry, FunctionRound, Grading, Method, Record, Status, Tiebreak, Weighing,
 };
 use itertools::Itertools;
 
+use super::precedence::Precedence;
 use super::saved_times::SavedTimes;
-use super::{Competition, PACE_SETTER};
+use super::{Competition, PACE_SETTER, Settings};
 use crate::assess::{Measurement, Member, TimeLimits, Timer, Wanted, pace_setter};
 
 /// The most new entries in one heat. With its links and pace-setters, they must all take their calls by turns.
@@ -52,11 +53,30 @@ pub(super) fn wanted(run: &Record) -> Vec<usize> {
         .collect()
 }
 
+impl Settings {
+    /// The boards on which to time entries that were scored on `scored`.
+    pub(crate) fn speed_boards(&self, scheme: Option<&Grading>, scored: &DatasetInfo) -> Wanted<'_> {
+        let is_by_kind = scheme.is_some_and(|scheme| scheme.weighing == Weighing::ByKind);
+        Wanted {
+            dataset: self.speed.dataset.as_deref(),
+            count: self.speed.count,
+            recipe: &self.recipe,
+            has_more: self.generates_any_number() && scored.generator.is_some(),
+            scored_boards: scored.boards,
+            hides_start_up: is_by_kind && self.speed.clock == Clock::Process,
+            seed: self.seed_for("speed boards"),
+            made_under: self.rules,
+            checked_under: self.rules,
+        }
+    }
+}
+
 impl Competition {
     /// Gives the run its times. `scoring` holds the boards on which it was scored.
     pub(super) fn time(&self, runner: &Runner, scoring: &Pool, run: &mut Record, saved: &mut SavedTimes) -> Result<()> {
         let wanted = wanted(run);
         let Some(mut contest) = run.contest.clone().filter(|_| !wanted.is_empty()) else { return Ok(()) };
+        let _precedence = Precedence::take(&self.settings.folder);
         let unscored = contest.unscored.clone();
         let timer = self.timer(runner, scoring, run, &unscored)?;
         contest.entries.iter_mut().for_each(Measurement::clear);
@@ -95,18 +115,7 @@ impl Competition {
     ) -> Result<Timer<'a>> {
         let settings = &self.settings;
         let scheme = self.scheme();
-        let is_by_kind = scheme.is_some_and(|scheme| scheme.weighing == Weighing::ByKind);
-        let wanted = Wanted {
-            dataset: settings.speed.dataset.as_deref(),
-            count: settings.speed.count,
-            recipe: &settings.recipe,
-            has_more: settings.generates_any_number() && run.dataset.generator.is_some(),
-            scored_boards: run.dataset.boards,
-            hides_start_up: is_by_kind && settings.speed.clock == Clock::Process,
-            seed: settings.seed_for("speed boards"),
-            made_under: settings.rules,
-            checked_under: run.rules,
-        };
+        let wanted = Wanted { checked_under: run.rules, ..settings.speed_boards(scheme, &run.dataset) };
         let margin_percent =
             run.contest.as_ref().map_or(settings.speed.margin_percent, |contest| contest.margin_percent);
         let limits = TimeLimits { margin_percent, budget_seconds: settings.speed.budget_seconds };

@@ -17,8 +17,8 @@ use super::Settings;
 use super::course_statement as course;
 use super::kit::{self, Starters, fill};
 
-const STATEMENT: &str = "STATEMENT.md";
-const DETAILS: &str = "JUDGING.md";
+pub(crate) const STATEMENT: &str = "STATEMENT.md";
+pub(crate) const DETAILS: &str = "JUDGING.md";
 
 /// The built-in languages that run many times slower than C.
 const INTERPRETED: [&str; 2] = ["javascript", "python"];

@@ -28,7 +28,9 @@ pub(super) fn attach(index: &mut Index, rows: Vec<(usize, Arrival)>, received: &
     for student in index.students.iter().positions(|student| student.awaited.is_some()) {
         by_student.entry(student).or_default();
     }
-    let sent_by = |student: usize| (0..class.sources.len()).filter(|&at| class.has_sent(student, at)).collect_vec();
+    // No class list describes an upload to the server.
+    let imported = index.versions.iter().positions(|version| version.uploader.is_none()).collect_vec();
+    let sent_by = |student: usize| imported.iter().copied().filter(|&at| class.has_sent(student, at)).collect_vec();
     let students = by_student.into_iter().map(|(student, rows)| (student, rows, sent_by(student)));
     // In a team, the rows that come last prevail: the sender's own, and that of a member who has an extension.
     let precedence = |(student, rows, own): &(usize, Vec<Arrival>, Vec<usize>)| {

@@ -40,9 +40,12 @@ impl Class {
         let teams = Teams::of(&students);
         let mut class = Self { listed: students.len(), students, sources: Vec::new(), doubts: BTreeMap::new() };
         let mut senders = BTreeSet::new();
-        let mut sources = BTreeMap::new();
-        for origin in index.versions.iter().map(|version| version.origin).unique() {
-            let versions = index.versions.iter().enumerate().filter(|(_, version)| version.origin == origin);
+        // The server knows who sent an upload.
+        let uploads = index.versions.iter().enumerate().filter_map(|(at, version)| Some((at, version.uploader?)));
+        let mut sources: BTreeMap<_, _> = uploads.map(|(at, student)| (at, Source::Students(vec![student]))).collect();
+        let imported = index.versions.iter().enumerate().filter(|(_, version)| version.uploader.is_none());
+        for origin in imported.clone().map(|(_, version)| version.origin).unique() {
+            let versions = imported.clone().filter(|(_, version)| version.origin == origin);
             let known = class.identify(origin, versions.clone().map(|(_, version)| version), &teams, &mut senders);
             sources.extend(versions.map(|(at, version)| (at, source_of(version, &known))));
         }

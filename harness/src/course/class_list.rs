@@ -102,6 +102,7 @@ impl ClassList {
                 group: given(group.filter(|_| is_worksheet)),
                 is_participant: is_worksheet,
                 awaited: None,
+                joined_as: None,
             };
             list.listings.push(Listing { row: index, student });
         }

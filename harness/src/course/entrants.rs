@@ -78,8 +78,8 @@ pub(super) fn of_index(index: &Index, terms: &CourseTerms) -> Vec<Owner> {
     name_publicly(&mut owners, &class, &index.alias_key);
     let extensions = exceptions::assign(&terms.extensions, owners.iter().map(|owner| &owner.entrant));
     let calendar = Calendar::new(terms, &index.versions);
+    let has_roster = index.has_roster();
     for (owner, extension) in owners.iter_mut().zip(extensions) {
-        let has_roster = class.listed > 0;
         if has_roster && !owner.unlisted.is_empty() {
             owner.entrant.notes.push("not on the roster".to_owned());
         }
@@ -187,7 +187,8 @@ fn rival_senders(owner: &Owner, index: &Index, class: &Class) -> Option<String> 
         let is_by_name = [this, that].iter().any(|&at| matches!(class.sources[at], Source::Team(_)));
         if ours.id == theirs.id { !could_be_one(ours, theirs) } else { is_moodle && is_by_name }
     };
-    let (&this, &that) = owner.versions.iter().tuple_combinations().find(are_rivals)?;
+    let imported = owner.versions.iter().filter(|&&at| index.versions[at].uploader.is_none());
+    let (&this, &that) = imported.tuple_combinations().find(are_rivals)?;
     Some([this, that].map(|at| described(&index.versions[at].senders[0])).join(" and from "))
 }
 

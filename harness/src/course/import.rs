@@ -46,7 +46,7 @@ pub(crate) fn import(contest: &Path, terms: &CourseTerms, request: &Request) -> 
         }
     }
     let assignment = request.assignment.or(store.index.assignment.as_deref());
-    let hints = Hints::new(&store.index.students, assignment, terms.deadline.as_deref().and_then(lateness::seconds));
+    let hints = Hints::new(&store.index, assignment, terms.deadline.as_deref().and_then(lateness::seconds));
     let downloads: Vec<Download> = request.downloads.iter().map(|path| Download::open(path, &hints)).try_collect()?;
     let received: Vec<Vec<Received>> = downloads.iter().map(|download| receive(&mut store, download)).try_collect()?;
     check_against_roster(&store.index, request, &received, known)?;
@@ -102,6 +102,7 @@ fn enrol(students: &mut Vec<Student>, list: &ClassList) -> Result<Vec<usize>> {
             group: new.group.or(old.group),
             is_participant: new.is_participant || old.is_participant,
             awaited: old.awaited,
+            joined_as: old.joined_as,
         };
         at
     };
@@ -138,7 +139,7 @@ fn content_digest(works: &[Digested]) -> Result<String> {
 
 /// A download in which nobody is on the roster has been misread, or belongs to another class.
 fn check_against_roster(index: &Index, request: &Request, received: &[Vec<Received>], known: usize) -> Result<()> {
-    if index.students.is_empty() {
+    if !index.has_roster() {
         return Ok(());
     }
     let class = Class::of(index);
@@ -167,7 +168,7 @@ fn check_against_roster(index: &Index, request: &Request, received: &[Vec<Receiv
 }
 
 /// Marks the new versions of those whose earlier work has a replacement in `entries/`.
-fn note_replacements(contest: &Path, index: &mut Index, terms: &CourseTerms, known: usize) {
+pub(super) fn note_replacements(contest: &Path, index: &mut Index, terms: &CourseTerms, known: usize) {
     let files = fs::read_dir(contest.join(ENTRIES)).into_iter().flatten().flatten().collect_vec();
     if files.is_empty() {
         return;

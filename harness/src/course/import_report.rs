@@ -62,7 +62,7 @@ impl Report {
             if owner.versions.is_empty() {
                 report.missing.extend(entrant.members.iter().map(described));
             }
-            if !index.students.is_empty() {
+            if index.has_roster() {
                 report.not_on_roster.extend(owner.unlisted.iter().map(described));
             }
             if owner.versions.iter().any(|at| *at >= known || chosen.contains(at)) {

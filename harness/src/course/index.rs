@@ -54,6 +54,10 @@ pub(super) struct Student {
     pub(super) is_participant: bool,
     /// What a class list says of work that has not been imported yet.
     pub(super) awaited: Option<Arrival>,
+    /// For someone who came by the server's join link, the address that they gave, or nothing. It is unproved, so it
+    /// identifies nobody.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) joined_as: Option<String>,
 }
 
 /// What a class list says of one student's hand-in.
@@ -61,12 +65,17 @@ pub(super) struct Student {
 #[serde(default)]
 pub(super) struct Arrival {
     /// From the column `submitted`.
+    #[serde(skip_serializing_if = "is_default")]
     pub(super) stated_time: Option<i64>,
     /// Moodle's `Last modified`, on the course system's clock.
+    #[serde(skip_serializing_if = "is_default")]
     pub(super) local_time: Option<i64>,
+    #[serde(skip_serializing_if = "is_default")]
     pub(super) lateness: Lateness,
     /// The end of an extension that was granted in Moodle, on the same clock.
+    #[serde(skip_serializing_if = "is_default")]
     pub(super) extension: Option<i64>,
+    #[serde(skip_serializing_if = "is_default")]
     pub(super) is_draft: bool,
 }
 
@@ -77,27 +86,39 @@ pub(super) struct Version {
     /// As the course system names them. There is at least one.
     pub(super) senders: Vec<Person>,
     pub(super) origin: Origin,
+    /// For an upload to the server, its sender's place among the students.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) uploader: Option<usize>,
     /// The folder of its files, or its only file, inside `handins/`.
     pub(super) path: PathBuf,
     /// Of its files' names and bytes.
     pub(super) sha256: String,
+    #[serde(skip_serializing_if = "is_default")]
     pub(super) is_empty: bool,
     /// Its files were not kept.
+    #[serde(skip_serializing_if = "is_default")]
     pub(super) is_too_large: bool,
     /// When it came, if the download tells.
+    #[serde(skip_serializing_if = "is_default")]
     pub(super) time: Option<i64>,
     #[serde(flatten)]
     pub(super) arrival: Arrival,
     /// A later `local_time`, at which the same files were sent again.
+    #[serde(skip_serializing_if = "is_default")]
     pub(super) sent_again: Option<i64>,
     /// Canvas numbers files as they come.
+    #[serde(skip_serializing_if = "is_default")]
     pub(super) file_id: Option<u64>,
+    #[serde(skip_serializing_if = "is_default")]
     pub(super) commit: Option<Commit>,
     /// The date of its newest file, in the latest download that had it.
+    #[serde(skip_serializing_if = "is_default")]
     pub(super) date: Option<FileDate>,
     /// If `--use` chose it, how many versions the index had then.
+    #[serde(skip_serializing_if = "is_default")]
     pub(super) chosen_among: Option<usize>,
     /// It came when `entries/` already had a replacement for an earlier version.
+    #[serde(skip_serializing_if = "is_default")]
     pub(super) follows_replacement: bool,
 }
 
@@ -110,6 +131,8 @@ pub(super) enum Origin {
     Gradescope,
     Blackboard,
     Clones,
+    /// An upload to `serve`.
+    Server,
     #[default]
     Plain,
 }
@@ -152,11 +175,16 @@ impl Index {
         let Head { format } = serde_json::from_slice(&bytes).with_context(damaged)?;
         ensure!(format <= FORMAT, "{shown} has format {format}, which needs a later boardjudge");
         let mut index: Self = serde_json::from_slice(&bytes).with_context(damaged)?;
-        ensure!(index.versions.iter().all(Version::is_sound), damaged());
+        ensure!(index.versions.iter().all(|version| version.is_sound(index.students.len())), damaged());
         if format == 1 {
             index.migrate(&path, &bytes)?;
         }
         Ok(index)
+    }
+
+    /// Whether a class list was imported. Those who joined by themselves are on none.
+    pub(super) fn has_roster(&self) -> bool {
+        self.students.iter().any(|student| student.joined_as.is_none())
     }
 
     /// Format 1 had no dates, no origins and no key. Its versions keep the order of their import, and all of them came
@@ -182,9 +210,11 @@ impl Index {
 }
 
 impl Version {
-    fn is_sound(&self) -> bool {
+    fn is_sound(&self, students: usize) -> bool {
         let is_inside = self.path.components().all(|part| matches!(part, Component::Normal(_)));
-        !self.senders.is_empty() && is_inside && self.path.components().count() >= 2
+        let has_sender = !self.senders.is_empty() && self.uploader.is_none_or(|student| student < students);
+        let has_digest = self.sha256.bytes().all(|byte| byte.is_ascii_alphanumeric());
+        has_sender && has_digest && is_inside && self.path.components().count() >= 2
     }
 
     /// When it came, if that is known without a time zone. The roster overrides the download.
@@ -208,4 +238,9 @@ pub(super) fn joint_id<'a>(senders: impl IntoIterator<Item = &'a Person>) -> Str
     let mut ids: Vec<&str> = senders.into_iter().map(|sender| sender.id.as_str()).collect();
     ids.sort_unstable();
     ids.join("+")
+}
+
+/// The server writes the whole index for each batch of uploads, so what says nothing is left out.
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }

@@ -181,6 +181,6 @@ fn days(seconds: i64) -> u32 {
 }
 
 /// Of a time in the terms.
-pub(super) fn seconds(time: &str) -> Option<i64> {
+pub(crate) fn seconds(time: &str) -> Option<i64> {
     time.parse().ok().map(Timestamp::as_second)
 }

@@ -4,6 +4,8 @@
 //! puts both in the `store`, whose `index` holds only facts. From those, `class` and `entrants` work out who owns what,
 //! `order` and `counting` which version counts, and `lateness` how late it was under the `terms`. `gradebook` writes
 //! grades into the course system's own file, in the `rows` that they belong in.
+//!
+//! The live server adds uploads to the same store at the `desk`, and sees who has handed in what as a `roll`.
 
 mod aliases;
 mod arrivals;
@@ -12,6 +14,7 @@ mod class;
 mod class_list;
 mod counting;
 mod dates;
+pub(crate) mod desk;
 mod download;
 pub(crate) mod entrants;
 pub(crate) mod exceptions;
@@ -25,6 +28,7 @@ mod lateness;
 mod moodle_feedback;
 mod order;
 mod people;
+pub(crate) mod roll;
 mod rows;
 mod sheet;
 mod spelling;
@@ -35,7 +39,8 @@ mod worksheet;
 pub(crate) use entrants::leaves_work_out;
 pub(crate) use import::{Request, import};
 pub(crate) use index::is_of_an_earlier_release;
-pub(crate) use store::GIT_ATTRIBUTES;
+pub(crate) use lateness::seconds;
+pub(crate) use store::{GIT_ATTRIBUTES, digest, files_in, sync_folder};
 
 /// The folder of a contest that holds its entries.
 pub(crate) const ENTRIES: &str = "entries";

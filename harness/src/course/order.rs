@@ -11,6 +11,10 @@ use super::index::Version;
 
 /// Whether the version at `this` certainly came before the one at `that`.
 pub(super) fn is_older(all: &[Version], this: usize, that: usize) -> bool {
+    // Uploads are stored as they come, whatever the server's clock did meanwhile.
+    if all[this].uploader.is_some() && all[that].uploader.is_some() {
+        return this < that;
+    }
     let is_migrated = |at: usize| all[at].date.is_some_and(|date| date.source == DateSource::Import);
     let by_import = (is_migrated(this) && is_migrated(that)).then(|| this.cmp(&that));
     compare(&all[this], &all[that]).or(by_import) == Some(Ordering::Less)

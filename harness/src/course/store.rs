@@ -4,10 +4,12 @@
 
 use std::collections::BTreeSet;
 use std::fs::{self, File, Permissions, TryLockError};
+use std::io::ErrorKind;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, ensure};
 use boardjudge_base::{provenance, tree};
 use boardjudge_entry::is_ignored;
 use boardjudge_reports::record::{Person, file_stem};
@@ -33,6 +35,9 @@ const GIT_IGNORE: (&str, &str) =
 /// Added to the name of a student's `.gitignore` or `.gitattributes`, so that git does not obey it.
 const DISARMED: &str = ".as-sent";
 
+/// How long to wait for another import, or for the server, to finish writing.
+const PATIENCE: Duration = Duration::from_secs(30);
+
 /// What one person or group handed in at one time.
 #[derive(Default)]
 pub(super) struct HandIn {
@@ -41,6 +46,7 @@ pub(super) struct HandIn {
     /// Each file's name in the hand-in, and where it lies now.
     pub(super) files: Vec<(PathBuf, PathBuf)>,
     // The remaining fields are as in a `Version`.
+    pub(super) uploader: Option<usize>,
     pub(super) time: Option<i64>,
     pub(super) local_time: Option<i64>,
     pub(super) lateness: Lateness,
@@ -93,13 +99,24 @@ impl HandIn {
 
 impl Store {
     pub(super) fn open(contest: &Path) -> Result<Self> {
+        Self::open_with(contest, || Index::read(contest))
+    }
+
+    /// `read` gives the index, and is called under the lock.
+    pub(super) fn open_with(contest: &Path, read: impl FnOnce() -> Result<Index>) -> Result<Self> {
         let folder = RunFolder::claim(&contest.join(index::FOLDER), true)?;
         folder.keep_secret(|_| true);
         let lock = File::open(folder.path())?;
-        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
-            bail!("another import is writing to {}; wait for it", folder.path().display());
+        let start = Instant::now();
+        while let Err(TryLockError::WouldBlock) = lock.try_lock() {
+            ensure!(
+                start.elapsed() < PATIENCE,
+                "another import is writing to {}; wait for it",
+                folder.path().display()
+            );
+            std::thread::sleep(Duration::from_millis(5));
         }
-        let mut index = Index::read(contest)?;
+        let mut index = read()?;
         if index.alias_key.is_empty() {
             index.alias_key = format!("{:016x}{:016x}", crate::input::fresh_seed()?, crate::input::fresh_seed()?);
         }
@@ -109,7 +126,9 @@ impl Store {
     /// Adds a version of its senders' work, unless the store has it. The files must stay until the commit.
     pub(super) fn add(&mut self, work: &Digested) -> Received {
         let hand_in = work.hand_in;
-        let Some(at) = self.find(work).filter(|&at| !self.returns_to(at, hand_in)) else {
+        // An upload is an event of its own, even in the same second as another.
+        let known = if hand_in.uploader.is_some() { None } else { self.find(work) };
+        let Some(at) = known.filter(|&at| !self.returns_to(at, hand_in)) else {
             return Received { at: self.push(work), novelty: Novelty::New };
         };
         let version = &mut self.index.versions[at];
@@ -181,6 +200,7 @@ impl Store {
         self.index.versions.push(Version {
             senders: hand_in.senders.clone(),
             origin: hand_in.origin,
+            uploader: hand_in.uploader,
             path,
             sha256: sha256.clone(),
             is_empty: *bytes == 0,
@@ -214,6 +234,12 @@ impl Store {
 
     /// Writes the new files, and then the index. When it returns, both are on the disk.
     pub(super) fn commit(self) -> Result<Index> {
+        self.write()?;
+        Ok(self.index)
+    }
+
+    /// As [`Store::commit`], but the store stays locked.
+    pub(super) fn write(&self) -> Result<()> {
         let folder = &self.folder;
         self.copies.par_iter().try_for_each(|(name, source)| {
             let bytes = fs::read(source).with_context(|| format!("cannot read {}", source.display()))?;
@@ -229,17 +255,36 @@ impl Store {
         for (name, _) in self.copies.iter().filter(|(_, source)| is_executable(source)) {
             fs::set_permissions(folder.path().join(&*name.to_string_lossy()), Permissions::from_mode(0o700))?;
         }
+        let folders: BTreeSet<&Path> = self.copies.iter().flat_map(|(name, _)| name.ancestors().skip(1)).collect();
+        folders
+            .into_par_iter()
+            .try_for_each(|name| sync_folder(&folder.path().join(name.to_string_lossy().as_ref())))?;
         // It was read under the lock, so nothing is lost even if a checkout has changed its line ends.
         folder.write_by_digest(index::FILE, serde_json::to_string_pretty(&self.index)? + "\n")?;
-        Ok(self.index)
+        sync_folder(folder.path())?;
+        sync_folder(&folder.path().join(".."))
     }
+}
+
+/// A file's name outlasts a power cut only once its folder is on the disk too.
+pub(crate) fn sync_folder(path: &Path) -> Result<()> {
+    match File::open(path).and_then(|folder| folder.sync_all()) {
+        // Some network file systems cannot do it.
+        Err(error) if matches!(error.kind(), ErrorKind::InvalidInput | ErrorKind::Unsupported) => Ok(()),
+        done => done.with_context(|| format!("cannot write {}", path.display())),
+    }
+}
+
+/// The files in a version's folder: each one's name in the hand-in, and where it lies.
+pub(crate) fn files_in(folder: &Path) -> Vec<(PathBuf, PathBuf)> {
+    let found = tree::walk(folder).into_iter().flatten().filter(|entry| !entry.file_type().is_dir());
+    found.map(|entry| (rearmed(tree::relative(&entry, folder)), entry.into_path())).collect()
 }
 
 /// The file or folder to judge, if the stored files are still those that were handed in.
 pub(super) fn intact(contest: &Path, version: &Version) -> Result<Option<PathBuf>> {
     let folder = contest.join(index::FOLDER).join(version.folder());
-    let found = tree::walk(&folder).into_iter().flatten().filter(|entry| !entry.file_type().is_dir());
-    let mut files = found.map(|entry| (rearmed(tree::relative(&entry, &folder)), entry.into_path())).collect_vec();
+    let mut files = files_in(&folder);
     let matches = |files: &[(PathBuf, PathBuf)]| digest(files).is_ok_and(|sha256| sha256 == version.sha256);
     if !matches(&files) {
         // An editor or a file manager may have left something that the judge passes over.
@@ -255,7 +300,7 @@ pub(super) fn intact(contest: &Path, version: &Version) -> Result<Option<PathBuf
     Ok(Some(contest.join(index::FOLDER).join(&version.path)))
 }
 
-fn digest(files: &[(PathBuf, PathBuf)]) -> Result<String> {
+pub(crate) fn digest(files: &[(PathBuf, PathBuf)]) -> Result<String> {
     let files = files.iter().map(|(name, source)| Ok((name.to_string_lossy(), checksums::of_file(source)?)));
     provenance::digest(&files.collect::<Result<BTreeSet<_>>>()?)
 }

@@ -95,7 +95,7 @@ pub(super) fn number(config: &Config, written: &Spanned<f64>, least: f64, most: 
 }
 
 /// The time in RFC 3339, with the offset that it was written with, so that the statement gives local time.
-fn moment(config: &Config, written: &Spanned<Value>) -> Result<String> {
+pub(crate) fn moment(config: &Config, written: &Spanned<Value>) -> Result<String> {
     let text = match written.get_ref() {
         Value::String(text) => text.clone(),
         Value::Datetime(time) => time.to_string(),

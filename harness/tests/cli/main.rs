@@ -15,5 +15,6 @@ mod released;
 mod reports;
 mod safety;
 mod scratch;
+mod serve;
 mod tuning;
 mod validate;

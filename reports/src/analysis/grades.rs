@@ -99,6 +99,13 @@ impl Grades {
     }
 }
 
+impl LateRule {
+    /// The share of its grade that work loses for being so many days late.
+    pub(crate) fn penalty_percent(self, days_late: u32) -> f64 {
+        if let Self::Penalty(percent) = self { (percent * f64::from(days_late)).min(100.0) } else { 0.0 }
+    }
+}
+
 fn is_for(id: &str, entrant: &Entrant) -> bool {
     entrant.id.eq_ignore_ascii_case(id) || entrant.members.iter().any(|member| member.has_id(id))
 }
@@ -117,10 +124,7 @@ impl Grade {
             (.., Some(Paced::Placed(placing))) if placing.is_upside_down() => Some(Hold::NoScale),
             _ => None,
         };
-        let penalty_percent = match terms.late {
-            LateRule::Penalty(percent) => (percent * f64::from(entrant.days_late)).min(100.0),
-            _ => 0.0,
-        };
+        let penalty_percent = terms.late.penalty_percent(entrant.days_late);
         let own = terms.adjustments.iter().filter(|(id, _)| is_for(id, &entrant));
         let adjustments = own.map(|(_, adjustment)| adjustment.clone()).collect_vec();
         let earned = marks.as_ref().map_or(0.0, |marks| marks.correctness + marks.speed);

@@ -28,6 +28,20 @@ impl Axis {
         Self { title: title.into(), low: first * step, high: last * step, ticks }
     }
 
+    /// A scale that covers `low` to `high`, with ticks at 1, 3, 10 and so on. Values go on it as their logarithms to base 10.
+    pub(crate) fn logarithmic(title: impl Into<String>, low: f64, high: f64) -> Self {
+        let steps: Vec<f64> = (-3..12).flat_map(|power| [1.0, 3.0].map(|first| first * 10_f64.powi(power))).collect();
+        let first = steps.partition_point(|&step| step < low).clamp(1, steps.len() - 1) - 1;
+        let last = steps.partition_point(|&step| step <= high).clamp(first + 1, steps.len() - 1);
+        let ticks = steps[first..=last].iter().map(|&step| (step.log10(), tick(step).1)).collect();
+        Self { title: title.into(), low: steps[first].log10(), high: steps[last].log10(), ticks }
+    }
+
+    /// The highest value that it shows.
+    pub(crate) fn end(&self) -> f64 {
+        self.high
+    }
+
     /// A scale with these labels at 0, 1, 2 and so on. Only as many as fit are written.
     pub(crate) fn labelled(title: impl Into<String>, labels: &[String]) -> Self {
         let every = labels.len().div_ceil(5).max(1);
@@ -113,6 +127,14 @@ impl Chart {
         self.shapes += &segment("mark", (x, 0.0), (x, 100.0));
         self.shapes += &words((x, 0.0), (0, down), if x > 85.0 { "end" } else { "middle" }, text);
         self.marks += 1;
+        self
+    }
+
+    /// A dashed level line with words at its end, such as a time to beat.
+    pub(crate) fn level(&mut self, y: f64, text: &str) -> &mut Self {
+        let y = 100.0 - self.y.place(y);
+        self.shapes += &segment("mark", (0.0, y), (100.0, y));
+        self.shapes += &words((100.0, y), (0, 14), "end", text);
         self
     }
 

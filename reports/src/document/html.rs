@@ -7,7 +7,7 @@ use askama::Template;
 
 use super::table::Gauge;
 use super::text::markup;
-use super::{Block, Cell, Column, Document, Tone};
+use super::{Block, Cell, Column, Document, Field, Tone};
 
 #[derive(Template)]
 #[template(path = "page.html", whitespace = "suppress")]

@@ -33,7 +33,8 @@ fn block(block: &Block) -> String {
         | Block::Links(_)
         | Block::Chart(_)
         | Block::Chessboards(_)
-        | Block::Replays(_) => String::new(),
+        | Block::Replays(_)
+        | Block::Form(_) => String::new(),
     }
 }
 

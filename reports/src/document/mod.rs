@@ -5,6 +5,7 @@
 mod chart;
 mod chessboard;
 mod csv;
+mod form;
 mod html;
 mod markdown;
 mod opening;
@@ -17,6 +18,8 @@ pub mod units;
 
 pub(crate) use chart::{Axis, Chart};
 pub(crate) use chessboard::Chessboard;
+pub(crate) use csv::csv_of;
+pub(crate) use form::{Field, Form};
 pub use pgn::Pgn;
 pub(crate) use replay::Replay;
 pub use table::{Cell, Column, Table};
@@ -42,6 +45,7 @@ pub struct Document {
     off_page: Vec<usize>,
     /// How many of the blocks the terminal and Markdown show, if not all.
     summary: Option<usize>,
+    reload_seconds: Option<u32>,
 }
 
 #[derive(Clone, Debug)]
@@ -61,6 +65,7 @@ enum Block {
     Chart(Figure),
     Chessboards(Vec<Figure>),
     Replays(Vec<Replay>),
+    Form(Form),
 }
 
 #[derive(Clone, Debug)]

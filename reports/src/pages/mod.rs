@@ -26,6 +26,7 @@ mod labels;
 mod layout;
 mod leaderboard;
 mod leads;
+pub mod live;
 mod marks;
 mod method;
 mod own_grade;

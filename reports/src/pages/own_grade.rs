@@ -123,7 +123,7 @@ pub(super) fn add_costly_boards(page: &mut Document, entry: &Entry, rules: Rules
     }
 }
 
-fn draw<'a>(page: &mut Document, boards: impl IntoIterator<Item = &'a WrongBoard>, rules: Rules) {
+pub(super) fn draw<'a>(page: &mut Document, boards: impl IntoIterator<Item = &'a WrongBoard>, rules: Rules) {
     page.chessboards(boards.into_iter().map(|WrongBoard { line, answer }| {
         let answer = answer.map_or("nothing".to_owned(), |answer| answer.to_string());
         diagram_of(line, rules, format!("This is {}; answered {answer}", BoardKind::of(line, rules).verdict()))

@@ -20,6 +20,10 @@ const MOST_ANNOTATED: usize = 600;
 const MOST_PRINTED: usize = 4;
 const BAR: f64 = 10.0;
 
+const METHOD: &str = "Instructions are counted by valgrind. Its branch predictor and its caches are simple ones, so misses show what \
+    is hard, and not what your processor does. A line includes the library functions that it calls. Each kind \
+    of board is given in a call of its own.";
+
 pub(super) fn report(run: &Record) -> Option<Report> {
     let profiles = Some(&run.profiles[..]).filter(|profiles| !profiles.is_empty())?;
     let mut document = Document::new("Profile");
@@ -42,11 +46,7 @@ pub(super) fn report(run: &Record) -> Option<Report> {
     }
     document.heading("Method");
     if profiles.iter().any(|profile| profile.mcu.is_none()) {
-        document.paragraph(
-            "Instructions are counted by valgrind. Its branch predictor and its caches are simple ones, so misses show what \
-             is hard, and not what your processor does. A line includes the library functions that it calls. Each kind \
-             of board is given in a call of its own.",
-        );
+        document.paragraph(METHOD);
     }
     document.facts(run.facts());
     Some(Report { document, files: vec![("profile.csv".to_owned(), csv(profiles))] })
@@ -59,6 +59,15 @@ fn costliest(costs: &[(String, Cost)]) -> Vec<&(String, Cost)> {
 impl Profile {
     pub(super) fn title(&self) -> String {
         self.mcu.as_ref().map_or_else(|| self.name.clone(), |mcu| format!("{} on the {mcu}", self.name))
+    }
+
+    /// Fills a page that has this profile alone.
+    pub(super) fn add_all(&self, document: &mut Document) {
+        document.answer(self.conclusion());
+        self.add_tables(document, FEW);
+        self.add_sources(document);
+        self.add_assembly(document);
+        document.heading("Method").paragraph(METHOD);
     }
 
     fn unit(&self) -> &'static str {

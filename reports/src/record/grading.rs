@@ -116,6 +116,15 @@ impl Grading {
         }
     }
 
+    /// What an entry with the time of this pace-setter would earn, if it is one of the scheme's.
+    pub fn marks_of_pace_setter(&self, name: &str) -> Option<f64> {
+        Some(match self.pace_setters().iter().position(|own| *own == name)? {
+            0 if self.scale.is_some() => self.most(),
+            0 => self.correctness + self.tier_marks(1.0),
+            _ => self.correctness,
+        })
+    }
+
     /// What a time earns in the tiers, given as a multiple of the pace-setter's.
     pub(crate) fn tier_marks(&self, ratio: f64) -> f64 {
         self.tiers.iter().filter(|tier| ratio <= tier.within).map(|tier| tier.marks).fold(0.0, f64::max)

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::course::index::Student;
+use crate::course::index::Index;
 use crate::course::people::without_zeros;
 use crate::course::spelling::in_file_name;
 
@@ -10,23 +10,26 @@ pub(in crate::course) struct Hints {
     /// What the names of clones start with, from the command line or from an earlier import.
     pub(super) assignment: Option<String>,
     pub(super) deadline: Option<i64>,
+    has_roster: bool,
     ids: HashSet<String>,
     teams: HashSet<String>,
 }
 
 impl Hints {
-    pub(in crate::course) fn new(roster: &[Student], assignment: Option<&str>, deadline: Option<i64>) -> Self {
+    pub(in crate::course) fn new(index: &Index, assignment: Option<&str>, deadline: Option<i64>) -> Self {
+        let roster = &index.students;
         let teams = roster.iter().flat_map(|student| [&student.team, &student.group]).flatten();
         Self {
             assignment: assignment.map(str::to_owned),
             deadline,
+            has_roster: index.has_roster(),
             ids: roster.iter().flat_map(|student| student.person.ids()).map(without_zeros).collect(),
             teams: teams.map(|team| in_file_name(team)).filter(|team| !team.is_empty()).collect(),
         }
     }
 
     pub(super) fn has_roster(&self) -> bool {
-        !self.ids.is_empty()
+        self.has_roster
     }
 
     pub(super) fn has_id(&self, id: &str) -> bool {

@@ -19,7 +19,7 @@ const FLAGS: [&str; 10] = [
     "--disable-sync",
 ];
 
-pub(super) struct Browser {
+pub(crate) struct Browser {
     child: Child,
     input: ChildStdin,
     output: BufReader<ChildStdout>,
@@ -30,10 +30,10 @@ pub(super) struct Browser {
 }
 
 impl Browser {
-    pub(super) fn start(profile: &Path) -> Self {
+    pub(crate) fn start(profile: &Path) -> Self {
         // Chromium talks on descriptors 3 and 4. The time limit turns a hang into a failure.
         let mut child = Command::new("bash")
-            .args(["-c", r#"exec timeout 300 "${CHROMIUM:-chromium}" "$@" 3<&0 4>&1 </dev/null &>/dev/null"#, "-"])
+            .args(["-c", r#"exec timeout 900 "${CHROMIUM:-chromium}" "$@" 3<&0 4>&1 </dev/null &>/dev/null"#, "-"])
             .args(FLAGS)
             .arg(format!("--user-data-dir={}", profile.display()))
             .args(rustix::process::geteuid().is_root().then_some("--no-sandbox"))
@@ -52,7 +52,18 @@ impl Browser {
         browser
     }
 
-    pub(super) fn call(&mut self, method: &str, params: Value) -> Value {
+    pub(crate) fn call(&mut self, method: &str, params: Value) -> Value {
+        let mut reply = self.send(method, params);
+        assert!(reply["error"].is_null(), "{method}: {reply}");
+        reply["result"].take()
+    }
+
+    /// Whether the expression is true. It is not while one page gives way to the next.
+    pub(crate) fn finds(&mut self, expression: &str) -> bool {
+        self.send("Runtime.evaluate", json!({ "expression": expression }))["result"]["result"]["value"] == true
+    }
+
+    fn send(&mut self, method: &str, params: Value) -> Value {
         self.calls += 1;
         let mut message = json!({ "id": self.calls, "method": method, "params": params });
         if let Some(session) = &self.session {
@@ -60,10 +71,9 @@ impl Browser {
         }
         self.input.write_all(format!("{message}\0").as_bytes()).expect("Chromium should be installed and running");
         loop {
-            let mut reply = self.receive();
+            let reply = self.receive();
             if reply["id"] == self.calls {
-                assert!(reply["error"].is_null(), "{method}: {reply}");
-                return reply["result"].take();
+                return reply;
             }
             self.events.push(reply);
         }
@@ -99,7 +109,7 @@ impl Browser {
         }
     }
 
-    pub(super) fn evaluate(&mut self, script: &str) -> Value {
+    pub(crate) fn evaluate(&mut self, script: &str) -> Value {
         let mut outcome =
             self.call("Runtime.evaluate", json!({ "expression": script, "returnByValue": true, "awaitPromise": true }));
         assert!(outcome["exceptionDetails"].is_null(), "{script}: {outcome}");
@@ -107,7 +117,7 @@ impl Browser {
     }
 
     /// Sets the window's width, the medium (`screen` or `print`) and the colour scheme, and lets the page react.
-    pub(super) fn show(&mut self, width: u32, media: &str, scheme: &str) {
+    pub(crate) fn show(&mut self, width: u32, media: &str, scheme: &str) {
         let features = json!([{ "name": "prefers-color-scheme", "value": scheme }]);
         self.call("Emulation.setEmulatedMedia", json!({ "media": media, "features": features }));
         let screen = json!({ "width": width, "height": 700, "deviceScaleFactor": 1, "mobile": false });
@@ -116,7 +126,7 @@ impl Browser {
     }
 
     /// The text that a reader sees in each visible element that the selector matches.
-    pub(super) fn texts(&mut self, selector: &str) -> Vec<String> {
+    pub(crate) fn texts(&mut self, selector: &str) -> Vec<String> {
         let visible = format!("[...document.querySelectorAll({selector:?})].filter(one => one.checkVisibility())");
         serde_json::from_value(self.evaluate(&format!("{visible}.map(one => one.innerText ?? one.textContent)")))
             .unwrap()

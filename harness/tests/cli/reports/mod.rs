@@ -1,7 +1,7 @@
 //! Tests of `score`, `explain`, `rejudge`, `audit` and `report`, and of their pages.
 
 mod audit;
-mod browser;
+pub(crate) mod browser;
 mod explain;
 mod pages;
 mod rejudge;

@@ -38,7 +38,7 @@ fn the_set_up_for_the_tests_stops_with_the_remedy() {
     let cases: [(&[_], _, _); 3] = [
         (&[browser, ("unshare", REFUSES)], 2, SYSCTL),
         (&[snap], 2, "CHROMIUM=google-chrome make test"),
-        (&[browser], 0, ""),
+        (&[browser, ("nginx", "true")], 0, ""),
     ];
     for (mocks, code, remedy) in cases {
         let ran = on_ubuntu(&scratch, mocks, &[SETUP, "tests"]);

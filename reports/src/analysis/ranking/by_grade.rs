@@ -7,7 +7,7 @@ use crate::analysis::marks::Marks;
 use crate::record::{Entry, RankBy, Record};
 
 /// Entries whose times are too close to call share a rank, if their marks are also this close.
-const CLOSE: f64 = 1.0;
+pub(crate) const CLOSE_MARKS: f64 = 1.0;
 
 /// What an entry earns. Penalties and adjustments are private, and are left out.
 #[derive(Clone, Copy, PartialEq)]
@@ -28,13 +28,8 @@ impl Record {
         let course = self.course.as_ref().filter(|_| self.contest_or_empty().rank_by == RankBy::Grade)?;
         let scheme = &course.terms.grading;
         let marks = Marks::of(entry, scheme);
-        // A pace-setter of the scheme stands where an entry with its time would.
-        let total = match scheme.pace_setters().iter().position(|name| entry.is_pace_setter() && *name == entry.name) {
-            Some(0) if scheme.scale.is_some() => scheme.most(),
-            Some(0) => scheme.correctness + scheme.tier_marks(1.0),
-            Some(_) => scheme.correctness,
-            None => marks.total(),
-        };
+        let total =
+            scheme.marks_of_pace_setter(&entry.name).filter(|_| entry.is_pace_setter()).unwrap_or(marks.total());
         Some(Earned { marks: total, is_correct: marks.losses.is_empty() })
     }
 
@@ -65,7 +60,7 @@ impl Record {
 impl Row<'_> {
     fn shares_rank_with(&self, first: &Self) -> bool {
         if self.earned.is_correct && first.earned.is_correct {
-            self.standing.rank == first.standing.rank && first.earned.marks - self.earned.marks <= CLOSE
+            self.standing.rank == first.standing.rank && first.earned.marks - self.earned.marks <= CLOSE_MARKS
         } else {
             self.earned == first.earned
         }

@@ -12,6 +12,7 @@ mod standing;
 
 use std::cmp::Reverse;
 
+pub(crate) use by_grade::CLOSE_MARKS;
 use itertools::Itertools;
 use standing::Place;
 pub(crate) use standing::{Decider, Decision, Standing};
