@@ -43,7 +43,9 @@ fn the_commands_of_each_page_run_and_print_what_it_shows() {
         assert!(!is_walk_through || outputs >= 3, "{} shows only {outputs} outputs", name.display());
         record_fields::records_in(&scratch.path(""))
     };
-    let records: Vec<_> = pages().into_par_iter().with_max_len(1).flat_map(run).collect();
+    // What a thread of the global pool prints goes to the test that started it, so a failure's message would be lost.
+    let pool = rayon::ThreadPoolBuilder::new().build().unwrap();
+    let records: Vec<_> = pool.install(|| pages().into_par_iter().with_max_len(1).flat_map(run).collect());
     record_fields::compare(&fs::read_to_string("../docs/results.md").unwrap(), &records);
 }
 

@@ -47,8 +47,8 @@ const SLOW: [(&str, &[&str]); 4] = [
 /// These make a new folder, and refuse any that holds a file.
 const MAKERS: &[&str] = &["export cup --kattis OUT"];
 
-/// It writes only in a contest's `handins/`, and its own tests put a file in its way there.
-const IMPORT: &str = "import";
+/// These write only in a contest's own folder, and their own tests put a file in their way there.
+const IN_A_CONTEST: [&str; 2] = ["import", "serve"];
 
 const READERS: &[&str] = &["completions", "doctor", "explain", "help", "play", "summary"];
 
@@ -191,7 +191,8 @@ fn every_command_is_known_to_write_or_not() {
     let commands: Vec<_> = listed.filter(|name| name.starts_with(|c: char| c.is_ascii_lowercase())).collect();
     assert!(commands.contains(&"judge"), "{help}");
     for command in commands {
-        let writes = command == IMPORT || WRITERS.iter().chain(MAKERS).any(|line| words(line)[0] == command);
+        let writes =
+            IN_A_CONTEST.contains(&command) || WRITERS.iter().chain(MAKERS).any(|line| words(line)[0] == command);
         assert!(writes || READERS.contains(&command), "add `{command}` to the writers or the readers");
     }
 }
