@@ -39,6 +39,8 @@ pub(super) fn replay(page: &Path, steps: &[Step<'_>], scratch: &Scratch) {
     let exits = Regex::new(r"(?m)^(.*?) +# exits (\d)$").unwrap();
     let commands = steps.iter().map(|step| step.commands).join(&format!("echo '{SEPARATOR}'\n"));
     let script = exits.replace_all(&commands, "code=0; ${1} || code=$$?; test $$code = ${2}");
+    // `init` draws a seed, and what a page shows can depend on the boards.
+    let script = Regex::new(r"(?m)^boardjudge init \w+$").unwrap().replace_all(&script, "$0 --seed 314159265358979323");
     let path = format!("{}:{}", Path::new(BINARY).parent().unwrap().display(), std::env::var("PATH").unwrap());
     let mut shell = Command::new("bash");
     shell.args(["-ec", &format!("exec 2>&1\n{script}")]).env("PATH", path).current_dir(scratch.path(""));
