@@ -1,7 +1,7 @@
 //! Builds the bubblewrap command line, which decides the files that a job can see and the user that it runs as.
 
-use std::fs::{self, File};
-use std::os::fd::{AsFd, AsRawFd};
+use std::fs;
+use std::os::fd::{AsRawFd, BorrowedFd};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -9,7 +9,6 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use anyhow::{Context, Result};
 
 use crate::protocol::{Job, MEGABYTE, Request};
-use crate::sys;
 use boardjudge_base::tree;
 
 /// The `PATH` inside the sandbox, after the job's own tools.
@@ -87,8 +86,8 @@ impl Bubblewrap {
         }
     }
 
-    /// The command that starts the supervisor from `binary`, and its request in the sandbox's own paths.
-    pub(crate) fn prepare(&self, job: &Job, binary: &File, takes_turns: bool) -> Result<(Command, Request)> {
+    /// The command that starts the supervisor from the inherited `binary`, and its request in the sandbox's own paths.
+    pub(crate) fn prepare(&self, job: &Job, binary: BorrowedFd, takes_turns: bool) -> Result<(Command, Request)> {
         let mut request = Request::new(job, Path::new("/tmp"), SYSTEM_PATH);
         request.confined = true;
         // The kernel counts processes by user, so each job needs a user of its own: one for each waiting thread.
@@ -126,7 +125,6 @@ impl Bubblewrap {
         command.args(["--remount-ro", "/", "--chdir", "/", "--"]);
 
         // Started through a descriptor, the binary has no name in the sandbox by which a job could run it.
-        sys::pass_on(&mut command, binary.as_fd());
         command.arg(format!("/proc/self/fd/{}", binary.as_raw_fd()));
         Ok((command, request))
     }

@@ -24,6 +24,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, bail};
 use boardjudge_reports::record::{Confinement, Limits};
+use rustix::io::dup;
 
 use boardjudge_base::temporary::{is_out_of_room, no_room};
 pub use bubblewrap::is_system;
@@ -128,15 +129,17 @@ impl Sandbox {
     fn start(&self, job: &Job, calls: Option<(Calls, &File)>) -> Result<Running> {
         let binary =
             File::open("/proc/self/exe").context("cannot open /proc/self/exe; running programs needs Linux")?;
+        // The supervisor inherits these copies. A hook that passed them on would force a fork, which copies the judge's
+        // page tables for every sample. Another supervisor that starts meanwhile withholds them from its job.
+        let (binary, boards) = (dup(binary)?, calls.as_ref().map(|(_, boards)| dup(boards)).transpose()?);
         let mut folder = None;
-        let (mut command, mut request) = if let Some(bubblewrap) = &self.0 {
-            bubblewrap.prepare(job, &binary, calls.is_some())?
+        let (command, mut request) = if let Some(bubblewrap) = &self.0 {
+            bubblewrap.prepare(job, binary.as_fd(), calls.is_some())?
         } else {
             let scratch = folder.insert(tempfile::tempdir().with_context(no_room)?).path();
             (Command::new("/proc/self/exe"), Request::new(job, scratch, &self.search_path()))
         };
-        if let Some((calls, boards)) = calls {
-            sys::pass_on(&mut command, boards.as_fd());
+        if let Some(((calls, _), boards)) = calls.zip(boards.as_ref()) {
             request.calls = Some(CallRequest { calls, boards: boards.as_raw_fd(), timing_cores: cores::for_timing() });
         }
         Running::spawn(command, &request, folder)

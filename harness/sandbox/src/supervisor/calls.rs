@@ -145,8 +145,8 @@ impl<'a> Caller<'a> {
             self.boards.read_exact_at(piece, (batch.text.start + start) as u64)?;
             while let Some(end) = memchr::memchr(b'\n', &piece[line_start.max(start) - start..]) {
                 let end = line_start.max(start) + end;
-                table.extend(header[0].wrapping_add((lines + line_start) as u64).to_ne_bytes());
-                table.extend(((end - line_start) as u64).to_ne_bytes());
+                table.extend_from_slice(&header[0].wrapping_add((lines + line_start) as u64).to_ne_bytes());
+                table.extend_from_slice(&((end - line_start) as u64).to_ne_bytes());
                 piece[end - start] = 0;
                 line_start = end + 1;
             }
