@@ -118,16 +118,18 @@ uint8_t mark_knight(uint8_t *marks, square at)
 
 /* The hottest loop of the player, so the chip has it in assembly. `through` is the colour and kind that it passes. */
 #ifdef __AVR__
+#define STEP_AND_LOAD(into, low, pointer) \
+    ".if %[by] == -1\n ld " into ", -" pointer "\n .else\n" \
+    ".if %[by] > 0\n adiw " low ", %[by]\n .else\n sbiw " low ", -(%[by])\n .endif\n" \
+    "ld " into ", " pointer "\n .endif\n"
 #define RAY(step) \
     __asm__ volatile( \
         "   movw r26, %[cell]\n" \
         "   movw r30, %[marks]\n" \
-        "1: .if %[by] > 0\n adiw r26, %[by]\n .else\n sbiw r26, -(%[by])\n .endif\n" \
-        "   ld %[piece], X\n" \
+        "1:" STEP_AND_LOAD("%[piece]", "r26", "X") \
         "   cpi %[piece], %[edge]\n" \
         "   breq 2f\n" \
-        "   .if %[by] > 0\n adiw r30, %[by]\n .else\n sbiw r30, -(%[by])\n .endif\n" \
-        "   ld %[marked], Z\n" \
+        STEP_AND_LOAD("%[marked]", "r30", "Z") \
         "   or %[marked], %[kind]\n" \
         "   subi %[marked], -%[one]\n" \
         "   st Z, %[marked]\n" \

@@ -73,7 +73,7 @@ APART uint8_t *officer_terms(uint8_t *terms, const army *side, const pawn_facts 
     return terms;
 }
 
-INLINE uint8_t *passer_terms(uint8_t *terms, const army *side, uint8_t files)
+APART uint8_t *passer_terms(uint8_t *terms, const army *side, uint8_t files)
 {
     const army *enemy = enemy_of(side);
     uint8_t turn = turn_of(side->colour);
@@ -96,7 +96,7 @@ INLINE uint8_t *passer_terms(uint8_t *terms, const army *side, uint8_t files)
     return terms;
 }
 
-INLINE uint8_t *shelter_terms(uint8_t *terms, const army *side, uint8_t own_files, uint8_t enemy_files)
+APART uint8_t *shelter_terms(uint8_t *terms, const army *side, uint8_t own_files, uint8_t enemy_files)
 {
     square king = side->king;
     uint8_t pawn = side->colour | PAWN;
@@ -120,33 +120,39 @@ static const int8_t king_steps[8] IN_FLASH = {
 };
 
 /* The attacks on the squares round a side's king. `has_checks` also looks along its lines for safe checks. */
-INLINE uint8_t *king_terms(uint8_t *terms, const army *side, bool has_checks)
+APART uint8_t *king_terms(uint8_t *terms, const army *side, bool has_checks)
 {
-    uint8_t kinds = 0, attacks = 0, holes = 0, checks = 0, colour = side->colour, half = half_of(colour);
-    square king = side->king;
+    uint8_t kinds = 0, attacks = 0, holes = 0, checks = 0, enemy = side->colour ^ EDGE, half = half_of(enemy);
+    /* Squares here are in the enemy's half of the map. */
+    uint8_t king = side->king ^ half, liners = BY_QUEEN | BY_ROOK;
     for (uint8_t i = 0; i < 8; i++) {
+        if (i == 4)
+            liners = BY_QUEEN | BY_MINOR;
         int8_t step = FLASH_BYTE(king_steps[i]);
-        square at = king + step;
-        if (at & 0x88)
+        uint8_t at = king + step;
+        if ((at ^ half) & 0x88)
             continue;
-        uint8_t marks = marks_on(at, half ^ OTHER_HALF), checkers = 0;
+        uint8_t marks = attack_map[at];
         if (marks >= ONE_ATTACK) {
             kinds |= marks;
             attacks += marks & ATTACK_COUNT;
-            if (marks_on(at, half) < BY_QUEEN) {
+            if (marks_on(at, OTHER_HALF) < BY_QUEEN) {
                 holes++;
                 if (marks & ATTACK_COUNT & ~ONE_ATTACK)
-                    checkers = marks;
+                    checks |= marks & liners;
             }
         }
-        if (has_checks) {
-            while (board[at] == EMPTY && !((at += step) & 0x88)) {
-                marks = marks_on(at, half ^ OTHER_HALF);
-                if (marks >= BY_QUEEN && marks_on(at, half) < ONE_ATTACK && !(board[at] & ~colour & EDGE))
-                    checkers |= marks;
-            }
+        if (!has_checks)
+            continue;
+        for (const uint8_t *cell = &board[(uint8_t)(at ^ half)]; *cell == EMPTY;) {
+            cell += step;
+            at += step;
+            if (*cell & enemy)
+                break;
+            marks = attack_map[at] & liners;
+            if (marks && marks_on(at, OTHER_HALF) < ONE_ATTACK)
+                checks |= marks;
         }
-        checks |= checkers & (i < 4 ? BY_QUEEN | BY_ROOK : BY_QUEEN | BY_MINOR);
     }
     if (checks)
         *terms++ = SAFE_CHECKS + (side == us ? 0 : 8) + (checks >> 4);
@@ -161,13 +167,12 @@ INLINE uint8_t *king_terms(uint8_t *terms, const army *side, bool has_checks)
 /* The attacks on a side's pawns and officers. It sets `greatest_threat` for that side. */
 APART uint8_t *threat_terms(uint8_t *terms, const army *side, bool is_to_move)
 {
-    uint8_t half = half_of(side->colour), enemy_half = half ^ OTHER_HALF, greatest = 0, threats = 0;
+    uint8_t enemy_half = half_of(side->colour) ^ OTHER_HALF, greatest = 0, threats = 0;
     uint8_t first_term = is_to_move ? THREAT : THREAT + 5 * PERILS;
     const square *next = side->pawns;
     for (uint8_t left = side->pawn_count; left; left--) {
-        square at = *next++;
-        uint8_t attacks = marks_on(at, enemy_half);
-        if (attacks >= ONE_ATTACK && marks_on(at, half) < ONE_ATTACK) {
+        uint8_t at = *next++ ^ enemy_half;
+        if (attack_map[at] >= ONE_ATTACK && marks_on(at, OTHER_HALF) < ONE_ATTACK) {
             greatest = PAWN_POINTS;
             *terms++ = first_term + UNDEFENDED;
         }
@@ -178,7 +183,7 @@ APART uint8_t *threat_terms(uint8_t *terms, const army *side, bool is_to_move)
         uint8_t attacks = marks_on(at, enemy_half);
         if (attacks < ONE_ATTACK)
             continue;
-        uint8_t piece = board[at], defence = marks_on(at, half), term = first_term + kind_number(piece) * PERILS;
+        uint8_t piece = board[at], defence = marks_on(at, enemy_half ^ OTHER_HALF), term = first_term + kind_number(piece) * PERILS;
         int8_t loss = exchange(points_of(piece), cheapest_of(attacks), attacks, defence);
         if (loss > 0) {
             term += attacks & BY_PAWN ? ATTACKED_BY_PAWN : defence < ONE_ATTACK ? UNDEFENDED : OUTMATCHED;
@@ -196,7 +201,7 @@ APART uint8_t *threat_terms(uint8_t *terms, const army *side, bool is_to_move)
 
 APART int16_t blend(pair both, uint8_t phase)
 {
-    int16_t middle = MIDDLE_OF(both), end = END_OF(both);
+    int16_t middle = (int16_t)both, end = end_of(both);
     if (phase >= FULL_PHASE)
         return middle;
     return end + (int16_t)((int32_t)(int16_t)(middle - end) * (uint8_t)(phase * (256 / FULL_PHASE)) >> 8);

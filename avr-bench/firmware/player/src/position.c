@@ -38,7 +38,7 @@ INLINE void toggle_keys(summary *now, uint8_t piece, square at)
 
 INLINE pair placement_at(CONSTANT uint8_t *entry)
 {
-    return PAIR(entry[0], entry[ENDGAME]);
+    return pair_of(entry[0], entry[ENDGAME]);
 }
 
 /* Counts a piece into the position, or out of it. */

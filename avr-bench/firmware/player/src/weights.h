@@ -8,8 +8,27 @@
 /* Two scores in centipawns, for the middlegame and the endgame, packed so that one addition serves both. */
 typedef int32_t pair;
 #define PAIR(middle, end) ((pair)(end) * 65536 + (middle))
-#define MIDDLE_OF(both) ((int16_t)(both))
-#define END_OF(both) ((int16_t)((uint32_t)((both) + 0x8000) >> 16))
+
+/* A pair by its words, low one first, since avr-gcc 5 makes slow code of 32-bit shifts. A negative middle borrows. */
+typedef union {
+    pair both;
+    struct {
+        int16_t middle, borrowed_end;
+    };
+} pair_words;
+
+INLINE pair pair_of(int16_t middle, int16_t end)
+{
+    if (middle < 0)
+        end--;
+    return (pair_words){.middle = middle, .borrowed_end = end}.both;
+}
+
+INLINE int16_t end_of(pair both)
+{
+    pair_words words = {both};
+    return words.middle < 0 ? words.borrowed_end + 1 : words.borrowed_end;
+}
 
 /* Each term's name and number of values. Ranks count from the owner's side, and distances are in king's steps. */
 #define TERMS(X) \
