@@ -41,6 +41,8 @@ write_share() {
     boardjudge completions zsh >"$share/zsh/vendor-completions/_boardjudge"
     boardjudge completions fish >"$share/fish/vendor_completions.d/boardjudge.fish"
     cp -r README.md CHANGELOG.md LICENSE-* docs "$doc"
+    # The manual links to the source files that hold its details.
+    grep -oh '](\.\./[^)#]*' docs/*.md | cut -c6- | sort -u | xargs cp -r --parents -t "$doc"
     write_copyright >"$doc/copyright"
 }
 

@@ -53,16 +53,16 @@ measure class
 ours=$took
 resubmit class
 
-class graded-class "$size"
-echo '[grading]' >>graded-class/contest.toml
-measure graded-class
-resubmit graded-class
-
 if [[ -n $earlier ]]; then
     boardjudge=$earlier class earlier-class "$size"
     boardjudge=$earlier measure earlier-class
     echo "This build judges the class in $((ours * 100 / took))% of the earlier one's time."
 fi
+
+class graded-class $((size / 10))
+echo '[grading]' >>graded-class/contest.toml
+measure graded-class
+resubmit graded-class
 
 flags=(--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
     --disable-component-update --disable-sync --user-data-dir="$scratch/chromium")

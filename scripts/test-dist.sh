@@ -11,6 +11,15 @@ fail() {
     exit 1
 }
 
+check_links() {
+    local page link
+    for page in "$1"/*.md "$1"/docs/*.md; do
+        while read -r link; do
+            [[ -e $(dirname "$page")/$link ]] || fail "${page#"$1"/} links to $link, which is not in the package"
+        done < <(grep -oP '\]\(\K[^)#:]+(?=[)#])' "$page")
+    done
+}
+
 try_archive() {
     local folder runner=()
     folder=$scratch/$(basename "$1" .tar.gz)
@@ -20,6 +29,7 @@ try_archive() {
     scripts/check-alignment.sh "$folder/bin/boardjudge"
     zgrep -q 'Build, run, score and rank' "$folder/share/man/man1/boardjudge-judge.1.gz" || fail "$1 has no man page for judge"
     bash -n "$folder/share/bash-completion/completions/boardjudge"
+    check_links "$folder/share/doc/boardjudge"
     "${runner[@]}" "$folder/bin/boardjudge" bench --quick --rounds 1 --no-save >/dev/null
     echo "$1 works."
 }

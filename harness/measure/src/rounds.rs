@@ -129,7 +129,8 @@ fn calibrate(target: &mut dyn Target, clock: &dyn Clock) -> Result<Turn> {
         }
         let growth = 1.1 * wanted as f64 / took.max(1) as f64;
         *count = ((*count as f64 * growth.min(MOST_GROWTH)).ceil() as usize).min(repeats.most);
-        if cost >= LONG_NS && growth <= MOST_GROWTH {
+        // Starting a process only to confirm the size would cost as much as a round.
+        if (is_prepared || cost >= LONG_NS) && growth <= MOST_GROWTH {
             return Ok(Turn { samples: 1, cost_ns: cost });
         }
     }

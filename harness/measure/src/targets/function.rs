@@ -27,10 +27,10 @@ use boardjudge_entry::{Failure, Function, Runner};
 use boardjudge_sandbox::Running;
 
 /// A function gets as many boards as take about this long, or all if they take less.
-pub const SAMPLE_TIME: Duration = Duration::from_millis(16);
+pub const SAMPLE_TIME: Duration = Duration::from_millis(12);
 /// It gets a multiple of this many.
 const BOARD_STEP: usize = 100;
-const MOST_CALLS: usize = 8;
+const MOST_CALLS: usize = 6;
 const SHORTEST_CALL_NS: f64 = 1.5e6;
 
 pub struct FunctionTarget<'a> {
