@@ -244,6 +244,9 @@ int main(void)
         return EXIT_FAILURE;
     }
     fit();
+    /* In self-play, the search does best with half of what the labels give for having the move. */
+    values[TEMPO][0] /= 2;
+    values[TEMPO][1] /= 2;
     puts("#include \"weights.h\"\n");
     print_placements();
     print_weights();

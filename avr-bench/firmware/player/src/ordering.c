@@ -13,7 +13,10 @@ enum { LOSER = 1, WORST_QUIET = 16, UNSAFE_CHECK = 45, QUIET = 80, BEST_QUIET = 
 enum { EARLY = 170, CAPTURE = 176, HINT = 255 };
 
 /* What a quiet move's rank gains for these. */
-enum { OFFICER_ESCAPES = 28, PAWN_ESCAPES = 9, FAR_PUSH = 35, PAWN_ATTACKS = 12, CHECKS = 36 };
+enum { OFFICER_ESCAPES = 30, PAWN_ESCAPES = 6, FAR_PUSH = 38, PAWN_ATTACKS = 21, CHECKS = 26 };
+
+/* And what a king's step loses before the ending. */
+enum { EARLY_KING_STEP = 11 };
 
 static move killers[KILLER_PLIES][2];
 
@@ -58,6 +61,8 @@ APART void take_up(square from)
     mover.attacking = piece & PAWN ? piece & EDGE : piece & (KNIGHT | QUEEN);
     mover.squares = placements[kind_number(piece)];
     mover.base = QUIET - mover.squares[(uint8_t)(from ^ list.flip)] / 2;
+    if (piece & KING && !(list.flip & ENDGAME))
+        mover.base -= EARLY_KING_STEP;
     if (attacks >= ONE_ATTACK && !list.is_checked) {
         int8_t loss = exchange(mover.points, cheapest_of(attacks), attacks, marks_on(from, list.half));
         if (loss > 0)

@@ -18,20 +18,23 @@ enum { INFINITE = MATE + 1, NODES_BETWEEN_POLLS = 8 };
 enum { UNCHECKED_MOVES = 8 };
 _Static_assert(MOST_CAPTURES - UNCHECKED_MOVES <= 0, "the captures must fit");
 
-/* Margins in centipawns. Those for a ply are multiplied by the depth that is left. */
+/* Margins in centipawns, tuned by self-play. Those for a ply are multiplied by the depth that is left. */
 enum {
-    ESTIMATE_ERROR = 64,  /* how far `estimate` is usually from `evaluate` */
-    CAPTURE_MARGIN = 45,  /* what a capture may gain beyond its victim */
-    QUIET_MARGIN = 55,    /* for a ply: what quiet moves may gain beyond their promise */
-    HOPELESS_MARGIN = 140, /* for a ply: so far below alpha, only captures are tried */
-    SAFE_MARGIN = 32,     /* for a ply: so far above beta, no move is tried */
-    THREAT_MARGIN = 35,   /* added to that if an officer is threatened */
-    SPOILS_MARGIN = 45,   /* and taken from it for each point that the mover stands to win */
-    WINDOW = 40,          /* the root's first guess at how far its score will move */
+    ESTIMATE_HIGH = 40,    /* so far above the score that ends a node, `estimate` will do for `evaluate` */
+    ESTIMATE_LOW = 82,     /* and so far below the score that leaves only captures */
+    ESTIMATE_CREDIT = 28,  /* the position then stands at so much more than its estimate */
+    CAPTURE_MARGIN = 36,   /* what a capture may gain beyond its victim */
+    QUIET_MARGIN = 19,     /* what a quiet move may gain beyond its promise, in the last ply */
+    EARLIER_MARGIN = 66,   /* and in the ply before */
+    HOPELESS_MARGIN = 158, /* so far below alpha, the last ply tries only captures */
+    SAFE_MARGIN = 34,      /* for a ply: so far above beta, no move is tried */
+    THREAT_MARGIN = 40,    /* added to that if an officer is threatened */
+    SPOILS_MARGIN = 37,    /* and taken from it for each point that the mover stands to win */
+    WINDOW = 64,           /* the root's first guess at how far its score will move */
 };
 
-/* The greatest depth at which each short cut is taken. */
-enum { HOPELESS_DEPTH = 1, NO_LOSERS_DEPTH = 3, QUOTA_DEPTH = 4 };
+/* How many quiet moves are tried in the last ply, and how many more where the window is open. */
+enum { QUOTA = 3, OPEN_QUOTA = 7 };
 
 /* In place of a score: the next frame is ready to be entered. */
 enum { DESCEND = INT16_MAX };
@@ -77,9 +80,13 @@ INLINE int16_t descend(frame *f, int8_t depth, int16_t alpha, int16_t beta)
 /* Late moves are guessed to be poor, and are first searched less deeply. */
 INLINE int8_t reduction(const frame *f)
 {
-    if (f->depth < 3 || f->late <= (is_scout(f) ? 2 : 6) || f->now.checked || f[1].now.checked)
+    if (f->depth < 2 || f->now.checked || f[1].now.checked)
         return 0;
-    return is_scout(f) && f->depth > 3 && f->late > 6 ? 2 + (f->depth > 5 && f->late > 12) : 1;
+    if (f->depth == 2)
+        return f->late > (is_scout(f) ? 6 : 10);
+    if (f->depth > 3 && f->late > (is_scout(f) ? 3 : 16))
+        return 2 + (f->depth > 5 && f->late > 12 && is_scout(f));
+    return f->late > (is_scout(f) ? 1 : 3);
 }
 
 /* Adds 0 to 15 centipawns to all that follows a move. */
@@ -155,11 +162,11 @@ APART int16_t try_all_moves(frame *f, int16_t standing)
     if (!is_mate_score(f->alpha)) {
         if (f->now.checked) {
             if (depth <= 0)
-                choice.quota = 3;
-        } else if (depth <= QUOTA_DEPTH) {
-            choice.quota = (uint8_t)(3 * depth * depth) / 2 + (is_scout(f) ? 2 : 7);
-            choice.needed = f->alpha - standing - QUIET_MARGIN * depth;
-            choice.drops_losers = depth <= NO_LOSERS_DEPTH;
+                choice.quota = 2;
+        } else if (depth <= 2) {
+            choice.quota = QUOTA * depth + (is_scout(f) ? 0 : OPEN_QUOTA);
+            choice.needed = f->alpha - standing - (depth == 1 ? QUIET_MARGIN : EARLIER_MARGIN);
+            choice.drops_losers = true;
         }
     }
     select_moves(&choice, &f->now, f->next, end);
@@ -220,16 +227,16 @@ INLINE int16_t enter(frame *f)
         hopeless = f->alpha;
         safe = f->beta;
     } else if (may_prune) {
-        if (depth <= HOPELESS_DEPTH)
-            hopeless = f->alpha - HOPELESS_MARGIN * depth;
+        if (depth == 1)
+            hopeless = f->alpha - HOPELESS_MARGIN;
         safe = f->beta + SAFE_MARGIN * depth + THREAT_MARGIN;
     }
     if (!is_late_ending(&f->now)) {
         int16_t guess = estimate(&f->now);
-        if (guess - ESTIMATE_ERROR >= safe)
+        if (guess - ESTIMATE_HIGH >= safe)
             return f->beta;
-        if (guess + ESTIMATE_ERROR <= hopeless)
-            return try_captures(f, guess + ESTIMATE_ERROR / 4, false);
+        if (guess + ESTIMATE_LOW <= hopeless)
+            return try_captures(f, guess + ESTIMATE_CREDIT, false);
     }
 
     int16_t standing = evaluate(&f->now);
