@@ -1,11 +1,14 @@
 //! The system calls that have no safe wrapper. All the harness's `unsafe` for running programs is here.
 
+use std::fs::File;
 use std::io;
 use std::os::fd::{AsRawFd, BorrowedFd};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Command, ExitStatus};
 use std::time::Duration;
 
+use rustix::fs::{SealFlags, fcntl_get_seals};
+use rustix::mm::{MapFlags, ProtFlags, mmap};
 use rustix::process::{Pid, Resource, Rlimit, setrlimit};
 
 /// Lets this one child inherit `file`, which must stay open until it is spawned.
@@ -64,6 +67,32 @@ pub(crate) fn withhold_descriptors() -> io::Result<()> {
         }
     }
     Ok(())
+}
+
+/// A read-only mapping of a file that cannot shrink. It lasts until this process ends.
+pub(crate) struct View {
+    start: *const u8,
+    length: usize,
+}
+
+impl View {
+    pub(crate) fn of(file: &File) -> io::Result<Self> {
+        assert!(fcntl_get_seals(file)?.contains(SealFlags::SHRINK), "the file could shrink under its mapping");
+        let length = file.metadata()?.len() as usize;
+        // SAFETY: a new mapping overlaps nothing.
+        let start = unsafe { mmap(std::ptr::null_mut(), length, ProtFlags::READ, MapFlags::SHARED, file, 0)? };
+        Ok(Self { start: start.cast(), length })
+    }
+
+    /// Reads a byte of each cache line before `end`, so that the first ones are read last.
+    pub(crate) fn load_caches(&self, end: usize) {
+        let mut at = end.min(self.length);
+        while at > 0 {
+            // SAFETY: the byte lies in the mapping. Another process may write it, so the read is volatile.
+            unsafe { self.start.add(at - 1).read_volatile() };
+            at = at.saturating_sub(64);
+        }
+    }
 }
 
 /// A child that has ended, with what it and the children that it waited for used.

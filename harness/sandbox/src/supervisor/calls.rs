@@ -43,6 +43,7 @@ pub(super) struct Caller<'a> {
     user: Option<u32>,
     boards: File,
     memory: File,
+    view: sys::View,
     /// The offsets of the answers and of the lines.
     places: [usize; 2],
     go: PipeWriter,
@@ -64,11 +65,12 @@ impl<'a> Caller<'a> {
         let memory = File::from(memfd_create("boards", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?);
         memory.set_len((lines + most_bytes + PADDING).next_multiple_of(WORD) as u64)?;
         fcntl_add_seals(&memory, SealFlags::SHRINK | SealFlags::GROW | SealFlags::SEAL)?;
+        let view = sys::View::of(&memory)?;
         let ((its_go, go), (done, its_done)) = (io::pipe()?, io::pipe()?);
         // Java reaches them through /proc/self/fd, which asks who owns them.
         [its_go.as_fd(), its_done.as_fd()].into_iter().try_for_each(|pipe| fchown(pipe, user, user))?;
         let its_ends = Some((its_go, its_done));
-        Ok(Self { calls, timing_cores, user, boards, memory, places: [answers, lines], go, done, its_ends })
+        Ok(Self { calls, timing_cores, user, boards, memory, view, places: [answers, lines], go, done, its_ends })
     }
 
     pub(super) fn attach(&self, command: &mut Command) -> io::Result<()> {
@@ -100,8 +102,10 @@ impl<'a> Caller<'a> {
             }
             let start = sys::cpu_time(driver);
             self.write_boards(at)?;
-            self.load_caches(self.places[1] + batch.text.len())?;
             wake_vector_units();
+            // The kernel's copies go past the core's own caches, and the fastest functions would mostly wait for the
+            // boards. This comes last, so that a neighbour on the core has no time to push them out again.
+            self.view.load_caches(self.places[1] + batch.text.len());
             let is_going = self.go.write_all(&[0]).is_ok() && kill_process(driver, Signal::CONT).is_ok();
             if !is_going || !self.await_stop(driver)? {
                 return Ok(None);
@@ -157,14 +161,6 @@ impl<'a> Caller<'a> {
         // No answer of the last call is left to stand for a new one.
         table.resize(lines - table_written, 0);
         self.memory.write_all_at(&table, table_written as u64)
-    }
-
-    /// Reads the memory up to `end`, since the kernel's copy may have gone past the caches. The fastest functions would
-    /// then mostly wait for main memory.
-    fn load_caches(&self, end: usize) -> io::Result<()> {
-        let mut piece = [0; PIECE];
-        let mut starts = (0..end).step_by(PIECE).rev();
-        starts.try_for_each(|start| self.memory.read_exact_at(&mut piece[..PIECE.min(end - start)], start as u64))
     }
 }
 
