@@ -42,7 +42,7 @@ write_share() {
     boardjudge completions fish >"$share/fish/vendor_completions.d/boardjudge.fish"
     cp -r README.md CHANGELOG.md LICENSE-* docs "$doc"
     # The manual links to the source files that hold its details.
-    grep -oh '](\.\./[^)#]*' docs/*.md | cut -c6- | sort -u | xargs cp -r --parents -t "$doc"
+    grep -oh '](\.\./[^)#]*' docs/*.md | cut -c6- | sort -u | tar -cf - -T - | tar -xf - --no-same-owner -C "$doc"
     write_copyright >"$doc/copyright"
 }
 

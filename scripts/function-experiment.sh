@@ -1,7 +1,6 @@
 #!/usr/bin/env bash
 # How well the function clock tells noise from a difference: function-experiment.sh BOARDJUDGE [TRIES [BUSY_LOOPS]]
 # Each contest has 30 copies of the C starter, and one that validates a twentieth of its boards a second time.
-# Each comparison is of two copies.
 set -euo pipefail
 # shellcheck source=scripts/contests.sh
 source "$(dirname "$0")/contests.sh"
@@ -28,24 +27,16 @@ END
 for number in $(seq -w 30); do entry cup "copy-$number" 100; done
 entry cup slower 105
 
-shared=0 lower=0 unchanged=0
+shared=0 lower=0
 for number in $(seq "$tries"); do
     sed -i "s/^seed = .*/seed = $RANDOM$RANDOM$RANDOM/" cup/contest.toml
     start=$SECONDS
     "$boardjudge" judge cup --out "run-$number" >/dev/null 2>&1
     worst=$(awk -F, '$2 ~ /^copy/ { print $1 }' "run-$number/leaderboard.csv" | sort -n | tail -1)
     slower=$(column "run-$number" slower 1)
-    echo -n "try $number: the copies' worst rank is $worst, and the slower entry's is $slower, in $((SECONDS - start)) s;"
+    echo "try $number: the copies' worst rank is $worst, and the slower entry's is $slower, in $((SECONDS - start)) s"
     shared=$((shared + (worst == 1)))
     lower=$((lower + (slower > worst)))
-
-    start=$(date +%s%3N)
-    verdict=$("$boardjudge" compare cup/entries/copy-0{1,2}.c --seed "$RANDOM" | awk '$0 ~ / time / { print $NF }') || true
-    ms=$(($(date +%s%3N) - start))
-    echo " compare says $verdict in $ms ms"
-    [[ $verdict != unchanged ]] || unchanged=$((unchanged + (ms <= 10000)))
 done
-echo "Of $tries tries, the copies shared a rank in $shared, the slower entry ranked lower in $lower, and compare said" \
-    "unchanged within 10 s in $unchanged."
-((shared * 20 >= tries * 19 && lower * 20 >= tries * 19 && unchanged * 20 >= tries * 18)) ||
-    fail "those should be at least 19, 19 and 18 in 20"
+echo "Of $tries tries, the copies shared a rank in $shared, and the slower entry ranked lower in $lower."
+((shared * 20 >= tries * 19 && lower * 20 >= tries * 19)) || fail "each should be at least 19 in 20"

@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow, ensure};
 use boardjudge_avr_bench::whole::{HERTZ, Image, Simulator};
 use boardjudge_avr_bench::{Chip, Direct, Firmware, Testbench, arduino_core_version};
 use boardjudge_datasets::Recipe;
-use boardjudge_reports::document::{Cell, Table};
+use boardjudge_reports::document::{Cell, Document, Table};
 use boardjudge_reports::record::{Entry, Record, Scoring, Status, Tiebreak};
 use boardjudge_solvers::{Rules, simd};
 use itertools::Itertools;
@@ -75,11 +75,15 @@ pub(super) fn run(args: Args) -> Result<()> {
     if args.json {
         terminal::print_json(&findings)?;
     } else {
-        let mut table = Table::new(["Part", "State", "Found, or the remedy"]);
+        let mut table = Table::new(["Part", "State", "Found"]);
         for Finding { part, works, detail } in &findings {
-            table.row([part.as_str(), if *works { "ok" } else { "lacking" }, detail].map(Cell::text));
+            let [state, found] = if *works { ["ok", detail] } else { ["lacking", ""] };
+            table.row([part.as_str(), state, found].map(Cell::text));
         }
-        terminal::print(table.terminal())?;
+        // A table would cut the remedies short.
+        let lacking = findings.iter().filter(|finding| !finding.works);
+        let remedies = lacking.map(|Finding { part, detail, .. }| format!("{part}: {detail}"));
+        terminal::print(Document::new("This machine").table(table).list(remedies).terminal())?;
     }
     Ok(())
 }

@@ -67,9 +67,11 @@ fn the_doctor_finds_each_tool_or_names_its_remedy() {
         let findings: Vec<serde_json::Value> = serde_json::from_str(&ran.stdout).unwrap();
         assert_eq!(findings.len(), 17);
         let lacking = findings.into_iter().filter(|finding| finding["works"] == false && finding["part"] != "slurm");
-        lacking.map(|finding| finding["detail"].to_string()).collect::<Vec<_>>()
+        lacking.map(|finding| finding["detail"].as_str().unwrap().to_owned()).collect::<Vec<_>>()
     };
     assert_eq!(lacking(scratch.ok(&["doctor", "--json"])), [""; 0]);
     let remedies = lacking(Ran::of(scratch.command(&["doctor", "--json"]).env("PATH", scratch.path("nothing"))));
     assert!(remedies.len() == 15 && remedies.iter().all(|remedy| remedy.contains("install")), "{remedies:?}");
+    let shown = Ran::of(scratch.command(&["doctor"]).env("PATH", scratch.path("nothing"))).stdout;
+    assert!(remedies.iter().all(|remedy| shown.contains(remedy)), "{shown}");
 }
