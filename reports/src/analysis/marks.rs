@@ -65,7 +65,7 @@ pub(crate) enum Paced {
 
 /// The times that give the marks for speed, in nanoseconds a board.
 ///
-/// The pace-setters' are worked out from the entry's own time and the median ratio within a round. So the three give
+/// The pace-setters' are worked out from the entry's own time and the mean ratio within a round. So the three give
 /// exactly the marks, and changes in the machine's speed cancel out.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Placing {
@@ -166,8 +166,8 @@ impl Placing {
         let rounds = entry.rounds();
         let own = Estimate::median(&rounds[..rounds.len().min(full_ns.len())], RISK)?.value / (*boards).max(1) as f64;
         let beside = |times| {
-            let logs = nanoseconds(times).into_iter().zip(&rounds).map(|(other, own)| (other / own).ln()).collect_vec();
-            Some(own * Estimate::median(&logs, RISK)?.value.exp())
+            let logs = nanoseconds(times).into_iter().zip(&rounds).map(|(other, own)| (other / own).ln());
+            Some(own * trimmed_mean(logs)?.exp())
         };
         let own_ratio = Estimate::ratio(&nanoseconds(full_ns), &rounds, RISK)?.value;
         Some(Self {
@@ -194,6 +194,17 @@ impl Placing {
     pub(crate) fn is_upside_down(&self) -> bool {
         self.zero.is_some_and(|zero| zero <= self.full)
     }
+}
+
+/// The mean without the highest and the lowest tenth, which an interruption may have spoilt.
+///
+/// A neighbour on the core comes and goes, and slows `table` far more than branchy code. A median would jump between the
+/// grades of the two states as one round changed sides.
+fn trimmed_mean(values: impl Iterator<Item = f64>) -> Option<f64> {
+    let sorted = values.sorted_by(f64::total_cmp).collect_vec();
+    let dropped = if sorted.len() > 2 { sorted.len().div_ceil(10) } else { 0 };
+    let kept = &sorted[dropped..sorted.len() - dropped];
+    (!kept.is_empty()).then(|| kept.iter().sum::<f64>() / kept.len() as f64)
 }
 
 #[cfg(test)]
@@ -244,6 +255,22 @@ mod tests {
     fn each_doubling_between_the_pace_setters_earns_the_same() {
         let totals = [3200, 1600, 800, 400, 200, 100, 50].map(|ns| total(&timed(ns, "c")));
         assert_eq!(totals, [60.0, 60.0, 70.0, 80.0, 90.0, 100.0, 100.0]);
+    }
+
+    #[test]
+    fn no_single_round_moves_a_grade_far() {
+        let with_a_neighbour_in = |rounds: usize| {
+            let mut entry = timed(400, "c");
+            entry.pace.as_mut().unwrap().full_ns[..rounds].iter_mut().for_each(|time| time.0 = time.0 * 3 / 2);
+            total(&entry)
+        };
+        let totals = (0..=20).map(with_a_neighbour_in).collect_vec();
+        assert_eq!((totals[0], totals[20]), (80.0, 83.42));
+        assert!(totals.windows(2).all(|pair| pair[1] - pair[0] < 0.3), "{totals:?}");
+
+        let mut interrupted = timed(400, "c");
+        interrupted.rounds_ns[..2].fill(ProcessTime(1_000_000));
+        assert_eq!(total(&interrupted), 80.0);
     }
 
     #[test]
