@@ -87,7 +87,7 @@ impl Row {
 
 /// What counts before any clock is read. More is better.
 fn merit(contest: &Contest, result: &Summary) -> (f64, i64) {
-    if contest.rank_by == RankBy::Grade && result.class == Class::Host {
+    if !contest.counts_points(result.class) {
         return (result.marks.unwrap_or(0.0), 0);
     }
     let false_checks = if contest.counts_false_checks(result.class) { result.tally.false_checks() } else { 0 };

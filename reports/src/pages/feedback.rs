@@ -156,16 +156,18 @@ fn add_boards(page: &mut Document, misses: &Misses) {
     }));
 }
 
-fn highlights(board: &Leaderboard, standing: &Standing) -> [[String; 3]; 4] {
+fn highlights(board: &Leaderboard, standing: &Standing) -> Vec<[String; 3]> {
     let tally = &standing.entry.tally;
     let ranked = board.class(standing.entry.class).iter().filter(|other| other.rank.is_some()).count();
     let figure = |label: &str, value, of| [label.to_owned(), units::count(value), format!("of {}", units::count(of))];
-    [
-        figure(if standing.shared { "Shared rank" } else { "Rank" }, standing.rank.unwrap_or(0) as u64, ranked as u64),
-        figure("Points", standing.points, board.max_points),
-        figure("Right answers", tally.correct(), tally.boards()),
-        figure("Checks found", tally.checks_found(), tally.boards_with(Verdict::Check)),
-    ]
+    let rank = if standing.shared { "Shared rank" } else { "Rank" };
+    let mut figures = vec![figure(rank, standing.rank.unwrap_or(0) as u64, ranked as u64)];
+    if board.contest.counts_points(standing.entry.class) {
+        figures.push(figure("Points", standing.points, board.max_points));
+    }
+    figures.push(figure("Right answers", tally.correct(), tally.boards()));
+    figures.push(figure("Checks found", tally.checks_found(), tally.boards_with(Verdict::Check)));
+    figures
 }
 
 fn answers(tally: &Tally) -> Table {

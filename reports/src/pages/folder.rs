@@ -35,7 +35,7 @@ struct PartReport<'a> {
 fn parts<'a>(run: &'a Record, board: Option<&Leaderboard>) -> Vec<PartReport<'a>> {
     let report_of = |part: Part| {
         let (label, about, report) = match part {
-            Part::Leaderboard => ("Leaderboard", "Ranks, points and times", board?.report()),
+            Part::Leaderboard => ("Leaderboard", "The ranks, and what decided them", board?.report()),
             Part::Bench => ("Benchmark", "The speed of each solver", run.bench.as_ref()?.report(run)),
             Part::Avr => ("AVR", "Cycles, flash and RAM of firmware", run.avr.as_ref()?.report(run)),
             Part::Instructions => ("Instructions", "Exact counts, for comparing runs", instructions::report(run)?),
@@ -177,7 +177,10 @@ fn index(
             let class = if standing.entry.class == Class::Avr { "AVR " } else { "" };
             let note = standing.rank.map_or("unranked".to_owned(), |rank| {
                 let points = format!(", {}", units::counted(standing.points, "point"));
-                format!("{class}rank {rank}{}", if board.is_by_grade() { "" } else { &points })
+                format!(
+                    "{class}rank {rank}{}",
+                    if board.contest.counts_points(standing.entry.class) { &points } else { "" }
+                )
             });
             [owner_and_name(run, standing.entry), feedback_path(standing.entry), note]
         }));

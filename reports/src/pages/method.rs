@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use crate::document::text::listed;
 use crate::document::units;
-use crate::record::{Clock, Confinement, Contest, Entry, Limits, Record};
+use crate::record::{Class, Clock, Confinement, Contest, Entry, Limits, Record};
 
 impl Record {
     /// The rules, dataset, machine, tools and date, as labelled values. The seed of a secret dataset is left out.
@@ -100,8 +100,11 @@ pub(super) fn contest_facts(run: &Record, contest: &Contest) -> Vec<(&'static st
         Confinement::Unconfined => "none",
         Confinement::NothingRun => "not needed: only answer files were scored",
     };
-    let mut terms =
-        vec![("Scoring", points), ("Tiebreak", contest.tiebreak.to_string()), ("Sandbox", sandbox.to_owned())];
+    let mut terms = Vec::new();
+    if contest.counts_points(Class::Host) || contest.entries.iter().any(|entry| contest.counts_points(entry.class)) {
+        terms.extend([("Scoring", points), ("Tiebreak", contest.tiebreak.to_string())]);
+    }
+    terms.push(("Sandbox", sandbox.to_owned()));
     terms.extend(contest.limits.map(|set| ("Limits", limits(set))));
     terms.extend(speed_facts(run, contest));
     if !contest.unscored.is_empty() {

@@ -73,6 +73,11 @@ impl Contest {
         }
     }
 
+    /// Whether points rank this class. Firmware is ranked by them even where marks rank the others.
+    pub(crate) fn counts_points(&self, class: Class) -> bool {
+        self.rank_by != RankBy::Grade || class != Class::Host
+    }
+
     /// Whether fewer false checks rank higher among this class's entries with equal points.
     pub fn counts_false_checks(&self, class: Class) -> bool {
         self.tiebreak != Tiebreak::Claimed && (class == Class::Host || self.avr_false_checks)

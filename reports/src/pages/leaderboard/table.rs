@@ -8,7 +8,7 @@ use crate::document::{Cell, Column, Table, TableBuilder, Tone, units};
 use crate::pages::cells::{self, number};
 use crate::pages::entrant::owner_and_name;
 use crate::pages::standing::feedback_path;
-use crate::record::{Class, Clock, Entry, Status};
+use crate::record::{Clock, Entry, Status};
 
 pub(super) fn host(board: &Leaderboard, standings: &[&Standing]) -> Table {
     let scale = cells::TimeScale::of(standings.iter().filter_map(|standing| standing.time));
@@ -58,7 +58,7 @@ fn scores<'a>(board: &Leaderboard, standings: &'a [&'a Standing<'a>]) -> TableBu
     };
     let if_ranked = |one: &Standing, cell: Cell| if one.rank.is_some() { cell } else { Cell::default() };
     let if_by_points = |one: &Standing, cell: Cell| {
-        if board.is_by_grade() && one.entry.class == Class::Host { Cell::default() } else { if_ranked(one, cell) }
+        if board.contest.counts_points(one.entry.class) { if_ranked(one, cell) } else { Cell::default() }
     };
     let points = |points: u64| Cell::count(points).bar(points as f64, board.max_points as f64);
     let mistakes = |count| if count == 0 { Cell::count(0).tone(Tone::Quiet) } else { Cell::count(count) };

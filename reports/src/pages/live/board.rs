@@ -6,7 +6,7 @@ use super::{Frame, figure};
 use crate::document::{Axis, Cell, Chart, Column, Document, Table, Tone, csv_of, units};
 use crate::live::{Board, Competitor, Route, Row};
 use crate::pages::cells;
-use crate::record::{Class, Clock, RankBy, file_stem};
+use crate::record::{Class, Clock, file_stem};
 
 const COLUMNS: &str = "rank entry language status points max_points wrong clock ns_per_board ns_per_board_low \
                        ns_per_board_high class cycles_per_board versions pace_setter";
@@ -109,9 +109,8 @@ impl Frame<'_> {
         let scoring = board.contest.scoring;
         let points = |row: &Row| {
             let points = scoring.points(&row.result.tally);
-            let is_by_grade = board.contest.rank_by == RankBy::Grade && row.result.class == Class::Host;
             let cell = Cell::count(points).bar(points as f64, scoring.max_points(&row.result.tally) as f64);
-            if is_by_grade { Cell::default() } else { cell }
+            if board.contest.counts_points(row.result.class) { cell } else { Cell::default() }
         };
         let has_functions = board.rows.iter().any(|row| row.result.clock == Some(Clock::Function));
         let speed = |row: &Row| match row.result.clock {
