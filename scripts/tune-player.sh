@@ -1,11 +1,12 @@
 #!/usr/bin/env bash
 # Fits the player's evaluation to positions that Stockfish has played and scored, and rewrites its weights.c.
-# Usage: tune-player.sh [POSITIONS [DEPTH [SEED]]]. With LABELS=FILE, the positions are kept there and used again.
+# Usage: tune-player.sh [POSITIONS:DEPTH:SEED...]. Each argument is one Stockfish, and they run side by side.
+# With LABELS=FILE, the positions are kept there and used again.
 set -euo pipefail
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 labels=$(realpath "${LABELS:-$scratch/labels}")
-settings=("${1:-450000}" "${2:-4}" "${3:-1}")
+(($# > 0)) || set -- 450000:4:1 450000:6:1 750000:4:2 750000:4:3
 cd "$(dirname "$0")/../avr-bench/firmware"
 
 build() {
@@ -14,7 +15,16 @@ build() {
 }
 if [[ ! -s $labels ]]; then
     build tuner/label.c player/src/notation.c -o "$scratch/label"
-    PATH=$PATH:/usr/games "$scratch/label" stockfish "${settings[@]}" >"$scratch/new"
+    labellers=()
+    for batch; do
+        IFS=: read -ra settings <<<"$batch"
+        PATH=$PATH:/usr/games "$scratch/label" stockfish "${settings[@]}" >"$scratch/$batch" &
+        labellers+=($!)
+    done
+    for labeller in "${labellers[@]}"; do
+        wait "$labeller"
+    done
+    (cd "$scratch" && cat "$@" >new)
     mv "$scratch/new" "$labels"
 fi
 build tuner/fit.c player/src/{evaluate,pawns}.c -o "$scratch/fit"

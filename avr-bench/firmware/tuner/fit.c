@@ -19,7 +19,7 @@ enum { KIND_COUNT = 6, EPOCHS = 20, BATCH = 2048 };
 enum { PLACEMENT = WEIGHT_COUNT, MATERIAL = PLACEMENT + KIND_COUNT * 64, PARAMETERS = MATERIAL + KIND_COUNT };
 
 /* A lead of so many centipawns multiplies the odds of winning by e: in the labels, and in the player. */
-static const float LABEL_SCALE = 220, OWN_SCALE = 190;
+static const float LABEL_SCALE = 170, OWN_SCALE = 147;
 /* How strongly each weight is drawn to 0, and to its neighbours in a table. Rare cases would be noise otherwise. */
 static const float SHRINKING = 4e-10f, SMOOTHING = 2e-9f;
 

@@ -181,12 +181,12 @@ fn games_with_a_person_vary_and_games_with_a_program_do_not() {
     let mut device = start(&UNO_PLAYER);
     say(&mut device, "level 3");
     let mut first_moves = |start: &str, go: &str, answer: &str| {
-        let answers = (0..8).map(|_| {
+        let answers = (0..24).map(|_| {
             say(&mut device, start);
             say(&mut device, go).lines().find(|line| line.starts_with(answer)).unwrap().to_owned()
         });
         answers.collect::<BTreeSet<_>>().len()
     };
-    assert!(first_moves("new", "go", "I play") >= 3);
+    assert!(first_moves("new", "go", "I play") >= 4);
     assert_eq!(first_moves("ucinewgame", "go depth 3", "bestmove"), 1);
 }

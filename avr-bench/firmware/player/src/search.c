@@ -89,10 +89,12 @@ INLINE int8_t reduction(const frame *f)
     return f->late > (is_scout(f) ? 1 : 3);
 }
 
-/* Adds 0 to 15 centipawns to all that follows a move. */
+/* Adds 0 to 15 centipawns to all that follows a move, or up to 31 in a game's first three moves. */
 APART void add_variety(summary *now, move m)
 {
-    uint8_t bonus = (uint8_t)((uint8_t)(m.from * 37 + m.to * 11 + root_variety) * (root_variety | 1)) / 16;
+    uint8_t bonus = (uint8_t)((uint8_t)(m.from * 37 + m.to * 11 + root_variety) * (root_variety | 1)) / 8;
+    if (move_number > 3)
+        bonus /= 2;
     now->placement += (uint32_t)bonus << 16 | bonus;
 }
 
