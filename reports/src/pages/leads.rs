@@ -17,7 +17,7 @@ pub(super) fn summary(leads: &Leads) -> String {
 }
 
 pub(super) fn add_leads(document: &mut Document, leads: &Leads) {
-    document.heading("Was any work copied?");
+    document.heading("Whose work is alike?");
     let mut rows = suspicious_rows(leads);
     if !leads.copies.only_the_kit.is_empty() {
         rows.push((&leads.copies.only_the_kit, "nothing but the kit's code".to_owned()));
