@@ -37,7 +37,7 @@ fn no_entry_ranks_above_one_with_a_higher_grade() {
     let page = class.read("cup/run/public/leaderboard.md");
     assert!(page.contains("in order of marks") && !page.contains("Points"), "{page}");
     for name in ["index.html", "leaderboard.html", "feedback/slip.html"] {
-        let page = class.read(format!("cup/run/public/{name}"));
+        let page = class.read(&format!("cup/run/public/{name}"));
         assert!(!page.contains("Points") && !page.contains("for a check found"), "{name}");
     }
 }
