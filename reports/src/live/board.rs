@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::{Competitor, HandedIn, Results, Summary};
 use crate::analysis::ranking::CLOSE_MARKS;
-use crate::record::{Class, Clock, Contest, RankBy, Tiebreak};
+use crate::record::{Class, Clock, Contest, Tiebreak};
 
 pub struct Board {
     /// With no entries.
@@ -114,8 +114,7 @@ fn order(contest: &Contest, a: &Summary, b: &Summary) -> Ordering {
 /// Whether `other`, which is placed after `first`, shares its rank.
 fn are_level(contest: &Contest, first: &Summary, other: &Summary) -> bool {
     let [ours, theirs] = [first, other].map(|one| merit(contest, one));
-    let have_close_marks = contest.rank_by == RankBy::Grade
-        && [first, other].iter().all(|one| one.is_correct && one.class == Class::Host)
+    let have_close_marks = [first, other].iter().all(|one| one.is_correct && !contest.counts_points(one.class))
         && ours.0 - theirs.0 <= CLOSE_MARKS;
     let overlap =
         |((_, high), (low, _)): ((f64, f64), (f64, f64))| low <= high * (1.0 + contest.margin_percent / 100.0);

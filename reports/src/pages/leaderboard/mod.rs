@@ -114,9 +114,10 @@ impl Leaderboard<'_> {
     }
 
     fn earned(&self, winner: &Standing) -> String {
-        match winner.entry.class {
-            Class::Host if self.is_by_grade() => "the most marks".to_owned(),
-            _ => format!("{} of {} points", units::count(winner.points), units::count(self.max_points)),
+        if self.contest.counts_points(winner.entry.class) {
+            format!("{} of {} points", units::count(winner.points), units::count(self.max_points))
+        } else {
+            "the most marks".to_owned()
         }
     }
 
